@@ -1,0 +1,55 @@
+# facetally_library(FOLDER SOURCES a.cpp ... [PUBLIC libs ...] [PRIVATE libs ...] [EMBED files ...])
+#
+# The static library facetally_FOLDER, from sources in that folder. Each EMBED file, given from the
+# project's root, becomes a string: models/a-b.yaml is embedded::kABYaml in "embedded/a_b_yaml.h".
+function(facetally_library folder)
+  cmake_parse_arguments(arg "" "" "SOURCES;PUBLIC;PRIVATE;EMBED" ${ARGN})
+  set(target facetally_${folder})
+  list(TRANSFORM arg_SOURCES PREPEND ${folder}/)
+  add_library(${target} STATIC ${arg_SOURCES})
+  target_include_directories(${target} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+  target_include_directories(${target} SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/generated)
+  target_link_libraries(${target} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  if(NOT folder STREQUAL "elm")
+    facetally_precompile(${target})
+  endif()
+  foreach(file IN LISTS arg_EMBED)
+    _facetally_embed(${PROJECT_SOURCE_DIR}/${file})
+  endforeach()
+endfunction()
+
+# Parsing these headers would be half of a first build's time, so it is done once.
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/empty.cpp CONTENT "")
+add_library(facetally_headers STATIC ${PROJECT_BINARY_DIR}/generated/empty.cpp)
+target_link_libraries(facetally_headers PUBLIC fmt::fmt opencv_core TBB::tbb Threads::Threads)
+target_compile_options(facetally_headers PUBLIC -pthread)  # Some users have it, so all must.
+target_precompile_headers(facetally_headers PRIVATE
+  <algorithm> <chrono> <condition_variable> <filesystem> <functional> <map> <memory> <optional>
+  <span> <thread> <fmt/format.h> <fmt/ranges.h> <opencv2/core.hpp> <opencv2/imgproc.hpp>
+  <tbb/parallel_for.h>)
+
+function(facetally_precompile target)
+  target_link_libraries(${target} PRIVATE facetally_headers)
+  target_precompile_headers(${target} REUSE_FROM facetally_headers)
+endfunction()
+
+function(_facetally_embed file)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  cmake_path(GET file FILENAME name)
+  string(MAKE_C_IDENTIFIER ${name} name)
+  string(REPLACE "_" ";" words ${name})
+  set(constant k)
+  foreach(word IN LISTS words)
+    string(SUBSTRING ${word} 0 1 first)
+    string(SUBSTRING ${word} 1 -1 rest)
+    string(TOUPPER ${first} first)
+    string(APPEND constant ${first}${rest})
+  endforeach()
+  file(READ ${file} text)
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/embedded/${name}.h @ONLY CONTENT
+[[#pragma once
+namespace facetally::embedded {
+inline constexpr const char* @constant@ = R"embedded(@text@)embedded";
+}
+]])
+endfunction()

@@ -1,0 +1,15 @@
+include(GNUInstallDirs)
+install(TARGETS facetally)
+install(FILES README.md LICENSE config/example.yaml third_party/NOTICES.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The facetally authors")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION video)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# The classic pack's cascade, fonts for names, and pip for the demo's sample clips.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "opencv-data, fonts-noto-core, ca-certificates, python3-pip")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-noto-cjk")
+include(CPack)

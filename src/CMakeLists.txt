@@ -1,0 +1,70 @@
+facetally_library(core
+  SOURCES feature.cpp picture.cpp sha256.cpp text.cpp user_dirs.cpp yaml_fields.cpp
+  PUBLIC fmt::fmt opencv_core Threads::Threads
+  PRIVATE opencv_imgproc OpenSSL::Crypto PkgConfig::glib PkgConfig::yaml)
+
+facetally_library(elm
+  SOURCES delm.cpp linear_algebra.cpp matrix_store.cpp
+  PUBLIC Eigen3::Eigen TBB::tbb)
+
+facetally_library(media
+  SOURCES camera.cpp live_source.cpp media_folder.cpp photo.cpp source.cpp source_name.cpp
+          upright_filter.cpp video_reader.cpp video_writer.cpp
+  PUBLIC facetally_core PkgConfig::ffmpeg
+  PRIVATE opencv_imgcodecs opencv_imgproc opencv_videoio)
+
+facetally_library(face
+  SOURCES align.cpp detector.cpp download.cpp face_models.cpp image_features.cpp manifest.cpp
+          network.cpp no_pinning.cpp pack.cpp quality.cpp search.cpp viola_jones.cpp yunet.cpp
+  EMBED models/classic.yaml models/yunet-sface.yaml
+  PUBLIC facetally_core
+  PRIVATE opencv_dnn opencv_imgproc ${opencv_cascades} CURL::libcurl PkgConfig::glib)
+target_link_options(facetally_face INTERFACE
+  LINKER:--undefined=sched_setaffinity,--export-dynamic-symbol=sched_setaffinity)
+set_source_files_properties(face/pack.cpp PROPERTIES
+  COMPILE_DEFINITIONS FACETALLY_FACE_CASCADE="${FACETALLY_FACE_CASCADE}")
+
+facetally_library(track
+  SOURCES appearance.cpp scene_watch.cpp tracker.cpp
+  PUBLIC facetally_core
+  PRIVATE opencv_imgproc)
+
+facetally_library(gallery
+  SOURCES gallery.cpp name.cpp schema.cpp sqlite.cpp
+  PUBLIC facetally_core
+  PRIVATE PkgConfig::glib PkgConfig::sqlite PkgConfig::utf8proc)
+
+facetally_library(identify
+  SOURCES image_set.cpp recogniser.cpp training.cpp vote.cpp
+  PUBLIC facetally_elm facetally_gallery)
+
+facetally_library(pipeline
+  SOURCES cast.cpp enrolment_plan.cpp enrolment_store.cpp follower.cpp footage.cpp
+          gallery_pack.cpp gallery_watch.cpp photo_faces.cpp pipeline.cpp roster.cpp
+          sink_thread.cpp
+  PUBLIC facetally_face facetally_identify facetally_media facetally_track)
+
+facetally_library(sinks
+  SOURCES attendance.cpp json_lines.cpp line_writer.cpp narrator.cpp overlay.cpp picture_sink.cpp
+          text_mask.cpp window.cpp
+  PUBLIC facetally_pipeline
+  PRIVATE nlohmann_json::nlohmann_json opencv_highgui opencv_imgproc PkgConfig::pango
+          PkgConfig::xcb)
+
+facetally_library(config
+  SOURCES config.cpp
+  PUBLIC facetally_pipeline
+  PRIVATE PkgConfig::glib)
+
+facetally_library(cli
+  SOURCES bench.cpp cameras.cpp command_line.cpp console.cpp demo.cpp enroll.cpp identify.cpp
+          interrupt.cpp models.cpp outputs.cpp people.cpp run.cpp train.cpp workspace.cpp
+  PUBLIC facetally_bench facetally_config facetally_demo facetally_sinks facetally_train
+  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+# The parser runs once, and optimising it would take longer than compiling any other file.
+set_source_files_properties(cli/command_line.cpp PROPERTIES
+  SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -O0
+  COMPILE_DEFINITIONS FACETALLY_VERSION="${PROJECT_VERSION}")
+
+add_executable(facetally cli/main.cpp)
+target_link_libraries(facetally PRIVATE facetally_cli)

@@ -1,0 +1,202 @@
+#include <CLI/CLI.hpp>
+#include <charconv>
+#include <functional>
+#include <iostream>
+#include <map>
+
+#include "cli/commands.h"
+#include "config/config.h"
+#include "core/error.h"
+
+namespace facetally::cli {
+namespace {
+
+// CLI::Range lets "nan" through, and its message has six decimals.
+CLI::Validator Between(double min, double max) {
+  return {[min, max](const std::string& text) {
+            double value = 0;
+            const char* end = text.data() + text.size();
+            const bool good = !text.empty() &&
+                              std::from_chars(text.data(), end, value).ptr == end && value >= min &&
+                              value <= max;
+            return good ? "" : fmt::format("'{}' is not a number from {} to {}", text, min, max);
+          },
+          ""};
+}
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("--version", "facetally " FACETALLY_VERSION);
+    app_.require_subcommand(0, 1);
+    app_.footer("Start with `facetally demo`. `facetally COMMAND --help` explains a command.");
+    AddCommonOptions(app_);
+    AddDemo();
+    AddEnroll();
+    AddRun();
+    AddIdentify();
+    AddPeople();
+    Command(app_, "train", "Refit everything from the stored crops; --models changes the pack",
+            [this] { return Train(common_); });
+    AddBench();
+    Command(app_, "cameras", "List the cameras", [this] { return Cameras(common_); });
+    CLI::App& models =
+        Command(app_, "models", "Show the model packs, their licences and the back end",
+                [this] { return ShowModels(common_); });
+    Command(models, "fetch", "Download a pack's files now",
+            [this] { return FetchModels(common_); });
+  }
+
+  int Dispatch(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+      return app_.exit(request);
+    } catch (const CLI::ParseError& error) {
+      const CLI::App* command = Chosen();
+      throw UsageError("{}; see `facetally {}--help`", error.what(),
+                       command == &app_ ? "" : app_.get_subcommands().front()->get_name() + " ");
+    }
+    if (Chosen() != &app_) return actions_.at(Chosen())();
+    std::cerr << app_.help();
+    return 2;
+  }
+
+ private:
+  const CLI::App* Chosen() const {
+    const CLI::App* command = &app_;
+    while (!command->get_subcommands().empty()) command = command->get_subcommands().front();
+    return command;
+  }
+
+  void AddCommonOptions(CLI::App& command) {
+    const auto add = [&](const char* flag, auto& value, const char* type, const char* help) {
+      return command.add_option(flag, value, help)->type_name(type)->group("Common options");
+    };
+    add("--gallery", common_.gallery, "FILE", "The gallery (default: in your XDG data folder)");
+    add("--config", common_.config, "FILE", "A YAML file of settings");
+    add("--models", common_.models, "NAME|DIR",
+        "yunet-sface, classic or a folder (also FACETALLY_MODELS)");
+    add("--threads", common_.threads, "N", "Threads to use (default: one a core)")
+        ->check(Between(1, kMaxThreads));
+  }
+
+  CLI::App& Command(CLI::App& parent, const char* name, const char* help,
+                    std::function<int()> action) {
+    CLI::App& command = *parent.add_subcommand(name, help);
+    command.footer("");
+    AddCommonOptions(command);
+    actions_[&command] = std::move(action);
+    return command;
+  }
+
+  void AddThreshold(CLI::App& command) {
+    command.add_option("--threshold", common_.threshold, "The most distance that earns a name")
+        ->type_name("D")
+        ->check(Between(0, kMaxDistance));
+  }
+
+  void AddSpan(CLI::App& command) {
+    const auto add = [&](const char* flag, std::optional<double>& value, const char* help) {
+      command.add_option(flag, value, help)->type_name("S")->check(Between(0, 1e7));
+    };
+    add("--start", common_.start_s, "Use clips from this second on");
+    add("--end", common_.end_s, "Use clips up to this second");
+  }
+
+  void AddDemo() {
+    CLI::App& demo = Command(app_, "demo", "Enroll two sample people and find them in a scene",
+                             [this] { return Demo(common_, demo_); });
+    demo.add_option("--output", demo_.output, "The video to write")->capture_default_str();
+    demo.add_flag("--show", demo_.show, "Play it in a window too");
+  }
+
+  void AddEnroll() {
+    CLI::App& enroll =
+        Command(app_, "enroll", "Learn a person from clips, photos, folders or a camera",
+                [this] { return Enroll(common_, enroll_); });
+    auto* name = enroll.add_option("NAME", enroll_.name, "What to call them");
+    enroll.add_option("SOURCE", enroll_.sources, "A clip, photo, folder, camera index or URL");
+    auto* from =
+        enroll.add_option("--from", enroll_.from, "Everyone in DIR/<person>/<clips and photos>");
+    from->type_name("DIR")->excludes(name);
+    AddSpan(enroll);
+    enroll
+        .add_option("--face", enroll_.face, "Which of several people: 1 is the first from the left")
+        ->type_name("N")
+        ->check(Between(1, 10000))
+        ->excludes(from);
+  }
+
+  void AddRun() {
+    CLI::App& run = Command(app_, "run", "Name the people in cameras, files or streams",
+                            [this] { return Run(common_, run_); });
+    run.add_option("SOURCE", run_.sources,
+                   "A camera index, device, file, URL, or - for standard input")
+        ->required();
+    run.add_flag("--show", run_.show, "Show a window; Space pauses, Q quits");
+    run.add_option("--output", run_.output, "Record the overlay; {source} tells sources apart")
+        ->type_name("OUT.mp4");
+    run.add_option("--events", run_.events, "JSON Lines: appeared, identified, left")
+        ->type_name("OUT");
+    run.add_option("--frames", run_.frames, "JSON Lines: every frame's faces")->type_name("OUT");
+    run.add_flag("--paced", run_.paced,
+                 "Treat files as cameras: at their own speed, dropping frames");
+    AddThreshold(run);
+  }
+
+  void AddIdentify() {
+    CLI::App& identify = Command(app_, "identify", "Say who is in photos and clips, as JSON Lines",
+                                 [this] { return Identify(common_, files_); });
+    identify.add_option("FILE", files_, "A photo, a clip or a folder of them")->required();
+    AddThreshold(identify);
+    AddSpan(identify);
+  }
+
+  void AddPeople() {
+    CLI::App& people = Command(app_, "people", "List, show, rename, merge or remove people",
+                               [this] { return ListPeople(common_, people_); });
+    people.require_subcommand(0, 1);
+    const auto add = [&](const char* name, const char* help, auto action, int names) {
+      CLI::App& command =
+          Command(people, name, help, [=, this] { return action(common_, people_); });
+      if (names > 0) command.add_option("A", people_.name, "A name")->required();
+      if (names > 1) command.add_option("B", people_.other_name, "The other name")->required();
+      return &command;
+    };
+    add("list", "List everyone", ListPeople, 0)->add_flag("--json", people_.json, "As JSON");
+    add("show", "Show where A's samples came from", ShowPerson, 1);
+    add("rename", "Call A by the name B", RenamePerson, 2);
+    add("merge", "Give A's samples to B, and drop the name A", MergePeople, 2);
+    add("remove", "Erase A", RemovePerson, 1)
+        ->add_option("--source", people_.source, "Only what was enrolled from this file or folder")
+        ->type_name("FILE");
+  }
+
+  void AddBench() {
+    CLI::App& bench =
+        Command(app_, "bench", "Time the pipeline against the stock loop and decoding",
+                [this] { return Bench(common_, bench_); });
+    bench.add_option("VIDEO", bench_.video, "A video file (default: the demo's scene)");
+    bench.add_option("--rounds", bench_.rounds, "Runs of each, to take the median of")
+        ->capture_default_str()
+        ->check(Between(1, 100));
+    bench.add_flag("--json", bench_.json, "As JSON");
+  }
+
+  CLI::App app_{"Names the people in live or recorded video, on this machine.", "facetally"};
+  std::map<const CLI::App*, std::function<int()>> actions_;
+  CommonArgs common_;
+  DemoArgs demo_;
+  EnrollArgs enroll_;
+  RunArgs run_;
+  std::vector<std::string> files_;
+  PeopleArgs people_;
+  BenchArgs bench_;
+};
+
+}  // namespace
+
+int Dispatch(int argc, char** argv) { return CommandLine().Dispatch(argc, argv); }
+
+}  // namespace facetally::cli

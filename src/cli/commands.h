@@ -1,0 +1,77 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+// Each command's arguments and its entry, which returns the exit status. Only command_line.cpp
+// knows the parser, whose header is slow to compile.
+namespace facetally::cli {
+
+struct CommonArgs {
+  std::string gallery;
+  std::string config;
+  std::string models;
+  std::optional<int> threads;
+  // Only some commands take these.
+  std::optional<double> threshold;
+  std::optional<double> start_s;
+  std::optional<double> end_s;
+};
+
+struct DemoArgs {
+  std::string output = "facetally-demo.mp4";
+  bool show = false;
+};
+int Demo(const CommonArgs& common, const DemoArgs& args);
+
+struct EnrollArgs {
+  std::optional<std::string> name;
+  std::vector<std::string> sources;
+  std::string from;
+  std::optional<int> face;
+};
+int Enroll(const CommonArgs& common, const EnrollArgs& args);
+
+struct RunArgs {
+  std::vector<std::string> sources;
+  bool show = false;
+  bool paced = false;
+  std::string output;
+  std::string events;
+  std::string frames;
+};
+int Run(const CommonArgs& common, const RunArgs& args);
+
+int Identify(const CommonArgs& common, const std::vector<std::string>& arguments);
+
+struct PeopleArgs {
+  std::string name;
+  std::string other_name;
+  std::optional<std::string> source;
+  bool json = false;
+};
+int ListPeople(const CommonArgs& common, const PeopleArgs& args);
+int ShowPerson(const CommonArgs& common, const PeopleArgs& args);
+int RenamePerson(const CommonArgs& common, const PeopleArgs& args);
+int MergePeople(const CommonArgs& common, const PeopleArgs& args);
+int RemovePerson(const CommonArgs& common, const PeopleArgs& args);
+
+int Train(const CommonArgs& common);
+
+struct BenchArgs {
+  std::string video;
+  int rounds = 3;
+  bool json = false;
+};
+int Bench(const CommonArgs& common, const BenchArgs& args);
+
+int Cameras(const CommonArgs& common);
+
+int ShowModels(const CommonArgs& common);
+int FetchModels(const CommonArgs& common);
+
+// Parses the command line and runs the command. Wrong usage throws UsageError.
+int Dispatch(int argc, char** argv);
+
+}  // namespace facetally::cli

@@ -1,0 +1,175 @@
+#include "cli/run.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <list>
+#include <thread>
+
+#include "cli/console.h"
+#include "cli/interrupt.h"
+#include "cli/outputs.h"
+#include "core/error.h"
+#include "core/text.h"
+#include "media/photo.h"
+#include "media/source_name.h"
+#include "pipeline/gallery_pack.h"
+#include "pipeline/gallery_watch.h"
+#include "pipeline/pipeline.h"
+#include "pipeline/progress_sink.h"
+#include "sinks/attendance.h"
+#include "sinks/json_sink.h"
+#include "sinks/narrator.h"
+#include "sinks/picture_sink.h"
+
+namespace facetally::cli {
+namespace {
+
+// One source on its way.
+struct Job {
+  std::string name;
+  std::string recording;
+  std::unique_ptr<Source> source;
+  std::atomic<double> done_s = 0;
+  std::atomic<bool> finished = false;
+  bool failed = false;
+};
+
+class Runner {
+ public:
+  // Opens and checks everything before any output is created.
+  Runner(Workspace& workspace, const RunArgs& args, bool narrate)
+      : config_(workspace.config()), args_(args), narrate_(narrate) {
+    if (args.output == "-" && (args.events == "-" || args.frames == "-")) {
+      throw UsageError("video and JSON cannot share standard output; send one of them to a file");
+    }
+    if (std::ranges::count(args.sources, "-") > 1) throw UsageError("give - as a source only once");
+    const std::vector<std::string> recordings = RecordingPaths(args.output, args.sources);
+    if (args.show) window_.emplace();
+
+    SourceOptions options = config_.source;
+    options.paced = args.paced;
+    for (const std::string& source : args.sources) {
+      if (IsPhoto(source)) throw Error("{} is a photo; use `facetally identify` for those", source);
+      Job& job = jobs_.emplace_back();
+      job.name = PublicName(source);
+      job.recording = recordings[jobs_.size() - 1];
+      job.source = OpenSource(source, options, Stop().get_token());
+    }
+    workspace.RequirePeople();
+  }
+
+  bool Run(const FaceModels& models, const RecogniserSlot& recogniser) {
+    if (!args_.events.empty()) events_.emplace(args_.events);
+    if (!args_.frames.empty()) frames_.emplace(args_.frames);
+    {
+      std::vector<std::jthread> threads;
+      for (Job& job : jobs_) threads.emplace_back([&] { Work(job, models, recogniser); });
+      const auto finished = [&] {
+        return Stop().stop_requested() ||
+               std::ranges::all_of(jobs_, [](const Job& job) { return job.finished.load(); });
+      };
+      if (window_ && window_->Serve(finished)) Stop().request_stop();
+    }
+    return std::ranges::none_of(jobs_, &Job::failed);
+  }
+
+ private:
+  void Work(Job& job, const FaceModels& models, const RecogniserSlot& recogniser) {
+    try {
+      const SourceInfo info = job.source->info();
+      const std::string prefix = jobs_.size() > 1 ? job.name + "  " : "";
+      Attendance attendance;
+      JsonSink json(job.name, events_ ? &*events_ : nullptr, frames_ ? &*frames_ : nullptr);
+      Narrator narrator(prefix, Print);
+      PictureSink pictures(job.name, info, job.recording, window_ ? &*window_ : nullptr);
+      ProgressSink progress(info, {}, [&](double done_s, double /*length_s*/) {
+        job.done_s = done_s;
+        ShowProgress();
+      });
+      std::vector<Sink*> sinks{&attendance, &json, &progress};
+      if (narrate_) sinks.push_back(&narrator);
+      if (window_ || !job.recording.empty()) sinks.push_back(&pictures);
+
+      const PipelineSummary summary =
+          RunPipeline(*job.source, models, recogniser, config_.pipeline, sinks);
+      Summarise(job, summary, attendance);
+    } catch (const std::exception& error) {
+      Complain(error.what());
+      job.failed = true;
+    }
+    job.finished = true;
+  }
+
+  void ShowProgress() {
+    // JSON goes straight to standard output, and would run into the bar.
+    if ((args_.events == "-" || args_.frames == "-") && isatty(STDOUT_FILENO) != 0) return;
+    double done_s = 0;
+    double total_s = 0;
+    bool endless = false;
+    for (const Job& job : jobs_) {
+      done_s += job.done_s;
+      total_s += job.source->info().duration_s;
+      endless = endless || job.source->info().duration_s == 0;
+    }
+    bar_.Update(done_s, endless ? 0 : total_s);
+  }
+
+  static void Summarise(Job& job, const PipelineSummary& summary, const Attendance& attendance) {
+    const std::string dropped =
+        job.source->info().live ? fmt::format(", {} dropped", job.source->dropped()) : "";
+    Tell(fmt::format("{}: {} in {:.1f} s ({:.0f} fps{}). Saw {}.", job.name,
+                     Count(summary.frames, "frame"), summary.seconds,
+                     static_cast<double>(summary.frames) / summary.seconds, dropped,
+                     attendance.Describe()));
+    if (!job.recording.empty() && job.recording != "-" && summary.frames > 0) {
+      Tell("Wrote " + job.recording);
+    }
+    if (const std::optional<std::string> damage = job.source->damage()) {
+      Complain("warning: " + *damage);
+    }
+  }
+
+  const Config& config_;
+  const RunArgs& args_;
+  const bool narrate_;
+  std::optional<Window> window_;
+  std::list<Job> jobs_;
+  std::optional<LineWriter> events_;
+  std::optional<LineWriter> frames_;
+  ProgressBar bar_{"Running (Ctrl-C stops)"};
+};
+
+}  // namespace
+
+int RunSources(Workspace& workspace, const RunArgs& args, bool narrate) {
+  Runner runner(workspace, args, narrate);
+  const FaceModels& models = workspace.Models();
+  const std::int64_t version = workspace.gallery().Version();
+  RecogniserSlot recogniser(workspace.LoadRecogniser());
+  const GalleryWatch watch(workspace.gallery(), version, [&] {
+    try {
+      recogniser.Set(workspace.LoadRecogniser());
+    } catch (const std::exception& error) {
+      // The old models could name somebody who has since been removed.
+      recogniser.Set(LoadRecogniser(Gallery(), models, std::nullopt));
+      Complain(fmt::format("naming nobody from here on: {}", error.what()));
+    }
+  });
+  return runner.Run(models, recogniser) ? 0 : 1;
+}
+
+int Run(const CommonArgs& common, const RunArgs& args) {
+  Workspace workspace(common);
+  std::vector<std::string> outputs = RecordingPaths(args.output, args.sources);
+  outputs.insert(outputs.end(), {args.events, args.frames});
+  std::vector<std::string> inputs = args.sources;
+  inputs.insert(inputs.end(), {workspace.config().gallery, common.config});
+  CheckOutputs(outputs, inputs);
+  const bool no_output =
+      !args.show && args.output.empty() && args.events.empty() && args.frames.empty();
+  return RunSources(workspace, args, no_output);
+}
+
+}  // namespace facetally::cli

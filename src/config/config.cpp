@@ -1,0 +1,60 @@
+#include "config/config.h"
+
+#include <glib.h>
+
+#include "core/yaml_fields.h"
+#include "face/manifest.h"
+
+namespace facetally {
+namespace {
+
+void AddPipelineFields(YamlFields& fields, PipelineOptions& options) {
+  fields.Add("search.size", options.search.size_px, 128, 4096);
+  fields.Add("search.interval", options.search.interval_s, 0, 60);
+  fields.Add("tracking.start_score", options.tracker.start_score, 0.5, 1);
+  fields.Add("tracking.memory", options.tracker.memory_s, 0, 60);
+  fields.Add("quality.min_face", options.quality.min_face_px, 10, 1000);
+  fields.Add("quality.max_turn", options.quality.max_turn, 0, 10);
+  fields.Add("quality.min_sharpness", options.quality.min_sharpness, 0, 1);
+  fields.Add("quality.min_score", options.quality.min_score, 0.5, 1);
+  fields.Add("vote.min_samples", options.vote.min_samples, 1, 100);
+  fields.Add("vote.set_size", options.vote.set_size, 1, 100);
+  fields.Add("vote.recheck", options.sampling.settled_s, 0, 600);
+}
+
+std::string Located(const std::string& path, const std::filesystem::path& config_file) {
+  if (path.empty()) return path;
+  if (path.starts_with("~/")) return g_get_home_dir() + path.substr(1);
+  return config_file.parent_path() / path;
+}
+
+}  // namespace
+
+Config ReadConfig(const std::filesystem::path& file) {
+  Config config;
+  YamlFields fields;
+  fields.Add("gallery", config.gallery);
+  fields.Add("models", config.models);
+  fields.Add("threads", config.threads, 0, kMaxThreads);
+  fields.Add("embedders", config.embedders, 0, kMaxThreads);
+  fields.Add("threshold", config.threshold, 0, kMaxDistance);
+  AddPipelineFields(fields, config.pipeline);
+  fields.Add("enroll.max_samples", config.enrol.max_samples, 1, 500);
+  fields.Add("enroll.live_seconds", config.enrol.live_s, 0.5, 600);
+  fields.Add("camera.width", config.source.camera_width, 16, 8192);
+  fields.Add("camera.height", config.source.camera_height, 16, 8192);
+  fields.Add("camera.fps", config.source.camera_fps, 1, 240);
+  fields.Add("stream.timeout", config.source.stream_timeout_s, 0.1, 600);
+  fields.Add("delm.depth", config.delm.depth, 1, 10);
+  fields.Add("delm.width", config.delm.width, 1, 1000);
+  fields.Add("delm.hidden_c", config.delm.hidden_c, 1e-6, 1e20);
+  fields.Add("delm.output_c", config.delm.output_c, 1e-6, 1e20);
+  fields.Add("delm.ridge_samples", config.delm.ridge_samples, 0, 1000000);
+  fields.ParseFile(file);
+
+  config.gallery = Located(config.gallery, file);
+  if (!NamedManifest(config.models)) config.models = Located(config.models, file);
+  return config;
+}
+
+}  // namespace facetally

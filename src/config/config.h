@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "elm/delm_options.h"
+#include "pipeline/enrolment.h"
+
+namespace facetally {
+
+inline constexpr int kMaxThreads = 256;
+inline constexpr double kMaxDistance = 2;
+
+// Every setting. Defaults are written once, in the options structs.
+struct Config {
+  std::string gallery;  // Empty for the user's own.
+  std::string models;   // Empty for the gallery's.
+  int threads = 0;      // 0 for one a core.
+  int embedders = 0;    // Copies of the feature network; 0 leaves it to the command.
+  std::optional<double> threshold;
+  SourceOptions source;
+  PipelineOptions pipeline;
+  EnrolLimits enrol;
+  elm::DelmOptions delm;
+};
+
+// The defaults, overridden by a YAML file. Paths in it are relative to the file.
+Config ReadConfig(const std::filesystem::path& file);
+
+}  // namespace facetally

@@ -1,0 +1,73 @@
+#include "core/picture.h"
+
+#include <opencv2/imgproc.hpp>
+#include <utility>
+
+namespace facetally {
+namespace {
+
+// The part of a region that lies inside the picture, and its place in the scaled cut.
+struct Placement {
+  cv::Rect from;
+  cv::Rect to;
+};
+
+Placement Place(const cv::Rect& region, const cv::Rect& bounds, cv::Size size) {
+  const cv::Rect from = region & bounds;
+  if (from.empty()) return {};
+  const auto scaled = [&](cv::Point point) {
+    return cv::Point(cvRound(1.0 * (point.x - region.x) * size.width / region.width),
+                     cvRound(1.0 * (point.y - region.y) * size.height / region.height));
+  };
+  return {from, cv::Rect(scaled(from.tl()), scaled(from.br()))};
+}
+
+cv::Mat Scaled(const cv::Mat& image, cv::Size size, Sampling sampling) {
+  if (image.size() == size) return image;
+  const bool average = sampling == Sampling::kSmooth && size.width < image.cols;
+  cv::Mat scaled;
+  cv::resize(image, scaled, size, 0, 0, average ? cv::INTER_AREA : cv::INTER_LINEAR);
+  return scaled;
+}
+
+}  // namespace
+
+Picture::Picture(cv::Mat bgr) : planes_{std::move(bgr), cv::Mat(), cv::Mat()} {}
+
+Picture::Picture(std::array<cv::Mat, 3> yuv, const cv::Matx34f& to_bgr,
+                 std::shared_ptr<const void> owner)
+    : planes_(std::move(yuv)), to_bgr_(to_bgr), owner_(std::move(owner)) {}
+
+cv::Mat Picture::Cut(const cv::Rect& region, cv::Size size, Sampling sampling) const {
+  cv::Mat cut = cv::Mat::zeros(size, CV_8UC3);
+  const auto [from, to] = Place(region, bounds(), size);
+  if (to.empty()) return cut;
+  const cv::Mat first = Scaled(planes_[0](from), to.size(), sampling);
+  if (!is_yuv()) {
+    first.copyTo(cut(to));
+    return cut;
+  }
+  const cv::Rect chroma(cv::Point(from.x / 2, from.y / 2),
+                        cv::Point((from.br().x + 1) / 2, (from.br().y + 1) / 2));
+  const std::array planes{first, Scaled(planes_[1](chroma), to.size(), sampling),
+                          Scaled(planes_[2](chroma), to.size(), sampling)};
+  cv::Mat yuv;
+  cv::merge(planes.data(), planes.size(), yuv);
+  cv::transform(yuv, cut(to), to_bgr_);
+  return cut;
+}
+
+cv::Mat Picture::CutGrey(const cv::Rect& region, cv::Size size, Sampling sampling) const {
+  cv::Mat cut = cv::Mat::zeros(size, CV_8UC1);
+  const auto [from, to] = Place(region, bounds(), size);
+  if (to.empty()) return cut;
+  const cv::Mat first = Scaled(planes_[0](from), to.size(), sampling);
+  if (is_yuv()) {
+    first.copyTo(cut(to));
+  } else {
+    cv::cvtColor(first, cut(to), cv::COLOR_BGR2GRAY);
+  }
+  return cut;
+}
+
+}  // namespace facetally

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <opencv2/core/mat.hpp>
+
+namespace facetally {
+
+// The most pixels in a photo or a video frame. 8K video has 33 million.
+inline constexpr int kMaxPixels = 256'000'000;
+
+enum class Sampling {
+  kFast,    // Bilinear. Costs by the pixels produced; good enough to find faces in.
+  kSmooth,  // Area averaging. Costs by the pixels read; for faces that are recognised or kept.
+};
+
+// An upright, immutable picture with square pixels. Video stays in the decoder's YUV planes, and
+// only the pixels that somebody asks for are scaled and converted. Copies share their pixels, and
+// any number of threads may read.
+class Picture {
+ public:
+  Picture() = default;
+  explicit Picture(cv::Mat bgr);
+  // 8-bit 4:2:0 planes that `owner` keeps alive; `to_bgr` maps (Y, U, V, 1) to (B, G, R).
+  Picture(std::array<cv::Mat, 3> yuv, const cv::Matx34f& to_bgr, std::shared_ptr<const void> owner);
+
+  cv::Size size() const { return planes_[0].size(); }
+  cv::Rect bounds() const { return {{}, size()}; }
+
+  // `region` scaled to `size`, in BGR. What lies outside the picture is black.
+  cv::Mat Cut(const cv::Rect& region, cv::Size size, Sampling sampling) const;
+  // The same in grey, in the source's own range of levels.
+  cv::Mat CutGrey(const cv::Rect& region, cv::Size size, Sampling sampling) const;
+  // A copy of the whole picture.
+  cv::Mat Bgr() const { return Cut(bounds(), size(), Sampling::kFast); }
+
+ private:
+  bool is_yuv() const { return !planes_[1].empty(); }
+
+  std::array<cv::Mat, 3> planes_;  // Y, U and V, or BGR and two empty ones.
+  cv::Matx34f to_bgr_;
+  std::shared_ptr<const void> owner_;
+};
+
+}  // namespace facetally

@@ -1,0 +1,41 @@
+#include "core/text.h"
+
+#include <fmt/chrono.h>
+#include <glib.h>
+
+#include <cmath>
+#include <memory>
+
+namespace facetally {
+
+std::string Count(std::int64_t count, std::string_view noun, std::string_view plural) {
+  if (count == 1) return fmt::format("1 {}", noun);
+  return plural.empty() ? fmt::format("{} {}s", count, noun) : fmt::format("{} {}", count, plural);
+}
+
+std::string Timecode(double seconds) {
+  const std::int64_t tenths = std::llround(seconds * 10);
+  const std::int64_t minutes = tenths / 600;
+  const std::string rest = fmt::format("{:02}.{}", tenths / 10 % 60, tenths % 10);
+  return minutes < 60 ? fmt::format("{}:{}", minutes, rest)
+                      : fmt::format("{}:{:02}:{}", minutes / 60, minutes % 60, rest);
+}
+
+std::string UtcText(ClockTime time) {
+  const auto ms = std::chrono::floor<std::chrono::milliseconds>(time.time_since_epoch()).count();
+  return fmt::format("{:%Y-%m-%dT%H:%M:%S}.{:03}Z", fmt::gmtime(ms / 1000), ms % 1000);
+}
+
+std::string Printable(std::string_view text) {
+  if (text.empty()) return {};
+  const std::unique_ptr<char, decltype(&g_free)> valid(
+      g_utf8_make_valid(text.data(), std::ssize(text)), g_free);
+  std::string printable;
+  for (const char* at = valid.get(); *at != '\0'; at = g_utf8_next_char(at)) {
+    const bool control = g_unichar_iscntrl(g_utf8_get_char(at)) != 0;
+    printable += control ? std::string_view("?") : std::string_view(at, g_utf8_next_char(at));
+  }
+  return printable;
+}
+
+}  // namespace facetally

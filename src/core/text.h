@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "core/frame.h"
+
+namespace facetally {
+
+// "1 face", "2 faces". `plural` is for nouns that do not just add an s.
+std::string Count(std::int64_t count, std::string_view noun, std::string_view plural = {});
+
+// A time in a source: "0:07.4", or "1:02:07.4" after an hour.
+std::string Timecode(double seconds);
+
+// ISO 8601 in UTC, to the millisecond.
+std::string UtcText(ClockTime time);
+
+// Valid UTF-8 without control characters, so that a path cannot steer a terminal.
+std::string Printable(std::string_view text);
+
+}  // namespace facetally

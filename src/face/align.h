@@ -1,0 +1,16 @@
+#pragma once
+
+#include <opencv2/core/mat.hpp>
+
+#include "core/face.h"
+
+namespace facetally {
+
+// The rotation, uniform scale and shift that take `from` closest to `to`, in least squares.
+cv::Matx23f FitSimilarity(const Landmarks& from, const Landmarks& to);
+
+// The face as a square of `size_px`. With landmarks, they are moved onto the five-point template
+// that ArcFace-style networks are trained on; without, the box is scaled.
+cv::Mat Align(const cv::Mat& bgr, const Face& face, int size_px);
+
+}  // namespace facetally

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <opencv2/core/mat.hpp>
+#include <vector>
+
+#include "core/face.h"
+
+namespace facetally {
+
+// Finds faces in one image at its own scale. Any number of threads may share a detector.
+class Detector {
+ public:
+  virtual ~Detector() = default;
+
+  // Every face that scores 0.5 or more, the best first. The sides of `bgr` are multiples of 32.
+  // Faces under `min_side_px` are of no interest, which saves some detectors work.
+  virtual std::vector<Face> Detect(const cv::Mat& bgr, int min_side_px) const = 0;
+};
+
+std::unique_ptr<Detector> MakeYuNet(const std::filesystem::path& onnx_file);
+std::unique_ptr<Detector> MakeViolaJones(const std::filesystem::path& cascade_file);
+
+// Keeps the best of each group of boxes that show one face, and sorts by score.
+std::vector<Face> SuppressOverlaps(std::vector<Face> faces);
+
+// Whether two boxes show one face: they overlap well, or one lies inside the other.
+bool SameFace(const cv::Rect2f& a, const cv::Rect2f& b);
+
+}  // namespace facetally

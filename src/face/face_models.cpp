@@ -1,0 +1,64 @@
+#include "face/face_models.h"
+
+#include <opencv2/dnn.hpp>
+#include <opencv2/imgproc.hpp>
+
+#include "face/align.h"
+#include "face/image_features.h"
+#include "face/search.h"
+
+namespace facetally {
+namespace {
+
+// Stored crops have this geometry, so it is part of the gallery format.
+constexpr int kCropPx = 192;
+constexpr float kCropScale = 1.7F;
+
+}  // namespace
+
+cv::Mat CropFace(const Picture& picture, const cv::Rect2f& box) {
+  return picture.Cut(SquareAround(box, kCropScale), {kCropPx, kCropPx}, Sampling::kSmooth);
+}
+
+FaceModels::FaceModels(const Pack& pack, int embedders)
+    : pack_(pack), embedders_(embedders), identity_(pack.Identity()) {
+  const Manifest& manifest = pack.manifest();
+  const std::filesystem::path detector_file = pack.FileOf(manifest.detector);
+  detector_ =
+      manifest.detector.type == "yunet" ? MakeYuNet(detector_file) : MakeViolaJones(detector_file);
+  if (manifest.features.type == "onnx") {
+    embedder_ = std::make_unique<Network>(pack.FileOf(manifest.features),
+                                          std::vector<std::string>(), embedders);
+  }
+}
+
+std::optional<Feature> FaceModels::Describe(const cv::Mat& crop) const {
+  if (crop.size() != cv::Size(kCropPx, kCropPx)) return std::nullopt;
+  const cv::Rect2f middle = SquareAround(cv::Rect2f(0, 0, kCropPx, kCropPx), 1 / kCropScale);
+  const std::optional<Face> face = FaceAt(detector_->Detect(crop, kCropPx / 3), middle);
+  if (!face) return std::nullopt;
+  return Extract(Align(crop, *face, pack_.manifest().input.size));
+}
+
+Feature FaceModels::Extract(const cv::Mat& aligned_bgr) const {
+  const ExtractorInput& input = pack_.manifest().input;
+  if (embedder_) {
+    const cv::Mat output =
+        embedder_
+            ->Run(cv::dnn::blobFromImage(aligned_bgr, 1 / input.std, {input.size, input.size},
+                                         cv::Scalar::all(input.mean), input.channels == "rgb"))
+            .front();
+    return Normalised({output.ptr<float>(), output.ptr<float>() + output.total()});
+  }
+  cv::Mat grey;
+  cv::cvtColor(aligned_bgr, grey, cv::COLOR_BGR2GRAY);
+  return pack_.manifest().features.type == "lbp" ? LbpFeature(grey) : EqualisedPixelFeature(grey);
+}
+
+std::string FaceModels::BackEnd() const {
+  if (!embedder_) return {};
+  Extract(cv::Mat::zeros(kCropPx, kCropPx, CV_8UC3));
+  return embedder_->back_end();
+}
+
+}  // namespace facetally

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "core/feature.h"
+#include "core/picture.h"
+#include "face/detector.h"
+#include "face/network.h"
+#include "face/pack.h"
+
+namespace facetally {
+
+// A face in colour, centred, with a margin, at a fixed size. Every feature is made from such a
+// crop, and the gallery keeps them, so that another pack can find and describe the face again.
+cv::Mat CropFace(const Picture& picture, const cv::Rect2f& box);
+
+// A pack, ready to work. Any number of threads may share it.
+class FaceModels {
+ public:
+  // Up to `embedders` faces go through the feature network at once. Under OpenVINO each costs
+  // five times the network's file in memory, 190 MB for SFace.
+  explicit FaceModels(const Pack& pack, int embedders = 1);
+
+  const Pack& pack() const { return pack_; }
+  const std::string& identity() const { return identity_; }
+  const DistanceScale& distances() const { return pack_.manifest().distances; }
+  const Detector& detector() const { return *detector_; }
+  // Whether a second thread in Describe would only wait for the first.
+  bool describes_serially() const { return embedder_ && embedders_ == 1; }
+
+  // Detects the face in the middle of a crop, aligns it and extracts its feature. Detecting again
+  // at this fixed scale gives better landmarks than the search did. Nothing if no face is there.
+  std::optional<Feature> Describe(const cv::Mat& crop) const;
+
+  // The feature of a picture that is already cropped and aligned.
+  Feature Extract(const cv::Mat& aligned_bgr) const;
+
+  // Runs the feature network once, and says what ran it. Empty for a pack without one.
+  std::string BackEnd() const;
+
+ private:
+  Pack pack_;
+  int embedders_;
+  std::string identity_;
+  std::unique_ptr<Detector> detector_;
+  std::unique_ptr<Network> embedder_;  // Null for hand-made features.
+};
+
+}  // namespace facetally

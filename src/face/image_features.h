@@ -1,0 +1,21 @@
+#pragma once
+
+#include <opencv2/core/mat.hpp>
+
+#include "core/feature.h"
+
+// The DELM paper's hand-made features of an 8-bit grey image. Each is shifted to zero mean and
+// scaled to unit length, without which DELM loses much of its accuracy.
+namespace facetally {
+
+// The grey levels, row by row.
+Feature PixelFeature(const cv::Mat& grey);
+
+// The same after histogram equalisation.
+Feature EqualisedPixelFeature(const cv::Mat& grey);
+
+// Square roots of the histograms of the 58 uniform local binary patterns, in each cell of a 4x4
+// grid: 928 numbers.
+Feature LbpFeature(const cv::Mat& grey);
+
+}  // namespace facetally

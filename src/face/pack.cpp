@@ -1,0 +1,71 @@
+#include "face/pack.h"
+
+#include <cstdlib>
+
+#include "core/sha256.h"
+#include "core/user_dirs.h"
+#include "face/download.h"
+
+namespace facetally {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string HubUrl(const PackPart& part) {
+  const char* mirror = std::getenv("HF_ENDPOINT");
+  std::string endpoint = mirror != nullptr && *mirror != '\0' ? mirror : "https://huggingface.co";
+  while (endpoint.ends_with('/')) endpoint.pop_back();
+  return fmt::format("{}/{}/resolve/main/{}", endpoint, part.hub, part.file);
+}
+
+}  // namespace
+
+Pack::Pack(const std::string& name_or_folder) {
+  if (std::optional<Manifest> named = NamedManifest(name_or_folder)) {
+    manifest_ = std::move(*named);
+    location_ = name_or_folder;
+    folder_ = CacheDir() / "models" / name_or_folder;
+    return;
+  }
+  if (!fs::is_directory(name_or_folder)) {
+    throw Error("the models '{}' are neither a pack nor a folder; give --models {}, {} or a folder",
+                name_or_folder, kDefaultPack, kClassicPack);
+  }
+  folder_ = fs::canonical(name_or_folder);
+  location_ = folder_;
+  const fs::path own = folder_ / "manifest.yaml";
+  manifest_ = fs::exists(own) ? ReadManifest(own) : NamedManifests().front();
+  if (const std::vector<PackPart> missing = MissingParts(); !missing.empty()) {
+    throw Error("the models folder {} has no {}; put it there{}", location_, missing.front().file,
+                fs::exists(own) ? "" : ", or add a manifest.yaml that names your own files");
+  }
+}
+
+fs::path Pack::FileOf(const PackPart& part) const {
+  if (!part.file.empty()) return folder_ / part.file;
+  return part.type == "viola-jones" ? FACETALLY_FACE_CASCADE : "";
+}
+
+std::vector<PackPart> Pack::MissingParts() const {
+  std::vector<PackPart> missing;
+  for (const PackPart& part : {manifest_.detector, manifest_.features}) {
+    if (!part.file.empty() && !fs::is_regular_file(FileOf(part))) missing.push_back(part);
+  }
+  return missing;
+}
+
+void Pack::Fetch(const PackPart& part, const Progress& progress) const {
+  Download(HubUrl(part), part.sha256, FileOf(part), progress);
+}
+
+std::string Pack::Identity() const {
+  const ExtractorInput& input = manifest_.input;
+  std::string recipe =
+      fmt::format("{} {} {:.6f} {:.6f}", input.size, input.channels, input.mean, input.std);
+  for (const PackPart& part : {manifest_.detector, manifest_.features}) {
+    recipe += fmt::format(" {} {}", part.type, part.file.empty() ? "" : Sha256OfFile(FileOf(part)));
+  }
+  return Sha256(recipe).substr(0, 16);
+}
+
+}  // namespace facetally

@@ -1,0 +1,74 @@
+#include "face/quality.h"
+
+#include <algorithm>
+#include <cmath>
+#include <opencv2/imgproc.hpp>
+
+namespace facetally {
+namespace {
+
+constexpr int kSharpnessPx = 48;
+// Past these, more size or sharpness no longer helps recognition.
+constexpr double kAmpleSidePx = 96;
+constexpr double kAmpleSharpness = 0.4;
+
+double Turn(const Face& face) {
+  if (!face.landmarks) return 0;  // Viola-Jones finds only frontal faces.
+  const Landmarks& points = *face.landmarks;
+  const cv::Point2f across = points[1] - points[0];
+  const cv::Point2f nose = points[2] - (points[0] + points[1]) / 2;
+  return std::abs(nose.dot(across)) / std::max(across.dot(across), 1e-6F);
+}
+
+double Spread(const cv::Mat& image) {
+  cv::Scalar mean;
+  cv::Scalar deviation;
+  cv::meanStdDev(image, mean, deviation);
+  return deviation[0];
+}
+
+double Sharpness(const Picture& picture, const Face& face) {
+  const cv::Rect middle = SquareAround(face.box, 0.7F) & picture.bounds();
+  const cv::Mat grey = picture.CutGrey(middle, {kSharpnessPx, kSharpnessPx}, Sampling::kFast);
+  cv::Mat detail;
+  cv::Laplacian(grey, detail, CV_16S);
+  return Spread(detail) / std::max(Spread(grey), 1.0);
+}
+
+}  // namespace
+
+std::string_view Describe(Flaw flaw) {
+  switch (flaw) {
+    case Flaw::kSmall:
+      return "too small";
+    case Flaw::kTurned:
+      return "turned away";
+    case Flaw::kBlurred:
+      return "blurred";
+    case Flaw::kUnclear:
+      break;
+  }
+  return "unclear or covered";
+}
+
+Quality Assess(const Picture& picture, const Face& face, const QualityOptions& options) {
+  const double side = LongSide(face.box);
+  const double turn = Turn(face);
+  const double sharpness = Sharpness(picture, face);
+  Quality quality;
+  quality.score = static_cast<float>(face.score * std::min(1.0, side / kAmpleSidePx) *
+                                     std::sqrt(std::min(1.0, sharpness / kAmpleSharpness)) /
+                                     (1 + 2 * turn * turn));
+  if (side < options.min_face_px) {
+    quality.flaw = Flaw::kSmall;
+  } else if (turn > options.max_turn) {
+    quality.flaw = Flaw::kTurned;
+  } else if (sharpness < options.min_sharpness) {
+    quality.flaw = Flaw::kBlurred;
+  } else if (face.score < options.min_score) {
+    quality.flaw = Flaw::kUnclear;
+  }
+  return quality;
+}
+
+}  // namespace facetally

@@ -1,0 +1,115 @@
+#include "face/search.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace facetally {
+namespace {
+
+constexpr int kWindowPx = 96;
+constexpr float kWindowScale = 2;
+// YuNet is made for faces of up to 300 pixels. A look this coarse finds the larger ones.
+constexpr int kCoarsePx = 128;
+
+constexpr int kPhotoOverviewPx = 320;
+constexpr int kPhotoTilePx = 640;
+constexpr int kPhotoFinestPx = 4096;  // The long side at the finest scale.
+
+std::vector<Face> Look(const Detector& detector, const Picture& picture, const cv::Rect& region,
+                       cv::Size size, Sampling sampling, int min_side_px = 0) {
+  std::vector<Face> faces = detector.Detect(picture.Cut(region, size, sampling), min_side_px);
+  const cv::Point2f scale(static_cast<float>(region.width) / static_cast<float>(size.width),
+                          static_cast<float>(region.height) / static_cast<float>(size.height));
+  const auto back = [&](cv::Point2f point) {
+    return cv::Point2f(region.tl()) + cv::Point2f(point.x * scale.x, point.y * scale.y);
+  };
+  for (Face& face : faces) {
+    face.box = {back(face.box.tl()), back(face.box.br())};
+    if (face.landmarks) std::ranges::transform(*face.landmarks, face.landmarks->begin(), back);
+  }
+  std::erase_if(faces,
+                [&](const Face& face) { return !picture.bounds().contains(Centre(face.box)); });
+  return faces;
+}
+
+std::optional<Face> Closest(const std::vector<Face>& faces, const cv::Rect2f& box) {
+  const auto best =
+      std::ranges::max_element(faces, {}, [&](const Face& face) { return Overlap(face.box, box); });
+  return best == faces.end() ? std::nullopt : std::optional(*best);
+}
+
+int LongSideOf(const Picture& picture) {
+  return std::max(picture.size().width, picture.size().height);
+}
+
+std::vector<Face> LookAtAll(const Detector& detector, const Picture& picture, int long_side_px,
+                            int size_step_px) {
+  const double scale = std::min(1.0, 1.0 * long_side_px / LongSideOf(picture));
+  const auto padded = [&](int side) {
+    return (std::max(1, cvRound(side * scale)) + size_step_px - 1) / size_step_px * size_step_px;
+  };
+  const cv::Size size(padded(picture.size().width), padded(picture.size().height));
+  const cv::Rect region(0, 0, cvRound(size.width / scale), cvRound(size.height / scale));
+  return Look(detector, picture, region, size, Sampling::kFast);
+}
+
+void Append(std::vector<Face>& faces, const std::vector<Face>& more) {
+  faces.insert(faces.end(), more.begin(), more.end());
+}
+
+// Overlapping tiles of `tile_px` picture pixels. A face on a tile's inner edge is left to the
+// neighbour, or to a coarser scale, which sees it whole.
+std::vector<Face> LookAtTiles(const Detector& detector, const Picture& picture, int tile_px) {
+  const int step = tile_px * 3 / 4;
+  const int overlap = tile_px - step;
+  const cv::Size size = picture.size();
+  std::vector<Face> faces;
+  for (int y = 0; y == 0 || y + overlap < size.height; y += step) {
+    for (int x = 0; x == 0 || x + overlap < size.width; x += step) {
+      const cv::Rect tile(x, y, tile_px, tile_px);
+      for (const Face& face :
+           Look(detector, picture, tile, {kPhotoTilePx, kPhotoTilePx}, Sampling::kSmooth)) {
+        const cv::Rect surroundings = SquareAround(face.box, 1.1F) & picture.bounds();
+        if ((surroundings & tile) == surroundings) faces.push_back(face);
+      }
+    }
+  }
+  return faces;
+}
+
+}  // namespace
+
+std::vector<Face> SearchFrame(const Detector& detector, const Picture& picture, int long_side_px) {
+  std::vector<Face> faces = LookAtAll(detector, picture, long_side_px, 64);
+  Append(faces, LookAtAll(detector, picture, kCoarsePx, kCoarsePx));
+  return SuppressOverlaps(std::move(faces));
+}
+
+std::optional<Face> SearchNear(const Detector& detector, const Picture& picture,
+                               const cv::Rect2f& expected) {
+  return Closest(Look(detector, picture, SquareAround(expected, kWindowScale),
+                      {kWindowPx, kWindowPx}, Sampling::kFast, kWindowPx / 3),
+                 expected);
+}
+
+std::vector<Face> SearchPhoto(const Detector& detector, const Picture& picture) {
+  // The overview leaves a border, without which a tightly cropped face is not found.
+  const int long_side = LongSideOf(picture);
+  std::vector<Face> faces = Look(detector, picture, SquareAround(picture.bounds(), 1.28F),
+                                 {kPhotoOverviewPx, kPhotoOverviewPx}, Sampling::kSmooth);
+  if (long_side > kPhotoOverviewPx) {
+    const int finest_tile = std::max(kPhotoTilePx, long_side / (kPhotoFinestPx / kPhotoTilePx));
+    for (int tile = std::max(long_side, finest_tile);; tile = std::max(tile / 3, finest_tile)) {
+      Append(faces, LookAtTiles(detector, picture, tile));
+      if (tile < finest_tile * 3 / 2) break;
+    }
+  }
+  return SuppressOverlaps(std::move(faces));
+}
+
+std::optional<Face> FaceAt(const std::vector<Face>& faces, const cv::Rect2f& box) {
+  const std::optional<Face> closest = Closest(faces, box);
+  return closest && SameFace(closest->box, box) ? closest : std::nullopt;
+}
+
+}  // namespace facetally

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/picture.h"
+#include "face/detector.h"
+
+// Where, and at what scale, a detector is pointed at a picture. Input shapes are kept few, because
+// each costs a compilation. Results are in pixels of the picture.
+namespace facetally {
+
+// All of a video frame, scaled down to at most `long_side_px`.
+std::vector<Face> SearchFrame(const Detector& detector, const Picture& picture, int long_side_px);
+
+// The face closest to where one is expected, from a small window: a twentieth of the cost.
+std::optional<Face> SearchNear(const Detector& detector, const Picture& picture,
+                               const cv::Rect2f& expected);
+
+// A photo at several scales, from a face that fills it to the small ones in a crowd.
+std::vector<Face> SearchPhoto(const Detector& detector, const Picture& picture);
+
+// The face that overlaps `box` most, if any shows the same face.
+std::optional<Face> FaceAt(const std::vector<Face>& faces, const cv::Rect2f& box);
+
+}  // namespace facetally

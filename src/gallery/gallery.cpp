@@ -1,0 +1,251 @@
+#include "gallery/gallery.h"
+
+#include <fcntl.h>
+#include <glib.h>
+#include <unistd.h>
+
+#include <bit>
+#include <cerrno>
+#include <cstring>
+#include <utility>
+
+#include "core/error.h"
+#include "core/text.h"
+#include "gallery/name.h"
+#include "gallery/schema.h"
+
+namespace facetally {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "features are stored as they lie");
+
+constexpr const char* kPragmas = "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;";
+constexpr std::string_view kSelectPeople =
+    "SELECT id, name, (SELECT count(*) FROM origins o JOIN samples s ON s.origin_id = o.id"
+    "                  WHERE o.person_id = people.id) FROM people ";
+
+sqlite::Blob AsBlob(const Feature& feature) {
+  return {{reinterpret_cast<const char*>(feature.data()), feature.size() * sizeof(float)}};
+}
+
+Feature AsFeature(std::string_view bytes) {
+  Feature feature(bytes.size() / sizeof(float));
+  bytes.copy(reinterpret_cast<char*>(feature.data()), feature.size() * sizeof(float));
+  return feature;
+}
+
+Person AsPerson(const sqlite::Statement& row) {
+  return {row.Integer(0), row.Text(1), row.Integer(2)};
+}
+
+// SQLite would create the file readable by everyone. Its journal takes the file's permissions.
+void CreatePrivateFile(const std::filesystem::path& path) {
+  if (std::filesystem::exists(path)) return;
+  g_mkdir_with_parents(path.parent_path().c_str(), 0700);
+  const int handle = open(path.c_str(), O_CREAT | O_WRONLY | O_CLOEXEC, 0600);
+  if (handle < 0) {
+    throw Error("cannot create the gallery {}: {}; give --gallery another place", path.string(),
+                std::strerror(errno));
+  }
+  close(handle);
+}
+
+}  // namespace
+
+Gallery::Gallery() : database_(std::nullopt) {
+  database_.Script(kPragmas);
+  CreateTables(database_);
+}
+
+Gallery::Gallery(std::filesystem::path path) : Gallery() {
+  path_ = std::filesystem::absolute(std::move(path));
+  if (!std::filesystem::exists(path_)) return;
+  sqlite::Database file(path_.string());
+  if (IsBlank(file, path_)) return;
+  Connect();
+}
+
+void Gallery::Connect() {
+  database_ = sqlite::Database(path_.string());
+  database_.Script(kPragmas);
+  on_disk_ = true;
+}
+
+void Gallery::Transact(const char* begin, const std::function<void()>& body) const {
+  database_.Script(begin);
+  try {
+    body();
+    database_.Script("COMMIT");
+  } catch (...) {
+    database_.Rollback();
+    throw;
+  }
+}
+
+void Gallery::Write(const std::function<void()>& change) {
+  if (!on_disk_ && !path_.empty()) {
+    CreatePrivateFile(path_);
+    Connect();
+    Transact("BEGIN IMMEDIATE", [&] {
+      if (IsBlank(database_, path_)) CreateTables(database_);
+    });
+  }
+  Transact("BEGIN IMMEDIATE", change);
+}
+
+void Gallery::Read(const std::function<void()>& look) const { Transact("BEGIN", look); }
+
+std::int64_t Gallery::Version() const { return database_.Integer("PRAGMA data_version"); }
+
+std::optional<std::string> Gallery::Setting(const std::string& key) const {
+  sqlite::Statement row = database_.Query("SELECT value FROM settings WHERE key = ?", key);
+  return row.Step() ? std::optional(row.Text(0)) : std::nullopt;
+}
+
+void Gallery::SetSetting(const std::string& key, const std::optional<std::string>& value) {
+  if (value) {
+    database_.Execute("REPLACE INTO settings VALUES (?, ?)", key, sqlite::Blob{*value});
+  } else {
+    database_.Execute("DELETE FROM settings WHERE key = ?", key);
+  }
+}
+
+std::optional<PackRecord> Gallery::pack() const {
+  std::optional<std::string> identity = Setting("pack.identity");
+  if (!identity) return std::nullopt;
+  return PackRecord{Setting("pack.name").value_or(""), Setting("pack.location").value_or(""),
+                    std::move(*identity)};
+}
+
+void Gallery::SetPack(const PackRecord& pack) {
+  SetSetting("pack.name", pack.name);
+  SetSetting("pack.location", pack.location);
+  SetSetting("pack.identity", pack.identity);
+}
+
+std::vector<Person> Gallery::People() const {
+  std::vector<Person> people;
+  sqlite::Statement row = database_.Query(std::string(kSelectPeople) + "ORDER BY id");
+  while (row.Step()) people.push_back(AsPerson(row));
+  return people;
+}
+
+std::int64_t Gallery::CountPeople() const {
+  return database_.Integer("SELECT count(*) FROM people");
+}
+
+std::optional<Person> Gallery::Find(const std::string& name) const {
+  sqlite::Statement row =
+      database_.Query(std::string(kSelectPeople) + "WHERE name_key = ?", NameKey(name));
+  return row.Step() ? std::optional(AsPerson(row)) : std::nullopt;
+}
+
+Person Gallery::Require(const std::string& name) const {
+  if (std::optional<Person> person = Find(name)) return std::move(*person);
+  throw Error("nobody is called '{}' in the gallery; `facetally people list` shows who is", name);
+}
+
+PersonId Gallery::AddPerson(const std::string& name) {
+  return database_.Insert("INSERT INTO people (name, name_key) VALUES (?, ?)", TidyName(name),
+                          NameKey(name));
+}
+
+void Gallery::Rename(PersonId person, const std::string& name) {
+  if (const std::optional<Person> holder = Find(name); holder && holder->id != person) {
+    throw Error("'{}' is in the gallery already; if they are one person, use `people merge`",
+                holder->name);
+  }
+  database_.Execute("UPDATE people SET name = ?, name_key = ? WHERE id = ?", TidyName(name),
+                    NameKey(name), person);
+}
+
+void Gallery::Merge(PersonId from, PersonId into) {
+  if (from == into) throw Error("both names belong to one person; there is nothing to merge");
+  database_.Execute("UPDATE origins SET person_id = ? WHERE person_id = ?", into, from);
+  RemovePerson(from);
+}
+
+void Gallery::RemovePerson(PersonId person) {
+  database_.Execute("DELETE FROM people WHERE id = ?", person);
+}
+
+std::vector<Origin> Gallery::Origins(PersonId person) const {
+  std::vector<Origin> origins;
+  sqlite::Statement row = database_.Query(
+      "SELECT label, sha256, start_s, end_s, id, enrolled_at,"
+      "       (SELECT count(*) FROM samples WHERE origin_id = origins.id)"
+      "  FROM origins WHERE person_id = ? ORDER BY id",
+      person);
+  while (row.Step()) {
+    origins.push_back({row.Text(0), row.Text(1), row.Real(2), row.Real(3), row.Integer(4),
+                       row.Text(5), row.Integer(6)});
+  }
+  return origins;
+}
+
+void Gallery::AddSamples(PersonId person, const Origin& origin, std::span<const Sample> samples) {
+  const OriginId origin_id = database_.Insert(
+      "INSERT INTO origins VALUES (NULL, ?, ?, ?, ?, ?, ?)", person, origin.label, origin.sha256,
+      origin.start_s, origin.end_s, UtcText(std::chrono::system_clock::now()));
+  for (const Sample& sample : samples) {
+    const SampleId id =
+        database_.Insert("INSERT INTO samples VALUES (NULL, ?, ?, ?, ?)", origin_id, sample.time_s,
+                         double{sample.quality}, AsBlob(sample.feature));
+    database_.Execute("INSERT INTO crops VALUES (?, ?)", id, sqlite::Blob{sample.jpeg});
+  }
+}
+
+void Gallery::RemoveOrigin(OriginId origin) {
+  database_.Execute("DELETE FROM origins WHERE id = ?", origin);
+}
+
+std::vector<Sample> Gallery::Samples(PersonId person) const {
+  std::vector<Sample> samples;
+  sqlite::Statement row = database_.Query(
+      "SELECT time_s, quality, feature, s.id, o.id"
+      "  FROM origins o JOIN samples s ON s.origin_id = o.id WHERE person_id = ? ORDER BY s.id",
+      person);
+  while (row.Step()) {
+    samples.push_back({row.Real(0), static_cast<float>(row.Real(1)), AsFeature(row.Bytes(2)), "",
+                       row.Integer(3), row.Integer(4)});
+  }
+  return samples;
+}
+
+std::vector<Feature> Gallery::Features(PersonId person) const {
+  std::vector<Feature> features;
+  for (Sample& sample : Samples(person)) {
+    if (!sample.feature.empty()) features.push_back(std::move(sample.feature));
+  }
+  return features;
+}
+
+std::string Gallery::Crop(SampleId sample) const {
+  sqlite::Statement row = database_.Query("SELECT jpeg FROM crops WHERE sample_id = ?", sample);
+  return row.Step() ? row.Text(0) : "";
+}
+
+void Gallery::SetFeature(SampleId sample, const Feature& feature) {
+  database_.Execute("UPDATE samples SET feature = ? WHERE id = ?", AsBlob(feature), sample);
+}
+
+std::vector<ModelRecord> Gallery::Models() const {
+  std::vector<ModelRecord> models;
+  sqlite::Statement row = database_.Query(
+      "SELECT id, name, centre, delm FROM models JOIN people ON id = person_id ORDER BY id");
+  while (row.Step()) {
+    models.push_back({row.Integer(0), row.Text(1), AsFeature(row.Bytes(2)), row.Text(3)});
+  }
+  return models;
+}
+
+void Gallery::SetModel(PersonId person, const Feature& centre, const std::string& delm) {
+  database_.Execute("REPLACE INTO models VALUES (?, ?, ?)", person, AsBlob(centre),
+                    sqlite::Blob{delm});
+}
+
+void Gallery::RemoveModel(PersonId person) {
+  database_.Execute("DELETE FROM models WHERE person_id = ?", person);
+}
+
+}  // namespace facetally

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "core/feature.h"
+
+// What a gallery holds.
+namespace facetally {
+
+using PersonId = std::int64_t;
+using OriginId = std::int64_t;
+using SampleId = std::int64_t;
+
+struct Person {
+  PersonId id = 0;
+  std::string name;
+  std::int64_t samples = 0;
+};
+
+// Where some of a person's samples came from: a photo, a part of a clip, or a camera session.
+struct Origin {
+  std::string label;   // A file's absolute path, or a description.
+  std::string sha256;  // Of the file; empty for a camera or a stream.
+  double start_s = 0;
+  double end_s = 0;  // Infinite for "to the end".
+  // The gallery fills in the rest.
+  OriginId id = 0;
+  std::string enrolled_at{};
+  std::int64_t samples = 0;
+};
+
+// One face.
+struct Sample {
+  double time_s = 0;
+  float quality = 0;
+  Feature feature;     // Empty if the gallery's pack finds no face in the crop.
+  std::string jpeg{};  // The crop. Reading samples leaves it empty; ask for it by id.
+  // The gallery fills in the rest.
+  SampleId id = 0;
+  OriginId origin = 0;
+};
+
+// The pack that made all the gallery's features and models.
+struct PackRecord {
+  std::string name;
+  std::string location;
+  std::string identity;
+};
+
+// A person's trained model.
+struct ModelRecord {
+  PersonId person = 0;
+  std::string name;
+  Feature centre;  // The mean of their features.
+  std::string delm;
+};
+
+}  // namespace facetally

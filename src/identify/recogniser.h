@@ -1,0 +1,74 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "core/feature.h"
+#include "gallery/gallery.h"
+
+namespace facetally {
+
+// How near is near enough. The pack supplies the numbers.
+struct ThresholdRule {
+  double for_ten_people = 0;
+  double per_tenfold = 0;
+  double vote_margin = 0;
+  std::optional<double> fixed{};  // The user's own threshold, whatever the gallery's size.
+
+  // Every enrolled person is another chance for a stranger to match, so the threshold tightens
+  // with the logarithm of their number. It does not loosen below ten, because some faces attract
+  // many more strangers than the average one.
+  double For(std::int64_t people) const;
+};
+
+struct Match {
+  PersonId person = 0;
+  std::string name;
+  float distance = 0;  // One minus the cosine between a feature and its reconstruction.
+};
+
+// Everyone's DELM, as they were when it was made. Immutable, so threads can share it.
+class Recogniser {
+ public:
+  Recogniser(const Gallery& gallery, const ThresholdRule& rule);
+  ~Recogniser();
+
+  std::int64_t people() const;
+  // The most that earns a name, and the most at which a single face still votes for someone.
+  double threshold() const { return threshold_; }
+  double vote_threshold() const { return threshold_ + vote_margin_; }
+
+  // The person whose model rebuilds the feature best, however badly. Nothing if there is nobody.
+  std::optional<Match> Nearest(const Feature& feature, PersonId except = 0) const;
+
+ private:
+  struct Models;
+  std::unique_ptr<Models> models_;
+  double threshold_ = 0;
+  double vote_margin_ = 0;
+};
+
+// The recogniser in use. Enrolment swaps a new one in while pipelines run.
+class RecogniserSlot {
+ public:
+  explicit RecogniserSlot(std::shared_ptr<const Recogniser> first) : current_(std::move(first)) {}
+
+  std::shared_ptr<const Recogniser> Get() const {
+    const std::scoped_lock lock(mutex_);
+    return current_;
+  }
+
+  void Set(std::shared_ptr<const Recogniser> next) {
+    const std::scoped_lock lock(mutex_);
+    current_.swap(next);
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  std::shared_ptr<const Recogniser> current_;
+};
+
+}  // namespace facetally

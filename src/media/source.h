@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <stop_token>
+#include <string>
+
+#include "core/frame.h"
+
+namespace facetally {
+
+// A part of a source, in its own seconds; the end is exclusive.
+struct TimeSpan {
+  double start_s = 0;
+  double end_s = std::numeric_limits<double>::infinity();
+};
+
+struct SourceOptions {
+  TimeSpan span;
+  int threads = 1;     // For the decoder.
+  bool paced = false;  // Play a file at its own speed and treat it as live.
+  double stream_timeout_s = 10;
+  int camera_width = 1280;
+  int camera_height = 720;
+  int camera_fps = 30;
+};
+
+struct SourceInfo {
+  double fps = 25;        // Nominal.
+  double duration_s = 0;  // 0 when it is not known.
+  bool live = false;      // Frames come at their own pace, whether or not they are read.
+};
+
+// Frames in order: a file, a stream or a camera.
+class Source {
+ public:
+  virtual ~Source() = default;
+
+  // Waits for the next frame. Nothing means the end, or Close. One thread at a time.
+  virtual std::optional<Frame> Read() = 0;
+  // Makes a waiting Read and all later ones return nothing. Any thread may call it.
+  virtual void Close() = 0;
+  virtual SourceInfo info() const = 0;
+  // Frames that were replaced by a newer one before anybody read them.
+  virtual std::int64_t dropped() const { return 0; }
+  // Once the source has ended: what was wrong with it, if anything was.
+  virtual std::optional<std::string> damage() const { return std::nullopt; }
+};
+
+// Opens a camera index, a device, a file, a stream URL or "-", or throws with what to do.
+// `stop` ends an opening that hangs, and later closes the source.
+std::unique_ptr<Source> OpenSource(const std::string& source, const SourceOptions& options,
+                                   const std::stop_token& stop);
+
+}  // namespace facetally

@@ -1,0 +1,56 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "identify/training.h"
+#include "pipeline/enrolment.h"
+#include "pipeline/gallery_pack.h"
+
+namespace facetally {
+namespace {
+
+bool AddsSamples(const EnrolPlan& plan) {
+  return std::ranges::any_of(plan.sources, [](const SourcePlan& s) { return !s.samples.empty(); });
+}
+
+void WarnOfDoubles(const Recogniser& recogniser, EnrolPlan& plan, PersonId person) {
+  const std::optional<Match> other = recogniser.Nearest(MeanFeature(plan.NewFeatures()), person);
+  if (!other || other->distance > recogniser.threshold()) return;
+  plan.warnings.push_back(fmt::format(
+      "this face already belongs to {0} (distance {2:.2f}); if they are one person, run "
+      "`facetally people merge \"{1}\" \"{0}\"`",
+      other->name, plan.name, other->distance));
+}
+
+}  // namespace
+
+void StoreEnrolments(Gallery& gallery, const FaceModels& models, const elm::DelmOptions& delm,
+                     std::span<EnrolPlan> plans) {
+  std::vector<EnrolPlan*> growing;
+  for (EnrolPlan& plan : plans) {
+    if (AddsSamples(plan)) growing.push_back(&plan);
+  }
+  if (growing.empty()) return;
+
+  std::vector<PersonId> people;
+  gallery.Write([&] {
+    RequireSamePack(gallery, models);
+    AdoptPack(gallery, models);
+    for (const EnrolPlan* plan : growing) {
+      const std::optional<Person> known = gallery.Find(plan->name);
+      people.push_back(known ? known->id : gallery.AddPerson(plan->name));
+      for (const SourcePlan& source : plan->sources) {
+        if (!source.samples.empty())
+          gallery.AddSamples(people.back(), source.origin, source.samples);
+      }
+    }
+    FitAfterGrowth(gallery, people, delm);
+  });
+
+  const std::shared_ptr<const Recogniser> recogniser =
+      LoadRecogniser(gallery, models, std::nullopt);
+  for (std::size_t i = 0; i < growing.size(); ++i)
+    WarnOfDoubles(*recogniser, *growing[i], people[i]);
+}
+
+}  // namespace facetally

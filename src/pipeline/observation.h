@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+
+#include "core/feature.h"
+#include "face/quality.h"
+#include "track/tracker.h"
+
+namespace facetally {
+
+// One track in one frame, filled in stage by stage.
+struct Observation {
+  TrackedFace tracked;
+  Quality quality{};
+  bool sampled = false;  // Chosen to be recognised; if so, the rest is attempted.
+  cv::Mat crop{};
+  std::optional<Feature> feature{};
+};
+
+// How much the vote still wants faces of a track.
+enum class Appetite : std::uint8_t { kEager, kSteady, kSettled };
+using Appetites = std::map<TrackId, Appetite>;
+
+}  // namespace facetally

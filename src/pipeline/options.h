@@ -1,0 +1,30 @@
+#pragma once
+
+#include "face/quality.h"
+#include "identify/image_set.h"
+#include "track/tracker.h"
+
+namespace facetally {
+
+struct SearchOptions {
+  int size_px = 640;        // Whole frames are scaled down to this long side.
+  double interval_s = 0.2;  // Between searches of the whole frame; known faces are sought in each.
+};
+
+// The time between two faces of a track that are recognised.
+struct SamplingOptions {
+  double eager_s = 0.08;  // While the track is new, or may have changed hands.
+  double steady_s = 0.5;  // While it is unknown but close to someone.
+  double settled_s = 2;
+};
+
+struct PipelineOptions {
+  int threads = 1;
+  SearchOptions search;
+  TrackerOptions tracker;
+  QualityOptions quality;
+  SamplingOptions sampling;
+  VoteOptions vote;
+};
+
+}  // namespace facetally

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "face/face_models.h"
+#include "media/source.h"
+#include "pipeline/options.h"
+#include "pipeline/results.h"
+
+namespace facetally {
+
+inline constexpr std::array<std::string_view, 5> kStageNames{"read", "search", "track", "embed",
+                                                             "vote"};
+
+struct PipelineSummary {
+  std::int64_t frames = 0;
+  std::int64_t searches = 0;    // Of the whole frame.
+  std::int64_t embeddings = 0;  // Faces recognised.
+  double seconds = 0;
+  std::array<double, kStageNames.size()> stage_seconds{};  // Summed over all frames.
+};
+
+// Names the faces in a source until it ends or is closed:
+//
+//     read -> search -> track -> embed -> vote -> sinks
+//     serial  parallel  ordered  parallel ordered  own thread
+//
+// A file loses no frame and gives the same results at any thread count. The one backward link,
+// from the vote to the choice of faces, always reaches back a fixed number of frames.
+// A failure closes the source, lets the frames in flight and the sinks finish, and is rethrown.
+PipelineSummary RunPipeline(Source& source, const FaceModels& models,
+                            const RecogniserSlot& recogniser, const PipelineOptions& options,
+                            const std::vector<Sink*>& sinks);
+
+}  // namespace facetally

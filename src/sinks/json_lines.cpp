@@ -1,0 +1,118 @@
+#include "sinks/json_lines.h"
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "core/text.h"
+
+namespace facetally {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+// A path need not be UTF-8, but JSON must.
+std::string Line(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+double Seconds(double seconds) { return std::round(seconds * 1e3) / 1e3; }
+double Distance(double distance) { return std::round(distance * 1e4) / 1e4; }
+
+Json Box(const cv::Rect2f& box, cv::Size picture) {
+  const cv::Rect inside = cv::Rect(box) & cv::Rect({}, picture);
+  return {inside.x, inside.y, inside.width, inside.height};
+}
+
+void AddMoment(Json& json, const Moment& moment) {
+  json["frame"] = moment.frame;
+  json["time"] = Seconds(moment.time_s);
+  if (moment.at) json["at"] = UtcText(*moment.at);
+}
+
+void AddName(Json& json, const Verdict& verdict) {
+  constexpr std::array kStates{"pending", "known", "unknown"};
+  json["state"] = kStates[static_cast<std::size_t>(verdict.state)];
+  const std::optional<std::string> name = verdict.name();
+  json["name"] = name ? Json(*name) : Json();
+}
+
+void AddVotes(Json& json, const Verdict& verdict) {
+  json["votes"] = verdict.votes;
+  json["samples"] = verdict.samples;
+}
+
+void AddDistance(Json& json, const Verdict& verdict) {
+  json["distance"] = verdict.nearest ? Json(Distance(verdict.nearest->distance)) : Json();
+  json["threshold"] = Distance(verdict.threshold);
+}
+
+Json Identification(const Verdict& verdict, Json box) {
+  Json json;
+  AddName(json, verdict);
+  json["nearest"] = verdict.nearest ? Json(verdict.nearest->name) : Json();
+  AddDistance(json, verdict);
+  json["box"] = std::move(box);
+  return json;
+}
+
+}  // namespace
+
+std::string EventJson(const std::string& source, const Event& event) {
+  constexpr std::array kKinds{"appeared", "identified", "left"};
+  Json json{{"event", kKinds[static_cast<std::size_t>(event.kind)]},
+            {"source", source},
+            {"track", event.track.id}};
+  AddMoment(json, event.moment);
+  AddName(json, event.verdict);
+  AddVotes(json, event.verdict);
+  AddDistance(json, event.verdict);
+  if (event.kind == EventKind::kLeft) json["last_seen"] = Seconds(event.track.last_s);
+  return Line(json);
+}
+
+std::string FrameJson(const std::string& source, const FrameResult& result) {
+  Json json{{"source", source}};
+  AddMoment(json, result.frame.moment);
+  Json& faces = json["faces"] = Json::array();
+  for (const FaceResult& face : result.faces) {
+    Json entry{{"track", face.track}, {"box", Box(face.box, result.frame.picture.size())}};
+    AddName(entry, face.verdict);
+    faces.push_back(std::move(entry));
+  }
+  return Line(json);
+}
+
+std::string PhotoJson(const std::string& file, const FrameResult& result) {
+  Json faces = Json::array();
+  for (const FaceResult& face : result.faces) {
+    Json entry = Identification(face.verdict, Box(face.box, result.frame.picture.size()));
+    if (face.quality.flaw) entry["flaw"] = Describe(*face.quality.flaw);
+    faces.push_back(std::move(entry));
+  }
+  return Line({{"file", file}, {"faces", faces}});
+}
+
+std::string ClipJson(const std::string& file, cv::Size size, std::span<const TrackSummary> tracks) {
+  Json faces = Json::array();
+  for (const TrackSummary& track : tracks) {
+    Json entry = Identification(track.conclusion, Box(track.best_box, size));
+    entry["time"] = Seconds(track.best_s);
+    entry["track"] = track.id;
+    entry["start"] = Seconds(track.first_s);
+    entry["end"] = Seconds(track.last_s);
+    entry["frames"] = track.frames;
+    AddVotes(entry, track.conclusion);
+    faces.push_back(std::move(entry));
+  }
+  return Line({{"file", file}, {"faces", faces}});
+}
+
+std::string PeopleJson(std::span<const Person> people) {
+  Json json = Json::array();
+  for (const Person& person : people) {
+    json.push_back({{"id", person.id}, {"name", person.name}, {"samples", person.samples}});
+  }
+  return Line(json);
+}
+
+}  // namespace facetally

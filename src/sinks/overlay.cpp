@@ -1,0 +1,110 @@
+#include "sinks/overlay.h"
+
+#include <algorithm>
+#include <cmath>
+#include <opencv2/imgproc.hpp>
+#include <utility>
+
+#include "sinks/text_mask.h"
+
+namespace facetally {
+namespace {
+
+constexpr int kMinFontPx = 12;
+constexpr double kLinesPerFrame = 36;
+
+struct Style {
+  cv::Scalar colour;
+  cv::Scalar ink;
+};
+
+Style StyleOf(State state) {
+  if (state == State::kKnown) return {{70, 130, 15}, cv::Scalar::all(255)};
+  if (state == State::kUnknown) return {{30, 165, 250}, cv::Scalar::all(0)};
+  return {cv::Scalar::all(215), cv::Scalar::all(0)};
+}
+
+int FontPx(cv::Size frame) {
+  return std::max(kMinFontPx, cvRound(std::sqrt(frame.area()) / kLinesPerFrame));
+}
+
+cv::Mat MakeLabel(const std::string& text, State state, cv::Size frame) {
+  const int font_px = FontPx(frame);
+  const int pad = font_px / 3;
+  cv::Mat coverage;
+  cv::copyMakeBorder(TextMask(text, font_px, frame.width - 2 * pad), coverage, 0, 0, pad, pad,
+                     cv::BORDER_CONSTANT);
+  const Style style = StyleOf(state);
+  cv::Mat_<cv::Vec3b> label(coverage.size());
+  std::transform(coverage.begin<uchar>(), coverage.end<uchar>(), label.begin(), [&](uchar level) {
+    const cv::Scalar mixed = style.colour + (style.ink - style.colour) * (level / 255.0);
+    return cv::Vec3b(cv::Vec3d(mixed.val));
+  });
+  return label;
+}
+
+// Follows slowly through the detector's jitter, and at once through real movement.
+cv::Rect2f Smoothed(const cv::Rect2f& shown, const cv::Rect2f& detected) {
+  const float share = std::clamp(2.5F * (1 - Overlap(shown, detected)), 0.15F, 1.0F);
+  return {shown.tl() + (detected.tl() - shown.tl()) * share,
+          shown.br() + (detected.br() - shown.br()) * share};
+}
+
+void DrawCorners(cv::Mat& image, const cv::Rect& box, const cv::Scalar& colour, int thickness) {
+  const int arm = std::min(box.width, box.height) / 4;
+  for (const auto& [x, dx] : {std::pair(box.x, arm), std::pair(box.br().x, -arm)}) {
+    for (const auto& [y, dy] : {std::pair(box.y, arm), std::pair(box.br().y, -arm)}) {
+      cv::line(image, {x, y}, {x + dx, y}, colour, thickness);
+      cv::line(image, {x, y}, {x, y + dy}, colour, thickness);
+    }
+  }
+}
+
+void DrawBox(cv::Mat& image, const cv::Rect& box, State state) {
+  const int thickness = std::max(1, FontPx(image.size()) / 8);
+  if (state == State::kPending) {
+    DrawCorners(image, box, cv::Scalar::all(60), thickness + 2);  // Shows on a white wall.
+    DrawCorners(image, box, StyleOf(state).colour, thickness);
+  } else {
+    cv::rectangle(image, box, StyleOf(state).colour, thickness);
+  }
+}
+
+// Centred under the box; it slides to stay inside the frame, and so never jumps.
+void DrawLabel(cv::Mat& image, const cv::Rect& box, const cv::Mat& label) {
+  const cv::Point corner(
+      std::max(0, std::min(box.x + (box.width - label.cols) / 2, image.cols - label.cols)),
+      std::max(0, std::min(box.br().y, image.rows - label.rows)));
+  const cv::Rect place = cv::Rect(corner, label.size()) & cv::Rect({}, image.size());
+  label(cv::Rect({}, place.size())).copyTo(image(place));
+}
+
+}  // namespace
+
+cv::Mat Overlay::Draw(const FrameResult& result) {
+  cv::Mat image = result.frame.picture.Bgr();
+  if (std::exchange(size_, image.size()) != image.size()) marks_.clear();
+
+  std::map<TrackId, Mark> marks;
+  for (const FaceResult& face : result.faces) {
+    Mark& mark = marks[face.track] = std::move(marks_[face.track]);
+    mark.box = Smoothed(mark.box, face.box);
+    const std::string text = face.verdict.name().value_or("unknown");
+    if (face.verdict.state == State::kPending) {
+      mark.label.release();
+    } else if (mark.label.empty() || mark.text != text || mark.state != face.verdict.state) {
+      mark.label = MakeLabel(text, face.verdict.state, size_);
+    }
+    mark.text = text;
+    mark.state = face.verdict.state;
+    DrawBox(image, mark.box, mark.state);
+  }
+  marks_ = std::move(marks);
+  // Labels come last, so that no box crosses a name.
+  for (const auto& [track, mark] : marks_) {
+    if (!mark.label.empty()) DrawLabel(image, mark.box, mark.label);
+  }
+  return image;
+}
+
+}  // namespace facetally

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <map>
+#include <opencv2/core/mat.hpp>
+#include <string>
+
+#include "pipeline/results.h"
+
+namespace facetally {
+
+// Draws boxes and names, at a size that follows the frame's. The three states differ in shape as
+// well as colour: a name has a green frame, "unknown" an orange one with its label, and a face
+// that is not decided yet only grey corners.
+class Overlay {
+ public:
+  // Takes one source's frames in order.
+  cv::Mat Draw(const FrameResult& result);
+
+ private:
+  struct Mark {
+    cv::Rect2f box;  // Smoothed, so that the label does not tremble.
+    std::string text;
+    State state = State::kPending;
+    cv::Mat label;
+  };
+
+  cv::Size size_;
+  std::map<TrackId, Mark> marks_;
+};
+
+}  // namespace facetally

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/face.h"
+#include "core/frame.h"
+#include "track/appearance.h"
+
+namespace facetally {
+
+using TrackId = std::int64_t;
+
+struct TrackerOptions {
+  double start_score = 0.8;  // A detection under this can continue a track, but not start one.
+  double memory_s = 1;       // How long a face may go unseen and still resume its track.
+};
+
+enum class Presence : std::uint8_t {
+  kDetected,
+  kHeld,  // Missed by the detector just now, but its place looks as it did.
+  kLost,  // Only remembered.
+};
+
+// One track in one frame.
+struct TrackedFace {
+  TrackId id = 0;
+  Face face;  // The latest detection.
+  Presence presence = Presence::kDetected;
+  // Detected, but after a gap, a cut or a sudden change of look: it may be somebody else.
+  bool in_doubt = false;
+};
+
+// Joins detections into tracks by position, with a constant-velocity model, and by appearance.
+class Tracker {
+ public:
+  explicit Tracker(const TrackerOptions& options) : options_(options) {}
+
+  // Where each track's face should be at that time.
+  std::vector<cv::Rect2f> Expected(double time_s) const;
+
+  // Takes the detections of the next frame. Returns every track that lives on, by rising id.
+  std::vector<TrackedFace> Update(const Frame& frame, const std::vector<Face>& faces, bool cut);
+
+ private:
+  struct Track {
+    TrackedFace state;
+    Appearance look;
+    double seen_s = 0;
+    cv::Point2f velocity;  // Pixels a second.
+
+    cv::Rect2f ExpectedAt(double time_s) const;
+    void Continue(const Face& face, Appearance new_look, double time_s, bool cut);
+    void Miss(const Frame& frame, bool cut);
+  };
+
+  // For each track, the index of its detection, or -1.
+  std::vector<int> Assign(const std::vector<Face>& faces, const std::vector<Appearance>& looks,
+                          double time_s) const;
+
+  TrackerOptions options_;
+  std::vector<Track> tracks_;
+  TrackId next_id_ = 1;
+};
+
+}  // namespace facetally

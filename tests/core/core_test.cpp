@@ -1,0 +1,46 @@
+#include <doctest/doctest.h>
+
+#include <opencv2/core.hpp>
+
+#include "core/face.h"
+#include "core/feature.h"
+#include "core/picture.h"
+#include "core/sha256.h"
+#include "core/text.h"
+
+namespace facetally {
+
+TEST_CASE("distances and means of features") {
+  const std::vector<Feature> axes{Normalised({3, 0}), Normalised({0, 2})};
+  CHECK(CosineDistance(axes[0], axes[0]) == doctest::Approx(0));
+  CHECK(CosineDistance(axes[0], axes[1]) == doctest::Approx(1));
+  CHECK(MeanFeature(axes)[1] == doctest::Approx(std::sqrt(0.5)));
+  CHECK(Normalised({0, 0}) == Feature{0, 0});
+}
+
+TEST_CASE("overlap is intersection over union") {
+  CHECK(Overlap({0, 0, 2, 2}, {1, 0, 2, 2}) == doctest::Approx(1.0 / 3));
+  CHECK(Overlap({}, {}) == 0);
+}
+
+TEST_CASE("a cut that reaches past the picture is black there") {
+  const Picture picture(cv::Mat(100, 100, CV_8UC3, cv::Scalar(10, 20, 30)));
+  const cv::Mat cut = picture.Cut({-100, 0, 200, 100}, {20, 10}, Sampling::kSmooth);
+  CHECK(cut.at<cv::Vec3b>(5, 9) == cv::Vec3b(0, 0, 0));
+  CHECK(cut.at<cv::Vec3b>(5, 10) == cv::Vec3b(10, 20, 30));
+  CHECK(cv::norm(picture.Cut({500, 500, 10, 10}, {4, 4}, Sampling::kFast)) == 0);
+}
+
+TEST_CASE("SHA-256 matches the standard's example") {
+  CHECK(Sha256("abc") == "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
+}
+
+TEST_CASE("text for people") {
+  CHECK(Timecode(59.96) == "1:00.0");
+  CHECK(Timecode(3727.4) == "1:02:07.4");
+  CHECK(Count(2, "person", "people") == "2 people");
+  CHECK(UtcText(ClockTime(std::chrono::milliseconds(86'400'042))) == "1970-01-02T00:00:00.042Z");
+  CHECK(Printable("a\033[2J\nZoë") == "a?[2J?Zoë");
+}
+
+}  // namespace facetally

@@ -1,0 +1,58 @@
+import shutil
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from harness import ACTOR, PASSENGER, PRESENTER, User, ffmpeg
+
+
+@pytest.fixture
+def newcomer(tmp_path):
+    """A user with no gallery."""
+    return User(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def enrolled_gallery(tmp_path_factory):
+    owner = User(tmp_path_factory.mktemp("owner"))
+    owner.run("enroll", "Actor", ACTOR, "--start", 9, "--end", 12)
+    owner.run("enroll", "Presenter", PRESENTER, "--end", 1.2)
+    return owner.gallery
+
+
+@pytest.fixture
+def user(newcomer, enrolled_gallery):
+    """A user who has enrolled the actor and the presenter, but not the passenger."""
+    newcomer.gallery.parent.mkdir(parents=True)
+    shutil.copy(enrolled_gallery, newcomer.gallery)
+    return newcomer
+
+
+@pytest.fixture(scope="session")
+def scene(tmp_path_factory):
+    """30 frames, none of them enrolled from: actor, passenger and presenter, 400 pixels each."""
+    tiles = (
+        "[0]fps=25,crop=400:360:220:0[a];[1]fps=25,scale=480:360,setsar=1,crop=400:360[b];"
+        "[2]fps=25,crop=400:360[c];[a][b][c]hstack=3"
+    )
+    inputs = ["-ss", 14, "-i", ACTOR, "-i", PASSENGER, "-ss", 1.2, "-i", PRESENTER]
+    output = tmp_path_factory.mktemp("scene") / "scene.mp4"
+    return ffmpeg(*inputs, "-filter_complex", tiles, "-an", "-frames:v", 30, output)
+
+
+@pytest.fixture
+def serve():
+    """serve(answer) starts a loopback HTTP server that calls answer(request), and gives its URL."""
+    servers = []
+
+    def start(answer):
+        members = {"do_GET": answer, "log_message": lambda *_: None}
+        server = ThreadingHTTPServer(("127.0.0.1", 0), type("Handler", (BaseHTTPRequestHandler,), members))
+        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+        servers.append(server)
+        return f"http://127.0.0.1:{server.server_port}"
+
+    yield start
+    for server in servers:
+        server.shutdown()
+        server.server_close()

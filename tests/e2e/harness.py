@@ -1,0 +1,93 @@
+"""Runs the built program as a user would, in a home of its own."""
+
+import json
+import os
+import subprocess
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+PROGRAM = Path(os.environ["FACETALLY"])
+MODELS = ROOT / "build/test-models"
+SAMPLES = ROOT / "build/test-samples"
+ACTOR, PRESENTER, PASSENGER, NO_FACE = (
+    SAMPLES / f"{name}.mp4" for name in ("actor", "presenter", "passenger", "no_face")
+)
+GROUP = SAMPLES / "group.jpg"
+PATIENCE_S = 180
+
+
+class User:
+    def __init__(self, home):
+        self.home = home
+        self.program = PROGRAM
+        self.gallery = home / "data/facetally/gallery.db"
+        hidden = ("DISPLAY", "WAYLAND_DISPLAY", "FACETALLY_LAUNCHER")
+        self.env = {key: value for key, value in os.environ.items() if key not in hidden}
+        self.env |= {
+            "XDG_DATA_HOME": str(home / "data"),
+            "XDG_CACHE_HOME": str(home / "cache"),
+            "FACETALLY_MODELS": str(MODELS),
+        }
+
+    def start(self, *args, **options):
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | options
+        return subprocess.Popen([self.program, *map(str, args)], env=self.env, cwd=self.home, **options)
+
+    def run(self, *args, status=0, **options):
+        with self.start(*args, **options) as process:
+            try:
+                out, err = process.communicate(timeout=PATIENCE_S)
+            finally:
+                process.kill()
+        assert process.returncode == status, err
+        return subprocess.CompletedProcess(args, status, out, err)
+
+    def json(self, *args, **options):
+        return parse_lines(self.run(*args, **options).stdout)
+
+    def refused(self, *args, status=1):
+        """The one line of a refusal, which must leave the gallery as it was."""
+        before = self.gallery_bytes()
+        result = self.run(*args, status=status)
+        assert result.stdout == ""
+        assert len(result.stderr.splitlines()) == 1, result.stderr
+        assert self.gallery_bytes() == before
+        return result.stderr
+
+    def gallery_bytes(self):
+        return self.gallery.read_bytes() if self.gallery.exists() else None
+
+    def people(self):
+        return {p["name"]: p["samples"] for p in self.json("people", "list", "--json")[0]}
+
+    def names_in(self, file, *args):
+        return [face["name"] for face in self.json("identify", file, *args)[0]["faces"]]
+
+
+def parse_lines(text):
+    return [json.loads(line) for line in text.splitlines()]
+
+
+def ffmpeg(*args):
+    """Runs ffmpeg, and returns its last argument: the output."""
+    subprocess.run(["ffmpeg", "-v", "error", "-y", *map(str, args)], check=True, stdin=subprocess.DEVNULL)
+    return args[-1]
+
+
+def still(clip, time_s, output, filters="null"):
+    Path(output).parent.mkdir(parents=True, exist_ok=True)
+    return ffmpeg("-ss", time_s, "-i", clip, "-vf", filters, "-frames:v", 1, output)
+
+
+def probe(video):
+    command = ["ffprobe", "-v", "error", "-count_frames", "-show_streams", "-of", "json", video]
+    return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)["streams"][0]
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + PATIENCE_S
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.05)
+    return result

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cmath>
+#include <memory>
+#include <random>
+#include <string>
+#include <vector>
+
+#include "gallery/gallery.h"
+#include "identify/recogniser.h"
+#include "identify/training.h"
+
+// People who are only features: each is a random direction, and their faces scatter round it.
+namespace facetally::test {
+
+inline constexpr ThresholdRule kRule{0.5, 0.03, 0.1};
+
+inline Feature Direction(unsigned seed) {
+  std::mt19937 random(seed);
+  std::normal_distribution<float> normal;
+  Feature values(128);
+  for (float& value : values) value = normal(random);
+  return Normalised(values);
+}
+
+// A face of `person` at exactly that distance from their direction.
+inline Feature FaceOf(unsigned person, unsigned shot, float distance = 0.15F) {
+  Feature face = Direction(person);
+  Feature aside = Direction(1'000'000 + 1000 * person + shot);
+  const float shared = 1 - CosineDistance(face, aside);
+  for (std::size_t i = 0; i < face.size(); ++i) aside[i] -= shared * face[i];
+  aside = Normalised(aside);
+  const float cosine = 1 - distance;
+  for (std::size_t i = 0; i < face.size(); ++i) {
+    face[i] = cosine * face[i] + std::sqrt(1 - cosine * cosine) * aside[i];
+  }
+  return face;
+}
+
+// Enrolls `person` as "P<person>", without fitting.
+inline PersonId AddPerson(Gallery& gallery, unsigned person, unsigned faces, float spread = 0.15F) {
+  std::vector<Sample> samples;
+  samples.reserve(faces);
+  for (unsigned shot = 0; shot < faces; ++shot) {
+    samples.push_back({0, 1, FaceOf(person, shot, spread), "crop"});
+  }
+  const PersonId id = gallery.AddPerson("P" + std::to_string(person));
+  gallery.AddSamples(id, {}, samples);
+  return id;
+}
+
+// Knows P1 to P<people>, each exactly by their direction.
+inline std::shared_ptr<const Recogniser> RecogniserOf(unsigned people) {
+  Gallery gallery;
+  for (unsigned person = 1; person <= people; ++person) AddPerson(gallery, person, 1, 0);
+  FitEveryone(gallery, {}, NoProgress);
+  return std::make_shared<Recogniser>(gallery, kRule);
+}
+
+}  // namespace facetally::test

@@ -1,0 +1,94 @@
+#include "track/tracker.h"
+
+#include <doctest/doctest.h>
+
+#include <map>
+#include <opencv2/imgproc.hpp>
+
+#include "track/scene_watch.h"
+
+namespace facetally {
+namespace {
+
+// A frame at 25 fps in which each "face", a texture by its seed, stands at its x.
+struct Stage {
+  Stage(int index, const std::map<int, int>& x_by_seed) {
+    cv::Mat image(200, 640, CV_8UC3, cv::Scalar::all(90));
+    for (const auto& [seed, x] : x_by_seed) {
+      cv::Mat texture(8, 8, CV_8UC3);
+      cv::RNG(seed).fill(texture, cv::RNG::UNIFORM, 0, 255);
+      const cv::Rect box(x, 60, 64, 64);
+      cv::resize(texture, image(box), box.size());
+      faces.push_back({box, std::nullopt, 0.9F});
+    }
+    frame = {{index, index / 25.0, std::nullopt}, Picture(image)};
+  }
+
+  Frame frame;
+  std::vector<Face> faces;
+};
+
+std::vector<TrackedFace> Step(Tracker& tracker, int index, const std::map<int, int>& x_by_seed) {
+  const Stage stage(index, x_by_seed);
+  return tracker.Update(stage.frame, stage.faces, false);
+}
+
+}  // namespace
+
+TEST_CASE("two faces that cross keep their tracks") {
+  Tracker tracker({});
+  std::vector<TrackedFace> tracks;
+  for (int i = 0; i < 30; ++i) tracks = Step(tracker, i, {{1, 100 + 12 * i}, {2, 450 - 12 * i}});
+  REQUIRE(tracks.size() == 2);
+  CHECK(tracks[0].id == 1);
+  CHECK(tracks[0].face.box.x == 448);
+  CHECK(tracks[1].face.box.x == 102);
+}
+
+TEST_CASE("a hidden face resumes its track in doubt, unless it was gone too long") {
+  Tracker tracker({});
+  Step(tracker, 0, {{1, 100}});
+  CHECK_FALSE(Step(tracker, 1, {{1, 102}}).at(0).in_doubt);
+  CHECK(Step(tracker, 2, {}).at(0).presence == Presence::kLost);
+  const TrackedFace back = Step(tracker, 10, {{1, 110}}).at(0);
+  CHECK(back.id == 1);
+  CHECK(back.in_doubt);
+  CHECK(Step(tracker, 40, {}).empty());
+  CHECK(Step(tracker, 41, {{1, 110}}).at(0).id == 2);
+}
+
+TEST_CASE("another face in the same place raises doubt") {
+  Tracker tracker({});
+  Step(tracker, 0, {{1, 100}});
+  CHECK(Step(tracker, 1, {{2, 100}}).at(0).in_doubt);
+}
+
+TEST_CASE("a missed detection is held only while the place looks the same") {
+  Tracker tracker({});
+  Step(tracker, 0, {{1, 100}});
+  CHECK(tracker.Update(Stage(1, {{1, 100}}).frame, {}, false).at(0).presence == Presence::kHeld);
+  CHECK(tracker.Update(Stage(2, {{2, 100}}).frame, {}, false).at(0).presence == Presence::kLost);
+}
+
+TEST_CASE("a weak detection continues a track but does not start one") {
+  Tracker tracker({});
+  Step(tracker, 0, {{1, 100}});
+  Stage stage(1, {{1, 100}, {2, 400}});
+  for (Face& face : stage.faces) face.score = 0.6F;
+  const std::vector<TrackedFace> tracks = tracker.Update(stage.frame, stage.faces, false);
+  REQUIRE(tracks.size() == 1);
+  CHECK(tracks[0].presence == Presence::kDetected);
+}
+
+TEST_CASE("whole frames are searched at the start, at the interval and at a cut") {
+  SceneWatch watch(0.2);
+  std::vector<int> searched;
+  for (int i = 0; i < 9; ++i) {
+    Frame frame = Stage(i, {{1, 100 + 10 * i}}).frame;
+    if (i >= 7) frame.picture = Picture(cv::Mat(200, 640, CV_8UC3, cv::Scalar::all(220)));
+    if (watch.Update(frame).search) searched.push_back(i);
+  }
+  CHECK(searched == std::vector{0, 5, 7});
+}
+
+}  // namespace facetally

@@ -1,0 +1,57 @@
+#include "bench/baselines.h"
+
+#include <opencv2/objdetect/face.hpp>
+#include <opencv2/videoio.hpp>
+
+#include "core/error.h"
+#include "core/stopwatch.h"
+#include "media/video_reader.h"
+
+namespace facetally {
+
+double DecodingFps(const std::string& video, int threads) {
+  VideoReader reader(video, {.span = {}, .threads = threads}, {});
+  const Stopwatch watch;
+  int frames = 0;
+  while (reader.Decode()) ++frames;
+  return frames / watch.seconds();
+}
+
+std::optional<std::string> StockLoopObstacle(const Pack& pack) {
+  if (cv::getVersionMajor() * 100 + cv::getVersionMinor() < 408) {
+    return "OpenCV " CV_VERSION "'s FaceDetectorYN is for an older model";
+  }
+  if (pack.manifest().name != kDefaultPack) return "it needs the yunet-sface networks";
+  return std::nullopt;
+}
+
+double StockLoopFps(const std::string& video, const Pack& pack, int threads, int max_frames) {
+  cv::VideoCapture capture(video);
+  cv::Mat frame;
+  if (!capture.read(frame)) throw Error("the stock loop cannot read {}; try an MP4 file", video);
+  const int threads_before = cv::getNumThreads();
+  cv::setNumThreads(threads);
+  const auto detector =
+      cv::FaceDetectorYN::create(pack.FileOf(pack.manifest().detector).string(), "", frame.size());
+  const auto recogniser =
+      cv::FaceRecognizerSF::create(pack.FileOf(pack.manifest().features).string(), "");
+  const auto process = [&] {
+    cv::Mat faces;
+    cv::Mat aligned;
+    cv::Mat feature;
+    detector->detect(frame, faces);
+    for (int i = 0; i < faces.rows; ++i) {
+      recogniser->alignCrop(frame, faces.row(i), aligned);
+      recogniser->feature(aligned, feature);
+    }
+  };
+  process();
+  const Stopwatch watch;
+  int frames = 0;
+  for (; frames < max_frames && capture.read(frame); ++frames) process();
+  const double fps = frames / watch.seconds();
+  cv::setNumThreads(threads_before);
+  return fps;
+}
+
+}  // namespace facetally

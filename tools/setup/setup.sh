@@ -1,0 +1,79 @@
+# shellcheck shell=bash
+# The set-up that ./facetally and tools/test share. Source it; it installs what is missing, sets
+# $root, $build and $python, and defines build_target. All it prints goes to standard error.
+#
+# FACETALLY_TOOLCHAIN=conda|apt overrides the choice of toolchain.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+
+say() { printf 'facetally set-up: %s\n' "$*" >&2; }
+die() { say "$*"; exit 1; }
+listed_packages() { grep -v '^#' "$root/third_party/$1.txt" | tr -d '\r'; }
+
+# Runs a noisy step, and shows its output only if it fails.
+quietly() {
+  "$@" >"$root/build/setup.log" 2>&1 </dev/null && return
+  tail -n 30 "$root/build/setup.log" >&2
+  die "'$1' failed; the whole log is in build/setup.log"
+}
+
+apt_install() {
+  local missing=() sudo=() package
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  say "installing with apt: ${missing[*]}"
+  ((EUID == 0)) || sudo=(sudo)
+  quietly "${sudo[@]}" apt-get update
+  quietly "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y --no-install-recommends "${missing[@]}"
+}
+
+# conda_install DIR PACKAGE...: makes the environment unless it was made from the same list.
+conda_install() {
+  local prefix=$1
+  shift
+  [[ -f $prefix/.packages && $(<"$prefix/.packages") == "$*" ]] && return
+  [[ -n $conda ]] || die "found none of micromamba, mamba and conda; install one of them"
+  say "installing from conda-forge into ${prefix#"$root"/} (a minute or two, once)"
+  rm -rf "$prefix"
+  quietly "$conda" create -y -p "$prefix" --override-channels -c conda-forge "$@"
+  echo "$*" >"$prefix/.packages"
+}
+
+# Configures and builds when a source is newer than the target; silent otherwise.
+build_target() {
+  if [[ ! -f $build/build.ninja ]]; then
+    say "configuring ${build#"$root"/}"
+    quietly cmake -S "$root" --preset "$toolchain"
+  fi
+  [[ $(ninja -C "$build" -n "$1") == *"no work to do"* ]] && return
+  say "building (some minutes the first time)"
+  cmake --build "$build" --target "$1" --parallel "$(nproc)" >&2 </dev/null
+}
+
+conda=$(type -P micromamba mamba conda | head -n 1 || true)
+toolchain=${FACETALLY_TOOLCHAIN:-${conda:+conda}}
+toolchain=${toolchain:-apt}
+build=$root/build/$toolchain
+mkdir -p "$root/build"
+
+case $toolchain in
+  conda)
+    mapfile -t packages < <(listed_packages conda)
+    conda_install "$root/build/env" "${packages[@]}"
+    export PATH=$root/build/env/bin:$PATH
+    python=$root/build/env/bin/python3
+    ;;
+  apt)
+    command -v apt-get >/dev/null ||
+      die "found neither conda nor apt; install micromamba, or build by hand (docs/install.md)"
+    mapfile -t packages < <(listed_packages apt)
+    apt_install "${packages[@]}"
+    python=/usr/bin/python3
+    ;;
+  *) die "FACETALLY_TOOLCHAIN is '$toolchain'; it must be conda or apt" ;;
+esac
+export python

@@ -4,7 +4,8 @@ facetally_library(core
   PRIVATE opencv_imgproc OpenSSL::Crypto PkgConfig::glib PkgConfig::yaml)
 
 facetally_library(elm
-  SOURCES delm.cpp linear_algebra.cpp matrix_store.cpp
+  SOURCES delm.cpp delm_classifier.cpp elm_classifier.cpp labelled.cpp linear_algebra.cpp
+          matrix_store.cpp output_weights.cpp procrustes.cpp products.cpp subspace.cpp tuning.cpp
   PUBLIC Eigen3::Eigen TBB::tbb)
 
 facetally_library(media
@@ -35,7 +36,7 @@ facetally_library(gallery
   PRIVATE PkgConfig::glib PkgConfig::sqlite PkgConfig::utf8proc)
 
 facetally_library(identify
-  SOURCES image_set.cpp recogniser.cpp training.cpp vote.cpp
+  SOURCES image_set.cpp proposer.cpp recipe.cpp recogniser.cpp training.cpp vote.cpp
   PUBLIC facetally_elm facetally_gallery)
 
 facetally_library(pipeline
@@ -57,9 +58,10 @@ facetally_library(config
   PRIVATE PkgConfig::glib)
 
 facetally_library(cli
-  SOURCES bench.cpp cameras.cpp command_line.cpp console.cpp demo.cpp enroll.cpp identify.cpp
-          interrupt.cpp models.cpp outputs.cpp people.cpp run.cpp train.cpp workspace.cpp
-  PUBLIC facetally_bench facetally_config facetally_demo facetally_sinks facetally_train
+  SOURCES bench.cpp cameras.cpp command_line.cpp console.cpp demo.cpp enroll.cpp eval.cpp
+          identify.cpp interrupt.cpp models.cpp outputs.cpp people.cpp run.cpp train.cpp
+          workspace.cpp
+  PUBLIC facetally_bench facetally_demo facetally_eval facetally_sinks
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 # The parser runs once, and optimising it would take longer than compiling any other file.
 set_source_files_properties(cli/command_line.cpp PROPERTIES

@@ -4,6 +4,7 @@ add_executable(unit_tests EXCLUDE_FROM_ALL
   main.cpp
   config/config_test.cpp
   core/core_test.cpp
+  elm/classifier_test.cpp
   elm/delm_test.cpp
   elm/linear_algebra_test.cpp
   face/download_test.cpp
@@ -15,6 +16,8 @@ add_executable(unit_tests EXCLUDE_FROM_ALL
   pipeline/pipeline_test.cpp
   pipeline/roster_test.cpp
   sinks/sinks_test.cpp
+  tools/eval_test.cpp
+  tools/train_test.cpp
   track/tracker_test.cpp)
 target_include_directories(unit_tests PRIVATE .)
 target_compile_definitions(unit_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)

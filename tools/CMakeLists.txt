@@ -1,5 +1,5 @@
 facetally_library(bench
-  SOURCES baselines.cpp speed.cpp synthetic_people.cpp
+  SOURCES baselines.cpp delm_scale.cpp speed.cpp synthetic_people.cpp
   PUBLIC facetally_config
   PRIVATE opencv_objdetect opencv_videoio)
 
@@ -9,6 +9,13 @@ facetally_library(demo
   PUBLIC facetally_media
   PRIVATE PkgConfig::glib)
 
+facetally_library(eval
+  SOURCES charts.cpp closed_set.cpp csv.cpp learner.cpp load_dataset.cpp open_set.cpp report.cpp
+          splits.cpp
+  EMBED tools/eval/report.css
+  PUBLIC facetally_train
+  PRIVATE opencv_imgproc PkgConfig::glib)
+
 facetally_library(train
-  SOURCES redescribe.cpp
-  PUBLIC facetally_pipeline)
+  SOURCES audit.cpp calibrate.cpp redescribe.cpp subjects.cpp tune.cpp
+  PUBLIC facetally_config)

@@ -1,8 +1,10 @@
 #include <fmt/ranges.h>
 
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "bench/baselines.h"
+#include "bench/delm_scale.h"
 #include "bench/speed.h"
 #include "bench/synthetic_people.h"
 #include "cli/console.h"
@@ -57,9 +59,30 @@ void PrintAsTable(const SpeedReport& report, const Pack& pack) {
                     Count(report.pipeline.embeddings, "face")));
 }
 
+void BenchDelm(int most_threads, bool json) {
+  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, most_threads);
+  for (const int threads : std::set{1, most_threads}) {
+    const DelmScaleReport r = MeasureDelmAtPaperScale(threads);
+    PrintJson(json ? nlohmann::ordered_json{{"threads", threads},
+                                            {"train_seconds", r.train_seconds},
+                                            {"probe_seconds", r.probe_seconds},
+                                            {"model_mb", r.model_mb},
+                                            {"accuracy", r.accuracy}}
+                         .dump()
+                   : fmt::format("{}: training {:.2f} s, a probe set {:.3f} s, models {:.1f} MB, "
+                                 "{:.1f}% of faces right",
+                                 Count(threads, "thread"), r.train_seconds, r.probe_seconds,
+                                 r.model_mb, r.accuracy));
+  }
+}
+
 }  // namespace
 
 int Bench(const CommonArgs& common, const BenchArgs& args) {
+  if (args.suite == "delm") {
+    BenchDelm(ResolveConfig(common).threads, args.json);
+    return 0;
+  }
   const std::string video = args.video.empty() ? PrepareScene(SampleClips()).string() : args.video;
   if (KindOf(video) != SourceKind::kFile) throw UsageError("bench needs a video file");
   RequireReadableFile(video);
@@ -70,7 +93,7 @@ int Bench(const CommonArgs& common, const BenchArgs& args) {
   const Pack pack = models.pack();
   Gallery stand_in;
   const bool empty = workspace->gallery().CountPeople() == 0;
-  if (empty) AddSyntheticPeople(stand_in, models, config.delm, kStandInPeople);
+  if (empty) AddSyntheticPeople(stand_in, models, config.training, kStandInPeople);
   const RecogniserSlot recogniser(
       LoadRecogniser(empty ? stand_in : workspace->gallery(), models, config.threshold));
   Tell(fmt::format("{}: {} on {}, {}, {}{}; medians of {}", video, pack.manifest().name,

@@ -1,28 +1,15 @@
 #include <CLI/CLI.hpp>
-#include <charconv>
 #include <functional>
 #include <iostream>
 #include <map>
 
 #include "cli/commands.h"
+#include "cli/flags.h"
 #include "config/config.h"
 #include "core/error.h"
 
 namespace facetally::cli {
 namespace {
-
-// CLI::Range lets "nan" through, and its message has six decimals.
-CLI::Validator Between(double min, double max) {
-  return {[min, max](const std::string& text) {
-            double value = 0;
-            const char* end = text.data() + text.size();
-            const bool good = !text.empty() &&
-                              std::from_chars(text.data(), end, value).ptr == end && value >= min &&
-                              value <= max;
-            return good ? "" : fmt::format("'{}' is not a number from {} to {}", text, min, max);
-          },
-          ""};
-}
 
 class CommandLine {
  public:
@@ -36,8 +23,14 @@ class CommandLine {
     AddRun();
     AddIdentify();
     AddPeople();
-    Command(app_, "train", "Refit everything from the stored crops; --models changes the pack",
-            [this] { return Train(common_); });
+    AddTrainFlags(
+        Command(app_, "train", "Refit everything from the stored crops; --models changes the pack",
+                [this] { return Train(common_, train_); }),
+        train_);
+    CLI::App& eval = Command(app_, "eval", "Measure how well it works on your data",
+                             [this] { return Eval(common_, eval_); });
+    AddEvalFlags(eval, eval_);
+    AddThreshold(eval);
     AddBench();
     Command(app_, "cameras", "List the cameras", [this] { return Cameras(common_); });
     CLI::App& models =
@@ -178,6 +171,9 @@ class CommandLine {
         Command(app_, "bench", "Time the pipeline against the stock loop and decoding",
                 [this] { return Bench(common_, bench_); });
     bench.add_option("VIDEO", bench_.video, "A video file (default: the demo's scene)");
+    bench.add_option("--suite", bench_.suite, "What to time")
+        ->capture_default_str()
+        ->check(CLI::IsMember({"speed", "delm"}));
     bench.add_option("--rounds", bench_.rounds, "Runs of each, to take the median of")
         ->capture_default_str()
         ->check(Between(1, 100));
@@ -192,6 +188,8 @@ class CommandLine {
   RunArgs run_;
   std::vector<std::string> files_;
   PeopleArgs people_;
+  TrainArgs train_;
+  EvalArgs eval_;
   BenchArgs bench_;
 };
 

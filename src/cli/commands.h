@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "eval/eval_options.h"
+
 // Each command's arguments and its entry, which returns the exit status. Only command_line.cpp
 // knows the parser, whose header is slow to compile.
 namespace facetally::cli {
@@ -57,10 +59,31 @@ int RenamePerson(const CommonArgs& common, const PeopleArgs& args);
 int MergePeople(const CommonArgs& common, const PeopleArgs& args);
 int RemovePerson(const CommonArgs& common, const PeopleArgs& args);
 
-int Train(const CommonArgs& common);
+struct TrainArgs {
+  std::optional<std::string> method;
+  bool tune = false;
+  bool reset = false;
+  std::string strangers;
+  double false_accept = 0.001;
+};
+int Train(const CommonArgs& common, const TrainArgs& args);
+
+struct EvalArgs {
+  std::string folder;
+  std::string train;
+  std::string test;
+  std::string enroll;
+  std::string probe;
+  std::string strangers;
+  std::string report;
+  bool json = false;
+  EvalOptions options;
+};
+int Eval(const CommonArgs& common, const EvalArgs& args);
 
 struct BenchArgs {
   std::string video;
+  std::string suite = "speed";
   int rounds = 3;
   bool json = false;
 };

@@ -116,7 +116,7 @@ int EnrollInto(Workspace& workspace, const EnrollArgs& args, const TimeSpan& spa
                 : RequestsFrom(gallery, args.from, all_well);
   const FaceModels& models = workspace.Models();
   std::vector<EnrolPlan> plans = PlanAll(requests, models, options);
-  StoreEnrolments(gallery, models, workspace.config().delm, plans);
+  StoreEnrolments(gallery, models, workspace.config().training, plans);
 
   for (const EnrolPlan& plan : plans) all_well = Report(plan) && all_well;
   if (!args.name) {
@@ -126,6 +126,24 @@ int EnrollInto(Workspace& workspace, const EnrollArgs& args, const TimeSpan& spa
                      plans.size(), Count(gallery.CountPeople(), "person", "people")));
   }
   return all_well ? 0 : 1;
+}
+
+void EnrollFolderQuietly(Gallery& gallery, const FaceModels& models, const Workspace& workspace,
+                         const std::string& folder) {
+  bool all_well = true;
+  std::vector<EnrolPlan> plans =
+      PlanAll(RequestsFrom(gallery, folder, all_well), models, workspace.enrol_options());
+  StoreEnrolments(gallery, models, workspace.config().training, plans);
+  for (const EnrolPlan& plan : plans) {
+    const auto failed = [](const SourcePlan& source) { return source.failure.has_value(); };
+    if (plan.refusal) {
+      Complain(fmt::format("cannot enroll {}: {}", plan.name, *plan.refusal));
+    } else if (const auto source = std::ranges::find_if(plan.sources, failed);
+               source != plan.sources.end()) {
+      throw Error("{}", source->failure.value_or(""));
+    }
+  }
+  if (gallery.CountPeople() == 0) throw Error("nobody could be enrolled from {}", folder);
 }
 
 int Enroll(const CommonArgs& common, const EnrollArgs& args) {

@@ -1,5 +1,3 @@
-#include <malloc.h>
-
 #include <csignal>
 #include <exception>
 #include <opencv2/core/utility.hpp>
@@ -17,10 +15,6 @@ int main(int argc, char** argv) {
                 SIG_IGN);  // A closed pipe is a failed write, and outputs still get closed.
     cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
     cv::setNumThreads(1);  // The pipeline is parallel across frames and faces, which is faster.
-    // Loading a network goes through several copies of its weights. With the threshold fixed, each
-    // goes back to the system when it is freed; glibc would otherwise raise it and keep them.
-    mallopt(M_MMAP_THRESHOLD, 4 << 20);
-    mallopt(M_TRIM_THRESHOLD, 16 << 20);
     const cli::InterruptWatch watch;
     return cli::Dispatch(argc, argv);
   } catch (const UsageError& error) {

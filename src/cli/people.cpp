@@ -107,7 +107,7 @@ int MergePeople(const CommonArgs& common, const PeopleArgs& args) {
                       [&](Gallery& gallery, const Person& from, const Config& config) {
                         const Person into = gallery.Require(args.other_name);
                         gallery.Merge(from.id, into.id);
-                        FitAfterGrowth(gallery, {&into.id, 1}, config.delm);
+                        FitAfterGrowth(gallery, {&into.id, 1}, config.training);
                         return fmt::format("Merged {} into {}, who now has {}", from.name,
                                            into.name, Count(from.samples + into.samples, "sample"));
                       });
@@ -121,7 +121,7 @@ int RemovePerson(const CommonArgs& common, const PeopleArgs& args) {
             args.source ? RemoveSource(gallery, person, *args.source) : person.samples;
         if (removed == person.samples) gallery.RemovePerson(person.id);
         ProgressBar bar("Refitting");
-        FitEveryone(gallery, config.delm, bar.Interruptible());
+        FitEveryone(gallery, config.training, bar.Interruptible());
         if (removed == person.samples) {
           return fmt::format("Removed {} and their {}", person.name, Count(removed, "sample"));
         }

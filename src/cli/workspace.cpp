@@ -1,5 +1,6 @@
 #include "cli/workspace.h"
 
+#include <malloc.h>
 #include <tbb/info.h>
 
 #include <algorithm>
@@ -56,6 +57,12 @@ Workspace::Workspace(const CommonArgs& args, Load load)
     : config_(ResolveConfig(args)),
       thread_limit_(tbb::global_control::max_allowed_parallelism, config_.threads),
       gallery_(config_.gallery) {
+  if (load == Load::kWatching) {
+    // Loading a network goes through several copies of its weights. With the threshold fixed, each
+    // goes back to the system when it is freed; glibc would otherwise raise it and keep them.
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
+    mallopt(M_TRIM_THRESHOLD, 16 << 20);
+  }
   if (config_.embedders == 0) {
     config_.embedders =
         std::clamp(load == Load::kBatch ? config_.threads : config_.threads / 4, 1, 4);

@@ -4,6 +4,7 @@
 
 #include "core/yaml_fields.h"
 #include "face/manifest.h"
+#include "identify/training_fields.h"
 
 namespace facetally {
 namespace {
@@ -45,11 +46,7 @@ Config ReadConfig(const std::filesystem::path& file) {
   fields.Add("camera.height", config.source.camera_height, 16, 8192);
   fields.Add("camera.fps", config.source.camera_fps, 1, 240);
   fields.Add("stream.timeout", config.source.stream_timeout_s, 0.1, 600);
-  fields.Add("delm.depth", config.delm.depth, 1, 10);
-  fields.Add("delm.width", config.delm.width, 1, 1000);
-  fields.Add("delm.hidden_c", config.delm.hidden_c, 1e-6, 1e20);
-  fields.Add("delm.output_c", config.delm.output_c, 1e-6, 1e20);
-  fields.Add("delm.ridge_samples", config.delm.ridge_samples, 0, 1000000);
+  AddTrainingFields(fields, config.training);
   fields.ParseFile(file);
 
   config.gallery = Located(config.gallery, file);

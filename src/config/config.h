@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "elm/delm_options.h"
+#include "identify/recipe.h"
 #include "pipeline/enrolment.h"
 
 namespace facetally {
@@ -22,7 +22,7 @@ struct Config {
   SourceOptions source;
   PipelineOptions pipeline;
   EnrolLimits enrol;
-  elm::DelmOptions delm;
+  TrainingOptions training;
 };
 
 // The defaults, overridden by a YAML file. Paths in it are relative to the file.

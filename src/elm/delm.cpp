@@ -11,7 +11,7 @@ namespace {
 
 // The weights of one layer, learnt from a starting projection.
 Matrix LearnLayer(const Matrix& x, const Matrix& start, const Matrix& bias, double c) {
-  const Matrix h = Sigmoid((x * start).rowwise() + bias.row(0));
+  const Matrix h = Sigmoid(Product(x, start).rowwise() + bias.row(0));
   const Matrix b = h.cols() == x.cols() ? Procrustes(h, x)     // Eq. 7
                                         : Ridge(h, x, 1 / c);  // Eq. 5 or 6
   return b.transpose();
@@ -21,15 +21,16 @@ Matrix LearnLayer(const Matrix& x, const Matrix& start, const Matrix& bias, doub
 
 GlobalDelm::GlobalDelm(const Matrix& samples, const DelmOptions& options) {
   Random random(options.seed);
-  Matrix x = samples;
+  Matrix hidden;
   for (int layer = 0; layer < options.depth; ++layer) {
+    const Matrix& x = layer == 0 ? samples : hidden;
     const Matrix start = RandomOrthonormal(x.cols(), options.width, random);
     const Matrix bias = RandomOrthonormal(1, options.width, random);
     Matrix w = LearnLayer(x, start, bias, options.hidden_c);
     if (x.rows() < options.width && options.width < x.cols()) {
       w = FillMissingDirections(w, x.rows(), random);
     }
-    x = Sigmoid(x * w);
+    hidden = Sigmoid(Product(x, w));
     weights_.emplace_back(w.cast<float>());
     biases_.emplace_back(bias.cast<float>());
   }
@@ -49,19 +50,20 @@ GlobalDelm::GlobalDelm(std::string_view saved) {
 
 std::string GlobalDelm::Save() const { return SaveMatrices(weights_) + SaveMatrices(biases_); }
 
-Delm::Delm(const Matrix& samples, const GlobalDelm& global, const DelmOptions& options) {
+Delm::Delm(const Matrix& samples, const Matrix& targets, const GlobalDelm& global,
+           const DelmOptions& options) {
   RequireIntact(samples.cols() == global.weights_.front().rows());
   Matrix x = samples;
   for (std::size_t layer = 0; layer < global.weights_.size(); ++layer) {
     const Matrix w = LearnLayer(x, global.weights_[layer].cast<double>(),
                                 global.biases_[layer].cast<double>(), options.hidden_c);
-    x = Sigmoid(x * w);
+    x = Sigmoid(Product(x, w));
     weights_.emplace_back(w.cast<float>());
   }
   const double growth = options.ridge_samples > 0
                             ? std::max(1.0, static_cast<double>(x.rows()) / options.ridge_samples)
                             : 1;
-  weights_.emplace_back(Ridge(x, samples, growth / options.output_c).cast<float>());
+  weights_.emplace_back(Ridge(x, targets, growth / options.output_c).cast<float>());
 }
 
 Delm::Delm(std::string_view saved) : weights_(LoadMatrices(saved)) {

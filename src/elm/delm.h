@@ -38,7 +38,11 @@ class GlobalDelm {
 class Delm {
  public:
   // Depth and width are the global model's; `options` gives the two C.
-  Delm(const Matrix& samples, const GlobalDelm& global, const DelmOptions& options);
+  Delm(const Matrix& samples, const GlobalDelm& global, const DelmOptions& options)
+      : Delm(samples, samples, global, options) {}
+  // With the last layer fitted to `targets`, such as the samples' logits.
+  Delm(const Matrix& samples, const Matrix& targets, const GlobalDelm& global,
+       const DelmOptions& options);
 
   explicit Delm(std::string_view saved);
   std::string Save() const;

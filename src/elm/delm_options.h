@@ -14,7 +14,13 @@ struct DelmOptions {
   // Past this many samples, the last layer's ridge grows in step with them. Otherwise a class with
   // many samples learns to rebuild everything, strangers included. 0 never does, as in the paper.
   int ridge_samples = 10;
+  // For DelmClassifier alone: Eq. 8's sigmoid in the last layer, and Eq. 9's squared error.
+  bool sigmoid_output = false;
   std::uint64_t seed = 1;
 };
+
+// The paper's own settings, each C from the middle of its range. Its width goes by the data set.
+inline constexpr DelmOptions kPaperDelm{
+    .hidden_c = 1e6, .output_c = 1e18, .ridge_samples = 0, .sigmoid_output = true};
 
 }  // namespace facetally::elm

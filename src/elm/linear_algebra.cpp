@@ -3,7 +3,6 @@
 #include <Eigen/Cholesky>
 #include <Eigen/Eigenvalues>
 #include <Eigen/QR>
-#include <Eigen/SVD>
 
 namespace facetally::elm {
 namespace {
@@ -30,12 +29,6 @@ Matrix RandomOrthonormal(Index rows, Index cols, Random& random) {
   return rows >= cols ? tall : Matrix(tall.transpose());
 }
 
-Matrix Gram(const Matrix& x) {
-  Matrix lower = Matrix::Zero(x.cols(), x.cols());
-  lower.selfadjointView<Eigen::Lower>().rankUpdate(x.transpose());
-  return lower.selfadjointView<Eigen::Lower>();
-}
-
 Matrix SolvePositive(const Matrix& a, const Matrix& b) {
   const Eigen::LLT<Matrix> cholesky(a);
   if (cholesky.info() == Eigen::Success) return cholesky.solve(b);
@@ -47,14 +40,8 @@ Matrix Ridge(const Matrix& h, const Matrix& t, double lambda) {
   const bool tall = h.rows() >= h.cols();
   Matrix system = tall ? Gram(h) : Gram(h.transpose());
   system.diagonal().array() += lambda;
-  if (tall) return SolvePositive(system, h.transpose() * t);
-  return h.transpose() * SolvePositive(system, t);
-}
-
-Matrix Procrustes(const Matrix& h, const Matrix& t) {
-  const Eigen::JacobiSVD<Matrix, Eigen::NoQRPreconditioner> svd(
-      Matrix(h.transpose() * t), Eigen::ComputeFullU | Eigen::ComputeFullV);
-  return svd.matrixU() * svd.matrixV().transpose();
+  if (tall) return SolvePositive(system, TransposedProduct(h, t));
+  return TransposedProduct(h, SolvePositive(system, t));
 }
 
 Spectrum SymmetricSpectrum(const Matrix& a) {
@@ -65,10 +52,10 @@ Spectrum SymmetricSpectrum(const Matrix& a) {
 Matrix FillMissingDirections(const Matrix& w, Index rank, Random& random) {
   const Index missing = w.cols() - rank;
   const Matrix axes = SymmetricSpectrum(Gram(w)).vectors;
-  Matrix directions = w * axes;
+  Matrix directions = Product(w, axes);
   directions.rightCols(missing) = RandomUniform(w.rows(), missing, random);
   directions.rightCols(missing) = Orthonormalised(directions).rightCols(missing);
-  return directions * axes.transpose();
+  return Product(directions, axes.transpose());
 }
 
 }  // namespace facetally::elm

@@ -10,7 +10,10 @@ Matrix RandomUniform(Index rows, Index cols, Random& random);
 // Random, with orthonormal columns; with orthonormal rows if there are fewer of those.
 Matrix RandomOrthonormal(Index rows, Index cols, Random& random);
 
-// X' X, computed from one triangle.
+// A B, A' B and X' X, in parallel when they are large.
+Matrix Product(const Matrix& a, const Matrix& b);
+MatrixF Product(const MatrixF& a, const MatrixF& b);
+Matrix TransposedProduct(const Matrix& a, const Matrix& b);
 Matrix Gram(const Matrix& x);
 
 // Solves A X = B for a symmetric positive definite A, by factorisation.

@@ -33,11 +33,16 @@ FaceModels::FaceModels(const Pack& pack, int embedders)
 }
 
 std::optional<Feature> FaceModels::Describe(const cv::Mat& crop) const {
+  const std::optional<cv::Mat> aligned = AlignCrop(crop, pack_.manifest().input.size);
+  return aligned ? std::optional(Extract(*aligned)) : std::nullopt;
+}
+
+std::optional<cv::Mat> FaceModels::AlignCrop(const cv::Mat& crop, int size_px) const {
   if (crop.size() != cv::Size(kCropPx, kCropPx)) return std::nullopt;
   const cv::Rect2f middle = SquareAround(cv::Rect2f(0, 0, kCropPx, kCropPx), 1 / kCropScale);
   const std::optional<Face> face = FaceAt(detector_->Detect(crop, kCropPx / 3), middle);
   if (!face) return std::nullopt;
-  return Extract(Align(crop, *face, pack_.manifest().input.size));
+  return Align(crop, *face, size_px);
 }
 
 Feature FaceModels::Extract(const cv::Mat& aligned_bgr) const {

@@ -34,6 +34,9 @@ class FaceModels {
   // at this fixed scale gives better landmarks than the search did. Nothing if no face is there.
   std::optional<Feature> Describe(const cv::Mat& crop) const;
 
+  // The first half of Describe: the aligned face, as a square of that size.
+  std::optional<cv::Mat> AlignCrop(const cv::Mat& crop, int size_px) const;
+
   // The feature of a picture that is already cropped and aligned.
   Feature Extract(const cv::Mat& aligned_bgr) const;
 

@@ -229,12 +229,20 @@ void Gallery::SetFeature(SampleId sample, const Feature& feature) {
   database_.Execute("UPDATE samples SET feature = ? WHERE id = ?", AsBlob(feature), sample);
 }
 
+std::vector<MeanFace> Gallery::MeanFaces() const {
+  std::vector<MeanFace> centres;
+  sqlite::Statement row = database_.Query(
+      "SELECT id, name, centre FROM models JOIN people ON id = person_id ORDER BY id");
+  while (row.Step()) centres.push_back({row.Integer(0), row.Text(1), AsFeature(row.Bytes(2))});
+  return centres;
+}
+
 std::vector<ModelRecord> Gallery::Models() const {
   std::vector<ModelRecord> models;
   sqlite::Statement row = database_.Query(
-      "SELECT id, name, centre, delm FROM models JOIN people ON id = person_id ORDER BY id");
+      "SELECT id, name, delm FROM models JOIN people ON id = person_id ORDER BY id");
   while (row.Step()) {
-    models.push_back({row.Integer(0), row.Text(1), AsFeature(row.Bytes(2)), row.Text(3)});
+    models.push_back({row.Integer(0), row.Text(1), row.Text(2)});
   }
   return models;
 }

@@ -55,6 +55,8 @@ class Gallery {
   std::string Crop(SampleId sample) const;
   void SetFeature(SampleId sample, const Feature& feature);
 
+  // Of everyone who has a model, by id.
+  std::vector<MeanFace> MeanFaces() const;
   std::vector<ModelRecord> Models() const;
   void SetModel(PersonId person, const Feature& centre, const std::string& delm);
   void RemoveModel(PersonId person);

@@ -48,11 +48,17 @@ struct PackRecord {
   std::string identity;
 };
 
+// The mean of a trained person's features.
+struct MeanFace {
+  PersonId person = 0;
+  std::string name;
+  Feature feature;
+};
+
 // A person's trained model.
 struct ModelRecord {
   PersonId person = 0;
   std::string name;
-  Feature centre;  // The mean of their features.
   std::string delm;
 };
 

@@ -5,13 +5,15 @@
 #include <vector>
 
 #include "elm/delm.h"
+#include "elm/matrix_store.h"
 #include "identify/feature_rows.h"
+#include "identify/proposer.h"
 
 namespace facetally {
 
 double ThresholdRule::For(std::int64_t people) const {
-  const double tens = std::max(1.0, static_cast<double>(people) / 10);
-  return fixed.value_or(for_ten_people - per_tenfold * std::log10(tens));
+  const double growth = std::max(1.0, static_cast<double>(people) / base_people);
+  return fixed.value_or(base - per_tenfold * std::log10(growth));
 }
 
 struct Recogniser::Models {
@@ -21,6 +23,7 @@ struct Recogniser::Models {
     elm::Delm delm;
   };
   std::vector<Entry> entries;
+  std::optional<elm::ElmClassifier> proposer;
 };
 
 Recogniser::Recogniser(const Gallery& gallery, const ThresholdRule& rule)
@@ -28,6 +31,8 @@ Recogniser::Recogniser(const Gallery& gallery, const ThresholdRule& rule)
   for (ModelRecord& record : gallery.Models()) {
     models_->entries.push_back({record.person, std::move(record.name), elm::Delm(record.delm)});
   }
+  models_->proposer = LoadProposer(gallery);
+  if (models_->proposer) elm::RequireIntact(models_->proposer->classes() == people());
   threshold_ = rule.For(people());
 }
 
@@ -38,7 +43,12 @@ std::int64_t Recogniser::people() const { return std::ssize(models_->entries); }
 std::optional<Match> Recogniser::Nearest(const Feature& feature, PersonId except) const {
   const elm::MatrixF row = FeatureRows({&feature, 1});
   std::optional<Match> nearest;
-  for (const Models::Entry& entry : models_->entries) {
+  std::span<const Models::Entry> candidates = models_->entries;
+  if (const auto& proposer = models_->proposer; proposer && except == 0) {
+    elm::RequireIntact(proposer->inputs() == row.cols());
+    candidates = candidates.subspan(elm::BestColumns(proposer->Scores(row)).front(), 1);
+  }
+  for (const Models::Entry& entry : candidates) {
     if (entry.person == except) continue;
     if (entry.delm.inputs() != row.cols()) {
       throw Error("the gallery's models do not fit these features; run `facetally train`");

@@ -11,15 +11,16 @@
 
 namespace facetally {
 
-// How near is near enough. The pack supplies the numbers.
+// How near is near enough. The pack supplies the numbers, or a calibration does.
 struct ThresholdRule {
-  double for_ten_people = 0;
+  double base = 0;  // For up to `base_people`.
   double per_tenfold = 0;
   double vote_margin = 0;
   std::optional<double> fixed{};  // The user's own threshold, whatever the gallery's size.
+  int base_people = 10;
 
   // Every enrolled person is another chance for a stranger to match, so the threshold tightens
-  // with the logarithm of their number. It does not loosen below ten, because some faces attract
+  // with the logarithm of their number. It does not loosen for fewer, because some faces attract
   // many more strangers than the average one.
   double For(std::int64_t people) const;
 };
@@ -41,7 +42,8 @@ class Recogniser {
   double threshold() const { return threshold_; }
   double vote_threshold() const { return threshold_ + vote_margin_; }
 
-  // The person whose model rebuilds the feature best, however badly. Nothing if there is nobody.
+  // The person whose model rebuilds the feature best, however badly; in a GELML21 gallery, the
+  // person whom that proposes. Nothing if there is nobody.
   std::optional<Match> Nearest(const Feature& feature, PersonId except = 0) const;
 
  private:

@@ -7,6 +7,7 @@
 
 #include "elm/delm.h"
 #include "identify/feature_rows.h"
+#include "identify/proposer.h"
 
 namespace facetally {
 namespace {
@@ -37,9 +38,7 @@ void FitPeople(Gallery& gallery, std::span<const PersonId> people, const elm::Gl
   }
 }
 
-}  // namespace
-
-void FitEveryone(Gallery& gallery, const elm::DelmOptions& options, const Progress& progress) {
+void FitEveryDelm(Gallery& gallery, const elm::DelmOptions& options, const Progress& progress) {
   std::vector<PersonId> people;
   std::vector<Feature> everyone;
   for (const Person& person : gallery.People()) {
@@ -56,15 +55,34 @@ void FitEveryone(Gallery& gallery, const elm::DelmOptions& options, const Progre
   FitPeople(gallery, people, global, options, progress);
 }
 
+// Runs `fit_delms`, and then refits or erases the proposer, which always depends on everyone.
+template <typename FitDelms>
+void FollowRecipe(Gallery& gallery, const TrainingOptions& untuned, const FitDelms& fit_delms) {
+  const Recipe recipe = Recipe::Load(gallery);
+  const TrainingOptions options = recipe.tuned.value_or(untuned);
+  fit_delms(options.delm);
+  FitProposer(gallery,
+              recipe.method == Method::kGelml21 ? std::optional(options.gelml21) : std::nullopt);
+}
+
+}  // namespace
+
+void FitEveryone(Gallery& gallery, const TrainingOptions& options, const Progress& progress) {
+  FollowRecipe(gallery, options,
+               [&](const elm::DelmOptions& delm) { FitEveryDelm(gallery, delm, progress); });
+}
+
 void FitAfterGrowth(Gallery& gallery, std::span<const PersonId> people,
-                    const elm::DelmOptions& options) {
+                    const TrainingOptions& options) {
   const std::optional<std::string> global = gallery.Setting(kGlobalModel);
   const std::int64_t size = gallery.CountPeople();
-  if (!global || size <= kMaxPeopleToRefit || 2 * std::ssize(people) > size) {
-    FitEveryone(gallery, options, NoProgress);
-  } else {
-    FitPeople(gallery, people, elm::GlobalDelm(*global), options, NoProgress);
-  }
+  FollowRecipe(gallery, options, [&](const elm::DelmOptions& delm) {
+    if (!global || size <= kMaxPeopleToRefit || 2 * std::ssize(people) > size) {
+      FitEveryDelm(gallery, delm, NoProgress);
+    } else {
+      FitPeople(gallery, people, elm::GlobalDelm(*global), delm, NoProgress);
+    }
+  });
 }
 
 }  // namespace facetally

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "elm/delm_options.h"
 #include "gallery/gallery.h"
+#include "identify/recipe.h"
 #include "pipeline/footage.h"
 
 // Enrolment has two steps. Planning does the slow work and touches nothing; storing is one
@@ -66,7 +66,7 @@ EnrolPlan PlanEnrolment(const EnrolRequest& request, const FaceModels& models,
 
 // Stores the plans' samples, refits, and adds warnings to the plans. A gallery that gains nothing
 // is not written.
-void StoreEnrolments(Gallery& gallery, const FaceModels& models, const elm::DelmOptions& delm,
+void StoreEnrolments(Gallery& gallery, const FaceModels& models, const TrainingOptions& training,
                      std::span<EnrolPlan> plans);
 
 }  // namespace facetally

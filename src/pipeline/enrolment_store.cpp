@@ -24,7 +24,7 @@ void WarnOfDoubles(const Recogniser& recogniser, EnrolPlan& plan, PersonId perso
 
 }  // namespace
 
-void StoreEnrolments(Gallery& gallery, const FaceModels& models, const elm::DelmOptions& delm,
+void StoreEnrolments(Gallery& gallery, const FaceModels& models, const TrainingOptions& training,
                      std::span<EnrolPlan> plans) {
   std::vector<EnrolPlan*> growing;
   for (EnrolPlan& plan : plans) {
@@ -44,7 +44,7 @@ void StoreEnrolments(Gallery& gallery, const FaceModels& models, const elm::Delm
           gallery.AddSamples(people.back(), source.origin, source.samples);
       }
     }
-    FitAfterGrowth(gallery, people, delm);
+    FitAfterGrowth(gallery, people, training);
   });
 
   const std::shared_ptr<const Recogniser> recogniser =

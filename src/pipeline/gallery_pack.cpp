@@ -1,6 +1,7 @@
 #include "pipeline/gallery_pack.h"
 
 #include "core/error.h"
+#include "identify/recipe.h"
 
 namespace facetally {
 
@@ -14,17 +15,30 @@ void RequireSamePack(const Gallery& gallery, const FaceModels& models) {
 }
 
 void AdoptPack(Gallery& gallery, const FaceModels& models) {
+  if (const std::optional<PackRecord> old = gallery.pack();
+      old && old->identity != models.identity()) {
+    Recipe{Recipe::Load(gallery).method, std::nullopt, std::nullopt}.Store(gallery);
+  }
   gallery.SetPack({models.pack().manifest().name, models.pack().location(), models.identity()});
+}
+
+ThresholdRule RuleFor(const Gallery& gallery, const FaceModels& models,
+                      std::optional<double> fixed) {
+  const DistanceScale& scale = models.distances();
+  ThresholdRule rule{scale.threshold, scale.tightening, scale.vote_margin, fixed};
+  if (const std::optional<Calibration> measured = Recipe::Load(gallery).calibration) {
+    rule.base = measured->threshold;
+    rule.base_people = measured->people;
+  }
+  return rule;
 }
 
 std::shared_ptr<const Recogniser> LoadRecogniser(const Gallery& gallery, const FaceModels& models,
                                                  std::optional<double> threshold) {
-  const DistanceScale& scale = models.distances();
   std::shared_ptr<const Recogniser> recogniser;
   gallery.Read([&] {
     RequireSamePack(gallery, models);
-    recogniser = std::make_shared<Recogniser>(
-        gallery, ThresholdRule{scale.threshold, scale.tightening, scale.vote_margin, threshold});
+    recogniser = std::make_shared<Recogniser>(gallery, RuleFor(gallery, models, threshold));
   });
   return recogniser;
 }

@@ -13,10 +13,15 @@ namespace facetally {
 // Throws, with the way to change packs, if the gallery has people from another pack.
 void RequireSamePack(const Gallery& gallery, const FaceModels& models);
 
-// Records the pack as the gallery's. Call inside Gallery::Write.
+// Records the pack as the gallery's, and drops what was tuned or calibrated for another.
+// Call inside Gallery::Write.
 void AdoptPack(Gallery& gallery, const FaceModels& models);
 
-// The gallery's models, with the pack's threshold rule unless `threshold` replaces it.
+// The pack's threshold rule, from the gallery's calibration if it has one; `fixed` replaces both.
+ThresholdRule RuleFor(const Gallery& gallery, const FaceModels& models,
+                      std::optional<double> fixed);
+
+// The gallery's models, under RuleFor.
 std::shared_ptr<const Recogniser> LoadRecogniser(const Gallery& gallery, const FaceModels& models,
                                                  std::optional<double> threshold);
 

@@ -9,7 +9,7 @@
 
 namespace facetally {
 
-void AddSyntheticPeople(Gallery& gallery, const FaceModels& models, const elm::DelmOptions& delm,
+void AddSyntheticPeople(Gallery& gallery, const FaceModels& models, const TrainingOptions& training,
                         int count) {
   const int side = models.pack().manifest().input.size;
   const std::size_t length = models.Extract(cv::Mat::zeros(side, side, CV_8UC3)).size();
@@ -23,7 +23,7 @@ void AddSyntheticPeople(Gallery& gallery, const FaceModels& models, const elm::D
       const Sample sample{0, 1, Normalised(feature)};
       gallery.AddSamples(gallery.AddPerson(fmt::format("synthetic {}", i + 1)), {}, {&sample, 1});
     }
-    FitEveryone(gallery, delm, NoProgress);
+    FitEveryone(gallery, training, NoProgress);
   });
 }
 

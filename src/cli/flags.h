@@ -1,0 +1,101 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <charconv>
+
+#include "cli/commands.h"
+
+// Parts of the parser, for command_line.cpp alone.
+namespace facetally::cli {
+
+// CLI::Range lets "nan" through, and its message has six decimals.
+inline CLI::Validator Between(double min, double max) {
+  return {[min, max](const std::string& text) {
+            double value = 0;
+            const char* end = text.data() + text.size();
+            const bool good = !text.empty() &&
+                              std::from_chars(text.data(), end, value).ptr == end && value >= min &&
+                              value <= max;
+            return good ? "" : fmt::format("'{}' is not a number from {} to {}", text, min, max);
+          },
+          ""};
+}
+
+inline void AddTrainFlags(CLI::App& train, TrainArgs& args) {
+  train.add_option("--method", args.method, "What proposes a name (default: as before)")
+      ->check(CLI::IsMember({"delm", "gelml21"}));
+  train.add_flag("--tune", args.tune, "Choose settings by cross-validation on the gallery");
+  auto* strangers = train.add_option("--strangers", args.strangers,
+                                     "Set the threshold from people who are not enrolled");
+  strangers->type_name("DIR");
+  train.add_option("--false-accept", args.false_accept, "The share of strangers that may be named")
+      ->capture_default_str()
+      ->check(Between(1e-9, 0.5))
+      ->needs(strangers);
+  train.add_flag("--reset", args.reset, "Forget tuned settings and a calibrated threshold");
+}
+
+inline void AddEvalFlags(CLI::App& eval, EvalArgs& args) {
+  auto* folder =
+      eval.add_option("DIR", args.folder, "DIR/<class>/<image>, or <set>/<image> or <clip> there");
+  auto* train =
+      eval.add_option("--train", args.train, "CSV rows of a label and numbers, to train on");
+  auto* test = eval.add_option("--test", args.test, "The same, to test on");
+  train->needs(test)->excludes(folder);
+  test->needs(train);
+  auto* enroll =
+      eval.add_option("--enroll", args.enroll, "Open-set test: DIR/<person>/ to enroll from");
+  auto* probe = eval.add_option("--probe", args.probe, "DIR/<person>/ to identify")->needs(enroll);
+  auto* strangers =
+      eval.add_option("--strangers", args.strangers, "People who must stay unknown")->needs(enroll);
+  enroll->needs(probe, strangers)->excludes(folder, train);
+  eval.add_option("--report", args.report, "An HTML page on the open-set test")->needs(enroll);
+  eval.add_flag("--json", args.json, "One JSON object a result");
+
+  EvalOptions& o = args.options;
+  const char* group = "With DIR or --train";
+  const auto option = [&](const char* name, auto& value, const char* help,
+                          const CLI::Validator& check) {
+    return eval.add_option(name, value, help)->check(check)->group(group)->excludes(enroll);
+  };
+  const auto flag = [&](const char* name, bool& value, const char* help) {
+    return eval.add_flag(name, value, help)->group(group)->excludes(enroll);
+  };
+  option("--method", o.methods, "One, or several with commas (default: delm,gelml21)",
+         CLI::IsMember({"delm", "elm", "relm", "gelm", "gelml21"}))
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  option("--subspace", o.subspace, "A projection in front",
+         CLI::IsMember({"none", "pca", "lda", "kpca", "kda"}));
+  option("--dims", o.dims, "Keep this many of a CSV's numbers, and of the subspace's",
+         Between(1, 1e6));
+  option("--repeats", o.repeats, "Default: 10 for a folder, 1 for CSV", Between(1, 1000));
+  option("--seed", o.seed, "For the splits and the random weights", Between(0, 1e18));
+  option("--nodes", o.nodes, "Hidden nodes of an ELM (default 4000)", Between(1, 20000));
+  option("--graph", o.graph, "Fix GELM's graph weight", Between(0, 1e6));
+  option("--ridge", o.ridge, "Fix an ELM's ridge", Between(1e-6, 1e6));
+  option("--depth", o.depth, "DELM's hidden layers (default 2)", Between(1, 10));
+  option("--width", o.width, "Fix DELM's width", Between(1, 1000));
+  option("--c", o.c, "Fix DELM's C", Between(1e-6, 1e20));
+  flag("--paper", o.paper, "DELM with its paper's exact settings");
+  flag("--no-tune", o.no_tune, "Default settings, without cross-validation");
+
+  group = "With DIR";
+  for (CLI::Option* only_folders :
+       {option("--features", o.features, "Default: the pack's embedding",
+               CLI::IsMember({"pixels", "equalised", "lbp", "embedding"})),
+        option("--train-per-class", o.train_per_class, "Images or sets (default: half)",
+               Between(1, 1e6)),
+        option("--size", o.size_px, "Scale images to this square", Between(8, 256)),
+        option("--set-size", o.set_size, "Keep this many images of each set", Between(1, 1e6)),
+        option("--noise", o.noise, "Mix other classes' images into sets",
+               CLI::IsMember({"none", "gallery", "probe", "both"})),
+        flag("--detect", o.detect, "Find and align the face first, for hand-made features"),
+        flag("--mirror", o.mirror, "Train on mirrored copies too")}) {
+    only_folders->excludes(train);
+  }
+}
+
+}  // namespace facetally::cli

@@ -42,7 +42,7 @@ facetally_library(identify
 facetally_library(pipeline
   SOURCES cast.cpp enrolment_plan.cpp enrolment_store.cpp follower.cpp footage.cpp
           gallery_pack.cpp gallery_watch.cpp photo_faces.cpp pipeline.cpp roster.cpp
-          sink_thread.cpp
+          sampler.cpp sink_thread.cpp
   PUBLIC facetally_face facetally_identify facetally_media facetally_track)
 
 facetally_library(sinks

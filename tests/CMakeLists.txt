@@ -15,6 +15,7 @@ add_executable(unit_tests EXCLUDE_FROM_ALL
   pipeline/cast_test.cpp
   pipeline/pipeline_test.cpp
   pipeline/roster_test.cpp
+  pipeline/sampler_test.cpp
   sinks/sinks_test.cpp
   tools/eval_test.cpp
   tools/train_test.cpp

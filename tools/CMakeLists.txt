@@ -1,6 +1,7 @@
 facetally_library(bench
-  SOURCES baselines.cpp delm_scale.cpp speed.cpp synthetic_people.cpp
-  PUBLIC facetally_config
+  SOURCES agreement.cpp baselines.cpp delm_scale.cpp live.cpp scale.cpp speed.cpp suite.cpp
+          synthetic_people.cpp
+  PUBLIC facetally_train
   PRIVATE opencv_objdetect opencv_videoio)
 
 facetally_library(demo

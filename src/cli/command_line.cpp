@@ -89,6 +89,10 @@ class CommandLine {
         ->check(Between(0, kMaxDistance));
   }
 
+  void AddExhaustive(CLI::App& command) {
+    command.add_flag("--exhaustive", common_.exhaustive, "Turn every shortcut off; much slower");
+  }
+
   void AddSpan(CLI::App& command) {
     const auto add = [&](const char* flag, std::optional<double>& value, const char* help) {
       command.add_option(flag, value, help)->type_name("S")->check(Between(0, 1e7));
@@ -136,6 +140,7 @@ class CommandLine {
     run.add_flag("--paced", run_.paced,
                  "Treat files as cameras: at their own speed, dropping frames");
     AddThreshold(run);
+    AddExhaustive(run);
   }
 
   void AddIdentify() {
@@ -143,6 +148,7 @@ class CommandLine {
                                  [this] { return Identify(common_, files_); });
     identify.add_option("FILE", files_, "A photo, a clip or a folder of them")->required();
     AddThreshold(identify);
+    AddExhaustive(identify);
     AddSpan(identify);
   }
 
@@ -169,11 +175,17 @@ class CommandLine {
   void AddBench() {
     CLI::App& bench =
         Command(app_, "bench", "Time the pipeline against the stock loop and decoding",
-                [this] { return Bench(common_, bench_); });
+                [this] { return Benchmark(common_, bench_); });
     bench.add_option("VIDEO", bench_.video, "A video file (default: the demo's scene)");
     bench.add_option("--suite", bench_.suite, "What to time")
         ->capture_default_str()
-        ->check(CLI::IsMember({"speed", "delm"}));
+        ->check(CLI::IsMember({"speed", "agreement", "scale", "live", "idle", "soak", "delm"}));
+    bench.add_option("--people", bench_.people, "Real people to use instead of the gallery's")
+        ->type_name("DIR");
+    bench.add_option("--sources", bench_.sources, "Paced copies, for the live suite")
+        ->capture_default_str()
+        ->check(Between(1, 64));
+    AddExhaustive(bench);
     bench.add_option("--rounds", bench_.rounds, "Runs of each, to take the median of")
         ->capture_default_str()
         ->check(Between(1, 100));

@@ -17,6 +17,7 @@ struct CommonArgs {
   std::optional<int> threads;
   // Only some commands take these.
   std::optional<double> threshold;
+  bool exhaustive = false;
   std::optional<double> start_s;
   std::optional<double> end_s;
 };
@@ -84,10 +85,12 @@ int Eval(const CommonArgs& common, const EvalArgs& args);
 struct BenchArgs {
   std::string video;
   std::string suite = "speed";
+  std::string people;
   int rounds = 3;
+  int sources = 4;
   bool json = false;
 };
-int Bench(const CommonArgs& common, const BenchArgs& args);
+int Benchmark(const CommonArgs& common, const BenchArgs& args);
 
 int Cameras(const CommonArgs& common);
 

@@ -36,9 +36,12 @@ int ShowModels(const CommonArgs& common) {
   for (const Manifest& manifest : NamedManifests()) {
     if (manifest.name != wanted.location()) ShowPack(Pack(manifest.name), false);
   }
-  const std::string tried = wanted.MissingParts().empty() ? FaceModels(wanted).BackEnd() : "";
-  Print(fmt::format("Back end: {}, on the CPU (OpenCV {})",
-                    tried.empty() ? PreferredBackEnd() : tried, CV_VERSION));
+  const RuntimeOptions& runtime = workspace.config().runtime;
+  const std::string tried =
+      wanted.MissingParts().empty() ? FaceModels(wanted, runtime).BackEnd() : "";
+  Print(fmt::format("Back end: {}, device {} (OpenCV {})",
+                    tried.empty() ? BackEndFor(runtime.device) : tried, runtime.device,
+                    CV_VERSION));
   return 0;
 }
 

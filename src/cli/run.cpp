@@ -28,9 +28,11 @@ namespace {
 
 // One source on its way.
 struct Job {
+  std::string address;
   std::string name;
   std::string recording;
   std::unique_ptr<Source> source;
+  std::atomic<double> length_s = 0;
   std::atomic<double> done_s = 0;
   std::atomic<bool> finished = false;
   bool failed = false;
@@ -48,14 +50,14 @@ class Runner {
     const std::vector<std::string> recordings = RecordingPaths(args.output, args.sources);
     if (args.show) window_.emplace();
 
-    SourceOptions options = config_.source;
-    options.paced = args.paced;
     for (const std::string& source : args.sources) {
       if (IsPhoto(source)) throw Error("{} is a photo; use `facetally identify` for those", source);
       Job& job = jobs_.emplace_back();
       job.name = PublicName(source);
       job.recording = recordings[jobs_.size() - 1];
-      job.source = OpenSource(source, options, Stop().get_token());
+      job.address = source;
+      // A dead stream must not hold up the others, so among several it opens on its own thread.
+      if (args.sources.size() == 1 || KindOf(source) != SourceKind::kStream) Open(job);
     }
     workspace.RequirePeople();
   }
@@ -76,9 +78,18 @@ class Runner {
   }
 
  private:
+  void Open(Job& job) const {
+    SourceOptions options = config_.source;
+    options.paced = args_.paced;
+    job.source = OpenSource(job.address, options, Stop().get_token());
+    job.length_s = job.source->info().duration_s;
+  }
+
   void Work(Job& job, const FaceModels& models, const RecogniserSlot& recogniser) {
     try {
+      if (!job.source) Open(job);
       const SourceInfo info = job.source->info();
+      if (info.live) PrepareForVideo(models, info.size, config_.pipeline);
       const std::string prefix = jobs_.size() > 1 ? job.name + "  " : "";
       Attendance attendance;
       JsonSink json(job.name, events_ ? &*events_ : nullptr, frames_ ? &*frames_ : nullptr);
@@ -110,8 +121,8 @@ class Runner {
     bool endless = false;
     for (const Job& job : jobs_) {
       done_s += job.done_s;
-      total_s += job.source->info().duration_s;
-      endless = endless || job.source->info().duration_s == 0;
+      total_s += job.length_s;
+      endless = endless || job.length_s == 0;
     }
     bar_.Update(done_s, endless ? 0 : total_s);
   }

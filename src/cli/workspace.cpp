@@ -29,6 +29,7 @@ Config ResolveConfig(const CommonArgs& args) {
   if (!args.gallery.empty()) config.gallery = args.gallery;
   if (config.gallery.empty()) config.gallery = DataDir() / "gallery.db";
   if (args.threshold) config.threshold = args.threshold;
+  config.pipeline.exhaustive = args.exhaustive;
   TimeSpan& span = config.source.span;
   span = {args.start_s.value_or(span.start_s), args.end_s.value_or(span.end_s)};
   if (span.end_s <= span.start_s) throw UsageError("--end must be later than --start");
@@ -63,9 +64,11 @@ Workspace::Workspace(const CommonArgs& args, Load load)
     mallopt(M_MMAP_THRESHOLD, 4 << 20);
     mallopt(M_TRIM_THRESHOLD, 16 << 20);
   }
-  if (config_.embedders == 0) {
-    config_.embedders =
-        std::clamp(load == Load::kBatch ? config_.threads : config_.threads / 4, 1, 4);
+  RuntimeOptions& runtime = config_.runtime;
+  runtime.detectors = std::min(config_.threads, 4);
+  if (runtime.embedders == 0) {
+    const bool mostly_features = load == Load::kBatch || args.exhaustive;
+    runtime.embedders = std::clamp(mostly_features ? config_.threads : config_.threads / 4, 1, 4);
   }
   if (config_.models.empty() && WantedPack() == kClassicPack) {
     Tell(fmt::format("This gallery {}.", kClassicNotice));
@@ -91,7 +94,7 @@ Pack Workspace::ObtainPack() const {
 }
 
 const FaceModels& Workspace::Models(bool changing_pack) {
-  if (!models_) models_.emplace(ObtainPack(), config_.embedders);
+  if (!models_) models_.emplace(ObtainPack(), config_.runtime);
   if (!changing_pack) RequireSamePack(gallery_, *models_);
   return *models_;
 }
@@ -103,7 +106,8 @@ void Workspace::RequirePeople() const {
 }
 
 std::shared_ptr<const Recogniser> Workspace::LoadRecogniser() {
-  return facetally::LoadRecogniser(gallery_, Models(), config_.threshold);
+  return facetally::LoadRecogniser(gallery_, Models(), config_.threshold,
+                                   config_.pipeline.exhaustive);
 }
 
 EnrolOptions Workspace::enrol_options() const {

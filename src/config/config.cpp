@@ -20,7 +20,7 @@ void AddPipelineFields(YamlFields& fields, PipelineOptions& options) {
   fields.Add("quality.min_score", options.quality.min_score, 0.5, 1);
   fields.Add("vote.min_samples", options.vote.min_samples, 1, 100);
   fields.Add("vote.set_size", options.vote.set_size, 1, 100);
-  fields.Add("vote.recheck", options.sampling.settled_s, 0, 600);
+  fields.Add("vote.recheck", options.sampling.longest_s, 0, 600);
 }
 
 std::string Located(const std::string& path, const std::filesystem::path& config_file) {
@@ -37,7 +37,8 @@ Config ReadConfig(const std::filesystem::path& file) {
   fields.Add("gallery", config.gallery);
   fields.Add("models", config.models);
   fields.Add("threads", config.threads, 0, kMaxThreads);
-  fields.Add("embedders", config.embedders, 0, kMaxThreads);
+  fields.Add("device", config.runtime.device, {"cpu", "opencl", "cuda"});
+  fields.Add("embedders", config.runtime.embedders, 0, kMaxThreads);
   fields.Add("threshold", config.threshold, 0, kMaxDistance);
   AddPipelineFields(fields, config.pipeline);
   fields.Add("enroll.max_samples", config.enrol.max_samples, 1, 500);

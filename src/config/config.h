@@ -14,10 +14,10 @@ inline constexpr double kMaxDistance = 2;
 
 // Every setting. Defaults are written once, in the options structs.
 struct Config {
-  std::string gallery;  // Empty for the user's own.
-  std::string models;   // Empty for the gallery's.
-  int threads = 0;      // 0 for one a core.
-  int embedders = 0;    // Copies of the feature network; 0 leaves it to the command.
+  std::string gallery;                     // Empty for the user's own.
+  std::string models;                      // Empty for the gallery's.
+  int threads = 0;                         // 0 for one a core.
+  RuntimeOptions runtime{.embedders = 0};  // 0 leaves their number to the command.
   std::optional<double> threshold;
   SourceOptions source;
   PipelineOptions pipeline;

@@ -20,16 +20,23 @@ cv::Mat CropFace(const Picture& picture, const cv::Rect2f& box) {
   return picture.Cut(SquareAround(box, kCropScale), {kCropPx, kCropPx}, Sampling::kSmooth);
 }
 
-FaceModels::FaceModels(const Pack& pack, int embedders)
-    : pack_(pack), embedders_(embedders), identity_(pack.Identity()) {
+FaceModels::FaceModels(const Pack& pack, const RuntimeOptions& runtime)
+    : pack_(pack), embedders_(runtime.embedders), identity_(pack.Identity()) {
   const Manifest& manifest = pack.manifest();
   const std::filesystem::path detector_file = pack.FileOf(manifest.detector);
-  detector_ =
-      manifest.detector.type == "yunet" ? MakeYuNet(detector_file) : MakeViolaJones(detector_file);
+  detector_ = manifest.detector.type == "yunet" ? MakeYuNet(detector_file, runtime)
+                                                : MakeViolaJones(detector_file, runtime);
   if (manifest.features.type == "onnx") {
-    embedder_ = std::make_unique<Network>(pack.FileOf(manifest.features),
-                                          std::vector<std::string>(), embedders);
+    embedder_ =
+        std::make_unique<Network>(pack.FileOf(manifest.features), std::vector<std::string>(),
+                                  runtime.device, runtime.embedders);
   }
+}
+
+void FaceModels::Prepare() const {
+  detector_->Prepare({kCropPx, kCropPx});
+  const int side = pack_.manifest().input.size;
+  if (embedder_) embedder_->Prepare({side, side});
 }
 
 std::optional<Feature> FaceModels::Describe(const cv::Mat& crop) const {

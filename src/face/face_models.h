@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <optional>
 #include <string>
@@ -19,9 +20,7 @@ cv::Mat CropFace(const Picture& picture, const cv::Rect2f& box);
 // A pack, ready to work. Any number of threads may share it.
 class FaceModels {
  public:
-  // Up to `embedders` faces go through the feature network at once. Under OpenVINO each costs
-  // five times the network's file in memory, 190 MB for SFace.
-  explicit FaceModels(const Pack& pack, int embedders = 1);
+  explicit FaceModels(const Pack& pack, const RuntimeOptions& runtime = {});
 
   const Pack& pack() const { return pack_; }
   const std::string& identity() const { return identity_; }
@@ -29,6 +28,14 @@ class FaceModels {
   const Detector& detector() const { return *detector_; }
   // Whether a second thread in Describe would only wait for the first.
   bool describes_serially() const { return embedder_ && embedders_ == 1; }
+
+  // Faces that some pipeline has chosen and not yet described. Live sources hold back while the
+  // feature network is busy, since waiting for it would cost them frames.
+  std::atomic<int>& backlog() const { return backlog_; }
+  bool has_room() const { return backlog_ < embedders_; }
+
+  // Does now whatever would delay the first Describe.
+  void Prepare() const;
 
   // Detects the face in the middle of a crop, aligns it and extracts its feature. Detecting again
   // at this fixed scale gives better landmarks than the search did. Nothing if no face is there.
@@ -46,6 +53,7 @@ class FaceModels {
  private:
   Pack pack_;
   int embedders_;
+  mutable std::atomic<int> backlog_ = 0;
   std::string identity_;
   std::unique_ptr<Detector> detector_;
   std::unique_ptr<Network> embedder_;  // Null for hand-made features.

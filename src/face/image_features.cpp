@@ -42,9 +42,13 @@ Feature Standardised(std::vector<float> values) {
 
 }  // namespace
 
-Feature PixelFeature(const cv::Mat& grey) {
-  return Standardised({grey.begin<uchar>(), grey.end<uchar>()});
+std::vector<float> RawPixels(const cv::Mat& grey) {
+  std::vector<float> levels(grey.begin<uchar>(), grey.end<uchar>());
+  for (float& level : levels) level /= 255;
+  return levels;
 }
+
+Feature PixelFeature(const cv::Mat& grey) { return Standardised(RawPixels(grey)); }
 
 Feature EqualisedPixelFeature(const cv::Mat& grey) {
   cv::Mat equalised;

@@ -1,8 +1,10 @@
 #include "face/network.h"
 
+#include <algorithm>
 #include <atomic>
 #include <map>
 #include <mutex>
+#include <opencv2/core/ocl.hpp>
 #include <opencv2/dnn.hpp>
 #include <utility>
 
@@ -12,37 +14,58 @@
 namespace facetally {
 namespace {
 
-bool HasOpenVino() {
-  static const bool kFound =
-      !cv::dnn::getAvailableTargets(cv::dnn::DNN_BACKEND_INFERENCE_ENGINE).empty();
-  return kFound;
+constexpr const char* kOpenVino = "OpenVINO";
+constexpr const char* kOpenCv = "OpenCV";
+
+bool Offers(cv::dnn::Backend back_end, cv::dnn::Target target) {
+  return std::ranges::count(cv::dnn::getAvailableTargets(back_end), target) > 0;
 }
 
-const char* BackEndName(bool openvino) { return openvino ? "OpenVINO" : "OpenCV"; }
-
-cv::dnn::Net ReadNet(const std::string& file, bool openvino) {
-  if (!openvino) return cv::dnn::readNetFromONNX(file);
+cv::dnn::Net ReadNet(const std::string& file, const std::string& back_end) {
+  using namespace cv::dnn;
+  if (back_end == kOpenCv) return readNetFromONNX(file);
 #if CV_VERSION_MAJOR >= 5
-  cv::dnn::Net net = cv::dnn::readNetFromONNX(file, cv::dnn::ENGINE_CLASSIC);
+  Net net = readNetFromONNX(file, ENGINE_CLASSIC);  // The new engine has no other back ends.
 #else
-  cv::dnn::Net net = cv::dnn::readNetFromONNX(file);
+  Net net = readNetFromONNX(file);
 #endif
-  net.setPreferableBackend(cv::dnn::DNN_BACKEND_INFERENCE_ENGINE);
-  net.setPreferableTarget(cv::dnn::DNN_TARGET_CPU);
+  if (back_end == "OpenCL") {
+    net.setPreferableBackend(DNN_BACKEND_OPENCV);
+    net.setPreferableTarget(DNN_TARGET_OPENCL);
+  } else {
+    net.setPreferableBackend(back_end == kOpenVino ? DNN_BACKEND_INFERENCE_ENGINE
+                                                   : DNN_BACKEND_CUDA);
+    net.setPreferableTarget(back_end == kOpenVino ? DNN_TARGET_CPU : DNN_TARGET_CUDA);
+  }
   return net;
 }
 
 }  // namespace
 
-std::string PreferredBackEnd() { return BackEndName(HasOpenVino()); }
+std::string BackEndFor(const std::string& device) {
+  using namespace cv::dnn;
+  if (device == "cpu")
+    return Offers(DNN_BACKEND_INFERENCE_ENGINE, DNN_TARGET_CPU) ? kOpenVino : kOpenCv;
+  if (device == "cuda") {
+    if (Offers(DNN_BACKEND_CUDA, DNN_TARGET_CUDA)) return "CUDA";
+    throw Error("this OpenCV has no CUDA back end, or finds no NVIDIA GPU; set `device: cpu`");
+  }
+  // On any other OpenCL device, the dnn module would fall back to the CPU without a word.
+  if (Offers(DNN_BACKEND_OPENCV, DNN_TARGET_OPENCL) && cv::ocl::Device::getDefault().isIntel())
+    return "OpenCL";
+  throw Error("this OpenCV has no OpenCL, or finds no Intel GPU to run it on; set `device: cpu`");
+}
 
 struct Network::State {
   std::string file;
   std::vector<std::string> outputs;
   int instances = 1;
-  std::atomic<bool> openvino = HasOpenVino();
+  std::string wanted_back_end;
+  std::atomic<bool> fell_back = false;
   std::mutex mutex;
   std::map<std::pair<int, int>, Pool<cv::dnn::Net>> pools;
+
+  std::string BackEnd() const { return fell_back ? kOpenCv : wanted_back_end; }
 
   std::vector<cv::Mat> Forward(cv::dnn::Net& net, const cv::Mat& blob) const {
     net.setInput(blob);
@@ -60,19 +83,19 @@ struct Network::State {
   cv::dnn::Net Compile(int height, int width) {
     const cv::Mat blank(std::vector{1, 3, height, width}, CV_32F, cv::Scalar(0));
     while (true) {
-      const bool with_openvino = openvino;
+      const std::string back_end = BackEnd();
       try {
-        cv::dnn::Net net = ReadNet(file, with_openvino);
+        cv::dnn::Net net = ReadNet(file, back_end);
         Forward(net, blank);
         return net;
       } catch (const std::exception&) {
-        if (!with_openvino) {
+        if (back_end != kOpenVino) {
           throw Error(
               "OpenCV {} cannot run {} on a {}x{} picture; check that the file is whole, and is "
               "the model that the manifest describes",
               CV_VERSION, file, width, height);
         }
-        openvino = false;
+        fell_back = true;
       }
     }
   }
@@ -84,10 +107,12 @@ struct Network::State {
   }
 };
 
-Network::Network(const std::filesystem::path& file, std::vector<std::string> outputs, int instances)
+Network::Network(const std::filesystem::path& file, std::vector<std::string> outputs,
+                 const std::string& device, int instances)
     : state_(std::make_unique<State>()) {
   state_->file = file;
   state_->instances = instances;
+  state_->wanted_back_end = BackEndFor(device);
   state_->outputs = std::move(outputs);
 }
 
@@ -98,6 +123,8 @@ std::vector<cv::Mat> Network::Run(const cv::Mat& blob) const {
   return state_->Forward(*net, blob);
 }
 
-std::string Network::back_end() const { return BackEndName(state_->openvino); }
+void Network::Prepare(cv::Size input) const { state_->PoolFor(input.height, input.width).Fill(); }
+
+std::string Network::back_end() const { return state_->BackEnd(); }
 
 }  // namespace facetally

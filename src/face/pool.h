@@ -18,6 +18,12 @@ class Pool {
 
   Pool(std::function<T()> make, int limit) : make_(std::move(make)), unmade_(limit) {}
 
+  // Makes all the objects now.
+  void Fill() {
+    const std::scoped_lock lock(mutex_);
+    for (; unmade_ > 0; --unmade_) idle_.push_back(std::make_unique<T>(make_()));
+  }
+
   Lease Borrow() {
     std::unique_lock lock(mutex_);
     returned_.wait(lock, [&] { return !idle_.empty() || unmade_ > 0; });

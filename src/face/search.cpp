@@ -42,15 +42,23 @@ int LongSideOf(const Picture& picture) {
   return std::max(picture.size().width, picture.size().height);
 }
 
-std::vector<Face> LookAtAll(const Detector& detector, const Picture& picture, int long_side_px,
-                            int size_step_px) {
-  const double scale = std::min(1.0, 1.0 * long_side_px / LongSideOf(picture));
-  const auto padded = [&](int side) {
-    return (std::max(1, cvRound(side * scale)) + size_step_px - 1) / size_step_px * size_step_px;
-  };
-  const cv::Size size(padded(picture.size().width), padded(picture.size().height));
-  const cv::Rect region(0, 0, cvRound(size.width / scale), cvRound(size.height / scale));
-  return Look(detector, picture, region, size, Sampling::kFast);
+// A whole frame, scaled and padded.
+struct View {
+  View(cv::Size frame, int long_side_px, int size_step_px) {
+    const double scale = std::min(1.0, 1.0 * long_side_px / std::max(frame.width, frame.height));
+    const auto padded = [&](int side) {
+      return (std::max(1, cvRound(side * scale)) + size_step_px - 1) / size_step_px * size_step_px;
+    };
+    size = {padded(frame.width), padded(frame.height)};
+    region = {0, 0, cvRound(size.width / scale), cvRound(size.height / scale)};
+  }
+
+  cv::Size size;
+  cv::Rect region;
+};
+
+std::array<View, 2> ViewsOf(cv::Size frame, int long_side_px) {
+  return {View(frame, long_side_px, 64), View(frame, kCoarsePx, kCoarsePx)};
 }
 
 void Append(std::vector<Face>& faces, const std::vector<Face>& more) {
@@ -80,9 +88,15 @@ std::vector<Face> LookAtTiles(const Detector& detector, const Picture& picture, 
 }  // namespace
 
 std::vector<Face> SearchFrame(const Detector& detector, const Picture& picture, int long_side_px) {
-  std::vector<Face> faces = LookAtAll(detector, picture, long_side_px, 64);
-  Append(faces, LookAtAll(detector, picture, kCoarsePx, kCoarsePx));
+  std::vector<Face> faces;
+  for (const View& view : ViewsOf(picture.size(), long_side_px))
+    Append(faces, Look(detector, picture, view.region, view.size, Sampling::kFast));
   return SuppressOverlaps(std::move(faces));
+}
+
+void PrepareSearches(const Detector& detector, cv::Size frame, int long_side_px) {
+  for (const View& view : ViewsOf(frame, long_side_px)) detector.Prepare(view.size);
+  detector.Prepare({kWindowPx, kWindowPx});
 }
 
 std::optional<Face> SearchNear(const Detector& detector, const Picture& picture,

@@ -17,6 +17,9 @@ std::vector<Face> SearchFrame(const Detector& detector, const Picture& picture, 
 std::optional<Face> SearchNear(const Detector& detector, const Picture& picture,
                                const cv::Rect2f& expected);
 
+// Readies the detector for SearchFrame and SearchNear on frames of that size.
+void PrepareSearches(const Detector& detector, cv::Size frame, int long_side_px);
+
 // A photo at several scales, from a face that fills it to the small ones in a crowd.
 std::vector<Face> SearchPhoto(const Detector& detector, const Picture& picture);
 

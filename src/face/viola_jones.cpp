@@ -12,7 +12,6 @@
 namespace facetally {
 namespace {
 
-constexpr int kMaxInstances = 16;
 constexpr double kScaleStep = 1.1;
 
 cv::CascadeClassifier LoadCascade(const std::filesystem::path& file) {
@@ -26,8 +25,10 @@ cv::CascadeClassifier LoadCascade(const std::filesystem::path& file) {
 
 class ViolaJones : public Detector {
  public:
-  explicit ViolaJones(const std::filesystem::path& file)
-      : cascades_([file] { return LoadCascade(file); }, kMaxInstances) {}
+  ViolaJones(const std::filesystem::path& file, int instances)
+      : cascades_([file] { return LoadCascade(file); }, instances) {}
+
+  void Prepare(cv::Size /*size*/) const override { cascades_.Fill(); }
 
   std::vector<Face> Detect(const cv::Mat& bgr, int min_side_px) const override {
     cv::Mat grey;
@@ -51,8 +52,9 @@ class ViolaJones : public Detector {
 
 }  // namespace
 
-std::unique_ptr<Detector> MakeViolaJones(const std::filesystem::path& cascade_file) {
-  return std::make_unique<ViolaJones>(cascade_file);
+std::unique_ptr<Detector> MakeViolaJones(const std::filesystem::path& cascade_file,
+                                         const RuntimeOptions& runtime) {
+  return std::make_unique<ViolaJones>(cascade_file, runtime.detectors);
 }
 
 }  // namespace facetally

@@ -11,7 +11,6 @@ namespace facetally {
 namespace {
 
 constexpr std::array kStrides{8, 16, 32};
-constexpr int kMaxInstances = 8;  // Of 10 to 20 MB each.
 constexpr float kMinScore = 0.5F;
 
 std::vector<std::string> OutputNames() {
@@ -44,8 +43,10 @@ void DecodeLevel(const cv::Mat* heads, int stride, cv::Size image, std::vector<F
 
 class YuNet : public Detector {
  public:
-  explicit YuNet(const std::filesystem::path& file)
-      : network_(file, OutputNames(), kMaxInstances) {}
+  YuNet(const std::filesystem::path& file, const RuntimeOptions& runtime)
+      : network_(file, OutputNames(), runtime.device, runtime.detectors) {}
+
+  void Prepare(cv::Size size) const override { network_.Prepare(size); }
 
   std::vector<Face> Detect(const cv::Mat& bgr, int /*min_side_px*/) const override {
     const std::vector<cv::Mat> outputs = network_.Run(cv::dnn::blobFromImage(bgr));
@@ -62,8 +63,9 @@ class YuNet : public Detector {
 
 }  // namespace
 
-std::unique_ptr<Detector> MakeYuNet(const std::filesystem::path& onnx_file) {
-  return std::make_unique<YuNet>(onnx_file);
+std::unique_ptr<Detector> MakeYuNet(const std::filesystem::path& onnx_file,
+                                    const RuntimeOptions& runtime) {
+  return std::make_unique<YuNet>(onnx_file, runtime);
 }
 
 }  // namespace facetally

@@ -237,14 +237,11 @@ std::vector<MeanFace> Gallery::MeanFaces() const {
   return centres;
 }
 
-std::vector<ModelRecord> Gallery::Models() const {
-  std::vector<ModelRecord> models;
+void Gallery::ForEachModel(
+    const std::function<void(PersonId, std::string, std::string_view)>& visit) const {
   sqlite::Statement row = database_.Query(
       "SELECT id, name, delm FROM models JOIN people ON id = person_id ORDER BY id");
-  while (row.Step()) {
-    models.push_back({row.Integer(0), row.Text(1), row.Text(2)});
-  }
-  return models;
+  while (row.Step()) visit(row.Integer(0), row.Text(1), row.Bytes(2));
 }
 
 void Gallery::SetModel(PersonId person, const Feature& centre, const std::string& delm) {

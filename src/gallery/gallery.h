@@ -57,7 +57,8 @@ class Gallery {
 
   // Of everyone who has a model, by id.
   std::vector<MeanFace> MeanFaces() const;
-  std::vector<ModelRecord> Models() const;
+  void ForEachModel(
+      const std::function<void(PersonId, std::string name, std::string_view delm)>& visit) const;
   void SetModel(PersonId person, const Feature& centre, const std::string& delm);
   void RemoveModel(PersonId person);
 

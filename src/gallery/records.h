@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 
 #include "core/feature.h"
@@ -55,11 +56,17 @@ struct MeanFace {
   Feature feature;
 };
 
-// A person's trained model.
-struct ModelRecord {
-  PersonId person = 0;
-  std::string name;
-  std::string delm;
-};
+// The nearest of `people` other than `except`, if any is within that distance.
+inline const MeanFace* NearestMean(std::span<const MeanFace> people, const Feature& feature,
+                                   double within, PersonId except = 0) {
+  const MeanFace* nearest = nullptr;
+  for (const MeanFace& person : people) {
+    const double distance = CosineDistance(feature, person.feature);
+    if (person.person == except || distance > within) continue;
+    nearest = &person;
+    within = distance;
+  }
+  return nearest;
+}
 
 }  // namespace facetally

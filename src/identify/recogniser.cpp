@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <vector>
 
 #include "elm/delm.h"
@@ -10,6 +11,12 @@
 #include "identify/proposer.h"
 
 namespace facetally {
+
+namespace {
+
+constexpr int kShortlist = 32;
+
+}  // namespace
 
 double ThresholdRule::For(std::int64_t people) const {
   const double growth = std::max(1.0, static_cast<double>(people) / base_people);
@@ -22,17 +29,42 @@ struct Recogniser::Models {
     std::string name;
     elm::Delm delm;
   };
+  elm::Index inputs = 0;
   std::vector<Entry> entries;
   std::optional<elm::ElmClassifier> proposer;
+  elm::MatrixF means;  // A column a person; empty for no shortlist.
+
+  // The indices of the entries that are worth asking.
+  std::vector<int> Candidates(const elm::MatrixF& row) const {
+    if (proposer) return elm::BestColumns(proposer->Scores(row));
+    std::vector<int> indices(entries.size());
+    std::iota(indices.begin(), indices.end(), 0);
+    if (means.size() == 0) return indices;
+    const Eigen::RowVectorXf cosines = row.row(0) * means;
+    std::ranges::partial_sort(indices, indices.begin() + kShortlist, {},
+                              [&](int i) { return -cosines(i); });
+    indices.resize(kShortlist);
+    return indices;
+  }
 };
 
-Recogniser::Recogniser(const Gallery& gallery, const ThresholdRule& rule)
+Recogniser::Recogniser(const Gallery& gallery, const ThresholdRule& rule, bool exhaustive)
     : models_(std::make_unique<Models>()), vote_margin_(rule.vote_margin) {
-  for (ModelRecord& record : gallery.Models()) {
-    models_->entries.push_back({record.person, std::move(record.name), elm::Delm(record.delm)});
-  }
+  gallery.ForEachModel([&](PersonId person, std::string name, std::string_view delm) {
+    models_->entries.push_back({person, std::move(name), elm::Delm(delm)});
+    models_->inputs = models_->entries.front().delm.inputs();
+    elm::RequireIntact(models_->entries.back().delm.inputs() == models_->inputs);
+  });
   models_->proposer = LoadProposer(gallery);
-  if (models_->proposer) elm::RequireIntact(models_->proposer->classes() == people());
+  if (models_->proposer)
+    elm::RequireIntact(models_->proposer->classes() == people() &&
+                       models_->proposer->inputs() == models_->inputs);
+  if (!exhaustive && people() > kShortlist) {
+    std::vector<Feature> means;
+    for (MeanFace& mean : gallery.MeanFaces()) means.push_back(std::move(mean.feature));
+    models_->means = FeatureRows(means).transpose();
+    elm::RequireIntact(models_->means.rows() == models_->inputs);
+  }
   threshold_ = rule.For(people());
 }
 
@@ -40,19 +72,13 @@ Recogniser::~Recogniser() = default;
 
 std::int64_t Recogniser::people() const { return std::ssize(models_->entries); }
 
-std::optional<Match> Recogniser::Nearest(const Feature& feature, PersonId except) const {
-  const elm::MatrixF row = FeatureRows({&feature, 1});
+std::optional<Match> Recogniser::Nearest(const Feature& feature) const {
   std::optional<Match> nearest;
-  std::span<const Models::Entry> candidates = models_->entries;
-  if (const auto& proposer = models_->proposer; proposer && except == 0) {
-    elm::RequireIntact(proposer->inputs() == row.cols());
-    candidates = candidates.subspan(elm::BestColumns(proposer->Scores(row)).front(), 1);
-  }
-  for (const Models::Entry& entry : candidates) {
-    if (entry.person == except) continue;
-    if (entry.delm.inputs() != row.cols()) {
-      throw Error("the gallery's models do not fit these features; run `facetally train`");
-    }
+  if (people() == 0) return nearest;
+  const elm::MatrixF row = FeatureRows({&feature, 1});
+  elm::RequireIntact(models_->inputs == row.cols());
+  for (const int index : models_->Candidates(row)) {
+    const Models::Entry& entry = models_->entries[index];
     const float distance = std::max(0.0F, entry.delm.Distances(row)(0));
     if (!nearest || distance < nearest->distance) nearest = {entry.person, entry.name, distance};
   }

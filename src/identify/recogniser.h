@@ -34,7 +34,9 @@ struct Match {
 // Everyone's DELM, as they were when it was made. Immutable, so threads can share it.
 class Recogniser {
  public:
-  Recogniser(const Gallery& gallery, const ThresholdRule& rule);
+  // Unless `exhaustive`, a big gallery rebuilds a face only through the models of the people
+  // whose mean faces are nearest to it.
+  Recogniser(const Gallery& gallery, const ThresholdRule& rule, bool exhaustive = false);
   ~Recogniser();
 
   std::int64_t people() const;
@@ -44,7 +46,7 @@ class Recogniser {
 
   // The person whose model rebuilds the feature best, however badly; in a GELML21 gallery, the
   // person whom that proposes. Nothing if there is nobody.
-  std::optional<Match> Nearest(const Feature& feature, PersonId except = 0) const;
+  std::optional<Match> Nearest(const Feature& feature) const;
 
  private:
   struct Models;

@@ -40,7 +40,10 @@ class Camera : public Source {
           device);
     }
     const double fps = capture_.get(cv::CAP_PROP_FPS);
-    info_ = {.fps = fps > 0 ? fps : options.camera_fps, .live = true};
+    info_ = {.fps = fps > 0 ? fps : options.camera_fps,
+             .size = cv::Size2d(capture_.get(cv::CAP_PROP_FRAME_WIDTH),
+                                capture_.get(cv::CAP_PROP_FRAME_HEIGHT)),
+             .live = true};
   }
 
   std::optional<Frame> Read() override {

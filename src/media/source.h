@@ -30,6 +30,7 @@ struct SourceOptions {
 struct SourceInfo {
   double fps = 25;        // Nominal.
   double duration_s = 0;  // 0 when it is not known.
+  cv::Size size{};        // As stored, before any turning; empty when it is not known.
   bool live = false;      // Frames come at their own pace, whether or not they are read.
 };
 

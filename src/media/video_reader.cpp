@@ -44,6 +44,7 @@ VideoReader::VideoReader(const std::string& source, const SourceOptions& options
   const AVRational rate = av_guess_frame_rate(input_.get(), stream_, nullptr);
   if (rate.num > 0 && rate.den > 0) info_.fps = av_q2d(rate);
   if (input_->duration > 0) info_.duration_s = static_cast<double>(input_->duration) / AV_TIME_BASE;
+  info_.size = {decoder_->width, decoder_->height};
   // A file on a web server has an end, and waits to be read.
   info_.live = networked_ && info_.duration_s == 0;
 

@@ -13,13 +13,16 @@ bool AddsSamples(const EnrolPlan& plan) {
   return std::ranges::any_of(plan.sources, [](const SourcePlan& s) { return !s.samples.empty(); });
 }
 
-void WarnOfDoubles(const Recogniser& recogniser, EnrolPlan& plan, PersonId person) {
-  const std::optional<Match> other = recogniser.Nearest(MeanFeature(plan.NewFeatures()), person);
-  if (!other || other->distance > recogniser.threshold()) return;
+// By mean faces, since loading every model of a big gallery would cost more than the enrolment.
+void WarnOfDoubles(const std::vector<MeanFace>& everyone, double threshold, EnrolPlan& plan,
+                   PersonId person) {
+  const Feature face = MeanFeature(plan.NewFeatures());
+  const MeanFace* other = NearestMean(everyone, face, threshold, person);
+  if (other == nullptr) return;
   plan.warnings.push_back(fmt::format(
       "this face already belongs to {0} (distance {2:.2f}); if they are one person, run "
       "`facetally people merge \"{1}\" \"{0}\"`",
-      other->name, plan.name, other->distance));
+      other->name, plan.name, CosineDistance(face, other->feature)));
 }
 
 }  // namespace
@@ -47,10 +50,11 @@ void StoreEnrolments(Gallery& gallery, const FaceModels& models, const TrainingO
     FitAfterGrowth(gallery, people, training);
   });
 
-  const std::shared_ptr<const Recogniser> recogniser =
-      LoadRecogniser(gallery, models, std::nullopt);
-  for (std::size_t i = 0; i < growing.size(); ++i)
-    WarnOfDoubles(*recogniser, *growing[i], people[i]);
+  const std::vector<MeanFace> everyone = gallery.MeanFaces();
+  const double threshold = RuleFor(gallery, models, std::nullopt).For(std::ssize(everyone));
+  for (std::size_t i = 0; i < growing.size(); ++i) {
+    WarnOfDoubles(everyone, threshold, *growing[i], people[i]);
+  }
 }
 
 }  // namespace facetally

@@ -1,7 +1,5 @@
 #include "pipeline/follower.h"
 
-#include <algorithm>
-
 #include "face/search.h"
 #include "pipeline/isolated_for.h"
 
@@ -9,8 +7,8 @@ namespace facetally {
 namespace {
 
 constexpr float kMinCandidateScore = 0.6F;
-constexpr float kMuchBetter = 1.25F;
-constexpr double kRoundingS = 1e-3;
+constexpr float kUnmovedLikeness = 0.96F;  // A shift of about 3% of the face falls below this.
+constexpr double kMaxUnmovedS = 0.5;
 
 std::vector<std::optional<Face>> SearchAround(const Detector& detector, const Picture& picture,
                                               const std::vector<cv::Rect2f>& boxes) {
@@ -22,71 +20,65 @@ std::vector<std::optional<Face>> SearchAround(const Detector& detector, const Pi
 
 }  // namespace
 
-std::vector<Face> Follower::Locate(const Frame& frame, const std::vector<Face>& found) const {
+// Leaves only the anchors of the faces that have not moved.
+std::vector<Face> Follower::LocateKnown(const Frame& frame, bool cut) {
+  const double time_s = frame.moment.time_s;
+  std::erase_if(anchors_, [&](const auto& entry) {
+    const Anchor& anchor = entry.second;
+    return cut || time_s - anchor.time_s > kMaxUnmovedS ||
+           anchor.look.Likeness({frame.picture, anchor.face.box}) < kUnmovedLikeness;
+  });
   std::vector<Face> faces;
-  for (const std::optional<Face>& face :
-       SearchAround(detector_, frame.picture, tracker_.Expected(frame.moment.time_s))) {
+  std::vector<cv::Rect2f> boxes;
+  for (const auto& [track, box] : tracker_.Expected(time_s)) {
+    if (const auto anchor = anchors_.find(track); anchor != anchors_.end()) {
+      faces.push_back(anchor->second.face);
+    } else {
+      boxes.push_back(box);
+    }
+  }
+  for (const std::optional<Face>& face : SearchAround(detector_, frame.picture, boxes)) {
     if (face) faces.push_back(*face);
   }
+  return faces;
+}
 
-  // A new face gets a window too. That is a second opinion, and gives a box like its later ones.
+// A new face gets a window too. That is a second opinion, and gives a box like its later ones.
+std::vector<Face> Follower::ConfirmNew(const Picture& picture, const std::vector<Face>& found,
+                                       const std::vector<Face>& known) const {
   std::vector<cv::Rect2f> boxes;
   std::vector<float> scores;
   for (const Face& candidate : found) {
-    if (candidate.score < kMinCandidateScore || FaceAt(faces, candidate.box)) continue;
+    if (candidate.score < kMinCandidateScore || FaceAt(known, candidate.box)) continue;
     boxes.push_back(candidate.box);
     scores.push_back(candidate.score);
   }
-  const std::vector<std::optional<Face>> confirmed = SearchAround(detector_, frame.picture, boxes);
-  for (std::size_t i = 0; i < confirmed.size(); ++i) {
-    if (std::optional<Face> face = confirmed[i]) {
+  const std::vector<std::optional<Face>> second = SearchAround(detector_, picture, boxes);
+  std::vector<Face> confirmed;
+  for (std::size_t i = 0; i < second.size(); ++i) {
+    if (std::optional<Face> face = second[i]) {
       face->score = (face->score + scores[i]) / 2;
-      faces.push_back(*face);
+      confirmed.push_back(*face);
     }
   }
-  return SuppressOverlaps(std::move(faces));
+  return confirmed;
 }
 
-bool Follower::WorthSampling(const Observation& observation, const SamplingState& state,
-                             Appetite appetite, double time_s) const {
-  if (observation.tracked.presence != Presence::kDetected) return false;
-  if (!state.last_s) return !observation.quality.flaw;
-  // Even a poor face can show that the track has not changed hands, and it must in this very frame.
-  if (observation.tracked.in_doubt) return true;
-  if (observation.quality.flaw) return false;
+std::vector<TrackedFace> Follower::Follow(const Frame& frame, const std::vector<Face>& found,
+                                          bool cut) {
+  std::vector<Face> faces = LocateKnown(frame, cut);
+  std::ranges::move(ConfirmNew(frame.picture, found, faces), std::back_inserter(faces));
+  std::vector<TrackedFace> tracks = tracker_.Update(frame, SuppressOverlaps(std::move(faces)), cut);
 
-  const SamplingOptions& pace = options_.sampling;
-  double interval_s = appetite == Appetite::kSettled ? pace.settled_s : pace.steady_s;
-  if (appetite == Appetite::kEager || state.owed > 0 ||
-      observation.quality.score > kMuchBetter * state.best_quality) {
-    interval_s = pace.eager_s;
+  std::map<TrackId, Anchor> anchors;
+  for (const TrackedFace& track : tracks) {
+    if (track.presence != Presence::kDetected) continue;
+    const auto old = anchors_.find(track.id);
+    const bool unmoved = old != anchors_.end() && old->second.face.box == track.face.box;
+    anchors[track.id] = unmoved ? old->second : Anchor{track.face, track.look, frame.moment.time_s};
   }
-  return time_s - *state.last_s + kRoundingS >= interval_s;
-}
-
-std::vector<Observation> Follower::Follow(const Frame& frame, const std::vector<Face>& found,
-                                          bool cut, const Appetites& appetites) {
-  const double time_s = frame.moment.time_s;
-  std::vector<Observation> observations;
-  std::map<TrackId, SamplingState> living;
-  for (const TrackedFace& tracked : tracker_.Update(frame, Locate(frame, found), cut)) {
-    Observation& observation = observations.emplace_back(Observation{tracked});
-    if (tracked.presence != Presence::kLost) {
-      observation.quality = Assess(frame.picture, tracked.face, options_.quality);
-    }
-    SamplingState& state = living[tracked.id] = sampling_[tracked.id];
-    if (cut) state.owed = options_.vote.min_samples;
-    const auto appetite = appetites.find(tracked.id);
-    observation.sampled =
-        WorthSampling(observation, state,
-                      appetite == appetites.end() ? Appetite::kEager : appetite->second, time_s);
-    if (observation.sampled) {
-      state = {time_s, std::max(state.best_quality, observation.quality.score),
-               std::max(0, state.owed - 1)};
-    }
-  }
-  sampling_ = std::move(living);
-  return observations;
+  anchors_ = std::move(anchors);
+  return tracks;
 }
 
 }  // namespace facetally

@@ -4,38 +4,41 @@
 #include <vector>
 
 #include "face/detector.h"
-#include "pipeline/observation.h"
-#include "pipeline/options.h"
+#include "track/tracker.h"
 
 namespace facetally {
 
-// The tracking stage: looks for each known face near where it should be, adds the new faces from
-// a whole-frame search, updates the tracks, and picks the faces that are worth recognising.
+// Finds each known face in the next frame as cheaply as it can, and updates the tracks. A face
+// whose pixels have hardly changed keeps its box; any other is sought in a small window.
 class Follower {
  public:
-  Follower(const Detector& detector, const PipelineOptions& options)
-      : detector_(detector), options_(options), tracker_(options.tracker) {}
+  Follower(const Detector& detector, const TrackerOptions& options)
+      : detector_(detector), tracker_(options) {}
 
-  // `found` is the whole-frame search's result, empty in frames without one. `appetites` may be
-  // some frames old. Returns every living track.
-  std::vector<Observation> Follow(const Frame& frame, const std::vector<Face>& found, bool cut,
-                                  const Appetites& appetites);
+  // `found` is the whole-frame search's result, empty in frames without one. Returns every living
+  // track.
+  std::vector<TrackedFace> Follow(const Frame& frame, const std::vector<Face>& found, bool cut);
+
+  // The same when every frame is searched whole: `found` is taken as it is.
+  std::vector<TrackedFace> Accept(const Frame& frame, const std::vector<Face>& found, bool cut) {
+    return tracker_.Update(frame, found, cut);
+  }
 
  private:
-  struct SamplingState {
-    std::optional<double> last_s;
-    float best_quality = 0;
-    int owed = 0;  // Faces to take eagerly, whatever the appetite.
+  // A track's last real detection.
+  struct Anchor {
+    Face face;
+    Appearance look;
+    double time_s = 0;
   };
 
-  std::vector<Face> Locate(const Frame& frame, const std::vector<Face>& found) const;
-  bool WorthSampling(const Observation& observation, const SamplingState& state, Appetite appetite,
-                     double time_s) const;
+  std::vector<Face> LocateKnown(const Frame& frame, bool cut);
+  std::vector<Face> ConfirmNew(const Picture& picture, const std::vector<Face>& found,
+                               const std::vector<Face>& known) const;
 
   const Detector& detector_;
-  PipelineOptions options_;
   Tracker tracker_;
-  std::map<TrackId, SamplingState> sampling_;
+  std::map<TrackId, Anchor> anchors_;
 };
 
 }  // namespace facetally

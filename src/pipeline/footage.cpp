@@ -98,7 +98,7 @@ Footage GatherFootage(const std::string& source, const FaceModels& models,
   PipelineOptions evenly = options;
   const double interval_s = std::max(options.sampling.eager_s,
                                      LengthOf(frames->info(), source_options.span) / kFacesPerTake);
-  evenly.sampling = {interval_s, interval_s, interval_s};
+  evenly.sampling = {interval_s, interval_s, interval_s, interval_s, 0};
   const RecogniserSlot nobody(LoadRecogniser(Gallery(), models, std::nullopt));
   ProgressSink reporter(frames->info(), source_options.span, progress);
   RunPipeline(*frames, models, nobody, evenly, {&collector, &reporter});

@@ -34,11 +34,12 @@ ThresholdRule RuleFor(const Gallery& gallery, const FaceModels& models,
 }
 
 std::shared_ptr<const Recogniser> LoadRecogniser(const Gallery& gallery, const FaceModels& models,
-                                                 std::optional<double> threshold) {
+                                                 std::optional<double> threshold, bool exhaustive) {
   std::shared_ptr<const Recogniser> recogniser;
   gallery.Read([&] {
     RequireSamePack(gallery, models);
-    recogniser = std::make_shared<Recogniser>(gallery, RuleFor(gallery, models, threshold));
+    recogniser =
+        std::make_shared<Recogniser>(gallery, RuleFor(gallery, models, threshold), exhaustive);
   });
   return recogniser;
 }

@@ -23,6 +23,7 @@ ThresholdRule RuleFor(const Gallery& gallery, const FaceModels& models,
 
 // The gallery's models, under RuleFor.
 std::shared_ptr<const Recogniser> LoadRecogniser(const Gallery& gallery, const FaceModels& models,
-                                                 std::optional<double> threshold);
+                                                 std::optional<double> threshold,
+                                                 bool exhaustive = false);
 
 }  // namespace facetally

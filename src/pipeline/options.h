@@ -14,12 +14,17 @@ struct SearchOptions {
 // The time between two faces of a track that are recognised.
 struct SamplingOptions {
   double eager_s = 0.08;  // While the track is new, or may have changed hands.
-  double steady_s = 0.5;  // While it is unknown but close to someone.
-  double settled_s = 2;
+  double steady_s = 0.5;  // While it is close to a name, or looks different.
+  double settled_s = 2;   // Once it is settled; doubled after each calm check,
+  double longest_s = 8;   // up to this.
+  // Between routine checks of any two tracks. Spread out, they overlap with decoding.
+  double spacing_s = 0.15;
 };
 
 struct PipelineOptions {
   int threads = 1;
+  // Search every frame at full size, and recognise every good face: the reference for accuracy.
+  bool exhaustive = false;
   SearchOptions search;
   TrackerOptions tracker;
   QualityOptions quality;

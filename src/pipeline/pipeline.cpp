@@ -10,6 +10,7 @@
 #include "pipeline/follower.h"
 #include "pipeline/isolated_for.h"
 #include "pipeline/roster.h"
+#include "pipeline/sampler.h"
 #include "pipeline/sink_thread.h"
 #include "track/scene_watch.h"
 
@@ -20,19 +21,31 @@ namespace {
 constexpr std::size_t kFileTokens = 8;
 constexpr std::size_t kLiveTokens = 3;
 
+constexpr int kLargestSearchPx = 4096;
+
 enum Stage : std::uint8_t { kRead, kSearch, kTrack, kEmbed, kVote };
 
-// One frame on its way. Tokens are used in rotation, so each starts with the appetites that the
+// One frame on its way. Tokens are used in rotation, so each starts with the feedback that the
 // vote left in it a whole rotation earlier.
 struct Token {
-  Appetites appetites;
+  struct Feedback {
+    Appetites appetites;
+    std::vector<cv::Rect2f> faces;
+  };
+
+  Feedback feedback;
   Frame frame{};
   SceneChange change{};
   std::vector<Face> found{};
   std::vector<Observation> observations{};
   std::array<double, kStageNames.size()> seconds{};
+  int sampled = 0;
   bool failed = false;
 };
+
+int SearchSize(const PipelineOptions& options) {
+  return options.exhaustive ? kLargestSearchPx : options.search.size_px;
+}
 
 class Pipeline {
  public:
@@ -42,9 +55,11 @@ class Pipeline {
         models_(models),
         recogniser_(recogniser),
         options_(options),
-        tokens_(source.info().live ? kLiveTokens : kFileTokens),
+        live_(source.info().live),
+        tokens_(live_ ? kLiveTokens : kFileTokens),
         scene_(options.search.interval_s),
-        follower_(models.detector(), options),
+        follower_(models.detector(), options.tracker),
+        sampler_(options),
         roster_(options.vote, models.distances()),
         failure_([&source] { source.Close(); }) {}
 
@@ -90,13 +105,14 @@ class Pipeline {
 
   Token* Read(tbb::flow_control& flow) {
     Token& token = tokens_[issued_++ % tokens_.size()];
-    token = {std::move(token.appetites)};
+    token = {std::move(token.feedback)};
     bool more = false;
     Step(token, kRead, [&] {
       std::optional<Frame> frame = source_.Read();
       if (!frame) return;
       token.frame = std::move(*frame);
-      token.change = scene_.Update(token.frame);
+      token.change = scene_.Update(token.frame, token.feedback.faces);
+      token.change.search = token.change.search || options_.exhaustive;
       more = true;
     });
     if (!more) flow.stop();
@@ -105,12 +121,25 @@ class Pipeline {
 
   void Search(Token& token) {
     if (!token.change.search) return;
-    token.found = SearchFrame(models_.detector(), token.frame.picture, options_.search.size_px);
+    token.found = SearchFrame(models_.detector(), token.frame.picture, SearchSize(options_));
   }
 
   void Track(Token& token) {
-    token.observations =
-        follower_.Follow(token.frame, token.found, token.change.cut, token.appetites);
+    const Frame& frame = token.frame;
+    const bool cut = token.change.cut;
+    for (TrackedFace& tracked : options_.exhaustive ? follower_.Accept(frame, token.found, cut)
+                                                    : follower_.Follow(frame, token.found, cut)) {
+      const bool in_view = tracked.presence != Presence::kLost;
+      const Quality quality =
+          in_view ? Assess(frame.picture, tracked.face, options_.quality) : Quality();
+      token.observations.push_back({std::move(tracked), quality});
+    }
+    std::size_t budget = token.observations.size();
+    if (live_ && !options_.exhaustive) budget = models_.has_room() ? 1 : 0;
+    sampler_.Choose(token.observations, token.feedback.appetites, frame.moment.time_s, cut, budget);
+    token.sampled =
+        static_cast<int>(std::ranges::count(token.observations, true, &Observation::sampled));
+    models_.backlog() += token.sampled;
   }
 
   void Embed(Token& token) {
@@ -130,14 +159,16 @@ class Pipeline {
   }
 
   void Vote(Token& token, SinkThread& output) {
-    summary_.embeddings += std::ranges::count(token.observations, true, &Observation::sampled);
+    summary_.embeddings += token.sampled;
+    models_.backlog() -= token.sampled;
     Roster::Outcome outcome;
     Step(token, kVote, [&] {
       outcome =
           roster_.Update(token.frame.moment, std::move(token.observations), recogniser_.Get());
     });
     if (token.failed) return;
-    token.appetites = std::move(outcome.appetites);
+    token.feedback = {std::move(outcome.appetites), {}};
+    for (const FaceResult& face : outcome.faces) token.feedback.faces.push_back(face.box);
     ++summary_.frames;
     summary_.searches += token.change.search ? 1 : 0;
     for (std::size_t i = 0; i < token.seconds.size(); ++i) {
@@ -151,16 +182,23 @@ class Pipeline {
   const FaceModels& models_;
   const RecogniserSlot& recogniser_;
   const PipelineOptions& options_;
+  const bool live_;
   std::vector<Token> tokens_;
   std::size_t issued_ = 0;
   SceneWatch scene_;
   Follower follower_;
+  Sampler sampler_;
   Roster roster_;
   FirstFailure failure_;
   PipelineSummary summary_;
 };
 
 }  // namespace
+
+void PrepareForVideo(const FaceModels& models, cv::Size frame, const PipelineOptions& options) {
+  models.Prepare();
+  if (!frame.empty()) PrepareSearches(models.detector(), frame, SearchSize(options));
+}
 
 PipelineSummary RunPipeline(Source& source, const FaceModels& models,
                             const RecogniserSlot& recogniser, const PipelineOptions& options,

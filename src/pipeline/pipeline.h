@@ -23,6 +23,9 @@ struct PipelineSummary {
   std::array<double, kStageNames.size()> stage_seconds{};  // Summed over all frames.
 };
 
+// Compiles the networks for frames of that size, so that a live source need not wait for that.
+void PrepareForVideo(const FaceModels& models, cv::Size frame, const PipelineOptions& options);
+
 // Names the faces in a source until it ends or is closed:
 //
 //     read -> search -> track -> embed -> vote -> sinks

@@ -5,6 +5,12 @@
 
 namespace facetally {
 
+namespace {
+
+constexpr double kFirstFacesS = 0.3;
+
+}  // namespace
+
 Roster::Outcome Roster::Update(const Moment& moment, std::vector<Observation> observations,
                                const std::shared_ptr<const Recogniser>& recogniser) {
   now_ = moment;
@@ -85,6 +91,7 @@ bool Roster::Examine(Entry& entry, const Observation& observation, std::vector<E
     if (!entry.unverified && !std::exchange(entry.strayed, true)) return false;
     End(entry, events);
     entry = Begin(observation, events);
+    entry.split_off = true;
   }
   entry.unverified = false;
   entry.strayed = false;
@@ -106,12 +113,14 @@ void Roster::Announce(Entry& entry, std::vector<Event>& events) const {
 }
 
 Appetite Roster::AppetiteOf(const Entry& entry) const {
-  if (entry.unverified || entry.strayed || entry.dissented || !entry.set.ample())
-    return Appetite::kEager;
   const Verdict& verdict = entry.set.verdict();
+  // A new track's first faces are on their way already; asking would only bring too many.
+  const bool undecided = verdict.state == State::kPending &&
+                         (entry.split_off || now_.time_s - entry.summary.first_s > kFirstFacesS);
+  if (entry.unverified || entry.strayed || entry.dissented || undecided) return Appetite::kEager;
   const bool near_miss = verdict.state != State::kKnown && verdict.nearest &&
                          verdict.nearest->distance <= recogniser_->vote_threshold();
-  return near_miss ? Appetite::kSteady : Appetite::kSettled;
+  return near_miss || !entry.set.ample() ? Appetite::kSteady : Appetite::kSettled;
 }
 
 }  // namespace facetally

@@ -41,8 +41,10 @@ class Roster {
     Verdict announced{};
     float best_quality = -1;
     bool unverified = false;  // It may have changed hands, so its name is withheld.
-    bool dissented = false;   // Its last face did not vote for its name.
-    bool strayed = false;     // Its last face did not look like the rest.
+    bool split_off =
+        false;  // From a track that changed hands, so the sampler does not know it is new.
+    bool dissented = false;  // Its last face did not vote for its name.
+    bool strayed = false;    // Its last face did not look like the rest.
   };
 
   Entry Begin(const Observation& observation, std::vector<Event>& events);

@@ -13,6 +13,8 @@ constexpr double kMaxCoastS = 0.3;  // A hidden face is not assumed to keep movi
 constexpr double kHoldS = 0.3;
 // One face in consecutive frames is nearly always more alike than this, and two faces seldom are.
 constexpr float kSteadyLikeness = 0.85F;
+constexpr float kFamiliarLikeness = 0.92F;
+constexpr std::size_t kPastLooks = 16;
 
 Appearance LookOf(const Picture& picture, const cv::Rect2f& box) { return {picture, box}; }
 
@@ -23,30 +25,35 @@ cv::Rect2f Tracker::Track::ExpectedAt(double time_s) const {
 }
 
 void Tracker::Track::Continue(const Face& face, Appearance new_look, double time_s, bool cut) {
-  state.in_doubt =
-      cut || state.presence == Presence::kLost || look.Likeness(new_look) < kSteadyLikeness;
+  const bool familiar = std::ranges::any_of(past_looks, [&](const Appearance& past) {
+    return past.Likeness(new_look) >= kFamiliarLikeness;
+  });
+  state.in_doubt = cut || state.presence == Presence::kLost ||
+                   (!familiar && state.look.Likeness(new_look) < kSteadyLikeness);
+  if (state.in_doubt) past_looks.clear();
+  if (state.in_doubt || !familiar) past_looks.push_back(new_look);
+  if (past_looks.size() > kPastLooks) past_looks.pop_front();
   if (time_s > seen_s) {
     const cv::Point2f measured = (Centre(face.box) - Centre(state.face.box)) / (time_s - seen_s);
     velocity = cut ? cv::Point2f() : velocity + (measured - velocity) * kVelocityGain;
   }
   state.face = face;
   state.presence = Presence::kDetected;
-  look = std::move(new_look);
+  state.look = std::move(new_look);
   seen_s = time_s;
 }
 
 void Tracker::Track::Miss(const Frame& frame, bool cut) {
   const bool held = !cut && state.presence != Presence::kLost &&
                     frame.moment.time_s - seen_s <= kHoldS &&
-                    look.Likeness(LookOf(frame.picture, state.face.box)) >= kSteadyLikeness;
+                    state.look.Likeness(LookOf(frame.picture, state.face.box)) >= kSteadyLikeness;
   state.presence = held ? Presence::kHeld : Presence::kLost;
   state.in_doubt = false;
 }
 
-std::vector<cv::Rect2f> Tracker::Expected(double time_s) const {
-  std::vector<cv::Rect2f> boxes;
-  boxes.reserve(tracks_.size());
-  for (const Track& track : tracks_) boxes.push_back(track.ExpectedAt(time_s));
+std::map<TrackId, cv::Rect2f> Tracker::Expected(double time_s) const {
+  std::map<TrackId, cv::Rect2f> boxes;
+  for (const Track& track : tracks_) boxes[track.state.id] = track.ExpectedAt(time_s);
   return boxes;
 }
 
@@ -63,7 +70,7 @@ std::vector<int> Tracker::Assign(const std::vector<Face>& faces,
     for (int f = 0; f < std::ssize(faces); ++f) {
       const float overlap = Overlap(expected, faces[f].box);
       if (overlap < kMinOverlap) continue;
-      pairs.push_back({overlap + tracks_[t].look.Likeness(looks[f]), t, f});
+      pairs.push_back({overlap + tracks_[t].state.look.Likeness(looks[f]), t, f});
     }
   }
   std::ranges::stable_sort(pairs, std::greater(), &Pair::affinity);
@@ -97,7 +104,8 @@ std::vector<TrackedFace> Tracker::Update(const Frame& frame, const std::vector<F
   });
   for (int f = 0; f < std::ssize(faces); ++f) {
     if (faces[f].score >= options_.start_score && std::ranges::count(face_of, f) == 0) {
-      tracks_.push_back({{next_id_++, faces[f]}, looks[f], time_s, {}});
+      tracks_.push_back(
+          {{next_id_++, faces[f], Presence::kDetected, false, looks[f]}, time_s, {}, {looks[f]}});
     }
   }
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
+#include <map>
 #include <vector>
 
 #include "core/face.h"
@@ -29,6 +31,7 @@ struct TrackedFace {
   Presence presence = Presence::kDetected;
   // Detected, but after a gap, a cut or a sudden change of look: it may be somebody else.
   bool in_doubt = false;
+  Appearance look{};  // Of the latest detection.
 };
 
 // Joins detections into tracks by position, with a constant-velocity model, and by appearance.
@@ -37,7 +40,7 @@ class Tracker {
   explicit Tracker(const TrackerOptions& options) : options_(options) {}
 
   // Where each track's face should be at that time.
-  std::vector<cv::Rect2f> Expected(double time_s) const;
+  std::map<TrackId, cv::Rect2f> Expected(double time_s) const;
 
   // Takes the detections of the next frame. Returns every track that lives on, by rising id.
   std::vector<TrackedFace> Update(const Frame& frame, const std::vector<Face>& faces, bool cut);
@@ -45,9 +48,10 @@ class Tracker {
  private:
   struct Track {
     TrackedFace state;
-    Appearance look;
     double seen_s = 0;
     cv::Point2f velocity;  // Pixels a second.
+    // Some of its looks since it was last in doubt. A jump back to one of these is no cause.
+    std::deque<Appearance> past_looks;
 
     cv::Rect2f ExpectedAt(double time_s) const;
     void Continue(const Face& face, Appearance new_look, double time_s, bool cut);

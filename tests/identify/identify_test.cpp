@@ -47,6 +47,20 @@ TEST_CASE("in a big gallery a newcomer is fitted alone") {
   CHECK(VerdictOn({FaceOf(500, 9)}, Recogniser(gallery, test::kRule)).name() == "P500");
 }
 
+TEST_CASE("the shortlist finds the person that asking everyone finds") {
+  Gallery gallery;
+  for (unsigned person = 1; person <= 200; ++person)
+    test::AddPerson(gallery, person, 1 + person % 4);
+  FitEveryone(gallery, {}, NoProgress);
+  const Recogniser fast(gallery, test::kRule);
+  const Recogniser reference(gallery, test::kRule, /*exhaustive=*/true);
+  for (unsigned person = 150; person <= 250; ++person) {
+    const Feature face = FaceOf(person, 9, 0.3F);
+    CHECK(fast.Nearest(face).value_or(Match()).person ==
+          reference.Nearest(face).value_or(Match{-1, ""}).person);
+  }
+}
+
 TEST_CASE("after a removal the models are as if that person had never been enrolled") {
   Gallery never;
   Gallery removed;
@@ -56,7 +70,12 @@ TEST_CASE("after a removal the models are as if that person had never been enrol
   removed.RemovePerson(leaver);
   for (Gallery* gallery : {&never, &removed}) FitEveryone(*gallery, {}, NoProgress);
   CHECK(removed.Setting("delm.global") == never.Setting("delm.global"));
-  CHECK(removed.Models().at(0).delm == never.Models().at(0).delm);
+  std::vector<std::string> models;
+  for (const Gallery* gallery : {&never, &removed}) {
+    gallery->ForEachModel(
+        [&](PersonId, const std::string&, std::string_view delm) { models.emplace_back(delm); });
+  }
+  CHECK(models == std::vector{models.at(0), models.at(0)});
 }
 
 TEST_CASE("a name needs more than half of the votes, unknown ones included") {

@@ -2,6 +2,7 @@
 
 #include <doctest/doctest.h>
 
+#include <functional>
 #include <map>
 #include <opencv2/imgproc.hpp>
 
@@ -80,15 +81,41 @@ TEST_CASE("a weak detection continues a track but does not start one") {
   CHECK(tracks[0].presence == Presence::kDetected);
 }
 
-TEST_CASE("whole frames are searched at the start, at the interval and at a cut") {
-  SceneWatch watch(0.2);
-  std::vector<int> searched;
-  for (int i = 0; i < 9; ++i) {
-    Frame frame = Stage(i, {{1, 100 + 10 * i}}).frame;
-    if (i >= 7) frame.picture = Picture(cv::Mat(200, 640, CV_8UC3, cv::Scalar::all(220)));
-    if (watch.Update(frame).search) searched.push_back(i);
+TEST_CASE("a jump back to an earlier look raises no doubt, unless there was doubt in between") {
+  Tracker tracker({});
+  Step(tracker, 0, {{1, 100}});
+  CHECK(Step(tracker, 1, {{2, 100}}).at(0).in_doubt);
+  CHECK(Step(tracker, 2, {{1, 100}}).at(0).in_doubt);
+
+  const cv::Mat from = Stage(0, {{1, 100}}).frame.picture.Bgr();
+  const cv::Mat to = Stage(0, {{3, 100}}).frame.picture.Bgr();
+  for (int i = 1; i <= 10; ++i) {
+    Stage stage(2 + i, {{1, 100}});
+    stage.frame.picture = Picture(from * (1 - i / 10.0) + to * (i / 10.0));
+    CHECK_FALSE(tracker.Update(stage.frame, stage.faces, false).at(0).in_doubt);
   }
-  CHECK(searched == std::vector{0, 5, 7});
+  CHECK_FALSE(Step(tracker, 13, {{1, 100}}).at(0).in_doubt);
+}
+
+TEST_CASE("whole frames are searched when something new moves, at a cut, and now and then") {
+  const auto searched = [](int frames, const std::function<Frame(int)>& frame_at,
+                           const std::vector<cv::Rect2f>& known) {
+    SceneWatch watch(0.2);
+    std::vector<int> indices;
+    for (int i = 0; i < frames; ++i) {
+      if (watch.Update(frame_at(i), known).search) indices.push_back(i);
+    }
+    return indices;
+  };
+  const auto moving = [](int i) { return Stage(i, {{1, 100 + i}}).frame; };
+  CHECK(searched(12, moving, {}) == std::vector{0, 5, 10});
+  CHECK(searched(12, moving, {{105, 60, 64, 64}}) == std::vector{0});
+  CHECK(searched(130, [](int i) { return Stage(i, {}).frame; }, {}) == std::vector{0, 125});
+  const auto cutting = [](int i) {
+    return Frame{{i, i / 25.0, std::nullopt},
+                 Picture(cv::Mat(90, 160, CV_8UC3, cv::Scalar::all(i < 7 ? 50 : 220)))};
+  };
+  CHECK(searched(12, cutting, {}) == std::vector{0, 7});
 }
 
 }  // namespace facetally

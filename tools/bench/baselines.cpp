@@ -9,8 +9,8 @@
 
 namespace facetally {
 
-double DecodingFps(const std::string& video, int threads) {
-  VideoReader reader(video, {.span = {}, .threads = threads}, {});
+double DecodingFps(const std::string& video, const SourceOptions& options) {
+  VideoReader reader(video, options, {});
   const Stopwatch watch;
   int frames = 0;
   while (reader.Decode()) ++frames;

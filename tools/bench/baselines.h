@@ -4,12 +4,13 @@
 #include <string>
 
 #include "face/pack.h"
+#include "media/source.h"
 
 // What the pipeline is measured against. Both return frames a second, start-up not counted.
 namespace facetally {
 
 // FFmpeg decoding the video, with no colour conversion.
-double DecodingFps(const std::string& video, int threads);
+double DecodingFps(const std::string& video, const SourceOptions& options);
 
 // What people write today, on the video's first frames: cv::VideoCapture, FaceDetectorYN on every
 // full frame and FaceRecognizerSF on every face, all with OpenCV's defaults.

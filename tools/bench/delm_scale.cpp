@@ -1,7 +1,7 @@
-#include "bench/delm_scale.h"
-
+#include <fmt/format.h>
 #include <tbb/task_arena.h>
 
+#include "bench/suite.h"
 #include "core/stopwatch.h"
 #include "elm/delm_classifier.h"
 #include "elm/linear_algebra.h"
@@ -20,9 +20,34 @@ elm::MatrixF SetAround(const elm::Matrix& person, elm::Random& random) {
       (elm::RandomUniform(kFaces, kFeatures, random).rowwise() + session.row(0)).cast<float>());
 }
 
+struct Timing {
+  double train_s = 0;
+  double probe_s = 0;  // For one set.
+  double model_mb = 0;
+  double percent_right = 0;
+};
+
+Timing TimeOn(int threads, const elm::Labelled& data, const std::vector<elm::MatrixF>& probes) {
+  Timing timing;
+  tbb::task_arena(threads).execute([&] {
+    const Stopwatch training;
+    const elm::DelmClassifier model(data, {.width = 40});
+    timing.train_s = training.seconds();
+    const Stopwatch probing;
+    for (int person = 0; person < kPeople; ++person) {
+      const auto right =
+          std::ranges::count(elm::BestColumns(-model.Errors(probes[person])), person);
+      timing.percent_right += 100.0 * static_cast<double>(right) / (kFaces * kPeople);
+    }
+    timing.probe_s = probing.seconds() / kPeople;
+    timing.model_mb = static_cast<double>(model.model_bytes()) / 1e6;
+  });
+  return timing;
+}
+
 }  // namespace
 
-DelmScaleReport MeasureDelmAtPaperScale(int threads) {
+Figures MeasureDelm(int threads) {
   elm::Random random(1);
   elm::Labelled data{elm::MatrixF(kFaces * kSets * kPeople, kFeatures), {}, kPeople};
   std::vector<elm::MatrixF> probes;
@@ -35,21 +60,14 @@ DelmScaleReport MeasureDelmAtPaperScale(int threads) {
     probes.push_back(SetAround(look, random));
   }
 
-  DelmScaleReport report;
-  tbb::task_arena(threads).execute([&] {
-    const Stopwatch training;
-    const elm::DelmClassifier model(data, {.width = 40});
-    report.train_seconds = training.seconds();
-    const Stopwatch probing;
-    for (int person = 0; person < kPeople; ++person) {
-      const auto right =
-          std::ranges::count(elm::BestColumns(-model.Errors(probes[person])), person);
-      report.accuracy += 100.0 * static_cast<double>(right) / (kFaces * kPeople);
-    }
-    report.probe_seconds = probing.seconds() / kPeople;
-    report.model_mb = static_cast<double>(model.model_bytes()) / 1e6;
-  });
-  return report;
+  const Timing one = TimeOn(1, data, probes);
+  const Timing all = TimeOn(threads, data, probes);
+  return {{"train_s", all.train_s, fmt::format("s to train on {} threads", threads)},
+          {"train_speed_up", one.train_s / all.train_s, "times as fast as on one"},
+          {"probe_s", all.probe_s, "s for a probe set"},
+          {"probe_speed_up", one.probe_s / all.probe_s, "times as fast as on one"},
+          {"model_mb", all.model_mb, "MB of models"},
+          {"right_percent", all.percent_right, "% of probe faces right"}};
 }
 
 }  // namespace facetally

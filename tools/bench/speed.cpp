@@ -1,72 +1,63 @@
-#include "bench/speed.h"
-
+#include <fmt/format.h>
 #include <malloc.h>
-#include <sys/resource.h>
-
-#include <algorithm>
-#include <functional>
-#include <vector>
 
 #include "bench/baselines.h"
+#include "bench/suite.h"
 
 namespace facetally {
 namespace {
 
 constexpr int kStockFrames = 60;  // It is slow, and as slow on every frame.
-constexpr double kWarmUpS = 2;
-
-template <typename T, typename Key = std::identity>
-T Median(std::vector<T> values, Key key = {}) {
-  std::ranges::sort(values, {}, key);
-  return values[values.size() / 2];
-}
-
-double PeakResidentMb() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;
-}
 
 // The networks are loaded for each run and freed after it, so as not to share memory with the
 // stock loop's.
-PipelineSummary TimePipeline(const std::string& video, const Pack& pack,
-                             const RecogniserSlot& recogniser, const Config& config,
-                             const std::stop_token& stop) {
-  const FaceModels models(pack, config.embedders);
-  SourceOptions opening = config.source;
-  opening.span.end_s = kWarmUpS;
-  RunPipeline(*OpenSource(video, opening, stop), models, recogniser, config.pipeline, {});
-  return RunPipeline(*OpenSource(video, config.source, stop), models, recogniser, config.pipeline,
-                     {});
+PipelineSummary TimePipeline(const Bench& bench) {
+  const std::unique_ptr<FaceModels> models = bench.WarmModels();
+  const RecogniserSlot recogniser(bench.RecogniserOf(bench.gallery, *models));
+  return RunPipeline(*bench.Open(), *models, recogniser, bench.config.pipeline, {});
 }
 
 }  // namespace
 
-SpeedReport MeasureSpeed(const std::string& video, const Pack& pack,
-                         const RecogniserSlot& recogniser, const Config& config, int rounds,
-                         const std::stop_token& stop, const Progress& progress) {
-  SpeedReport report;
+Figures MeasureSpeed(const Bench& bench) {
+  const std::optional<std::string> obstacle = StockLoopObstacle(bench.pack);
   std::vector<PipelineSummary> runs;
   std::vector<double> decoding;
   std::vector<double> stock;
-  for (int round = 0; round < rounds; ++round) {
-    runs.push_back(TimePipeline(video, pack, recogniser, config, stop));
-    if (round == 0) report.resident_mb = PeakResidentMb();
-    progress(round + 0.3, rounds);
-    decoding.push_back(DecodingFps(video, config.threads));
-    progress(round + 0.5, rounds);
+  double resident_mb = 0;
+  for (int round = 0; round < bench.rounds; ++round) {
+    runs.push_back(TimePipeline(bench));
+    if (round == 0) resident_mb = PeakResidentMb();
+    bench.progress(round + 0.3, bench.rounds);
+    decoding.push_back(DecodingFps(bench.video, bench.config.source));
     malloc_trim(0);
-    if (!StockLoopObstacle(pack)) {
-      stock.push_back(StockLoopFps(video, pack, config.threads, kStockFrames));
-    }
+    if (!obstacle)
+      stock.push_back(StockLoopFps(bench.video, bench.pack, bench.config.threads, kStockFrames));
     malloc_trim(0);
-    progress(round + 1, rounds);
+    bench.progress(round + 1, bench.rounds);
   }
-  report.pipeline = Median(runs, &PipelineSummary::seconds);
-  report.pipeline_fps = static_cast<double>(report.pipeline.frames) / report.pipeline.seconds;
-  report.decoding_fps = Median(decoding);
-  if (!stock.empty()) report.stock_fps = Median(stock);
-  return report;
+
+  const PipelineSummary run = Quantile(runs, 0.5, &PipelineSummary::seconds);
+  const auto frames = static_cast<double>(run.frames);
+  const double fps = frames / run.seconds;
+  const std::optional<double> stock_fps =
+      obstacle ? std::nullopt : std::optional(Quantile(stock, 0.5));
+  Figures figures{
+      {"pipeline_fps", fps, "fps, the pipeline"},
+      {"stock_fps", stock_fps, "fps, the stock loop" + (obstacle ? ": " + *obstacle : "")},
+      {"decoding_fps", Quantile(decoding, 0.5), "fps, decoding alone"},
+      {"times_stock", stock_fps ? std::optional(fps / *stock_fps) : std::nullopt,
+       "times the stock loop"},
+      {"percent_of_decoding", 100 * fps / Quantile(decoding, 0.5), "% of decoding alone"},
+      {"resident_mb", resident_mb, "MB resident at most"},
+      {"frames", frames, "frames"},
+      {"searches", run.searches, "searched whole"},
+      {"embeddings", run.embeddings, "faces recognised"}};
+  for (std::size_t i = 0; i < kStageNames.size(); ++i) {
+    figures.push_back({fmt::format("{}_ms", kStageNames[i]), 1000 * run.stage_seconds[i] / frames,
+                       fmt::format("ms a frame in {}", kStageNames[i])});
+  }
+  return figures;
 }
 
 }  // namespace facetally

@@ -2,29 +2,92 @@
 
 #include <fmt/format.h>
 
-#include <random>
-
-#include "identify/training.h"
-#include "pipeline/gallery_pack.h"
+#include <cmath>
+#include <limits>
 
 namespace facetally {
+namespace {
 
-void AddSyntheticPeople(Gallery& gallery, const FaceModels& models, const TrainingOptions& training,
-                        int count) {
-  const int side = models.pack().manifest().input.size;
-  const std::size_t length = models.Extract(cv::Mat::zeros(side, side, CV_8UC3)).size();
-  std::mt19937 random(1);
-  std::normal_distribution<float> normal;
-  gallery.Write([&] {
-    AdoptPack(gallery, models);
-    for (int i = 0; i < count; ++i) {
-      Feature feature(length);
-      for (float& value : feature) value = normal(random);
-      const Sample sample{0, 1, Normalised(feature)};
-      gallery.AddSamples(gallery.AddPerson(fmt::format("synthetic {}", i + 1)), {}, {&sample, 1});
+constexpr std::size_t kMinReal = 10;
+constexpr std::size_t kMaxReal = 300;
+constexpr int kFaces = 3;
+constexpr float kFaceNoise = 0.7F;  // Puts two faces of one person 0.33 apart, like two photos.
+
+void AddScaled(std::vector<float>& sum, const std::vector<float>& part, float factor) {
+  for (std::size_t i = 0; i < sum.size(); ++i) sum[i] += factor * part[i];
+}
+
+}  // namespace
+
+double CosineSpread(const std::vector<Feature>& features) {
+  double count = 0;
+  double sum = 0;
+  double squares = 0;
+  for (std::size_t i = 0; i < features.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      const double distance = CosineDistance(features[i], features[j]);
+      ++count;
+      sum += distance;
+      squares += distance * distance;
     }
-    FitEveryone(gallery, training, NoProgress);
-  });
+  }
+  return std::sqrt(squares / count - sum * sum / (count * count));
+}
+
+SyntheticPeople::SyntheticPeople(const Gallery& real, const FaceModels& models) {
+  const int side = models.pack().manifest().input.size;
+  length_ = models.Extract(cv::Mat::zeros(side, side, CV_8UC3)).size();
+  mean_.resize(length_);
+  std::vector<Feature> people;
+  for (MeanFace& person : real.MeanFaces()) {
+    if (people.size() < kMaxReal) people.push_back(std::move(person.feature));
+  }
+  if (people.size() < kMinReal) return;
+  for (const Feature& person : people)
+    AddScaled(mean_, person, 1 / static_cast<float>(people.size()));
+  deviations_ = people;
+  for (std::vector<float>& deviation : deviations_) AddScaled(deviation, mean_, -1);
+
+  // A few real people span few directions, so mixing only them would crowd the new ones.
+  const double wanted = CosineSpread(people);
+  for (int step = 20; step >= 0; --step) {
+    real_share_ = static_cast<float>(step) / 20;
+    std::vector<Feature> trial(kMaxReal);
+    for (Feature& person : trial) person = NewPerson();
+    if (CosineSpread(trial) <= wanted * 1.02) break;
+  }
+}
+
+Feature SyntheticPeople::Noise() {
+  Feature noise(length_);
+  for (float& value : noise) value = normal_(random_);
+  return Normalised(std::move(noise));
+}
+
+Feature SyntheticPeople::NewPerson() {
+  std::vector<float> person = mean_;
+  for (const std::vector<float>& deviation : deviations_) {
+    AddScaled(person, deviation,
+              normal_(random_) * std::sqrt(real_share_ / static_cast<float>(deviations_.size())));
+  }
+  const float variance = CosineDistance(mean_, mean_);  // Of unit vectors round their mean.
+  AddScaled(person, Noise(), std::sqrt((1 - real_share_) * variance));
+  return Normalised(std::move(person));
+}
+
+Feature SyntheticPeople::FaceOf(const Feature& person) {
+  std::vector<float> face = person;
+  AddScaled(face, Noise(), kFaceNoise);
+  return Normalised(std::move(face));
+}
+
+PersonId SyntheticPeople::AddTo(Gallery& gallery) {
+  const Feature person = NewPerson();
+  std::vector<Sample> samples(kFaces);
+  for (Sample& sample : samples) sample = {0, 1, FaceOf(person)};
+  const PersonId id = gallery.AddPerson(fmt::format("synthetic person {}", ++made_));
+  gallery.AddSamples(id, {}, samples);
+  return id;
 }
 
 }  // namespace facetally

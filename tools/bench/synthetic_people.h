@@ -1,13 +1,38 @@
 #pragma once
 
+#include <random>
+#include <vector>
+
 #include "face/face_models.h"
 #include "gallery/gallery.h"
-#include "identify/recipe.h"
 
 namespace facetally {
 
-// Adds `count` people made of random features, and fits the gallery.
-void AddSyntheticPeople(Gallery& gallery, const FaceModels& models, const TrainingOptions& training,
-                        int count);
+// Makes up people who lie as close together as a gallery's real ones: round the same mean, along
+// the same directions, and with the same spread of cosines between two people.
+class SyntheticPeople {
+ public:
+  // With fewer than ten people in `real`, the made-up ones lie in random directions.
+  SyntheticPeople(const Gallery& real, const FaceModels& models);
+
+  Feature NewPerson();
+  Feature FaceOf(const Feature& person);
+  // Enrolls a new person with a few faces, without fitting. Call inside Gallery::Write.
+  PersonId AddTo(Gallery& gallery);
+
+ private:
+  Feature Noise();
+
+  std::mt19937 random_{1};
+  std::normal_distribution<float> normal_;
+  std::size_t length_;
+  std::vector<float> mean_;
+  std::vector<std::vector<float>> deviations_;  // Of each real person from the mean.
+  float real_share_ = 0;                        // Of a new person's variance; the rest is noise.
+  int made_ = 0;
+};
+
+// The standard deviation of the cosine between two different features.
+double CosineSpread(const std::vector<Feature>& features);
 
 }  // namespace facetally

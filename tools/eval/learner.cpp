@@ -63,6 +63,7 @@ Learner::Learner(const std::string& method, const EvalOptions& options, std::uin
     : is_delm_(method == "delm"),
       fixed_(options.no_tune || (is_delm_ ? options.paper || options.width || options.c
                                           : options.graph || options.ridge)),
+      raw_pixels_(options.features == "pixels" && options.subspace == "none"),
       subspace_{SubspaceNamed(options.subspace), options.dims.value_or(0)},
       delm_(options.paper ? elm::kPaperDelm : elm::DelmOptions()) {
   delm_.seed = elm_.seed = seed;
@@ -76,8 +77,11 @@ Learner::Learner(const std::string& method, const EvalOptions& options, std::uin
 }
 
 elm::MatrixF Learner::Prepared(const elm::Subspace& subspace, const elm::MatrixF& rows) const {
-  // Projections and CSV rows come at any scale, which would saturate DELM's sigmoids.
-  return is_delm_ ? elm::UnitRows(subspace.Project(rows)) : subspace.Project(rows);
+  elm::MatrixF x = subspace.Project(rows);
+  if (!is_delm_ || delm_.sigmoid_output) return x;
+  // DELM needs each sample at zero mean and unit length, as the packs' features are.
+  if (raw_pixels_) x.colwise() -= x.rowwise().mean().eval();
+  return elm::UnitRows(x);
 }
 
 void Learner::Tune(const Dataset& training) {

@@ -32,6 +32,7 @@ class Learner {
 
   bool is_delm_;
   bool fixed_;
+  bool raw_pixels_;
   elm::SubspaceOptions subspace_;
   elm::DelmOptions delm_;
   elm::ElmOptions elm_;

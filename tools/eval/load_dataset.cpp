@@ -67,7 +67,7 @@ Feature HandMadeFeature(const cv::Mat& bgr, const std::string& kind) {
   cv::Mat grey;
   cv::cvtColor(bgr, grey, cv::COLOR_BGR2GRAY);
   if (kind == "lbp") return LbpFeature(grey);
-  return kind == "equalised" ? EqualisedPixelFeature(grey) : PixelFeature(grey);
+  return kind == "equalised" ? EqualisedPixelFeature(grey) : RawPixels(grey);
 }
 
 cv::Mat Mirrored(const cv::Mat& image) {

@@ -45,8 +45,8 @@ def head(title: str, *columns: object) -> None:
     print("|" + "---|" * len(columns))
 
 
-def on_eth(data: Path, *args: object) -> Json:
-    protocol = ["--method", "delm", "--features", "pixels", "--train-per-class", 5, "--repeats", 10]
+def on_eth(data: Path, *args: object, features: str = "pixels") -> Json:
+    protocol = ["--method", "delm", "--features", features, "--train-per-class", 5, "--repeats", 10]
     return evaluate(data / "papers/eth80", *protocol, *args)
 
 
@@ -61,8 +61,12 @@ def orl_head(title: str) -> None:
 
 def eth(data: Path) -> None:
     head("ETH-80, DELM; 5 training sets a class, 10 splits; ours (the paper's)", "", "Accuracy", "Settings")
-    for label, args in [("ours, cross-validated", []), ("the paper's settings", ["--paper", "--width", 150])]:
-        result = on_eth(data, *args)
+    for label, features, args in [
+        ("our settings, cross-validated", "pixels", []),
+        ("the paper's settings", "pixels", ["--paper", "--width", 150]),
+        ("beyond the paper: LBP, not pixels", "lbp", []),
+    ]:
+        result = on_eth(data, *args, features=features)
         row(label, cell(result, 96.0), result["settings"])
 
 
@@ -115,10 +119,9 @@ def open_set(data: Path) -> None:
 def youtube_size(_: Path) -> None:
     head("DELM at the size of its YouTube test, synthetic", "", "Training, s", "A probe set, s", "Models, MB")
     row("the paper", 1.01, 0.06, 14.3)
-    one, two = json_lines("bench", "--suite", "delm", "--threads", 2, "--json")
-    for r in (one, two):
-        row(f"threads: {r['threads']}", f"{r['train_seconds']:.2f}", f"{r['probe_seconds']:.3f}", f"{r['model_mb']:.1f}")
-    row("speed-up", *(f"{one[key] / two[key]:.2f}" for key in ("train_seconds", "probe_seconds")), "")
+    (r,) = json_lines("bench", "--suite", "delm", "--threads", 2, "--json")
+    row("ours, two threads", f"{r['train_s']:.2f}", f"{r['probe_s']:.3f}", f"{r['model_mb']:.1f}")
+    row("speed-up from one", f"{r['train_speed_up']:.1f}", f"{r['probe_speed_up']:.1f}", "")
 
 
 TABLES: dict[str, Callable[[Path], None]] = {

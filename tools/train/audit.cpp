@@ -21,18 +21,6 @@ Feature RestOf(const FeaturesByOrigin& person, OriginId origin) {
   return MeanFeature(means);
 }
 
-const MeanFace* NearestOther(const std::vector<MeanFace>& centres, PersonId person,
-                             const Feature& feature, double within) {
-  const MeanFace* nearest = nullptr;
-  for (const MeanFace& centre : centres) {
-    const double distance = CosineDistance(feature, centre.feature);
-    if (centre.person == person || distance > within) continue;
-    nearest = &centre;
-    within = distance;
-  }
-  return nearest;
-}
-
 }  // namespace
 
 std::vector<Suspect> FindSuspects(const Gallery& gallery, double threshold, double same_person) {
@@ -50,7 +38,7 @@ std::vector<Suspect> FindSuspects(const Gallery& gallery, double threshold, doub
       for (const Feature& feature : own[origin.id]) {
         const double distance = CosineDistance(feature, rest);
         if (distance <= threshold) continue;
-        const MeanFace* other = NearestOther(centres, person.person, feature, threshold);
+        const MeanFace* other = NearestMean(centres, feature, threshold, person.person);
         if (other != nullptr) suspect.resembles = other->name;
         if (other != nullptr || distance > same_person) ++suspect.samples;
       }

@@ -1,0 +1,78 @@
+#include "pipeline/sampler.h"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+namespace facetally {
+namespace {
+
+constexpr float kMuchBetter = 1.25F;
+// A turn of the head falls below this, and so does a slow dissolve into somebody else.
+constexpr float kDriftedLikeness = 0.7F;
+constexpr int kMaxDoublings = 2;
+constexpr double kRoundingS = 1e-3;
+
+}  // namespace
+
+Sampler::Pace Sampler::PaceOf(const Observation& observation, const History& history,
+                              Appetite appetite) const {
+  const SamplingOptions& pace = options_.sampling;
+  if (history.taken == 0 || options_.exhaustive) return {};
+  if (appetite == Appetite::kEager || history.owed > 0 ||
+      observation.quality.score > kMuchBetter * history.best_quality)
+    return {pace.eager_s};
+  if (history.look.Likeness(observation.tracked.look) < kDriftedLikeness) return {pace.steady_s};
+  if (appetite == Appetite::kSteady) return {pace.steady_s, true};
+  const double settled_s = pace.settled_s * (1 << std::min(history.calm_checks, kMaxDoublings));
+  return {std::min(settled_s, pace.longest_s), true};
+}
+
+void Sampler::Choose(std::span<Observation> observations, const Appetites& appetites, double time_s,
+                     bool cut, std::size_t budget) {
+  const auto appetite_of = [&](const Observation& observation) {
+    const auto found = appetites.find(observation.tracked.id);
+    return found == appetites.end() ? Appetite::kSteady : found->second;
+  };
+  std::map<TrackId, History> living;
+  std::vector<std::tuple<bool, double, Observation*>> due;  // Routine or not, and since when.
+  for (Observation& observation : observations) {
+    const TrackedFace& tracked = observation.tracked;
+    History& history = living[tracked.id] = std::move(histories_[tracked.id]);
+    if (cut || history.taken == 0) history.owed = options_.vote.min_samples;
+    if (tracked.presence != Presence::kDetected) continue;
+    if (tracked.in_doubt && history.taken > 0) {
+      // Even a poor face can show that the track has not changed hands, and must in this frame.
+      observation.sampled = true;
+    } else if (!observation.quality.flaw) {
+      const Pace pace = PaceOf(observation, history, appetite_of(observation));
+      const double due_s = history.last_s + pace.interval_s;
+      if (time_s + kRoundingS >= due_s) due.emplace_back(pace.routine, due_s, &observation);
+    }
+  }
+  histories_ = std::move(living);
+
+  std::ranges::sort(due);
+  due.resize(std::min(budget, due.size()));
+  for (const auto& [routine, due_s, observation] : due) {
+    if (routine && time_s < next_routine_s_) break;
+    if (routine) next_routine_s_ = time_s + options_.sampling.spacing_s;
+    observation->sampled = true;
+  }
+
+  for (const Observation& observation : observations) {
+    if (!observation.sampled) continue;
+    History& h = histories_[observation.tracked.id];
+    const bool calm = h.owed == 0 && appetite_of(observation) == Appetite::kSettled &&
+                      !observation.tracked.in_doubt;
+    h = {h.taken + 1,
+         time_s,
+         observation.tracked.look,
+         std::max(h.best_quality, observation.quality.score),
+         std::max(0, h.owed - 1),
+         calm ? h.calm_checks + 1 : 0};
+  }
+}
+
+}  // namespace facetally

@@ -1,0 +1,57 @@
+#include "pipeline/sampler.h"
+
+#include <doctest/doctest.h>
+
+#include <opencv2/core.hpp>
+
+namespace facetally {
+namespace {
+
+Observation FaceWithLook(TrackId track, int look = 1) {
+  cv::Mat pixels(48, 48, CV_8UC3);
+  cv::RNG(look).fill(pixels, cv::RNG::UNIFORM, 0, 255);
+  return {{track, {}, Presence::kDetected, false, {Picture(pixels), {0, 0, 48, 48}}},
+          {0.8F, std::nullopt}};
+}
+
+bool Takes(Sampler& sampler, Observation face, double time_s, std::size_t budget = 9) {
+  sampler.Choose({&face, 1}, {{face.tracked.id, Appetite::kSettled}}, time_s, false, budget);
+  return face.sampled;
+}
+
+}  // namespace
+
+TEST_CASE("a settled track is checked ever more seldom, but never stops being checked") {
+  Sampler sampler({});
+  std::vector<int> times;
+  for (int second = 0; second < 30; ++second) {
+    if (Takes(sampler, FaceWithLook(1), second)) times.push_back(second);
+  }
+  CHECK(times == std::vector{0, 1, 2, 4, 8, 16, 24});
+}
+
+TEST_CASE("a changed look brings the check forward, and doubt makes it at once") {
+  Sampler sampler({});
+  for (const double time_s : {0.0, 0.1, 0.2}) CHECK(Takes(sampler, FaceWithLook(1), time_s));
+  CHECK_FALSE(Takes(sampler, FaceWithLook(1), 1));
+  CHECK(Takes(sampler, FaceWithLook(1, 2), 1.1));
+  Observation doubtful = FaceWithLook(1);
+  doubtful.tracked.in_doubt = true;
+  doubtful.quality.flaw = Flaw::kTurned;
+  CHECK(Takes(sampler, doubtful, 1.11, /*budget=*/0));
+}
+
+TEST_CASE("a small budget is shared out in turn") {
+  Sampler sampler({});
+  std::vector<TrackId> taken;
+  for (int frame = 1; frame <= 6; ++frame) {
+    std::vector faces{FaceWithLook(1), FaceWithLook(2), FaceWithLook(3)};
+    sampler.Choose(faces, {}, 0.1 * frame, false, 1);
+    for (const Observation& face : faces) {
+      if (face.sampled) taken.push_back(face.tracked.id);
+    }
+  }
+  CHECK(taken == std::vector<TrackId>{1, 2, 3, 1, 2, 3});
+}
+
+}  // namespace facetally

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <memory>
 #include <opencv2/core/mat.hpp>
 
@@ -9,7 +10,7 @@ namespace facetally {
 // The most pixels in a photo or a video frame. 8K video has 33 million.
 inline constexpr int kMaxPixels = 256'000'000;
 
-enum class Sampling {
+enum class Sampling : std::uint8_t {
   kFast,    // Bilinear. Costs by the pixels produced; good enough to find faces in.
   kSmooth,  // Area averaging. Costs by the pixels read; for faces that are recognised or kept.
 };

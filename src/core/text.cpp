@@ -27,9 +27,9 @@ std::string UtcText(ClockTime time) {
 }
 
 std::string Printable(std::string_view text) {
-  if (text.empty()) return {};
+  const std::string bytes(text);
   const std::unique_ptr<char, decltype(&g_free)> valid(
-      g_utf8_make_valid(text.data(), std::ssize(text)), g_free);
+      g_utf8_make_valid(bytes.c_str(), std::ssize(bytes)), g_free);
   std::string printable;
   for (const char* at = valid.get(); *at != '\0'; at = g_utf8_next_char(at)) {
     const bool control = g_unichar_iscntrl(g_utf8_get_char(at)) != 0;

@@ -57,8 +57,8 @@ Gallery::Gallery() : database_(std::nullopt) {
   CreateTables(database_);
 }
 
-Gallery::Gallery(std::filesystem::path path) : Gallery() {
-  path_ = std::filesystem::absolute(std::move(path));
+Gallery::Gallery(const std::filesystem::path& path) : Gallery() {
+  path_ = std::filesystem::absolute(path);
   if (!std::filesystem::exists(path_)) return;
   sqlite::Database file(path_.string());
   if (IsBlank(file, path_)) return;

@@ -17,7 +17,7 @@ namespace facetally {
 class Gallery {
  public:
   // A file that does not exist is an empty gallery, and is only created by the first Write.
-  explicit Gallery(std::filesystem::path path);
+  explicit Gallery(const std::filesystem::path& path);
   // A gallery that lives and dies in memory.
   Gallery();
 

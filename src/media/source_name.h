@@ -1,10 +1,11 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 namespace facetally {
 
-enum class SourceKind { kFile, kStandardInput, kCamera, kStream };
+enum class SourceKind : std::uint8_t { kFile, kStandardInput, kCamera, kStream };
 
 // What a source as the user typed it refers to. Digits alone are a camera; a file of such a name
 // is reached as "./0".

@@ -39,7 +39,7 @@ VideoReader::VideoReader(const std::string& source, const SourceOptions& options
   ffmpeg::Silence();
   OpenInput(source);
   OpenDecoder();
-  upright_.emplace(*input_, *stream_);
+  upright_ = std::make_unique<UprightFilter>(*input_, *stream_);
 
   const AVRational rate = av_guess_frame_rate(input_.get(), stream_, nullptr);
   if (rate.num > 0 && rate.den > 0) info_.fps = av_q2d(rate);

@@ -47,7 +47,7 @@ class VideoReader : public Source {
   ffmpeg::Input input_;
   AVStream* stream_ = nullptr;
   ffmpeg::Codec decoder_;
-  std::optional<UprightFilter> upright_;
+  std::unique_ptr<UprightFilter> upright_;
   SourceInfo info_;
 
   std::int64_t frames_ = 0;

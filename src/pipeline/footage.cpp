@@ -55,6 +55,7 @@ class TakeCollector : public Sink {
     for (auto& [track, take] : takes_) {
       take.prominence /= static_cast<double>(frames_with_faces_);
       std::vector<Feature> features;
+      features.reserve(take.samples.size());
       for (const Sample& sample : take.samples) features.push_back(sample.feature);
       if (!features.empty()) take.centre = MeanFeature(features);
       footage.takes.push_back(std::move(take));

@@ -163,8 +163,7 @@ class Pipeline {
     models_.backlog() -= token.sampled;
     Roster::Outcome outcome;
     Step(token, kVote, [&] {
-      outcome =
-          roster_.Update(token.frame.moment, std::move(token.observations), recogniser_.Get());
+      outcome = roster_.Update(token.frame.moment, token.observations, recogniser_.Get());
     });
     if (token.failed) return;
     token.feedback = {std::move(outcome.appetites), {}};

@@ -11,7 +11,7 @@ constexpr double kFirstFacesS = 0.3;
 
 }  // namespace
 
-Roster::Outcome Roster::Update(const Moment& moment, std::vector<Observation> observations,
+Roster::Outcome Roster::Update(const Moment& moment, const std::vector<Observation>& observations,
                                const std::shared_ptr<const Recogniser>& recogniser) {
   now_ = moment;
   if (std::exchange(recogniser_, recogniser) != recogniser) {
@@ -20,7 +20,7 @@ Roster::Outcome Roster::Update(const Moment& moment, std::vector<Observation> ob
 
   Outcome outcome;
   std::map<TrackId, Entry> living;
-  for (Observation& observation : observations) {
+  for (const Observation& observation : observations) {
     const TrackedFace& tracked = observation.tracked;
     auto known = entries_.extract(tracked.id);
     Entry entry = known ? std::move(known.mapped()) : Begin(observation, outcome.events);

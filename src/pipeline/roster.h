@@ -28,7 +28,7 @@ class Roster {
   };
 
   // `observations` holds every living track of the tracker's.
-  Outcome Update(const Moment& moment, std::vector<Observation> observations,
+  Outcome Update(const Moment& moment, const std::vector<Observation>& observations,
                  const std::shared_ptr<const Recogniser>& recogniser);
 
   // Ends every track, at the last moment seen.

@@ -14,6 +14,11 @@ constexpr float kDriftedLikeness = 0.7F;
 constexpr int kMaxDoublings = 2;
 constexpr double kRoundingS = 1e-3;
 
+Appetite AppetiteFor(const Observation& observation, const Appetites& appetites) {
+  const auto found = appetites.find(observation.tracked.id);
+  return found == appetites.end() ? Appetite::kSteady : found->second;
+}
+
 }  // namespace
 
 Sampler::Pace Sampler::PaceOf(const Observation& observation, const History& history,
@@ -31,10 +36,6 @@ Sampler::Pace Sampler::PaceOf(const Observation& observation, const History& his
 
 void Sampler::Choose(std::span<Observation> observations, const Appetites& appetites, double time_s,
                      bool cut, std::size_t budget) {
-  const auto appetite_of = [&](const Observation& observation) {
-    const auto found = appetites.find(observation.tracked.id);
-    return found == appetites.end() ? Appetite::kSteady : found->second;
-  };
   std::map<TrackId, History> living;
   std::vector<std::tuple<bool, double, Observation*>> due;  // Routine or not, and since when.
   for (Observation& observation : observations) {
@@ -46,7 +47,7 @@ void Sampler::Choose(std::span<Observation> observations, const Appetites& appet
       // Even a poor face can show that the track has not changed hands, and must in this frame.
       observation.sampled = true;
     } else if (!observation.quality.flaw) {
-      const Pace pace = PaceOf(observation, history, appetite_of(observation));
+      const Pace pace = PaceOf(observation, history, AppetiteFor(observation, appetites));
       const double due_s = history.last_s + pace.interval_s;
       if (time_s + kRoundingS >= due_s) due.emplace_back(pace.routine, due_s, &observation);
     }
@@ -62,17 +63,20 @@ void Sampler::Choose(std::span<Observation> observations, const Appetites& appet
   }
 
   for (const Observation& observation : observations) {
-    if (!observation.sampled) continue;
-    History& h = histories_[observation.tracked.id];
-    const bool calm = h.owed == 0 && appetite_of(observation) == Appetite::kSettled &&
-                      !observation.tracked.in_doubt;
-    h = {h.taken + 1,
-         time_s,
-         observation.tracked.look,
-         std::max(h.best_quality, observation.quality.score),
-         std::max(0, h.owed - 1),
-         calm ? h.calm_checks + 1 : 0};
+    if (observation.sampled)
+      histories_[observation.tracked.id].Note(observation, AppetiteFor(observation, appetites),
+                                              time_s);
   }
+}
+
+void Sampler::History::Note(const Observation& sample, Appetite appetite, double time_s) {
+  const bool calm = owed == 0 && appetite == Appetite::kSettled && !sample.tracked.in_doubt;
+  calm_checks = calm ? calm_checks + 1 : 0;
+  owed = std::max(0, owed - 1);
+  ++taken;
+  last_s = time_s;
+  look = sample.tracked.look;
+  best_quality = std::max(best_quality, sample.quality.score);
 }
 
 }  // namespace facetally

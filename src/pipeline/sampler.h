@@ -21,6 +21,8 @@ class Sampler {
 
  private:
   struct History {
+    void Note(const Observation& sample, Appetite appetite, double time_s);
+
     int taken = 0;
     double last_s = 0;
     Appearance look;  // Of the last face taken.

@@ -150,7 +150,7 @@ TEST_CASE("kernel discriminant analysis separates rings, which no line can") {
   Labelled data{MatrixF(40, 2), {}, 2};
   for (int row = 0; row < 40; ++row) {
     data.labels.push_back(row % 2);
-    data.x.row(row) << std::cos(row), std::sin(row);
+    data.x.row(row) << std::cos(static_cast<float>(row)), std::sin(static_cast<float>(row));
     data.x.row(row) *= row % 2 == 0 ? 1.0F : 3.0F;
   }
   const MatrixF z = Subspace(data, {.kind = SubspaceKind::kKda, .gamma = 2}).Project(data.x);

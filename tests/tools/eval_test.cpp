@@ -28,10 +28,8 @@ std::string CsvError(const std::string& text) {
 TEST_CASE("a CSV reads the same however it was saved") {
   for (const char* text :
        {"a b,1.5,-2\nc,3,4e1\n", "label,x,y\na b,1.5,-2\nc,3,40",
-        "\xEF\xBB\xBF"
-        "a b,1.5,-2\r\nc,3,40\r\n\r\n",
-        "My data\n\nlabel;x;y\na b;1,5;-2\n;;\nc;3;+40\n", "\"a b\"\t\"1.5\"\t-2\rc\t3\t40\r",
-        "label, x, y,\n a b , 1.5, -2,\nc, \"3\", 40,\n"}) {
+        "\uFEFFa b,1.5,-2\r\nc,3,40\r\n\r\n", "My data\n\nlabel;x;y\na b;1,5;-2\n;;\nc;3;+40\n",
+        "\"a b\"\t\"1.5\"\t-2\rc\t3\t40\r", "label, x, y,\n a b , 1.5, -2,\nc, \"3\", 40,\n"}) {
     CAPTURE(text);
     const std::vector<CsvRow> rows = ParseCsv(text, "a.csv");
     REQUIRE(rows.size() == 2);

@@ -26,12 +26,11 @@ OpenSetResult TryAll(const char* method, double threshold, std::span<const Probe
 }
 
 Verdict JudgeByCosine(const Feature& mean, const std::vector<MeanFace>& centres, double threshold) {
-  const auto distance = [&](const MeanFace& centre) {
-    return CosineDistance(mean, centre.feature);
-  };
-  const MeanFace& nearest = *std::ranges::min_element(centres, {}, distance);
-  return {distance(nearest) <= threshold ? State::kKnown : State::kUnknown,
-          Match{nearest.person, nearest.name, distance(nearest)}};
+  const MeanFace* nearest = NearestMean(centres, mean, kMaxDistance);
+  if (nearest == nullptr) return {};
+  const float distance = CosineDistance(mean, nearest->feature);
+  return {distance <= threshold ? State::kKnown : State::kUnknown,
+          Match{nearest->person, nearest->name, distance}};
 }
 
 template <typename Predicate>

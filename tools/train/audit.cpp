@@ -11,6 +11,14 @@ namespace {
 
 using FeaturesByOrigin = std::map<OriginId, std::vector<Feature>>;
 
+FeaturesByOrigin FeaturesOf(const Gallery& gallery, PersonId person) {
+  FeaturesByOrigin features;
+  for (Sample& sample : gallery.Samples(person)) {
+    if (!sample.feature.empty()) features[sample.origin].push_back(std::move(sample.feature));
+  }
+  return features;
+}
+
 // The person as their other origins show them, each counting the same, so that one wrong clip does
 // not outweigh a few right photos. With one origin, the person as that shows them.
 Feature RestOf(const FeaturesByOrigin& person, OriginId origin) {
@@ -27,10 +35,7 @@ std::vector<Suspect> FindSuspects(const Gallery& gallery, double threshold, doub
   const std::vector<MeanFace> centres = gallery.MeanFaces();
   std::vector<Suspect> suspects;
   for (const MeanFace& person : centres) {
-    FeaturesByOrigin own;
-    for (Sample& sample : gallery.Samples(person.person)) {
-      if (!sample.feature.empty()) own[sample.origin].push_back(std::move(sample.feature));
-    }
+    FeaturesByOrigin own = FeaturesOf(gallery, person.person);
     for (const Origin& origin : gallery.Origins(person.person)) {
       if (!own.contains(origin.id)) continue;
       const Feature rest = RestOf(own, origin.id);

@@ -58,7 +58,7 @@ struct View {
 };
 
 std::array<View, 2> ViewsOf(cv::Size frame, int long_side_px) {
-  return {View(frame, long_side_px, 64), View(frame, kCoarsePx, kCoarsePx)};
+  return {View(frame, long_side_px, 32), View(frame, kCoarsePx, kCoarsePx)};
 }
 
 void Append(std::vector<Face>& faces, const std::vector<Face>& more) {

@@ -21,6 +21,7 @@ namespace {
 constexpr std::size_t kFileTokens = 8;
 constexpr std::size_t kLiveTokens = 3;
 
+constexpr int kMaxLiveBacklog = 4;
 constexpr int kLargestSearchPx = 4096;
 
 enum Stage : std::uint8_t { kRead, kSearch, kTrack, kEmbed, kVote };
@@ -136,6 +137,8 @@ class Pipeline {
     }
     std::size_t budget = token.observations.size();
     if (live_ && !options_.exhaustive) budget = models_.has_room() ? 1 : 0;
+    // Under overload even a doubt waits. Its name is withheld meanwhile, which is safe.
+    if (live_ && models_.backlog() >= kMaxLiveBacklog) return;
     sampler_.Choose(token.observations, token.feedback.appetites, frame.moment.time_s, cut, budget);
     token.sampled =
         static_cast<int>(std::ranges::count(token.observations, true, &Observation::sampled));

@@ -76,8 +76,10 @@ bool Roster::Belongs(const Entry& entry, const Ballot& ballot) const {
   const float distance = CosineDistance(ballot.feature, entry.set.Mean());
   const Verdict& verdict = entry.set.verdict();
   const bool agrees = verdict.nearest && verdict.nearest->person == ballot.choice;
-  // In doubt, being vaguely alike is not enough to inherit a name.
-  return distance <= (entry.unverified && !agrees ? distances_.threshold : distances_.same_person);
+  // In doubt, being vaguely alike is not enough where a name is at stake.
+  const bool name_at_stake = verdict.state == State::kKnown || ballot.choice != 0;
+  const bool strict = entry.unverified && name_at_stake && !agrees;
+  return distance <= (strict ? distances_.threshold : distances_.same_person);
 }
 
 bool Roster::Examine(Entry& entry, const Observation& observation, std::vector<Event>& events) {

@@ -61,7 +61,7 @@ void DrawCorners(cv::Mat& image, const cv::Rect& box, const cv::Scalar& colour, 
 }
 
 void DrawBox(cv::Mat& image, const cv::Rect& box, State state) {
-  const int thickness = std::max(1, FontPx(image.size()) / 8);
+  const int thickness = std::max(2, FontPx(image.size()) / 8);
   if (state == State::kPending) {
     DrawCorners(image, box, cv::Scalar::all(60), thickness + 2);  // Shows on a white wall.
     DrawCorners(image, box, StyleOf(state).colour, thickness);

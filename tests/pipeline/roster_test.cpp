@@ -51,6 +51,17 @@ TEST_CASE_FIXTURE(OneTrack, "a stranger in a doubtful track is never given its n
   CHECK_FALSE(stranger.verdict.name());
 }
 
+TEST_CASE_FIXTURE(OneTrack,
+                  "in doubt, a vague likeness keeps an unknown track but not a named one") {
+  bool named = true;
+  SUBCASE("named") {}
+  SUBCASE("unknown") {
+    recogniser = test::RecogniserOf(0);
+    named = false;
+  }
+  CHECK(See(FaceOf(1, 9, 0.61F), /*in_doubt=*/true).track == (named ? 2 : 1));
+}
+
 TEST_CASE_FIXTURE(OneTrack, "a doubt that the face dispels does not interrupt the name") {
   CHECK(See(FaceOf(1, 9), /*in_doubt=*/true).verdict.name() == "P1");
   CHECK(kinds.size() == 2);

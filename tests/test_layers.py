@@ -23,7 +23,12 @@ ALLOWED["cli"] = set(ALLOWED)
 
 
 def sources():
-    return [p for pattern in ("*.h", "*.cpp") for top in ("src", "tools") for p in (ROOT / top).rglob(pattern)]
+    return [
+        p
+        for pattern in ("*.h", "*.cpp")
+        for top in ("src", "tools")
+        for p in (ROOT / top).rglob(pattern)
+    ]
 
 
 def test_folders_include_only_the_layers_below():

@@ -118,7 +118,8 @@ Appetite Roster::AppetiteOf(const Entry& entry) const {
   const Verdict& verdict = entry.set.verdict();
   // A new track's first faces are on their way already; asking would only bring too many.
   const bool undecided = verdict.state == State::kPending &&
-                         (entry.split_off || now_.time_s - entry.summary.first_s > kFirstFacesS);
+                         (entry.split_off || verdict.samples >= vote_.min_samples ||
+                          now_.time_s - entry.summary.first_s > kFirstFacesS);
   if (entry.unverified || entry.strayed || entry.dissented || undecided) return Appetite::kEager;
   const bool near_miss = verdict.state != State::kKnown && verdict.nearest &&
                          verdict.nearest->distance <= recogniser_->vote_threshold();

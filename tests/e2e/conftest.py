@@ -47,7 +47,9 @@ def serve():
 
     def start(answer):
         members = {"do_GET": answer, "log_message": lambda *_: None}
-        server = ThreadingHTTPServer(("127.0.0.1", 0), type("Handler", (BaseHTTPRequestHandler,), members))
+        server = ThreadingHTTPServer(
+            ("127.0.0.1", 0), type("Handler", (BaseHTTPRequestHandler,), members)
+        )
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         servers.append(server)
         return f"http://127.0.0.1:{server.server_port}"

@@ -32,7 +32,9 @@ class User:
 
     def start(self, *args, **options):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | options
-        return subprocess.Popen([self.program, *map(str, args)], env=self.env, cwd=self.home, **options)
+        return subprocess.Popen(
+            [self.program, *map(str, args)], env=self.env, cwd=self.home, **options
+        )
 
     def run(self, *args, status=0, **options):
         with self.start(*args, **options) as process:
@@ -71,7 +73,9 @@ def parse_lines(text):
 
 def ffmpeg(*args):
     """Runs ffmpeg, and returns its last argument: the output."""
-    subprocess.run(["ffmpeg", "-v", "error", "-y", *map(str, args)], check=True, stdin=subprocess.DEVNULL)
+    subprocess.run(
+        ["ffmpeg", "-v", "error", "-y", *map(str, args)], check=True, stdin=subprocess.DEVNULL
+    )
     return args[-1]
 
 

@@ -10,9 +10,14 @@ from harness import MODELS, PROGRAM, SAMPLES, probe
 
 def assert_demo_is_right(user, *args):
     result = user.run("demo", *args)
-    appearances = re.findall(r"0:00\.\d  (Actor|Presenter|An unknown person).* appears", result.stdout)
+    appearances = re.findall(
+        r"0:00\.\d  (Actor|Presenter|An unknown person).* appears", result.stdout
+    )
     assert sorted(appearances) == ["Actor", "An unknown person", "Presenter"]
-    assert "Saw Actor (6.0 s), Presenter (6.0 s)" in result.stderr and "1 unknown face" in result.stderr
+    assert (
+        "Saw Actor (6.0 s), Presenter (6.0 s)" in result.stderr
+        and "1 unknown face" in result.stderr
+    )
     assert "facetally enroll" in result.stdout
     assert probe(user.home / "facetally-demo.mp4")["nb_read_frames"] == "150"
 
@@ -26,10 +31,14 @@ def test_the_demo_comes_out_right_and_leaves_the_users_gallery_alone(user, pack)
 
 
 def test_the_package_runs_the_demo_from_elsewhere_and_fetches_its_own_samples(newcomer):
-    if PROGRAM.parent.name != "apt" or not (shutil.which("dpkg-shlibdeps") and shutil.which("file")):
+    if PROGRAM.parent.name != "apt" or not (
+        shutil.which("dpkg-shlibdeps") and shutil.which("file")
+    ):
         pytest.skip("needs the apt build, dpkg-dev and file")
     home = newcomer.home
-    subprocess.run(["cpack", "--config", PROGRAM.parent / "CPackConfig.cmake"], cwd=home, check=True)
+    subprocess.run(
+        ["cpack", "--config", PROGRAM.parent / "CPackConfig.cmake"], cwd=home, check=True
+    )
     (package,) = home.glob("*.deb")
     subprocess.run(["dpkg-deb", "--raw-extract", package, home / "root"], check=True)
     assert "libopencv-dnn" in (home / "root/DEBIAN/control").read_text()

@@ -50,7 +50,12 @@ def test_the_person_who_dominates_a_clip_is_taken(newcomer):
 
 def test_a_folder_says_what_it_skipped_and_a_second_time_adds_nothing(newcomer):
     folder = newcomer.home / "photos"
-    for name, clip, time_s in [("1", ACTOR, 12), ("2", ACTOR, 15), ("other", PRESENTER, 1), ("sky", NO_FACE, 1)]:
+    for name, clip, time_s in [
+        ("1", ACTOR, 12),
+        ("2", ACTOR, 15),
+        ("other", PRESENTER, 1),
+        ("sky", NO_FACE, 1),
+    ]:
         still(clip, time_s, folder / f"{name}.jpg")
     (folder / "notes.txt").write_text("not a photo")
     result = newcomer.run("enroll", "Actor", folder)
@@ -73,7 +78,10 @@ def test_a_face_under_a_second_name_is_warned_of_and_can_be_merged(user):
     assert "already belongs to Presenter" in warning
     before = user.people()
     user.run("people", "merge", "Host", "Presenter")
-    assert user.people() == {"Actor": before["Actor"], "Presenter": before["Host"] + before["Presenter"]}
+    assert user.people() == {
+        "Actor": before["Actor"],
+        "Presenter": before["Host"] + before["Presenter"],
+    }
     user.run("people", "rename", "presenter", 'The "<b>Host</b>"')
     assert user.names_in(PRESENTER) == ['The "<b>Host</b>"']
 

@@ -9,7 +9,17 @@ import threading
 import time
 
 import pytest
-from harness import ACTOR, PASSENGER, PATIENCE_S, PRESENTER, ffmpeg, parse_lines, probe, still, wait_for
+from harness import (
+    ACTOR,
+    PASSENGER,
+    PATIENCE_S,
+    PRESENTER,
+    ffmpeg,
+    parse_lines,
+    probe,
+    still,
+    wait_for,
+)
 
 
 def text_of(path):
@@ -29,7 +39,9 @@ def camera(serve, tmp_path):
         request.send_response(200)
         request.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
         request.end_headers()
-        head = f"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {len(jpeg)}\r\n\r\n".encode()
+        head = (
+            f"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {len(jpeg)}\r\n\r\n".encode()
+        )
         try:
             for _ in range(25 * PATIENCE_S):
                 request.wfile.write(head + jpeg + b"\r\n")
@@ -70,13 +82,26 @@ def test_a_silent_server_times_out(user, serve):
 
 def test_ctrl_c_closes_every_output(user):
     events, frames = user.home / "events.jsonl", user.home / "frames.jsonl"
-    process = user.start("run", looped(user, PRESENTER), "--output", "out.mp4", "--events", events, "--frames", frames)
+    process = user.start(
+        "run",
+        looped(user, PRESENTER),
+        "--output",
+        "out.mp4",
+        "--events",
+        events,
+        "--frames",
+        frames,
+    )
     wait_for(lambda: "Presenter" in text_of(events))
     process.send_signal(signal.SIGINT)
     process.communicate(timeout=PATIENCE_S)
     assert process.returncode == 0
     assert parse_lines(text_of(events))[-1]["event"] == "left"
-    assert int(probe(user.home / "out.mp4")["nb_read_frames"]) == len(parse_lines(text_of(frames))) < 7000
+    assert (
+        int(probe(user.home / "out.mp4")["nb_read_frames"])
+        == len(parse_lines(text_of(frames)))
+        < 7000
+    )
 
 
 def test_a_terminal_gets_a_progress_bar_and_ctrl_c_enrolls_nothing(newcomer):
@@ -113,9 +138,17 @@ def test_a_running_run_learns_of_an_enrolment_and_a_removal(user):
 def desktop(user):
     if not (shutil.which("Xvfb") and shutil.which("xdotool")):
         pytest.skip("needs Xvfb and xdotool")
-    with subprocess.Popen(["Xvfb", "-displayfd", "1", "-nolisten", "tcp"], stdout=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(
+        ["Xvfb", "-displayfd", "1", "-nolisten", "tcp"], stdout=subprocess.PIPE, text=True
+    ) as server:
         user.env["DISPLAY"] = ":" + server.stdout.readline().strip()
-        yield lambda *args: subprocess.run(["xdotool", *args], env=user.env, capture_output=True, text=True).stdout
+        yield (
+            lambda *args: (
+                subprocess.run(
+                    ["xdotool", *args], env=user.env, capture_output=True, text=True
+                ).stdout
+            )
+        )
         server.terminate()
 
 
@@ -129,7 +162,9 @@ def test_the_window_pauses_and_quits(user, desktop):
         return text_of(frames) != before
 
     try:
-        window = wait_for(lambda: desktop("search", "--onlyvisible", "--name", "Space pauses")).split()[0]
+        window = wait_for(
+            lambda: desktop("search", "--onlyvisible", "--name", "Space pauses")
+        ).split()[0]
         desktop("windowfocus", "--sync", window)
         wait_for(lambda: "Presenter" in text_of(frames))
         desktop("key", "space")

@@ -36,18 +36,26 @@ def test_fetch_asks_the_endpoint_for_the_published_path_and_keeps_no_wrong_file(
     offline.env["HF_ENDPOINT"] = serve(answer) + "/"
     assert "wrong SHA-256" in offline.refused("models", "fetch")
     assert asked == ["/opencv/face_detection_yunet/resolve/main/face_detection_yunet_2023mar.onnx"]
-    assert "wrong SHA-256" in offline.refused("enroll", "Presenter", PRESENTER)  # No quiet fallback.
+    assert "wrong SHA-256" in offline.refused(
+        "enroll", "Presenter", PRESENTER
+    )  # No quiet fallback.
     assert cached_files(offline) == []
 
 
 def test_a_pack_that_was_asked_for_is_never_swapped(offline):
     assert "HTTP 403" in offline.refused("models", "fetch")
-    assert "HTTP 403" in offline.refused("enroll", "Presenter", PRESENTER, "--models", "yunet-sface")
+    assert "HTTP 403" in offline.refused(
+        "enroll", "Presenter", PRESENTER, "--models", "yunet-sface"
+    )
     assert cached_files(offline) == []
 
 
 def test_without_the_hub_a_new_gallery_starts_on_classic_and_keeps_saying_so(offline):
-    for command in (["enroll", "Presenter", PRESENTER], ["people", "list"], ["identify", PRESENTER]):
+    for command in (
+        ["enroll", "Presenter", PRESENTER],
+        ["people", "list"],
+        ["identify", PRESENTER],
+    ):
         result = offline.run(*command)
         (notice,) = result.stderr.splitlines()
         assert "classic" in notice and "train --models yunet-sface" in notice
@@ -58,4 +66,6 @@ def test_a_folder_without_the_files_or_with_broken_ones(newcomer):
     assert "has no face_detection_yunet_2023mar.onnx" in newcomer.refused("models", "--models", ".")
     for network in MODELS.glob("*.onnx"):
         (newcomer.home / network.name).write_bytes(network.read_bytes()[:1000])
-    assert "check that the file is whole" in newcomer.refused("enroll", "A", PRESENTER, "--models", ".")
+    assert "check that the file is whole" in newcomer.refused(
+        "enroll", "A", PRESENTER, "--models", "."
+    )

@@ -11,7 +11,12 @@ from harness import NO_FACE, PRESENTER
 def test_sources_that_cannot_be_read(user, command):
     assert "No such file or directory; check the path" in user.refused(*command, "gone.mp4")
     assert "facetally cameras" in user.refused(*command, "250")
-    for name, content in [("notes.txt", "words\n" * 999), ("fake.mp4", "words"), ("empty.mp4", ""), ("fake.jpg", "x")]:
+    for name, content in [
+        ("notes.txt", "words\n" * 999),
+        ("fake.mp4", "words"),
+        ("empty.mp4", ""),
+        ("fake.jpg", "x"),
+    ]:
         (user.home / name).write_text(content)
         assert "not a video or a photo" in user.refused(*command, name)
 

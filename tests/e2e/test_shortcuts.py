@@ -12,7 +12,9 @@ HEADS = (
 
 def compose(user, graph, seconds):
     inputs = ["-i", PRESENTER, "-t", 1, "-i", PASSENGER]
-    return ffmpeg(*inputs, "-filter_complex", HEADS + graph, "-an", "-t", seconds, user.home / "made.mp4")
+    return ffmpeg(
+        *inputs, "-filter_complex", HEADS + graph, "-an", "-t", seconds, user.home / "made.mp4"
+    )
 
 
 def middle(face):
@@ -35,7 +37,9 @@ def test_a_name_does_not_outlast_a_dissolve(user):
     graph = "[presenter]settb=1/25[a];[passenger]settb=1/25[b];[a][b]xfade=fade:duration=1:offset=3"
     frames = user.json("run", compose(user, graph, 6), "--frames", "-")
     assert [face["name"] for face in frames[70]["faces"]] == ["Presenter"]
-    assert {face["name"] for frame in frames if frame["time"] > 4.5 for face in frame["faces"]} == {None}
+    assert {face["name"] for frame in frames if frame["time"] > 4.5 for face in frame["faces"]} == {
+        None
+    }
 
 
 def test_a_face_that_enters_a_still_scene_is_found_as_soon_as_by_the_exhaustive_run(user):

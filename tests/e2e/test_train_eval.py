@@ -17,7 +17,9 @@ def patterns(tmp_path):
         for label in range(3):
             pattern = [noise.randrange(150) for _ in range(64)]
             for i in range(12):
-                file = tmp_path / f"data/class{label}" / (f"{i // 3}/{i}.pgm" if sets else f"{i}.pgm")
+                file = (
+                    tmp_path / f"data/class{label}" / (f"{i // 3}/{i}.pgm" if sets else f"{i}.pgm")
+                )
                 file.parent.mkdir(parents=True, exist_ok=True)
                 file.write_bytes(b"P5 8 8 255\n" + bytes(p + noise.randrange(60) for p in pattern))
         return tmp_path / "data"
@@ -52,10 +54,15 @@ def test_strangers_set_a_threshold_that_lasts_until_reset(user, strangers):
 
     default = threshold()
     result = user.run("train", "--strangers", strangers, "--false-accept", 0.001)
-    assert "too few strangers" in result.stderr and "it takes 1000, and there are 4" in result.stderr
+    assert (
+        "too few strangers" in result.stderr and "it takes 1000, and there are 4" in result.stderr
+    )
     assert threshold() == default
 
-    assert "It names 1 of 4 strangers" in user.run("train", "--strangers", strangers, "--false-accept", 0.25).stdout
+    assert (
+        "It names 1 of 4 strangers"
+        in user.run("train", "--strangers", strangers, "--false-accept", 0.25).stdout
+    )
     calibrated = threshold()
     assert calibrated > default
     user.run("train")
@@ -82,7 +89,20 @@ def test_train_tunes_and_reports_doubtful_labels(user):
         (False, ["--features", "pixels", "--method", "elm,relm,gelm,gelml21,delm"]),
         (False, ["--features", "equalised", "--subspace", "kda", "--mirror"]),
         (True, ["--features", "lbp", "--subspace", "pca", "--dims", 6]),
-        (True, ["--features", "pixels", "--noise", "probe", "--method", "delm", "--paper", "--width", 2]),
+        (
+            True,
+            [
+                "--features",
+                "pixels",
+                "--noise",
+                "probe",
+                "--method",
+                "delm",
+                "--paper",
+                "--width",
+                2,
+            ],
+        ),
     ],
 )
 def test_eval_learns_easy_classes(newcomer, patterns, sets, args):
@@ -101,7 +121,17 @@ def test_eval_is_repeatable_and_cannot_learn_labels_that_mean_nothing(newcomer):
         file.write_bytes(b"P5 8 8 255\n" + noise.randbytes(64))
 
     def accuracy(*args):
-        common = ["--features", "pixels", "--method", "gelm", "--subspace", "lda", "--nodes", 100, "--json"]
+        common = [
+            "--features",
+            "pixels",
+            "--method",
+            "gelm",
+            "--subspace",
+            "lda",
+            "--nodes",
+            100,
+            "--json",
+        ]
         return newcomer.json("eval", "data", *common, *args)[0]["accuracy"]
 
     assert accuracy("--threads", 1) == accuracy("--threads", 2) != accuracy("--seed", 2)
@@ -112,9 +142,20 @@ def test_eval_takes_clips_as_sets(newcomer):
     for name, clip, starts in [("actor", ACTOR, (12, 15)), ("presenter", PRESENTER, (0, 1.5))]:
         (newcomer.home / "data" / name).mkdir(parents=True)
         for start in starts:
-            ffmpeg("-ss", start, "-t", 0.4, "-i", clip, "-an", newcomer.home / f"data/{name}/{start}.mp4")
+            ffmpeg(
+                "-ss",
+                start,
+                "-t",
+                0.4,
+                "-i",
+                clip,
+                "-an",
+                newcomer.home / f"data/{name}/{start}.mp4",
+            )
     for features in ("embedding", "lbp"):
-        (result,) = newcomer.json("eval", "data", "--method", "delm", "--features", features, "--json")
+        (result,) = newcomer.json(
+            "eval", "data", "--method", "delm", "--features", features, "--json"
+        )
         assert result["accuracy"] == 100
 
 
@@ -122,7 +163,9 @@ def test_eval_names_an_empty_and_a_small_class(newcomer, patterns):
     data = patterns(False)
     for file in list((data / "class1").iterdir())[3:]:
         file.unlink()
-    assert "'class1' has 3" in newcomer.refused("eval", data, "--features", "pixels", "--train-per-class", 3)
+    assert "'class1' has 3" in newcomer.refused(
+        "eval", data, "--features", "pixels", "--train-per-class", 3
+    )
     (data / "hollow").mkdir()
     assert "hollow has no photos" in newcomer.refused("eval", data, "--features", "pixels")
 
@@ -146,11 +189,20 @@ def test_the_open_set_test_and_its_page(newcomer, strangers):
     results = newcomer.json("eval", *folders, "--json", "--report", "report.html")
     assert [r["method"] for r in results] == ["delm", "gelml21", "cosine"]
     for r in results:
-        assert (r["rank1"], r["named_right"], r["strangers_named"], r["named_at_1_percent"]) == (100, 100, 0, None)
+        assert (r["rank1"], r["named_right"], r["strangers_named"], r["named_at_1_percent"]) == (
+            100,
+            100,
+            0,
+            None,
+        )
 
     page = (newcomer.home / "report.html").read_text()
     assert page.count("<svg") == 2
-    assert {source[:16] for source in re.findall(r'(?:src|href)="(.*?)"', page)} == {"data:image/jpeg;"}
+    assert {source[:16] for source in re.findall(r'(?:src|href)="(.*?)"', page)} == {
+        "data:image/jpeg;"
+    }
     assert "&lt;b&gt;Actor &amp; co" in page and "<b>Actor" not in page
     assert not newcomer.gallery.exists()
-    assert "would overwrite" in newcomer.refused("eval", *folders, "--report", "probe/Presenter/2.jpg")
+    assert "would overwrite" in newcomer.refused(
+        "eval", *folders, "--report", "probe/Presenter/2.jpg"
+    )

@@ -123,7 +123,9 @@ class Checks:
             run("enroll", clip.stem, clip, "--end", 1.5, *gallery)
         for clip in clips:
             line = json_lines("identify", clip, "--start", 1.5, *gallery)[0]
-            tracks = [(f["name"] or f["state"], f["distance"], f["threshold"]) for f in line["faces"]]
+            tracks = [
+                (f["name"] or f["state"], f["distance"], f["threshold"]) for f in line["faces"]
+            ]
             print(f"  {clip.stem}{' (enrolled)' * (clip in clips[:5])}: {tracks}")
 
 

@@ -51,7 +51,9 @@ def on_eth(data: Path, *args: object, features: str = "pixels") -> Json:
 
 
 def orl_row(label: str, folder: Path, paper: tuple[float, ...] | None, *args: object) -> None:
-    results = [evaluate(folder, "--train-per-class", n, "--repeats", 20, *args) for n in ORL_TRAINING]
+    results = [
+        evaluate(folder, "--train-per-class", n, "--repeats", 20, *args) for n in ORL_TRAINING
+    ]
     row(label, *map(cell, results, paper or [None] * len(results)), f"{results[-1]['nodes']:.0f}")
 
 
@@ -60,7 +62,12 @@ def orl_head(title: str) -> None:
 
 
 def eth(data: Path) -> None:
-    head("ETH-80, DELM; 5 training sets a class, 10 splits; ours (the paper's)", "", "Accuracy", "Settings")
+    head(
+        "ETH-80, DELM; 5 training sets a class, 10 splits; ours (the paper's)",
+        "",
+        "Accuracy",
+        "Settings",
+    )
     for label, features, args in [
         ("our settings, cross-validated", "pixels", []),
         ("the paper's settings", "pixels", ["--paper", "--width", 150]),
@@ -88,8 +95,26 @@ def orl(data: Path) -> None:
 def orl_additions(data: Path) -> None:
     orl_head("ORL, GELML21, beyond the paper's protocol")
     method = ["--method", "gelml21"]
-    orl_row("with mirrored copies", data / "papers/orl32", None, *method, "--features", "pixels", "--mirror", "--no-tune")
-    orl_row("the embedding, 92x112", data / "papers/orl", None, *method, "--features", "embedding", "--nodes", 1000)
+    orl_row(
+        "with mirrored copies",
+        data / "papers/orl32",
+        None,
+        *method,
+        "--features",
+        "pixels",
+        "--mirror",
+        "--no-tune",
+    )
+    orl_row(
+        "the embedding, 92x112",
+        data / "papers/orl",
+        None,
+        *method,
+        "--features",
+        "embedding",
+        "--nodes",
+        1000,
+    )
 
 
 def subspaces(data: Path) -> None:
@@ -103,21 +128,44 @@ def ar(data: Path) -> None:
     head("AR (Table 4); 3 draws of the random weights; ours (the paper's)", "Dimensions", *AR_PAPER)
     files = ["--train", data / "papers/ar/train.csv", "--test", data / "papers/ar/test.csv"]
     for method in ("gelm", "gelml21"):
-        results = [evaluate(*files, "--dims", dims, "--method", method, "--repeats", 3) for dims in AR_PAPER]
+        results = [
+            evaluate(*files, "--dims", dims, "--method", method, "--repeats", 3)
+            for dims in AR_PAPER
+        ]
         row(method, *map(cell, results, AR_PAPER.values() if method == "gelml21" else [None] * 3))
 
 
 def open_set(data: Path) -> None:
-    keys = ["rank1", "named_at_1_percent", "named_at_0_1_percent", "named_right", "named_wrong", "strangers_named"]
+    keys = [
+        "rank1",
+        "named_at_1_percent",
+        "named_at_0_1_percent",
+        "named_right",
+        "named_wrong",
+        "strangers_named",
+    ]
     head("Open set on LFW, in percent", "", *keys)
     lfw = data / "lfw"
-    folders = ["--enroll", lfw / "enroll", "--probe", lfw / "probe", "--strangers", lfw / "strangers"]
+    folders = [
+        "--enroll",
+        lfw / "enroll",
+        "--probe",
+        lfw / "probe",
+        "--strangers",
+        lfw / "strangers",
+    ]
     for result in json_lines("eval", *folders, "--json"):
         row(result["method"], *(result[key] for key in keys))
 
 
 def youtube_size(_: Path) -> None:
-    head("DELM at the size of its YouTube test, synthetic", "", "Training, s", "A probe set, s", "Models, MB")
+    head(
+        "DELM at the size of its YouTube test, synthetic",
+        "",
+        "Training, s",
+        "A probe set, s",
+        "Models, MB",
+    )
     row("the paper", 1.01, 0.06, 14.3)
     (r,) = json_lines("bench", "--suite", "delm", "--threads", 2, "--json")
     row("ours, two threads", f"{r['train_s']:.2f}", f"{r['probe_s']:.3f}", f"{r['model_mb']:.1f}")

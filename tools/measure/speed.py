@@ -41,7 +41,9 @@ class Benchmarks:
     def made(self, name: str, filters: str) -> Path:
         video = self.scratch / f"{name}.mp4"
         source = ["-i", str(self.scene), "-filter_complex", filters]
-        subprocess.run(["ffmpeg", "-v", "error", *source, "-an", "-preset", "superfast", video], check=True)
+        subprocess.run(
+            ["ffmpeg", "-v", "error", *source, "-an", "-preset", "superfast", video], check=True
+        )
         return video
 
     def group_scene(self) -> None:
@@ -56,7 +58,11 @@ class Benchmarks:
 
     def group_agreement(self) -> None:
         videos = self.data / "video"
-        for video in [videos / "scenes/walk_in.mp4", videos / "scenes/office.avi", *sorted(videos.glob("ytc/**/*.avi"))]:
+        for video in [
+            videos / "scenes/walk_in.mp4",
+            videos / "scenes/office.avi",
+            *sorted(videos.glob("ytc/**/*.avi")),
+        ]:
             self.bench(str(video.relative_to(videos)), video, "--suite", "agreement")
 
     def group_scale(self) -> None:
@@ -101,8 +107,14 @@ def main() -> None:
             getattr(benchmarks, f"group_{name}")()
     if args.chart:
         scene = benchmarks.results["720p"]
-        labels = {"the stock loop": "stock_fps", "facetally": "pipeline_fps", "decoding alone": "decoding_fps"}
-        args.chart.write_text(chart({label: scene[key] for label, key in labels.items() if scene[key]}))
+        labels = {
+            "the stock loop": "stock_fps",
+            "facetally": "pipeline_fps",
+            "decoding alone": "decoding_fps",
+        }
+        args.chart.write_text(
+            chart({label: scene[key] for label, key in labels.items() if scene[key]})
+        )
 
 
 if __name__ == "__main__":

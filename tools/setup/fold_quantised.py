@@ -43,7 +43,10 @@ def fold(model: onnx.ModelProto) -> None:
             graph.name,
             [value for value in graph.input if value.name in used and value.name not in constants],
             list(graph.output),
-            [numpy_helper.from_array(constants[name], name) for name in sorted(used & constants.keys())],
+            [
+                numpy_helper.from_array(constants[name], name)
+                for name in sorted(used & constants.keys())
+            ],
         )
     )
     model.opset_import[0].version = FLOAT_OPSET

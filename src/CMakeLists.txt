@@ -1,5 +1,5 @@
 facetally_library(core
-  SOURCES feature.cpp picture.cpp sha256.cpp text.cpp user_dirs.cpp yaml_fields.cpp
+  SOURCES feature.cpp picture.cpp sha256.cpp text.cpp tone_map.cpp user_dirs.cpp yaml_fields.cpp
   PUBLIC fmt::fmt opencv_core Threads::Threads
   PRIVATE opencv_imgproc OpenSSL::Crypto PkgConfig::glib PkgConfig::yaml)
 
@@ -9,10 +9,11 @@ facetally_library(elm
   PUBLIC Eigen3::Eigen TBB::tbb)
 
 facetally_library(media
-  SOURCES camera.cpp live_source.cpp media_folder.cpp photo.cpp source.cpp source_name.cpp
+  SOURCES camera.cpp demuxer.cpp ffmpeg.cpp filter_chain.cpp live_source.cpp media_folder.cpp
+          photo.cpp reconnecting_source.cpp sound_track.cpp source.cpp source_name.cpp
           upright_filter.cpp video_reader.cpp video_writer.cpp
   PUBLIC facetally_core PkgConfig::ffmpeg
-  PRIVATE opencv_imgcodecs opencv_imgproc opencv_videoio)
+  PRIVATE opencv_imgcodecs opencv_imgproc opencv_videoio PkgConfig::heif)
 
 facetally_library(face
   SOURCES align.cpp detector.cpp download.cpp face_models.cpp image_features.cpp manifest.cpp
@@ -33,16 +34,16 @@ facetally_library(track
 facetally_library(gallery
   SOURCES gallery.cpp name.cpp schema.cpp sqlite.cpp
   PUBLIC facetally_core
-  PRIVATE PkgConfig::glib PkgConfig::sqlite PkgConfig::utf8proc)
+  PRIVATE PkgConfig::glib PkgConfig::sqlite PkgConfig::utf8proc ZLIB::ZLIB)
 
 facetally_library(identify
-  SOURCES image_set.cpp proposer.cpp recipe.cpp recogniser.cpp training.cpp vote.cpp
+  SOURCES gallery_import.cpp image_set.cpp proposer.cpp recipe.cpp recogniser.cpp training.cpp vote.cpp
   PUBLIC facetally_elm facetally_gallery)
 
 facetally_library(pipeline
   SOURCES cast.cpp enrolment_plan.cpp enrolment_store.cpp follower.cpp footage.cpp
-          gallery_pack.cpp gallery_watch.cpp photo_faces.cpp pipeline.cpp roster.cpp
-          sampler.cpp sink_thread.cpp
+          gallery_pack.cpp gallery_watch.cpp identify_file.cpp photo_faces.cpp pipeline.cpp
+          roster.cpp sampler.cpp sink_thread.cpp
   PUBLIC facetally_face facetally_identify facetally_media facetally_track)
 
 facetally_library(sinks
@@ -59,8 +60,8 @@ facetally_library(config
 
 facetally_library(cli
   SOURCES bench.cpp cameras.cpp command_line.cpp console.cpp demo.cpp enroll.cpp eval.cpp
-          identify.cpp interrupt.cpp models.cpp outputs.cpp people.cpp run.cpp train.cpp
-          workspace.cpp
+          gallery.cpp identify.cpp interrupt.cpp models.cpp outputs.cpp people.cpp run.cpp
+          train.cpp workspace.cpp
   PUBLIC facetally_bench facetally_demo facetally_eval facetally_sinks
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 # The parser runs once, and optimising it would take longer than compiling any other file.

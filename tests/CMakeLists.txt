@@ -9,8 +9,11 @@ add_executable(unit_tests EXCLUDE_FROM_ALL
   elm/linear_algebra_test.cpp
   face/download_test.cpp
   face/face_test.cpp
+  face/search_test.cpp
+  gallery/gallery_property_test.cpp
   gallery/gallery_test.cpp
   identify/identify_test.cpp
+  identify/vote_property_test.cpp
   media/media_test.cpp
   pipeline/cast_test.cpp
   pipeline/pipeline_test.cpp
@@ -19,6 +22,7 @@ add_executable(unit_tests EXCLUDE_FROM_ALL
   sinks/sinks_test.cpp
   tools/eval_test.cpp
   tools/train_test.cpp
+  track/tracker_property_test.cpp
   track/tracker_test.cpp)
 target_include_directories(unit_tests PRIVATE .)
 target_compile_definitions(unit_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)

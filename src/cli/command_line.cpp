@@ -7,9 +7,20 @@
 #include "cli/flags.h"
 #include "config/config.h"
 #include "core/error.h"
+#include "media/source_name.h"
 
 namespace facetally::cli {
 namespace {
+
+// The parser's messages repeat arguments.
+std::string WithoutSecrets(std::string message, const std::vector<std::string>& arguments) {
+  for (const std::string& argument : arguments) {
+    if (const std::size_t at = message.find(argument); at != std::string::npos) {
+      message.replace(at, argument.size(), PublicName(argument));
+    }
+  }
+  return message;
+}
 
 class CommandLine {
  public:
@@ -23,6 +34,7 @@ class CommandLine {
     AddRun();
     AddIdentify();
     AddPeople();
+    AddGallery();
     AddTrainFlags(
         Command(app_, "train", "Refit everything from the stored crops; --models changes the pack",
                 [this] { return Train(common_, train_); }),
@@ -47,7 +59,8 @@ class CommandLine {
       return app_.exit(request);
     } catch (const CLI::ParseError& error) {
       const CLI::App* command = Chosen();
-      throw UsageError("{}; see `facetally {}--help`", error.what(),
+      throw UsageError("{}; see `facetally {}--help`",
+                       WithoutSecrets(error.what(), {argv, argv + argc}),
                        command == &app_ ? "" : app_.get_subcommands().front()->get_name() + " ");
     }
     if (Chosen() != &app_) return actions_.at(Chosen())();
@@ -172,6 +185,19 @@ class CommandLine {
         ->type_name("FILE");
   }
 
+  void AddGallery() {
+    CLI::App& gallery = Command(app_, "gallery", "Back the gallery up, or move it", nullptr);
+    gallery.require_subcommand(1);
+    Command(gallery, "export", "Write a copy of the gallery",
+            [this] { return ExportGallery(common_, file_); })
+        .add_option("FILE", file_, "The file to write, or - for standard output")
+        ->required();
+    Command(gallery, "import", "Add the people of an exported file",
+            [this] { return ImportGallery(common_, file_); })
+        .add_option("FILE", file_, "The file to read, or - for standard input")
+        ->required();
+  }
+
   void AddBench() {
     CLI::App& bench =
         Command(app_, "bench", "Time the pipeline against the stock loop and decoding",
@@ -199,6 +225,7 @@ class CommandLine {
   EnrollArgs enroll_;
   RunArgs run_;
   std::vector<std::string> files_;
+  std::string file_;
   PeopleArgs people_;
   TrainArgs train_;
   EvalArgs eval_;

@@ -60,6 +60,9 @@ int RenamePerson(const CommonArgs& common, const PeopleArgs& args);
 int MergePeople(const CommonArgs& common, const PeopleArgs& args);
 int RemovePerson(const CommonArgs& common, const PeopleArgs& args);
 
+int ExportGallery(const CommonArgs& common, const std::string& file);
+int ImportGallery(const CommonArgs& common, const std::string& file);
+
 struct TrainArgs {
   std::optional<std::string> method;
   bool tune = false;

@@ -17,13 +17,16 @@
 namespace facetally::cli {
 namespace {
 
-std::vector<std::string> MediaIn(const std::vector<std::string>& sources) {
-  const MediaList list = ExpandFolders(sources);
+// Reports the folders that are no good, and sets `all_well` to false for them.
+std::vector<std::string> MediaIn(const std::vector<std::string>& sources, bool& all_well) {
+  const MediaList list = ListMedia(sources);
+  if (list.media.empty() && !list.problems.empty()) throw Error("{}", list.problems.front());
+  for (const std::string& problem : list.problems) Complain(problem);
+  all_well = all_well && list.problems.empty();
   for (const std::string& file : list.other) Tell("Skipped " + file + ": not a photo or a clip");
   return list.media;
 }
 
-// Reports the folders that are no good, and sets `all_well` to false for them.
 std::vector<EnrolRequest> RequestsFrom(const Gallery& gallery, const std::string& root,
                                        bool& all_well) {
   const std::vector<std::filesystem::path> folders = ListSubfolders(root);
@@ -35,7 +38,7 @@ std::vector<EnrolRequest> RequestsFrom(const Gallery& gallery, const std::string
   for (const std::filesystem::path& folder : folders) {
     try {
       const std::string name = folder.filename();
-      const std::vector<std::string> files = MediaIn({folder});
+      const std::vector<std::string> files = MediaIn({folder}, all_well);
       const auto [entry, is_new] = index_of_name.try_emplace(NameKey(name), requests.size());
       if (is_new) requests.push_back(MakeEnrolRequest(gallery, name, {}));
       std::ranges::copy(files, std::back_inserter(requests[entry->second].sources));
@@ -76,7 +79,7 @@ bool Report(const EnrolPlan& plan) {
       all_well = false;
     }
     const bool judged = !plan.refusal || !source.unusable.empty();
-    if (judged && (!source.failure || !source.samples.empty())) {
+    if (judged && !source.failure) {
       Print(fmt::format("  {}: {}", PublicName(source.source), Describe(source)));
     }
   }
@@ -112,8 +115,9 @@ int EnrollInto(Workspace& workspace, const EnrollArgs& args, const TimeSpan& spa
   bool all_well = true;
   Gallery& gallery = workspace.gallery();
   const std::vector<EnrolRequest> requests =
-      args.name ? std::vector{MakeEnrolRequest(gallery, *args.name, MediaIn(args.sources))}
-                : RequestsFrom(gallery, args.from, all_well);
+      args.name
+          ? std::vector{MakeEnrolRequest(gallery, *args.name, MediaIn(args.sources, all_well))}
+          : RequestsFrom(gallery, args.from, all_well);
   const FaceModels& models = workspace.Models();
   std::vector<EnrolPlan> plans = PlanAll(requests, models, options);
   StoreEnrolments(gallery, models, workspace.config().training, plans);

@@ -1,20 +1,15 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
-#include <filesystem>
-#include <functional>
 
 #include "cli/console.h"
 #include "cli/interrupt.h"
 #include "cli/workspace.h"
-#include "core/error.h"
 #include "core/text.h"
 #include "media/media_folder.h"
 #include "media/photo.h"
 #include "media/source_name.h"
-#include "pipeline/photo_faces.h"
-#include "pipeline/pipeline.h"
-#include "pipeline/progress_sink.h"
+#include "pipeline/identify_file.h"
 #include "sinks/json_lines.h"
 
 namespace facetally::cli {
@@ -23,18 +18,8 @@ namespace {
 constexpr std::size_t kPhotosAtOnce = 16;
 
 struct Answer {
-  std::optional<std::string> json;
-  std::optional<std::string> problem;
-};
-
-struct TrackList : Sink {
-  void OnEvent(const Event& event) override {
-    if (event.kind == EventKind::kLeft) tracks.push_back(event.track);
-  }
-  void OnFrame(const FrameResult& result) override { size = result.frame.picture.size(); }
-
-  std::vector<TrackSummary> tracks;
-  cv::Size size;
+  std::optional<std::string> json;  // None if the file could not be read.
+  std::optional<std::string> complaint;
 };
 
 class Identifier {
@@ -45,32 +30,20 @@ class Identifier {
         recogniser_(workspace.LoadRecogniser()) {}
 
   Answer Identify(const std::string& file, const Progress& progress) const {
+    const std::string name = PublicName(file);
     try {
-      return IsPhoto(file) ? Photo(file) : Clip(file, progress);
+      const Identities found = IdentifyFile(file, models_, recogniser_, config_.source,
+                                            config_.pipeline, Stop().get_token(), progress);
+      return {IdentitiesJson(name, found),
+              found.damage ? std::optional("warning: " + *found.damage) : std::nullopt};
     } catch (const Error& error) {
-      return {std::nullopt, error.what()};
+      const std::string why = error.what();
+      return {std::nullopt,
+              why.find(name) != std::string::npos || file == "-" ? why : name + ": " + why};
     }
   }
 
  private:
-  Answer Photo(const std::string& file) const {
-    const Picture picture = ReadPhoto(file);
-    FrameResult result{{{}, picture}, FindPhotoFaces(picture, models_, config_.pipeline)};
-    for (FaceResult& face : result.faces) face.verdict = JudgePhotoFace(face, *recogniser_.Get());
-    return {PhotoJson(file, result), std::nullopt};
-  }
-
-  Answer Clip(const std::string& file, const Progress& progress) const {
-    const std::unique_ptr<Source> source = OpenSource(file, config_.source, Stop().get_token());
-    if (source->info().live) throw Error("{} is live; use `facetally run`", PublicName(file));
-    TrackList list;
-    ProgressSink reporter(source->info(), config_.source.span, progress);
-    RunPipeline(*source, models_, recogniser_, config_.pipeline, {&list, &reporter});
-    std::ranges::sort(list.tracks, {},
-                      [](const TrackSummary& track) { return std::pair(-track.frames, track.id); });
-    return {ClipJson(PublicName(file), list.size, list.tracks), source->damage()};
-  }
-
   const Config& config_;
   const FaceModels& models_;
   RecogniserSlot recogniser_;
@@ -81,7 +54,9 @@ class Identifier {
 int Identify(const CommonArgs& common, const std::vector<std::string>& arguments) {
   Workspace workspace(common, Load::kBatch);
   workspace.RequirePeople();
-  const std::vector<std::string> files = ExpandFolders(arguments).media;
+  const MediaList list = ListMedia(arguments);
+  for (const std::string& problem : list.problems) Complain(problem);
+  const std::vector<std::string>& files = list.media;
   const Identifier identifier(workspace);
 
   const Stopwatch watch;
@@ -106,15 +81,15 @@ int Identify(const CommonArgs& common, const std::vector<std::string>& arguments
     progress(static_cast<double>(first), total);
     for (const Answer& answer : answers) {
       if (answer.json) PrintJson(*answer.json);
-      if (answer.problem) Complain(*answer.problem);
-      problems += answer.problem ? 1 : 0;
+      if (answer.complaint) Complain(*answer.complaint);
+      problems += answer.json ? 0 : 1;
     }
   }
   if (files.size() > 1) {
     Tell(fmt::format("Identified {} of {} files in {:.1f} s.", std::ssize(files) - problems,
                      files.size(), watch.seconds()));
   }
-  return problems == 0 ? 0 : 1;
+  return problems == 0 && list.problems.empty() ? 0 : 1;
 }
 
 }  // namespace facetally::cli

@@ -11,8 +11,9 @@
 int main(int argc, char** argv) {
   using namespace facetally;
   try {
-    std::signal(SIGPIPE,
-                SIG_IGN);  // A closed pipe is a failed write, and outputs still get closed.
+    // A closed pipe or a full quota is a failed write, and the other outputs still get closed.
+    std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_IGN);
     cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
     cv::setNumThreads(1);  // The pipeline is parallel across frames and faces, which is faster.
     const cli::InterruptWatch watch;

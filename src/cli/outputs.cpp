@@ -76,7 +76,8 @@ void CheckOutputs(const std::vector<std::string>& outputs, const std::vector<std
     if (fs::exists(output) && !fs::is_regular_file(output)) continue;  // Such as /dev/null.
     for (const std::string& input : inputs) {
       if (!input.empty() && SameFile(output, input == "-" ? "/dev/stdin" : input)) {
-        throw Error("{} would overwrite the input {}; choose another name", output, input);
+        throw Error("{} would overwrite the input {}; choose another name", output,
+                    PublicName(input));
       }
     }
     if (std::ranges::any_of(earlier, [&](const auto& other) { return SameFile(output, other); })) {

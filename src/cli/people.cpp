@@ -9,6 +9,7 @@
 #include "core/text.h"
 #include "gallery/name.h"
 #include "identify/training.h"
+#include "media/source_name.h"
 #include "sinks/json_lines.h"
 
 namespace facetally::cli {
@@ -41,7 +42,7 @@ std::int64_t RemoveSource(Gallery& gallery, const Person& person, const std::str
   const std::vector<Origin> origins = OriginsFrom(gallery.Origins(person.id), source);
   if (origins.empty()) {
     throw Error("nothing of {0} came from {1}; `facetally people show \"{0}\"` lists the sources",
-                person.name, source);
+                person.name, PublicName(source));
   }
   std::int64_t samples = 0;
   for (const Origin& origin : origins) {
@@ -51,7 +52,8 @@ std::int64_t RemoveSource(Gallery& gallery, const Person& person, const std::str
   return samples;
 }
 
-// Runs `change` on the named person in one transaction, and prints what it returns.
+// Runs `change` on the named person in one transaction, and prints what it returns. Each such
+// change drops a name or samples, so the file is scrubbed.
 template <typename Change>
 int ChangePerson(const CommonArgs& common, const std::string& name, const Change& change) {
   Workspace workspace(common);
@@ -59,6 +61,7 @@ int ChangePerson(const CommonArgs& common, const std::string& name, const Change
   gallery.Require(name);  // Before Write, which would create a missing gallery.
   std::string report;
   gallery.Write([&] { report = change(gallery, gallery.Require(name), workspace.config()); });
+  gallery.Scrub();
   Print(report);
   return 0;
 }

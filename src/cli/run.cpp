@@ -53,18 +53,16 @@ class Runner {
     for (const std::string& source : args.sources) {
       if (IsPhoto(source)) throw Error("{} is a photo; use `facetally identify` for those", source);
       Job& job = jobs_.emplace_back();
-      job.name = PublicName(source);
+      job.name = DistinctName(source);
       job.recording = recordings[jobs_.size() - 1];
       job.address = source;
-      // A dead stream must not hold up the others, so among several it opens on its own thread.
-      if (args.sources.size() == 1 || KindOf(source) != SourceKind::kStream) Open(job);
+      // A stream may be late, so it opens on its own thread.
+      if (KindOf(source) != SourceKind::kStream) Open(job);
     }
     workspace.RequirePeople();
   }
 
   bool Run(const FaceModels& models, const RecogniserSlot& recogniser) {
-    if (!args_.events.empty()) events_.emplace(args_.events);
-    if (!args_.frames.empty()) frames_.emplace(args_.frames);
     {
       std::vector<std::jthread> threads;
       for (Job& job : jobs_) threads.emplace_back([&] { Work(job, models, recogniser); });
@@ -78,23 +76,46 @@ class Runner {
   }
 
  private:
+  // The channels of one recorder may differ only in the query, which is not shown.
+  std::string DistinctName(const std::string& source) const {
+    const std::string name = PublicName(source);
+    const auto earlier =
+        std::ranges::count(jobs_, name, [](const Job& job) { return PublicName(job.address); });
+    return earlier == 0 || KindOf(source) != SourceKind::kStream
+               ? name
+               : fmt::format("{}#{}", name, earlier + 1);
+  }
+
   void Open(Job& job) const {
     SourceOptions options = config_.source;
     options.paced = args_.paced;
+    options.sound = !job.recording.empty();
+    options.on_outage = [&job](const std::optional<std::string>& trouble) {
+      trouble ? Complain(*trouble + ". Trying again until it works.")
+              : Tell(job.name + " is connected.");
+    };
     job.source = OpenSource(job.address, options, Stop().get_token());
     job.length_s = job.source->info().duration_s;
+  }
+
+  // Not before some source has opened, so that a wrong address wipes nothing.
+  void OpenOutputs() {
+    const std::scoped_lock lock(outputs_mutex_);
+    if (!args_.events.empty() && !events_) events_.emplace(args_.events);
+    if (!args_.frames.empty() && !frames_) frames_.emplace(args_.frames);
   }
 
   void Work(Job& job, const FaceModels& models, const RecogniserSlot& recogniser) {
     try {
       if (!job.source) Open(job);
+      OpenOutputs();
       const SourceInfo info = job.source->info();
       if (info.live) PrepareForVideo(models, info.size, config_.pipeline);
       const std::string prefix = jobs_.size() > 1 ? job.name + "  " : "";
       Attendance attendance;
       JsonSink json(job.name, events_ ? &*events_ : nullptr, frames_ ? &*frames_ : nullptr);
       Narrator narrator(prefix, Print);
-      PictureSink pictures(job.name, info, job.recording, window_ ? &*window_ : nullptr);
+      PictureSink pictures(job.name, *job.source, job.recording, window_ ? &*window_ : nullptr);
       ProgressSink progress(info, {}, [&](double done_s, double /*length_s*/) {
         job.done_s = done_s;
         ShowProgress();
@@ -107,8 +128,9 @@ class Runner {
           RunPipeline(*job.source, models, recogniser, config_.pipeline, sinks);
       Summarise(job, summary, attendance);
     } catch (const std::exception& error) {
-      Complain(error.what());
-      job.failed = true;
+      // Ctrl-C while waiting for a stream is no failure.
+      job.failed = job.source || !Stop().stop_requested();
+      if (job.failed) Complain(error.what());
     }
     job.finished = true;
   }
@@ -147,6 +169,7 @@ class Runner {
   const bool narrate_;
   std::optional<Window> window_;
   std::list<Job> jobs_;
+  std::mutex outputs_mutex_;
   std::optional<LineWriter> events_;
   std::optional<LineWriter> frames_;
   ProgressBar bar_{"Running (Ctrl-C stops)"};
@@ -157,18 +180,8 @@ class Runner {
 int RunSources(Workspace& workspace, const RunArgs& args, bool narrate) {
   Runner runner(workspace, args, narrate);
   const FaceModels& models = workspace.Models();
-  const std::int64_t version = workspace.gallery().Version();
-  RecogniserSlot recogniser(workspace.LoadRecogniser());
-  const GalleryWatch watch(workspace.gallery(), version, [&] {
-    try {
-      recogniser.Set(workspace.LoadRecogniser());
-    } catch (const std::exception& error) {
-      // The old models could name somebody who has since been removed.
-      recogniser.Set(LoadRecogniser(Gallery(), models, std::nullopt));
-      Complain(fmt::format("naming nobody from here on: {}", error.what()));
-    }
-  });
-  return runner.Run(models, recogniser) ? 0 : 1;
+  const GalleryWatch watch = workspace.WatchGallery();
+  return runner.Run(models, watch.recogniser()) ? 0 : 1;
 }
 
 int Run(const CommonArgs& common, const RunArgs& args) {

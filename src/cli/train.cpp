@@ -169,6 +169,7 @@ class Trainer {
 int Train(const CommonArgs& common, const TrainArgs& args) {
   Workspace workspace(common, Load::kBatch);
   workspace.RequirePeople();
+  workspace.gallery().Check();
   Trainer(workspace, args).Train();
   return 0;
 }

@@ -110,6 +110,14 @@ std::shared_ptr<const Recogniser> Workspace::LoadRecogniser() {
                                    config_.pipeline.exhaustive);
 }
 
+GalleryWatch Workspace::WatchGallery() {
+  const auto load = [this, &models = Models()](const Gallery& gallery) {
+    return facetally::LoadRecogniser(gallery, models, config_.threshold,
+                                     config_.pipeline.exhaustive);
+  };
+  return {config_.gallery, load, Complain};
+}
+
 EnrolOptions Workspace::enrol_options() const {
   return {config_.enrol, config_.source, config_.pipeline, std::nullopt};
 }

@@ -10,6 +10,7 @@
 #include "face/face_models.h"
 #include "gallery/gallery.h"
 #include "identify/recogniser.h"
+#include "pipeline/gallery_watch.h"
 
 namespace facetally::cli {
 
@@ -41,6 +42,8 @@ class Workspace {
   // Throws with what to do if nobody is enrolled.
   void RequirePeople() const;
   std::shared_ptr<const Recogniser> LoadRecogniser();
+  // A recogniser that follows the gallery's changes. The workspace must outlive it.
+  GalleryWatch WatchGallery();
 
   EnrolOptions enrol_options() const;
 

@@ -2,7 +2,9 @@
 
 #include <chrono>
 #include <cstdint>
+#include <memory>
 #include <optional>
+#include <vector>
 
 #include "core/picture.h"
 
@@ -17,9 +19,19 @@ struct Moment {
   std::optional<ClockTime> at;  // When a live source delivered it.
 };
 
+// A packet of a source's sound, as it was encoded. Only src/media looks inside.
+struct Sound {
+  double time_s = 0;
+  std::shared_ptr<const struct SoundPacket> packet;
+};
+
 struct Frame {
   Moment moment;
   Picture picture;
+  std::vector<Sound> sound{};  // What came since the frame before, if it was asked for.
+
+  // In place of frames, while a live source sends none.
+  bool is_gap() const { return picture.size().empty(); }
 };
 
 }  // namespace facetally

@@ -35,8 +35,8 @@ cv::Mat Scaled(const cv::Mat& image, cv::Size size, Sampling sampling) {
 Picture::Picture(cv::Mat bgr) : planes_{std::move(bgr), cv::Mat(), cv::Mat()} {}
 
 Picture::Picture(std::array<cv::Mat, 3> yuv, const cv::Matx34f& to_bgr,
-                 std::shared_ptr<const void> owner)
-    : planes_(std::move(yuv)), to_bgr_(to_bgr), owner_(std::move(owner)) {}
+                 std::shared_ptr<const void> owner, Transfer transfer)
+    : planes_(std::move(yuv)), to_bgr_(to_bgr), transfer_(transfer), owner_(std::move(owner)) {}
 
 cv::Mat Picture::Cut(const cv::Rect& region, cv::Size size, Sampling sampling) const {
   cv::Mat cut = cv::Mat::zeros(size, CV_8UC3);
@@ -54,6 +54,7 @@ cv::Mat Picture::Cut(const cv::Rect& region, cv::Size size, Sampling sampling) c
   cv::Mat yuv;
   cv::merge(planes.data(), planes.size(), yuv);
   cv::transform(yuv, cut(to), to_bgr_);
+  if (transfer_ != Transfer::kStandard) ToneMapped(cut(to), transfer_).copyTo(cut(to));
   return cut;
 }
 

@@ -5,10 +5,9 @@
 #include <memory>
 #include <opencv2/core/mat.hpp>
 
-namespace facetally {
+#include "core/tone_map.h"
 
-// The most pixels in a photo or a video frame. 8K video has 33 million.
-inline constexpr int kMaxPixels = 256'000'000;
+namespace facetally {
 
 enum class Sampling : std::uint8_t {
   kFast,    // Bilinear. Costs by the pixels produced; good enough to find faces in.
@@ -23,7 +22,9 @@ class Picture {
   Picture() = default;
   explicit Picture(cv::Mat bgr);
   // 8-bit 4:2:0 planes that `owner` keeps alive; `to_bgr` maps (Y, U, V, 1) to (B, G, R).
-  Picture(std::array<cv::Mat, 3> yuv, const cv::Matx34f& to_bgr, std::shared_ptr<const void> owner);
+  // HDR is tone-mapped as it is cut.
+  Picture(std::array<cv::Mat, 3> yuv, const cv::Matx34f& to_bgr, std::shared_ptr<const void> owner,
+          Transfer transfer = Transfer::kStandard);
 
   cv::Size size() const { return planes_[0].size(); }
   cv::Rect bounds() const { return {{}, size()}; }
@@ -40,6 +41,7 @@ class Picture {
 
   std::array<cv::Mat, 3> planes_;  // Y, U and V, or BGR and two empty ones.
   cv::Matx34f to_bgr_;
+  Transfer transfer_ = Transfer::kStandard;
   std::shared_ptr<const void> owner_;
 };
 

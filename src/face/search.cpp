@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/error.h"
+#include "core/limits.h"
+
 namespace facetally {
 namespace {
 
@@ -63,6 +66,10 @@ std::array<View, 2> ViewsOf(cv::Size frame, int long_side_px) {
 
 void Append(std::vector<Face>& faces, const std::vector<Face>& more) {
   faces.insert(faces.end(), more.begin(), more.end());
+  faces = SuppressOverlaps(std::move(faces));
+  if (std::ssize(faces) > kMaxFaces) {
+    throw Error("a picture has more than the limit of {} faces; crop it into parts", kMaxFaces);
+  }
 }
 
 // Overlapping tiles of `tile_px` picture pixels. A face on a tile's inner edge is left to the
@@ -91,7 +98,7 @@ std::vector<Face> SearchFrame(const Detector& detector, const Picture& picture, 
   std::vector<Face> faces;
   for (const View& view : ViewsOf(picture.size(), long_side_px))
     Append(faces, Look(detector, picture, view.region, view.size, Sampling::kFast));
-  return SuppressOverlaps(std::move(faces));
+  return faces;
 }
 
 void PrepareSearches(const Detector& detector, cv::Size frame, int long_side_px) {
@@ -118,7 +125,7 @@ std::vector<Face> SearchPhoto(const Detector& detector, const Picture& picture) 
       if (tile < finest_tile * 3 / 2) break;
     }
   }
-  return SuppressOverlaps(std::move(faces));
+  return faces;
 }
 
 std::optional<Face> FaceAt(const std::vector<Face>& faces, const cv::Rect2f& box) {

@@ -1,12 +1,5 @@
 #include "gallery/gallery.h"
 
-#include <fcntl.h>
-#include <glib.h>
-#include <unistd.h>
-
-#include <bit>
-#include <cerrno>
-#include <cstring>
 #include <utility>
 
 #include "core/error.h"
@@ -17,89 +10,67 @@
 namespace facetally {
 namespace {
 
-static_assert(std::endian::native == std::endian::little, "features are stored as they lie");
-
-constexpr const char* kPragmas = "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;";
+// Checking all of a larger file at every opening would be felt; its parts are checked as they are
+// read.
+constexpr std::uintmax_t kAlwaysCheckedBytes = 32 << 20;
+constexpr sqlite::FileKind kKind{"the gallery", "give --gallery another file",
+                                 "move it away and `facetally gallery import` a backup"};
 constexpr std::string_view kSelectPeople =
     "SELECT id, name, (SELECT count(*) FROM origins o JOIN samples s ON s.origin_id = o.id"
     "                  WHERE o.person_id = people.id) FROM people ";
-
-sqlite::Blob AsBlob(const Feature& feature) {
-  return {{reinterpret_cast<const char*>(feature.data()), feature.size() * sizeof(float)}};
-}
-
-Feature AsFeature(std::string_view bytes) {
-  Feature feature(bytes.size() / sizeof(float));
-  bytes.copy(reinterpret_cast<char*>(feature.data()), feature.size() * sizeof(float));
-  return feature;
-}
 
 Person AsPerson(const sqlite::Statement& row) {
   return {row.Integer(0), row.Text(1), row.Integer(2)};
 }
 
-// SQLite would create the file readable by everyone. Its journal takes the file's permissions.
-void CreatePrivateFile(const std::filesystem::path& path) {
-  if (std::filesystem::exists(path)) return;
-  g_mkdir_with_parents(path.parent_path().c_str(), 0700);
-  const int handle = open(path.c_str(), O_CREAT | O_WRONLY | O_CLOEXEC, 0600);
-  if (handle < 0) {
-    throw Error("cannot create the gallery {}: {}; give --gallery another place", path.string(),
-                std::strerror(errno));
-  }
-  close(handle);
-}
-
 }  // namespace
 
-Gallery::Gallery() : database_(std::nullopt) {
-  database_.Script(kPragmas);
-  CreateTables(database_);
-}
+Gallery::Gallery() : database_(kKind, std::nullopt) { CreateTables(database_); }
 
 Gallery::Gallery(const std::filesystem::path& path) : Gallery() {
   path_ = std::filesystem::absolute(path);
   if (!std::filesystem::exists(path_)) return;
-  sqlite::Database file(path_.string());
+  sqlite::Database file(kKind, path_.string());
   if (IsBlank(file, path_)) return;
-  Connect();
-}
-
-void Gallery::Connect() {
-  database_ = sqlite::Database(path_.string());
-  database_.Script(kPragmas);
+  database_ = std::move(file);
   on_disk_ = true;
-}
-
-void Gallery::Transact(const char* begin, const std::function<void()>& body) const {
-  database_.Script(begin);
-  try {
-    body();
-    database_.Script("COMMIT");
-  } catch (...) {
-    database_.Rollback();
-    throw;
-  }
+  if (std::filesystem::file_size(path_) <= kAlwaysCheckedBytes) Check();
 }
 
 void Gallery::Write(const std::function<void()>& change) {
   if (!on_disk_ && !path_.empty()) {
-    CreatePrivateFile(path_);
-    Connect();
-    Transact("BEGIN IMMEDIATE", [&] {
+    sqlite::CreatePrivateFile(kKind, path_);
+    database_ = sqlite::Database(kKind, path_.string());
+    on_disk_ = true;
+    database_.Write([&] {
       if (IsBlank(database_, path_)) CreateTables(database_);
     });
   }
-  Transact("BEGIN IMMEDIATE", change);
+  database_.Write(change);
 }
 
-void Gallery::Read(const std::function<void()>& look) const { Transact("BEGIN", look); }
+void Gallery::Read(const std::function<void()>& look) const { database_.Read(look); }
+
+void Gallery::Check() const {
+  Read([&] { CheckContents(database_); });
+}
+
+void Gallery::Scrub() { database_.Scrub(); }
+
+void Gallery::CopyTo(const std::filesystem::path& file) const {
+  database_.Execute("VACUUM INTO ?", file.string());
+}
+
+bool Gallery::Superseded() const {
+  std::error_code ignored;
+  return on_disk_ ? database_.HasMoved() : std::filesystem::exists(path_, ignored);
+}
 
 std::int64_t Gallery::Version() const { return database_.Integer("PRAGMA data_version"); }
 
 std::optional<std::string> Gallery::Setting(const std::string& key) const {
   sqlite::Statement row = database_.Query("SELECT value FROM settings WHERE key = ?", key);
-  return row.Step() ? std::optional(row.Text(0)) : std::nullopt;
+  return row.Step() ? std::optional(std::string(row.Unsealed(0))) : std::nullopt;
 }
 
 void Gallery::SetSetting(const std::string& key, const std::optional<std::string>& value) {
@@ -108,6 +79,13 @@ void Gallery::SetSetting(const std::string& key, const std::optional<std::string
   } else {
     database_.Execute("DELETE FROM settings WHERE key = ?", key);
   }
+}
+
+std::vector<std::string> Gallery::SettingKeys() const {
+  std::vector<std::string> keys;
+  for (sqlite::Statement row = database_.Query("SELECT key FROM settings"); row.Step();)
+    keys.push_back(row.Text(0));
+  return keys;
 }
 
 std::optional<PackRecord> Gallery::pack() const {
@@ -143,6 +121,16 @@ std::optional<Person> Gallery::Find(const std::string& name) const {
 Person Gallery::Require(const std::string& name) const {
   if (std::optional<Person> person = Find(name)) return std::move(*person);
   throw Error("nobody is called '{}' in the gallery; `facetally people list` shows who is", name);
+}
+
+PersonId Gallery::LastId() const {
+  return database_.Integer("SELECT seq FROM sqlite_sequence WHERE name = 'people'");
+}
+
+void Gallery::RetireIds(PersonId last) {
+  const PersonId highest = std::max(last, LastId());
+  database_.Execute("DELETE FROM sqlite_sequence WHERE name = 'people'");
+  database_.Execute("INSERT INTO sqlite_sequence VALUES ('people', ?)", highest);
 }
 
 PersonId Gallery::AddPerson(const std::string& name) {
@@ -186,11 +174,12 @@ std::vector<Origin> Gallery::Origins(PersonId person) const {
 void Gallery::AddSamples(PersonId person, const Origin& origin, std::span<const Sample> samples) {
   const OriginId origin_id = database_.Insert(
       "INSERT INTO origins VALUES (NULL, ?, ?, ?, ?, ?, ?)", person, origin.label, origin.sha256,
-      origin.start_s, origin.end_s, UtcText(std::chrono::system_clock::now()));
+      origin.start_s, origin.end_s,
+      origin.enrolled_at.empty() ? UtcText(std::chrono::system_clock::now()) : origin.enrolled_at);
   for (const Sample& sample : samples) {
     const SampleId id =
         database_.Insert("INSERT INTO samples VALUES (NULL, ?, ?, ?, ?)", origin_id, sample.time_s,
-                         double{sample.quality}, AsBlob(sample.feature));
+                         double{sample.quality}, sqlite::AsBlob(sample.feature));
     database_.Execute("INSERT INTO crops VALUES (?, ?)", id, sqlite::Blob{sample.jpeg});
   }
 }
@@ -206,7 +195,7 @@ std::vector<Sample> Gallery::Samples(PersonId person) const {
       "  FROM origins o JOIN samples s ON s.origin_id = o.id WHERE person_id = ? ORDER BY s.id",
       person);
   while (row.Step()) {
-    samples.push_back({row.Real(0), static_cast<float>(row.Real(1)), AsFeature(row.Bytes(2)), "",
+    samples.push_back({row.Real(0), static_cast<float>(row.Real(1)), row.Floats(2), "",
                        row.Integer(3), row.Integer(4)});
   }
   return samples;
@@ -222,18 +211,18 @@ std::vector<Feature> Gallery::Features(PersonId person) const {
 
 std::string Gallery::Crop(SampleId sample) const {
   sqlite::Statement row = database_.Query("SELECT jpeg FROM crops WHERE sample_id = ?", sample);
-  return row.Step() ? row.Text(0) : "";
+  return row.Step() ? std::string(row.Unsealed(0)) : "";
 }
 
 void Gallery::SetFeature(SampleId sample, const Feature& feature) {
-  database_.Execute("UPDATE samples SET feature = ? WHERE id = ?", AsBlob(feature), sample);
+  database_.Execute("UPDATE samples SET feature = ? WHERE id = ?", sqlite::AsBlob(feature), sample);
 }
 
 std::vector<MeanFace> Gallery::MeanFaces() const {
   std::vector<MeanFace> centres;
   sqlite::Statement row = database_.Query(
       "SELECT id, name, centre FROM models JOIN people ON id = person_id ORDER BY id");
-  while (row.Step()) centres.push_back({row.Integer(0), row.Text(1), AsFeature(row.Bytes(2))});
+  while (row.Step()) centres.push_back({row.Integer(0), row.Text(1), row.Floats(2)});
   return centres;
 }
 
@@ -241,11 +230,11 @@ void Gallery::ForEachModel(
     const std::function<void(PersonId, std::string, std::string_view)>& visit) const {
   sqlite::Statement row = database_.Query(
       "SELECT id, name, delm FROM models JOIN people ON id = person_id ORDER BY id");
-  while (row.Step()) visit(row.Integer(0), row.Text(1), row.Bytes(2));
+  while (row.Step()) visit(row.Integer(0), row.Text(1), row.Unsealed(2));
 }
 
 void Gallery::SetModel(PersonId person, const Feature& centre, const std::string& delm) {
-  database_.Execute("REPLACE INTO models VALUES (?, ?, ?)", person, AsBlob(centre),
+  database_.Execute("REPLACE INTO models VALUES (?, ?, ?)", person, sqlite::AsBlob(centre),
                     sqlite::Blob{delm});
 }
 

@@ -17,6 +17,7 @@ namespace facetally {
 class Gallery {
  public:
   // A file that does not exist is an empty gallery, and is only created by the first Write.
+  // Throws for a foreign, newer or damaged file, and leaves it alone.
   explicit Gallery(const std::filesystem::path& path);
   // A gallery that lives and dies in memory.
   Gallery();
@@ -30,10 +31,18 @@ class Gallery {
   void Read(const std::function<void()>& look) const;
   // Changes whenever another connection has written.
   std::int64_t Version() const;
+  // Whether the path leads to another file than it did, so that it has to be opened afresh.
+  bool Superseded() const;
+
+  // These three belong outside a transaction.
+  void Check() const;  // Throws if any part of the file is damaged.
+  void Scrub();  // Rewrites the file, which drops the stray copies that moving rows leaves behind.
+  void CopyTo(const std::filesystem::path& file) const;  // Which is empty or absent.
 
   // Named values that belong to the gallery as a whole.
   std::optional<std::string> Setting(const std::string& key) const;
   void SetSetting(const std::string& key, const std::optional<std::string>& value);
+  std::vector<std::string> SettingKeys() const;
   std::optional<PackRecord> pack() const;
   void SetPack(const PackRecord& pack);
 
@@ -42,6 +51,8 @@ class Gallery {
   std::optional<Person> Find(const std::string& name) const;
   Person Require(const std::string& name) const;  // Throws if there is nobody of that name.
   PersonId AddPerson(const std::string& name);
+  PersonId LastId() const;        // The highest ever given out.
+  void RetireIds(PersonId last);  // New people get higher ones than that.
   void Rename(PersonId person, const std::string& name);
   void Merge(PersonId from, PersonId into);
   void RemovePerson(PersonId person);
@@ -63,9 +74,6 @@ class Gallery {
   void RemoveModel(PersonId person);
 
  private:
-  void Connect();
-  void Transact(const char* begin, const std::function<void()>& body) const;
-
   std::filesystem::path path_;
   sqlite::Database database_;
   bool on_disk_ = false;

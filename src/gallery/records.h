@@ -25,11 +25,17 @@ struct Origin {
   std::string sha256;  // Of the file; empty for a camera or a stream.
   double start_s = 0;
   double end_s = 0;  // Infinite for "to the end".
-  // The gallery fills in the rest.
+  // The gallery fills in the rest, but keeps a date that is given.
   OriginId id = 0;
   std::string enrolled_at{};
   std::int64_t samples = 0;
 };
+
+// Whether `origin` is a part of the same file as `known`, and lies within it.
+inline bool Covers(const Origin& known, const Origin& origin) {
+  return !origin.sha256.empty() && known.sha256 == origin.sha256 &&
+         known.start_s <= origin.start_s && known.end_s >= origin.end_s;
+}
 
 // One face.
 struct Sample {

@@ -51,9 +51,9 @@ CREATE TABLE models (
 }  // namespace
 
 bool IsBlank(const sqlite::Database& database, const std::string& path) {
-  const std::int64_t application = database.Integer("PRAGMA application_id");
-  if (application == 0 && database.Integer("SELECT count(*) FROM sqlite_master") == 0) return true;
-  if (application != kApplicationId) {
+  // In this order, since another process may create the tables between two questions.
+  if (database.Integer("SELECT count(*) FROM sqlite_master") == 0) return true;
+  if (database.Integer("PRAGMA application_id") != kApplicationId) {
     throw Error("{} is another program's database, not a gallery; give --gallery another file",
                 path);
   }
@@ -64,6 +64,15 @@ bool IsBlank(const sqlite::Database& database, const std::string& path) {
         format, kGalleryFormat);
   }
   return false;
+}
+
+void CheckContents(const sqlite::Database& database) {
+  database.CheckStructure();
+  sqlite::Statement blobs = database.Query(
+      "SELECT value FROM settings UNION ALL SELECT feature FROM samples"
+      " UNION ALL SELECT jpeg FROM crops UNION ALL SELECT centre FROM models"
+      " UNION ALL SELECT delm FROM models");
+  while (blobs.Step()) blobs.Unsealed(0);
 }
 
 void CreateTables(const sqlite::Database& database) {

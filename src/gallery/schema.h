@@ -12,6 +12,9 @@ inline constexpr int kGalleryFormat = 1;
 // or a newer facetally's.
 bool IsBlank(const sqlite::Database& database, const std::string& path);
 
+// Throws if the structure or any blob is damaged.
+void CheckContents(const sqlite::Database& database);
+
 // Call inside a transaction.
 void CreateTables(const sqlite::Database& database);
 

@@ -1,46 +1,78 @@
 #include "gallery/sqlite.h"
 
+#include <fcntl.h>
+#include <glib.h>
 #include <sqlite3.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include <array>
+#include <bit>
+#include <cerrno>
+#include <cstring>
 
 #include "core/error.h"
 
 namespace facetally::sqlite {
 namespace {
 
+static_assert(std::endian::native == std::endian::little, "numbers are stored as they lie");
+
 constexpr int kBusyTimeoutMs = 60'000;
+constexpr std::size_t kSealBytes = 4;
 
-const char* AdviceFor(int status) {
-  switch (status) {
-    case SQLITE_NOTADB:
-      return "it is not a gallery, so give --gallery another file";
-    case SQLITE_CORRUPT:
-      return "restore it from a backup, or give --gallery another file";
-    case SQLITE_BUSY:
-      return "another facetally is changing it, so try again when that has finished";
-    case SQLITE_FULL:
-      return "free some space and try again";
-    default:
-      return "check the file, its folder and their permissions";
-  }
-}
-
-void Check(int status, sqlite3* database) {
-  if (status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE) return;
+std::string FileOf(sqlite3* database) {
   const char* file = sqlite3_db_filename(database, "main");
-  throw Error("cannot use the gallery {}: {}; {}", file != nullptr ? file : "",
-              sqlite3_errmsg(database), AdviceFor(status));
+  return file != nullptr ? file : "";
 }
 
-// SQLite takes a null pointer for NULL, even with a length of zero.
-const char* DataOf(std::string_view bytes) { return bytes.empty() ? "" : bytes.data(); }
+Error Damaged(const FileKind& kind, sqlite3* database) {
+  return Error("{} {} is damaged; {}", kind.name, FileOf(database), kind.if_damaged);
+}
+
+void CheckStatus(int status, const FileKind& kind, sqlite3* database) {
+  if (status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE) return;
+  if (status == SQLITE_CORRUPT) throw Damaged(kind, database);
+  std::string advice = "check the file, its folder, their permissions and the free space";
+  if (status == SQLITE_NOTADB)
+    advice = fmt::format("it is not ours or is damaged, so {}", kind.if_foreign);
+  if (status == SQLITE_BUSY)
+    advice = "another facetally is changing it, so try again when that has finished";
+  if (status == SQLITE_FULL) advice = "free some space and try again";
+  throw Error("cannot use {} {}: {}; {}", kind.name, FileOf(database), sqlite3_errmsg(database),
+              advice);
+}
+
+std::string SealOf(std::string_view bytes) {
+  const uLong crc = crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+  const auto seal = std::bit_cast<std::array<char, kSealBytes>>(static_cast<std::uint32_t>(crc));
+  return {seal.begin(), seal.end()};
+}
 
 }  // namespace
 
-Statement::Statement(sqlite3* database, std::string_view sql) : handle_(nullptr, sqlite3_finalize) {
+void CreatePrivateFile(const FileKind& kind, const std::filesystem::path& path) {
+  if (std::filesystem::exists(path)) return;
+  g_mkdir_with_parents(path.parent_path().c_str(), 0700);
+  const int handle = open(path.c_str(), O_CREAT | O_WRONLY | O_CLOEXEC, 0600);
+  if (handle < 0) {
+    throw Error("cannot create {} {}: {}; {}", kind.name, path.string(), std::strerror(errno),
+                kind.if_foreign);
+  }
+  close(handle);
+}
+
+Statement::Statement(const FileKind& kind, sqlite3* database, std::string_view sql)
+    : kind_(kind), handle_(nullptr, sqlite3_finalize) {
   sqlite3_stmt* handle = nullptr;
-  Check(sqlite3_prepare_v2(database, sql.data(), static_cast<int>(sql.size()), &handle, nullptr),
-        database);
+  CheckStatus(
+      sqlite3_prepare_v2(database, sql.data(), static_cast<int>(sql.size()), &handle, nullptr),
+      kind, database);
   handle_.reset(handle);
+}
+
+void Statement::Check(int status) const {
+  CheckStatus(status, kind_, sqlite3_db_handle(handle_.get()));
 }
 
 void Statement::Bind(int index, std::int64_t value) {
@@ -50,20 +82,19 @@ void Statement::Bind(int index, std::int64_t value) {
 void Statement::Bind(int index, double value) { sqlite3_bind_double(handle_.get(), index, value); }
 
 void Statement::Bind(int index, std::string_view text) {
-  Check(sqlite3_bind_text64(handle_.get(), index, DataOf(text), text.size(), SQLITE_TRANSIENT,
-                            SQLITE_UTF8),
-        sqlite3_db_handle(handle_.get()));
+  // SQLite takes a null pointer for NULL, even with a length of zero.
+  Check(sqlite3_bind_text64(handle_.get(), index, text.empty() ? "" : text.data(), text.size(),
+                            SQLITE_TRANSIENT, SQLITE_UTF8));
 }
 
 void Statement::Bind(int index, Blob blob) {
-  Check(sqlite3_bind_blob64(handle_.get(), index, DataOf(blob.bytes), blob.bytes.size(),
-                            SQLITE_TRANSIENT),
-        sqlite3_db_handle(handle_.get()));
+  const std::string sealed = std::string(blob.bytes) + SealOf(blob.bytes);
+  Check(sqlite3_bind_blob64(handle_.get(), index, sealed.data(), sealed.size(), SQLITE_TRANSIENT));
 }
 
 bool Statement::Step() {
   const int status = sqlite3_step(handle_.get());
-  Check(status, sqlite3_db_handle(handle_.get()));
+  Check(status);
   return status == SQLITE_ROW;
 }
 
@@ -78,23 +109,60 @@ std::string_view Statement::Bytes(int column) const {
   return {bytes, static_cast<std::size_t>(sqlite3_column_bytes(handle_.get(), column))};
 }
 
-Database::Database(const std::optional<std::string>& path) : handle_(nullptr, sqlite3_close) {
+std::string_view Statement::Unsealed(int column) const {
+  const std::string_view sealed = Bytes(column);
+  const std::string_view bytes =
+      sealed.substr(0, sealed.size() - std::min(sealed.size(), kSealBytes));
+  if (!sealed.ends_with(SealOf(bytes))) Check(SQLITE_CORRUPT);
+  return bytes;
+}
+
+std::vector<float> Statement::Floats(int column) const {
+  const std::string_view bytes = Unsealed(column);
+  std::vector<float> values(bytes.size() / sizeof(float));
+  bytes.copy(reinterpret_cast<char*>(values.data()), values.size() * sizeof(float));
+  return values;
+}
+
+Database::Database(const FileKind& kind, const std::optional<std::string>& path)
+    : kind_(kind), handle_(nullptr, sqlite3_close) {
   sqlite3* handle = nullptr;
   const int status =
       sqlite3_open_v2(path.value_or(":memory:").c_str(), &handle, SQLITE_OPEN_READWRITE, nullptr);
   handle_.reset(handle);
   if (status != SQLITE_OK) {
-    throw Error("cannot open the gallery {}; {}", path.value_or(""), AdviceFor(status));
+    throw Error("cannot open {} {}; check the file, its folder and their permissions", kind.name,
+                path.value_or(""));
   }
   sqlite3_busy_timeout(handle, kBusyTimeoutMs);
+  Script("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;");
 }
 
 void Database::Script(const char* sql) const {
-  Check(sqlite3_exec(handle_.get(), sql, nullptr, nullptr, nullptr), handle_.get());
+  CheckStatus(sqlite3_exec(handle_.get(), sql, nullptr, nullptr, nullptr), kind_, handle_.get());
 }
 
-void Database::Rollback() const noexcept {
-  sqlite3_exec(handle_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
+void Database::Transact(const char* begin, const std::function<void()>& body) const {
+  Script(begin);
+  try {
+    body();
+    Script("COMMIT");
+  } catch (...) {
+    // SQLite may have done so already.
+    sqlite3_exec(handle_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
+    throw;
+  }
+}
+
+void Database::CheckStructure() const {
+  Statement verdict = Query("PRAGMA integrity_check(1)");
+  if (!verdict.Step() || verdict.Text(0) != "ok") throw Damaged(kind_, handle_.get());
+}
+
+bool Database::HasMoved() const {
+  int moved = 0;
+  sqlite3_file_control(handle_.get(), "main", SQLITE_FCNTL_HAS_MOVED, &moved);
+  return moved != 0;
 }
 
 }  // namespace facetally::sqlite

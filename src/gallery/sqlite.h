@@ -1,10 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 struct sqlite3;
 struct sqlite3_stmt;
@@ -12,13 +15,30 @@ struct sqlite3_stmt;
 // Thin owners for SQLite's handles. Every failure throws an Error that names the file.
 namespace facetally::sqlite {
 
+// How messages speak of a database.
+struct FileKind {
+  const char* name;
+  const char* if_foreign;  // What to do,
+  const char* if_damaged;  // in each case.
+};
+
+// Stored with its CRC-32 behind it. SQLite notices damage to its own structure, but not inside a
+// value, and a damaged model could name anyone.
 struct Blob {
   std::string_view bytes;
 };
 
+inline Blob AsBlob(const std::vector<float>& values) {
+  return {{reinterpret_cast<const char*>(values.data()), values.size() * sizeof(float)}};
+}
+
+// Makes the file and its folders for the owner alone, unless it exists. SQLite would let everyone
+// read it. A journal takes the file's permissions.
+void CreatePrivateFile(const FileKind& kind, const std::filesystem::path& path);
+
 class Statement {
  public:
-  Statement(sqlite3* database, std::string_view sql);
+  Statement(const FileKind& kind, sqlite3* database, std::string_view sql);
 
   void Bind(int index, std::int64_t value);
   void Bind(int index, double value);
@@ -30,27 +50,40 @@ class Statement {
 
   std::int64_t Integer(int column) const;
   double Real(int column) const;
-  // Text or a blob; valid until the next Step.
-  std::string_view Bytes(int column) const;
   std::string Text(int column) const { return std::string(Bytes(column)); }
+  // What a Blob held; valid until the next Step. Throws if it has changed.
+  std::string_view Unsealed(int column) const;
+  std::vector<float> Floats(int column) const;
 
  private:
+  std::string_view Bytes(int column) const;
+  void Check(int status) const;
+
+  FileKind kind_;
   std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> handle_;
 };
 
 class Database {
  public:
-  // An existing file, or with no path a new database in memory.
-  explicit Database(const std::optional<std::string>& path);
+  // An existing file, or with no path a new database in memory. Foreign keys hold, and deleted
+  // rows are overwritten.
+  Database(const FileKind& kind, const std::optional<std::string>& path);
 
   // Several statements without parameters.
   void Script(const char* sql) const;
-  // Ends a failed transaction, unless SQLite has done so already.
-  void Rollback() const noexcept;
+  // Each is one transaction, which an exception undoes.
+  void Read(const std::function<void()>& look) const { Transact("BEGIN", look); }
+  void Write(const std::function<void()>& change) const { Transact("BEGIN IMMEDIATE", change); }
+  // Rewrites the file with nothing but its rows.
+  void Scrub() const { Script("VACUUM"); }
+  // Throws if the tables or their indexes are damaged.
+  void CheckStructure() const;
+  // Whether the file was deleted, or another put in its place.
+  bool HasMoved() const;
 
   template <typename... Values>
   Statement Query(std::string_view sql, const Values&... values) const {
-    Statement statement(handle_.get(), sql);
+    Statement statement(kind_, handle_.get(), sql);
     [[maybe_unused]] int index = 0;
     (statement.Bind(++index, values), ...);
     return statement;
@@ -76,6 +109,9 @@ class Database {
   }
 
  private:
+  void Transact(const char* begin, const std::function<void()>& body) const;
+
+  FileKind kind_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
 };
 

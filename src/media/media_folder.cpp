@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "core/error.h"
+#include "media/demuxer.h"
 #include "media/photo.h"
 #include "media/source_name.h"
 
@@ -20,46 +21,74 @@ constexpr auto kMediaExtensions = std::to_array<std::string_view>(
     {".3gp", ".avi", ".flv",  ".gif", ".h264", ".heic", ".jpeg", ".jpg", ".m2ts", ".m4v",  ".mkv",
      ".mov", ".mp4", ".mpeg", ".mpg", ".mts",  ".ogv",  ".png",  ".ts",  ".webm", ".webp", ".wmv"});
 
-bool IsHidden(const fs::path& path) { return path.filename().string().starts_with('.'); }
+// These hold sound, thumbnails or small copies in the same containers as photos and clips.
+constexpr auto kSidecarExtensions = std::to_array<std::string_view>(
+    {".lrv", ".m4a", ".mka", ".oga", ".ogg", ".opus", ".thm", ".wma"});
+constexpr auto kSystemNames = std::to_array<std::string_view>(
+    {"$recycle.bin", "@eadir", "__macosx", "desktop.ini", "ehthumbs.db", "thumbs.db"});
 
-bool IsMedia(const fs::path& file) {
-  std::string extension = file.extension();
-  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return std::ranges::count(kMediaExtensions, extension) > 0 || IsPhoto(file);
+std::string Lower(std::string text) {
+  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return text;
 }
 
-void RequireFolder(const fs::path& folder) {
+bool IsHidden(const fs::path& path) {
+  const std::string name = Lower(path.filename());
+  return name.starts_with('.') || std::ranges::count(kSystemNames, name) > 0;
+}
+
+bool IsMedia(const fs::path& file) {
+  const std::string extension = Lower(file.extension());
+  if (std::ranges::count(kSidecarExtensions, extension) > 0) return false;
+  return std::ranges::count(kMediaExtensions, extension) > 0 || IsPhoto(file) ||
+         StartsLikeVideo(file);
+}
+
+bool IsFolder(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_directory(path, ignored);
+}
+
+std::set<fs::path> VisibleIn(const fs::path& folder) {
   std::error_code error;
-  const fs::directory_iterator probe(folder, error);
+  std::set<fs::path> paths;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+    if (!IsHidden(entry.path())) paths.insert(entry.path());
+  }
   if (error) {
     throw Error("cannot open the folder {}: {}; check the path", folder.string(), error.message());
   }
+  return paths;
 }
 
-void AddFolder(const fs::path& folder, MediaList& list) {
-  RequireFolder(folder);
+void AddFolder(const fs::path& top, MediaList& list) {
+  const std::size_t before = list.media.size() + list.problems.size();
   std::set<std::string> files;
-  for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
-    if (IsHidden(entry->path())) {
-      entry.disable_recursion_pending();
-    } else if (!entry->is_directory()) {
-      files.insert(entry->path());
+  std::set<fs::path> visited;  // Links may lead in a circle.
+  for (std::vector<fs::path> folders{top}; !folders.empty();) {
+    const fs::path folder = folders.back();
+    folders.pop_back();
+    if (!visited.insert(fs::canonical(folder)).second) continue;
+    try {
+      for (const fs::path& path : VisibleIn(folder)) {
+        IsFolder(path) ? folders.push_back(path) : void(files.insert(path));
+      }
+    } catch (const Error& error) {
+      list.problems.emplace_back(error.what());
     }
   }
-  const std::size_t before = list.media.size();
   for (const std::string& file : files) (IsMedia(file) ? list.media : list.other).push_back(file);
-  if (list.media.size() == before) {
-    throw Error("{} has no photos or clips; put some there", folder.string());
+  if (list.media.size() + list.problems.size() == before) {
+    list.problems.push_back(fmt::format("{} has no photos or clips; put some there", top.string()));
   }
 }
 
 }  // namespace
 
-MediaList ExpandFolders(const std::vector<std::string>& sources) {
+MediaList ListMedia(const std::vector<std::string>& sources) {
   MediaList list;
   for (const std::string& source : sources) {
-    std::error_code ignored;
-    if (KindOf(source) == SourceKind::kFile && fs::is_directory(source, ignored)) {
+    if (KindOf(source) == SourceKind::kFile && IsFolder(source)) {
       AddFolder(source, list);
     } else {
       list.media.push_back(source);
@@ -68,13 +97,15 @@ MediaList ExpandFolders(const std::vector<std::string>& sources) {
   return list;
 }
 
+MediaList ExpandFolders(const std::vector<std::string>& sources) {
+  MediaList list = ListMedia(sources);
+  if (!list.problems.empty()) throw Error("{}", list.problems.front());
+  return list;
+}
+
 std::vector<fs::path> ListSubfolders(const fs::path& folder) {
-  RequireFolder(folder);
   std::vector<fs::path> folders;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    if (entry.is_directory() && !IsHidden(entry.path())) folders.push_back(entry.path());
-  }
-  std::ranges::sort(folders);
+  std::ranges::copy_if(VisibleIn(folder), std::back_inserter(folders), IsFolder);
   return folders;
 }
 

@@ -11,7 +11,8 @@ namespace facetally {
 // Holds each frame of a recording back until its time has come, as a camera would.
 class PacedSource : public Source {
  public:
-  explicit PacedSource(std::unique_ptr<Source> recording) : recording_(std::move(recording)) {}
+  PacedSource(std::unique_ptr<Source> recording, std::stop_token stop)
+      : recording_(std::move(recording)), stop_(std::move(stop)) {}
 
   std::optional<Frame> Read() override {
     std::optional<Frame> frame = recording_->Read();
@@ -20,7 +21,8 @@ class PacedSource : public Source {
         std::chrono::duration<double>(frame->moment.time_s));
     if (!start_) start_ = Clock::now() - offset;
     std::unique_lock lock(mutex_);
-    if (wake_.wait_until(lock, *start_ + offset, [&] { return closed_; })) return std::nullopt;
+    if (wake_.wait_until(lock, stop_, *start_ + offset, [&] { return closed_; }))
+      return std::nullopt;
     return frame;
   }
 
@@ -32,14 +34,16 @@ class PacedSource : public Source {
   }
 
   SourceInfo info() const override { return recording_->info(); }
+  std::optional<std::string> damage() const override { return recording_->damage(); }
 
  private:
   using Clock = std::chrono::steady_clock;
 
   std::unique_ptr<Source> recording_;
+  std::stop_token stop_;
   std::optional<Clock::time_point> start_;
   std::mutex mutex_;
-  std::condition_variable wake_;
+  std::condition_variable_any wake_;
   bool closed_ = false;
 };
 

@@ -1,34 +1,168 @@
 #include "media/photo.h"
 
+extern "C" {
+#include <libavutil/pixdesc.h>
+}
+#include <libheif/heif.h>
+
 #include <filesystem>
+#include <fstream>
 #include <opencv2/imgcodecs.hpp>
+#include <opencv2/imgproc.hpp>
+#include <string_view>
 #include <vector>
 
 #include "core/error.h"
+#include "core/limits.h"
+#include "media/filter_chain.h"
 #include "media/source_name.h"
 
 namespace facetally {
+namespace {
+
+using namespace std::string_view_literals;
+
+struct Signature {
+  std::size_t offset;
+  std::string_view bytes;
+  AVCodecID codec;  // None for HEIF.
+};
+
+// FFmpeg's own probe goes by the name for some of these, and gives up on the JPEGs of phones that
+// append a second picture or a clip.
+constexpr auto kSignatures = std::to_array<Signature>({{0, "\xFF\xD8\xFF", AV_CODEC_ID_MJPEG},
+                                                       {0, "\x89PNG", AV_CODEC_ID_PNG},
+                                                       {8, "WEBP", AV_CODEC_ID_WEBP},
+                                                       {0, "II*\0"sv, AV_CODEC_ID_TIFF},
+                                                       {0, "MM\0*"sv, AV_CODEC_ID_TIFF},
+                                                       {0, "BM", AV_CODEC_ID_BMP},
+                                                       {4, "jP  ", AV_CODEC_ID_JPEG2000},
+                                                       {0, "P2", AV_CODEC_ID_PGM},
+                                                       {0, "P5", AV_CODEC_ID_PGM},
+                                                       {0, "P3", AV_CODEC_ID_PPM},
+                                                       {0, "P6", AV_CODEC_ID_PPM},
+                                                       {4, "ftyphei", AV_CODEC_ID_NONE},
+                                                       {4, "ftypmif1", AV_CODEC_ID_NONE},
+                                                       {4, "ftypavif", AV_CODEC_ID_NONE}});
+
+const Signature* SignatureOf(const std::string& file) {
+  std::string head(16, '\0');
+  std::ifstream(file, std::ios::binary).read(head.data(), std::ssize(head));
+  for (const Signature& signature : kSignatures) {
+    if (head.substr(signature.offset).starts_with(signature.bytes)) return &signature;
+  }
+  return nullptr;
+}
+
+Error Damaged(const std::string& file) {
+  return Error("the photo {} is damaged, cut short or of a rare kind; save it again as JPEG or PNG",
+               file);
+}
+
+Error TooLarge(const std::string& file) {
+  return Error("the photo {} is over the limit of {} megapixels or {} MB; save a smaller copy",
+               file, kMaxPhotoPixels / 1'000'000, kMaxPhotoBytes / 1'000'000);
+}
+
+// From RGB or RGBA rows that somebody else owns.
+cv::Mat OnWhite(const cv::Mat& pixels) {
+  cv::Mat bgr;
+  cv::cvtColor(pixels, bgr, cv::COLOR_RGB2BGR);
+  if (pixels.channels() == 3) return bgr;
+  cv::Mat alpha;
+  cv::extractChannel(pixels, alpha, 3);
+  cv::cvtColor(alpha, alpha, cv::COLOR_GRAY2BGR);
+  cv::multiply(~bgr, alpha, bgr, 1.0 / 255);
+  return ~bgr;
+}
+
+template <typename T, typename Free>
+auto Owned(T* handle, Free free) {
+  return std::unique_ptr<T, Free>(handle, free);
+}
+
+cv::Mat ReadHeif(const std::string& file) {
+  const auto check = [&](const heif_error& error) {
+    if (error.subcode == heif_suberror_Security_limit_exceeded) throw TooLarge(file);
+    if (error.code != heif_error_Ok) throw Damaged(file);
+  };
+  const auto context = Owned(heif_context_alloc(), heif_context_free);
+  check(heif_context_read_from_file(context.get(), file.c_str(), nullptr));
+  heif_image_handle* primary = nullptr;
+  check(heif_context_get_primary_image_handle(context.get(), &primary));
+  const auto handle = Owned(primary, heif_image_handle_release);
+  if (std::int64_t{heif_image_handle_get_width(primary)} * heif_image_handle_get_height(primary) >
+      kMaxPhotoPixels) {
+    throw TooLarge(file);
+  }
+  heif_image* decoded = nullptr;
+  check(heif_decode_image(primary, &decoded, heif_colorspace_RGB, heif_chroma_interleaved_RGBA,
+                          nullptr));
+  const auto image = Owned(decoded, heif_image_release);
+  int step = 0;
+  std::uint8_t* rows = heif_image_get_plane(decoded, heif_channel_interleaved, &step);
+  return OnWhite({heif_image_get_height(decoded, heif_channel_interleaved),
+                  heif_image_get_width(decoded, heif_channel_interleaved), CV_8UC4, rows,
+                  static_cast<std::size_t>(step)});
+}
+
+ffmpeg::FramePtr Decode(const std::string& file, AVCodecID codec) {
+  ffmpeg::Silence();
+  ffmpeg::RefusedASize();
+  const ffmpeg::Packet packet(av_packet_alloc());
+  if (av_new_packet(packet.get(), static_cast<int>(std::filesystem::file_size(file))) < 0)
+    throw TooLarge(file);
+  std::ifstream(file, std::ios::binary).read(reinterpret_cast<char*>(packet->data), packet->size);
+
+  const ffmpeg::Codec decoder(avcodec_alloc_context3(avcodec_find_decoder(codec)));
+  decoder->max_pixels = kMaxPhotoPixels;
+  // Only this decoder carries on past the end of its data. Others would refuse unknown tags.
+  if (codec == AV_CODEC_ID_MJPEG) decoder->err_recognition = AV_EF_EXPLODE;
+  ffmpeg::FramePtr frame(av_frame_alloc());
+  int status = avcodec_open2(decoder.get(), nullptr, nullptr);
+  if (status >= 0) status = avcodec_send_packet(decoder.get(), packet.get());
+  if (status >= 0) status = avcodec_receive_frame(decoder.get(), frame.get());
+  if (ffmpeg::RefusedASize() && status < 0) throw TooLarge(file);
+  if (status < 0) throw Damaged(file);
+  return frame;
+}
+
+cv::Mat ReadWithFfmpeg(const std::string& file, AVCodecID codec) {
+  ffmpeg::FramePtr frame = Decode(file, codec);
+  const auto flags = av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame->format))->flags;
+  const bool alpha = (flags & (AV_PIX_FMT_FLAG_ALPHA | AV_PIX_FMT_FLAG_PAL)) != 0;
+  const char* format = alpha ? "rgba" : "rgb24";
+  // The last copy lays out the rows forwards, which vflip does not.
+  FilterChain chain(*frame,
+                    fmt::format("scale=flags=bicubic+accurate_rnd+full_chroma_int,format={},{}copy",
+                                format, TurnFilters(*frame).value_or("")));
+  chain.Push(std::move(frame));
+  frame = chain.Pull();
+  if (!frame) throw Damaged(file);
+  return OnWhite({frame->height, frame->width, alpha ? CV_8UC4 : CV_8UC3, frame->data[0],
+                  static_cast<std::size_t>(frame->linesize[0])});
+}
+
+}  // namespace
 
 bool IsPhoto(const std::string& source) {
   std::error_code ignored;
   return KindOf(source) == SourceKind::kFile && std::filesystem::is_regular_file(source, ignored) &&
-         cv::haveImageReader(source);
+         SignatureOf(source) != nullptr;
 }
 
 Picture ReadPhoto(const std::string& file) {
-  cv::Mat bgr;
-  try {
-    bgr = cv::imread(file, cv::IMREAD_COLOR);
-  } catch (const cv::Exception&) {
-    throw Error("the photo {} is too large or damaged; save a smaller copy", file);
-  }
-  if (bgr.empty()) throw Error("the photo {} is damaged; save it again as JPEG or PNG", file);
-  return Picture(bgr);
+  RequireReadableFile(file);
+  const Signature* signature = SignatureOf(file);
+  if (signature == nullptr) throw Damaged(file);
+  if (std::filesystem::file_size(file) > kMaxPhotoBytes) throw TooLarge(file);
+  return Picture(signature->codec == AV_CODEC_ID_NONE ? ReadHeif(file)
+                                                      : ReadWithFfmpeg(file, signature->codec));
 }
 
-std::string EncodeJpeg(const cv::Mat& bgr) {
+std::string EncodeJpeg(const cv::Mat& bgr, int quality) {
   std::vector<uchar> bytes;
-  cv::imencode(".jpg", bgr, bytes, {cv::IMWRITE_JPEG_QUALITY, 95});
+  cv::imencode(".jpg", bgr, bytes, {cv::IMWRITE_JPEG_QUALITY, quality});
   return {bytes.begin(), bytes.end()};
 }
 

@@ -10,10 +10,12 @@ namespace facetally {
 // Whether the source is a still picture, judged by its first bytes and not by its name.
 bool IsPhoto(const std::string& source);
 
-// The photo, turned upright by its EXIF orientation.
+// The photo as a viewer shows it: upright, in 8 bits, and on white where it is transparent.
+// FFmpeg and libheif decode it, since cv::imread cannot refuse a size before it allocates, takes a
+// cut-off JPEG for a whole one, and gives either the orientation or the transparency.
 Picture ReadPhoto(const std::string& file);
 
-std::string EncodeJpeg(const cv::Mat& bgr);
+std::string EncodeJpeg(const cv::Mat& bgr, int quality = 95);
 // Empty if the bytes are no picture.
 cv::Mat DecodeJpeg(const std::string& bytes);
 

@@ -3,22 +3,36 @@
 #include "media/camera.h"
 #include "media/live_source.h"
 #include "media/paced_source.h"
+#include "media/reconnecting_source.h"
 #include "media/source_name.h"
 #include "media/video_reader.h"
 
 namespace facetally {
+namespace {
+
+std::unique_ptr<Source> OpenOnce(const std::string& source, const SourceOptions& options,
+                                 const std::stop_token& stop) {
+  if (KindOf(source) == SourceKind::kCamera) return OpenCamera(source, options);
+  auto reader = std::make_unique<VideoReader>(source, options, stop);
+  const bool needs_pacing = reader->info().live ? reader->arrives_in_segments() : options.paced;
+  if (needs_pacing) return std::make_unique<PacedSource>(std::move(reader), stop);
+  return reader;
+}
+
+}  // namespace
 
 std::unique_ptr<Source> OpenSource(const std::string& source, const SourceOptions& options,
                                    const std::stop_token& stop) {
-  if (KindOf(source) == SourceKind::kCamera) {
-    return std::make_unique<LiveSource>(OpenCamera(source, options), options.span, stop);
-  }
-  auto reader = std::make_unique<VideoReader>(source, options, stop);
-  const bool live = reader->info().live;
-  if (!live && !options.paced) return reader;
-  const bool needs_pacing = !live || reader->arrives_in_segments();
-  std::unique_ptr<Source> frames = std::move(reader);
-  if (needs_pacing) frames = std::make_unique<PacedSource>(std::move(frames));
+  const auto open = [source, options](const std::stop_token& until) {
+    return OpenOnce(source, options, until);
+  };
+  const bool can_return =
+      KindOf(source) == SourceKind::kCamera || KindOf(source) == SourceKind::kStream;
+  std::unique_ptr<Source> frames =
+      can_return && options.on_outage
+          ? std::make_unique<ReconnectingSource>(PublicName(source), open, options.on_outage, stop)
+          : open(stop);
+  if (!frames->info().live && !options.paced) return frames;
   return std::make_unique<LiveSource>(std::move(frames), options.span, stop);
 }
 

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <memory>
 #include <optional>
 #include <stop_token>
 #include <string>
 
+#include "core/error.h"
 #include "core/frame.h"
 
 namespace facetally {
@@ -19,8 +21,13 @@ struct TimeSpan {
 
 struct SourceOptions {
   TimeSpan span;
-  int threads = 1;     // For the decoder.
-  bool paced = false;  // Play a file at its own speed and treat it as live.
+  int threads = 1;              // For the decoder.
+  bool paced = false;           // Play a file at its own speed and treat it as live.
+  bool sound = false;           // Pass the sound on with the frames.
+  bool self_contained = false;  // Refuse playlists and other files that refer to further ones.
+  // With this, a camera or a stream that fails is opened again until it works. It is called once
+  // with the reason when an outage begins, and with nothing when that ends.
+  std::function<void(const std::optional<std::string>& trouble)> on_outage{};
   double stream_timeout_s = 10;
   int camera_width = 1280;
   int camera_height = 720;
@@ -28,10 +35,17 @@ struct SourceOptions {
 };
 
 struct SourceInfo {
-  double fps = 25;        // Nominal.
-  double duration_s = 0;  // 0 when it is not known.
-  cv::Size size{};        // As stored, before any turning; empty when it is not known.
-  bool live = false;      // Frames come at their own pace, whether or not they are read.
+  double fps = 25;         // Nominal.
+  double duration_s = 0;   // 0 when it is not known.
+  cv::Size size{};         // As stored, before any turning; empty when it is not known.
+  bool live = false;       // Frames come at their own pace, whether or not they are read.
+  bool has_sound = false;  // And it was asked for.
+};
+
+// A source is not there just now, and may come back.
+class Outage : public Error {
+ public:
+  using Error::Error;
 };
 
 // Frames in order: a file, a stream or a camera.
@@ -48,6 +62,8 @@ class Source {
   virtual std::int64_t dropped() const { return 0; }
   // Once the source has ended: what was wrong with it, if anything was.
   virtual std::optional<std::string> damage() const { return std::nullopt; }
+  // Once it has ended: the sound that followed its last frame.
+  virtual std::vector<Sound> last_sound() const { return {}; }
 };
 
 // Opens a camera index, a device, a file, a stream URL or "-", or throws with what to do.

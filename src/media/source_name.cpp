@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
+#include <regex>
 
 #include "core/error.h"
 
@@ -27,10 +28,14 @@ SourceKind KindOf(const std::string& source) {
 
 std::string PublicName(const std::string& source) {
   if (KindOf(source) != SourceKind::kStream) return source;
+  static const std::regex kSecretField("[/?&_;](user|usr|login|pass|pwd|token|key|auth)[a-z]{0,8}=",
+                                       std::regex::icase);
   const std::size_t host = source.find("://") + 3;
+  std::string rest = source.substr(host);
+  if (std::smatch field; std::regex_search(rest, field, kSecretField))
+    rest.resize(field.position());
   // The last @, since people type passwords with @, / and ? unescaped.
-  const std::size_t at = source.rfind('@');
-  const std::string rest = source.substr(at == std::string::npos || at < host ? host : at + 1);
+  rest.erase(0, rest.rfind('@') + 1);
   return source.substr(0, host) + rest.substr(0, rest.find('?'));
 }
 

@@ -11,8 +11,8 @@ enum class SourceKind : std::uint8_t { kFile, kStandardInput, kCamera, kStream }
 // is reached as "./0".
 SourceKind KindOf(const std::string& source);
 
-// The source as it may be shown and stored: a URL loses its user, password and query, all of which
-// cameras use for secrets.
+// The source as it may be shown and stored. A URL loses its user, password and query, and a path
+// is cut where it has "password=" or the like: cameras put secrets in all of these.
 std::string PublicName(const std::string& source);
 
 // Throws with what to do unless the path is something other than a folder, and can be read.

@@ -1,42 +1,18 @@
 #include "media/upright_filter.h"
 
 extern "C" {
-#include <libavfilter/buffersink.h>
-#include <libavfilter/buffersrc.h>
 #include <libavutil/pixdesc.h>
 }
 
-#include <cmath>
 #include <cstdint>
 #include <opencv2/core.hpp>
 #include <utility>
 
 #include "core/error.h"
+#include "core/limits.h"
 
 namespace facetally {
 namespace {
-
-const std::int32_t* DisplayMatrix(const AVStream& stream) {
-#if LIBAVFORMAT_VERSION_MAJOR >= 61
-  const AVPacketSideData* side =
-      av_packet_side_data_get(stream.codecpar->coded_side_data, stream.codecpar->nb_coded_side_data,
-                              AV_PKT_DATA_DISPLAYMATRIX);
-  const std::uint8_t* data = side != nullptr ? side->data : nullptr;
-#else
-  const std::uint8_t* data = av_stream_get_side_data(&stream, AV_PKT_DATA_DISPLAYMATRIX, nullptr);
-#endif
-  return reinterpret_cast<const std::int32_t*>(data);
-}
-
-// The matrix takes (x, y) to (m[0] x + m[3] y, m[1] x + m[4] y).
-std::string TurnFilters(const std::int32_t* m) {
-  if (m == nullptr) return "";
-  const bool swaps_axes = std::abs(static_cast<double>(m[1])) > std::abs(static_cast<double>(m[0]));
-  std::string filters = swaps_axes ? "transpose=cclock_flip," : "";
-  if ((swaps_axes ? m[3] : m[0]) < 0) filters += "hflip,";
-  if ((swaps_axes ? m[1] : m[4]) < 0) filters += "vflip,";
-  return filters;
-}
 
 // How YUV values stand for colours.
 struct Coding {
@@ -69,7 +45,22 @@ cv::Matx34f ToBgr(const Coding& coding) {
           y, 0,  rv, -black - 128 * rv};
 }
 
-Picture Wrap(ffmpeg::FramePtr frame, const Coding& coding) {
+Transfer TransferOf(const AVFrame& frame) {
+  if (frame.color_trc == AVCOL_TRC_SMPTE2084) return Transfer::kPq;
+  return frame.color_trc == AVCOL_TRC_ARIB_STD_B67 ? Transfer::kHlg : Transfer::kStandard;
+}
+
+bool IsInterlaced(const AVFrame& frame) {
+#ifdef AV_FRAME_FLAG_INTERLACED
+  return (frame.flags & AV_FRAME_FLAG_INTERLACED) != 0;
+#else
+  return frame.interlaced_frame != 0;
+#endif
+}
+
+Picture Wrap(ffmpeg::FramePtr frame) {
+  const Coding coding = CodingOf(*frame);
+  const Transfer transfer = TransferOf(*frame);
   const cv::Size luma(frame->width, frame->height);
   const cv::Size chroma((luma.width + 1) / 2, (luma.height + 1) / 2);
   const auto plane = [&](int i) -> cv::Mat {
@@ -82,45 +73,64 @@ Picture Wrap(ffmpeg::FramePtr frame, const Coding& coding) {
     return flipped;
   };
   std::array planes{plane(0), plane(1), plane(2)};
-  return {std::move(planes), ToBgr(coding), std::shared_ptr<AVFrame>(std::move(frame))};
-}
-
-void Check(int status) {
-  if (status < 0) throw Error("cannot convert a video frame: {}", ffmpeg::ErrorText(status));
+  return {std::move(planes), ToBgr(coding), std::shared_ptr<AVFrame>(std::move(frame)), transfer};
 }
 
 }  // namespace
 
 UprightFilter::UprightFilter(AVFormatContext& input, AVStream& stream)
-    : input_(input), stream_(stream), turn_(TurnFilters(DisplayMatrix(stream))) {}
+    : input_(input), stream_(stream), turn_(TurnFilters(stream)) {}
 
-Picture UprightFilter::Apply(ffmpeg::FramePtr frame) {
-  Coding coding = CodingOf(*frame);
-  const AVRational aspect = av_guess_sample_aspect_ratio(&input_, &stream_, frame.get());
-  const int width = aspect.num > 0 ? cvRound(frame->width * av_q2d(aspect)) : frame->width;
-  const bool planar = frame->format == AV_PIX_FMT_YUV420P || frame->format == AV_PIX_FMT_YUVJ420P;
-  if (planar && width == frame->width && turn_.empty()) return Wrap(std::move(frame), coding);
-  if (width < 1 || std::int64_t{width} * frame->height > kMaxPixels) Check(AVERROR(ERANGE));
-
-  const std::string description = fmt::format(
-      "buffer@in=video_size={}x{}:pix_fmt={}:time_base=1/1000,"
-      "scale={}:{}:in_range={}:out_range=tv,format=yuv420p,{}buffersink@out",
-      frame->width, frame->height, frame->format, width, frame->height,
-      coding.full_range ? "pc" : "tv", turn_);
-  if (description != description_) Configure(description);
-  Check(av_buffersrc_add_frame(avfilter_graph_get_filter(graph_.get(), "buffer@in"), frame.get()));
-  Check(av_buffersink_get_frame(avfilter_graph_get_filter(graph_.get(), "buffersink@out"),
-                                frame.get()));
-  coding.full_range = false;
-  return Wrap(std::move(frame), coding);
+std::string UprightFilter::FiltersFor(AVFrame& frame) {
+  turn_ = TurnFilters(frame).value_or(turn_);
+  interlaced_ = interlaced_ || IsInterlaced(frame);
+  const AVRational aspect = av_guess_sample_aspect_ratio(&input_, &stream_, &frame);
+  const double width = aspect.num > 0 ? std::round(frame.width * av_q2d(aspect)) : frame.width;
+  if (width < 1 || width * frame.height > kMaxFramePixels) {
+    throw Error("the video's pixel shape of {}:{} would stretch it past the limit of {} megapixels",
+                aspect.num, aspect.den, kMaxFramePixels / 1'000'000);
+  }
+  const bool planar = frame.format == AV_PIX_FMT_YUV420P || frame.format == AV_PIX_FMT_YUVJ420P;
+  if (planar && width == frame.width && turn_.empty() && !interlaced_) return "";
+  return fmt::format("{}scale={}:{}:in_range={}:out_range=tv,{}format=yuv420p",
+                     interlaced_ ? "bwdif=mode=send_frame:deint=interlaced," : "", width,
+                     frame.height, CodingOf(frame).full_range ? "pc" : "tv", turn_);
 }
 
-void UprightFilter::Configure(const std::string& description) {
-  graph_.reset(avfilter_graph_alloc());
-  graph_->nb_threads = 1;
-  Check(avfilter_graph_parse_ptr(graph_.get(), description.c_str(), nullptr, nullptr, nullptr));
-  Check(avfilter_graph_config(graph_.get(), nullptr));
-  description_ = description;
+void UprightFilter::Push(ffmpeg::FramePtr frame) {
+  const std::string filters = frame ? FiltersFor(*frame) : "";
+  if (filters.empty()) {
+    Drain();
+    if (frame) ready_.push_back(Wrap(std::move(frame)));
+    return;
+  }
+  const std::string recipe =
+      fmt::format("{} {} {} {}", frame->width, frame->height, frame->format, filters);
+  if (std::exchange(recipe_, recipe) != recipe) Drain();
+  if (!chain_) chain_.emplace(*frame, filters);
+  frame->pts = pushed_++;
+  chain_->Push(std::move(frame));
+  Collect();
+}
+
+std::optional<Picture> UprightFilter::Pop() {
+  if (ready_.empty()) return std::nullopt;
+  Picture picture = std::move(ready_.front());
+  ready_.pop_front();
+  return picture;
+}
+
+void UprightFilter::Collect() {
+  while (ffmpeg::FramePtr frame = chain_ ? chain_->Pull() : nullptr) {
+    frame->color_range = AVCOL_RANGE_MPEG;
+    ready_.push_back(Wrap(std::move(frame)));
+  }
+}
+
+void UprightFilter::Drain() {
+  if (chain_) chain_->Push(nullptr);
+  Collect();
+  chain_.reset();
 }
 
 }  // namespace facetally

@@ -1,9 +1,10 @@
 #pragma once
 
-#include <atomic>
-#include <chrono>
+#include <deque>
+#include <memory>
+#include <vector>
 
-#include "media/ffmpeg.h"
+#include "media/demuxer.h"
 #include "media/source.h"
 #include "media/upright_filter.h"
 
@@ -16,9 +17,10 @@ class VideoReader : public Source {
   VideoReader(const std::string& source, const SourceOptions& options, std::stop_token stop);
 
   std::optional<Frame> Read() override;
-  void Close() override { closed_ = true; }
+  void Close() override { demuxer_.Close(); }
   SourceInfo info() const override { return info_; }
   std::optional<std::string> damage() const override;
+  std::vector<Sound> last_sound() const override;
 
   // The next frame as the decoder leaves it, or null at the end.
   ffmpeg::FramePtr Decode();
@@ -27,34 +29,36 @@ class VideoReader : public Source {
   bool arrives_in_segments() const;
 
  private:
-  using Clock = std::chrono::steady_clock;
-
-  static int ShouldInterrupt(void* self);
-  bool closed() const { return closed_ || stop_.stop_requested(); }
-  void RestartTimeout();
-  void OpenInput(const std::string& source);
-  void OpenDecoder();
+  void OpenDecoder(int threads);
+  void FindSound();
   void FeedDecoder();
+  void NoteFault();
+  // Skips the frames of a live stream that piled up while it was being opened.
+  ffmpeg::FramePtr CatchUp();
   double TimeOf(const AVFrame& frame);
+  // Passes the next frame of the span to the filter. False at the end.
+  bool Advance();
+  void RequireProperEnd() const;
 
-  const std::string name_;
-  const SourceOptions options_;
-  const bool networked_;
-  const std::stop_token stop_;
-  std::atomic<bool> closed_ = false;
-  Clock::time_point deadline_ = Clock::time_point::max();
-
-  ffmpeg::Input input_;
+  Demuxer demuxer_;
+  TimeSpan span_;
   AVStream* stream_ = nullptr;
   ffmpeg::Codec decoder_;
   std::unique_ptr<UprightFilter> upright_;
+  std::deque<Moment> in_filter_;
+  bool ended_ = false;
   SourceInfo info_;
 
+  int sound_index_ = -1;
+  std::shared_ptr<const AVCodecParameters> sound_codec_;
+  std::vector<Sound> sound_;  // Not handed out yet; the times are still the stream's own.
+
+  double waited_s_ = 0;  // For the latest packet.
+  std::int64_t packets_ = 0;
   std::int64_t frames_ = 0;
   std::optional<double> origin_s_;  // The timestamp that counts as time 0.
   std::optional<double> last_time_s_;
-  int read_error_ = 0;
-  int bad_packets_ = 0;
+  std::optional<double> first_fault_s_;
 };
 
 }  // namespace facetally

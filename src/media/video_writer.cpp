@@ -1,6 +1,7 @@
 #include "media/video_writer.h"
 
 extern "C" {
+#include <libavutil/avstring.h>
 #include <libavutil/imgutils.h>
 }
 
@@ -9,19 +10,21 @@ extern "C" {
 #include <opencv2/imgproc.hpp>
 
 #include "core/error.h"
-#include "media/ffmpeg.h"
+#include "media/sound_track.h"
 
 namespace facetally {
 namespace {
 
 constexpr AVRational kTick{1, 90000};
+constexpr double kKeyFrameS = 2;
 
 void CloseOutput(AVFormatContext** output) {
   avio_closep(&(*output)->pb);
   avformat_free_context(*output);
 }
 
-const char* ContainerFor(const std::string& file) {
+const char* ContainerFor(std::string file) {
+  for (char& c : file) c = static_cast<char>(av_tolower(c));
   if (file.ends_with(".mkv")) return "matroska";
   if (file.ends_with(".mov")) return "mov";
   return file.ends_with(".ts") ? "mpegts" : "mp4";
@@ -43,97 +46,110 @@ cv::Mat FittedInto(const cv::Mat& bgr, cv::Size size) {
   return fitted;
 }
 
+Encoder H264Encoder(AVFormatContext& output, cv::Size size, double fps, bool endless,
+                    const Encoder::Checker& check) {
+  const AVCodec* codec = avcodec_find_encoder(AV_CODEC_ID_H264);
+  if (codec == nullptr) throw Error("this FFmpeg cannot write H.264; install one with libx264");
+  ffmpeg::Codec context(avcodec_alloc_context3(codec));
+  context->width = size.width;
+  context->height = size.height;
+  context->pix_fmt = AV_PIX_FMT_YUV420P;
+  context->colorspace = AVCOL_SPC_SMPTE170M;  // What cv::cvtColor produces.
+  context->color_range = AVCOL_RANGE_MPEG;
+  context->time_base = kTick;
+  context->framerate = av_d2q(fps, 100000);
+  context->max_b_frames = 0;
+  context->thread_count = 0;
+  ffmpeg::Options settings;
+  settings.Set("preset", "veryfast");
+  settings.Set("crf", "20");
+  if (endless) {
+    context->gop_size = cvCeil(kKeyFrameS * fps);
+    settings.Set("tune", "zerolatency");  // Frames held back would be lost in a crash.
+  }
+  return {output, std::move(context), settings, check};
+}
+
+using Output = ffmpeg::Owner<AVFormatContext, CloseOutput>;
+
+std::string UrlOf(const std::string& file) { return file == "-" ? "pipe:1" : "file:" + file; }
+
+Output NewOutput(const std::string& file, const Encoder::Checker& check) {
+  ffmpeg::Silence();
+  AVFormatContext* output = nullptr;
+  check(avformat_alloc_output_context2(&output, nullptr, ContainerFor(file), UrlOf(file).c_str()));
+  return Output(output);
+}
+
 }  // namespace
 
 struct VideoWriter::State {
-  std::string file;
-  ffmpeg::Owner<AVFormatContext, CloseOutput> output;
-  ffmpeg::Codec encoder;
-  AVStream* stream = nullptr;
+  State(const std::string& file, cv::Size size, double fps, bool endless)
+      : check([name = file == "-" ? "standard output" : file](int status) {
+          if (status >= 0) return;
+          throw Error("cannot write {}: {}; choose another place", name, ffmpeg::ErrorText(status));
+        }),
+        output(NewOutput(file, check)),
+        video(H264Encoder(*output, Even(size), fps, endless, check)) {}
+
+  Encoder::Checker check;
+  Output output;
+  Encoder video;
+  std::optional<SoundTrack> sound;
   std::int64_t last_pts = -1;
-
-  void Check(int status) const {
-    if (status < 0) {
-      throw Error("cannot write {}: {}; choose another place", file, ffmpeg::ErrorText(status));
-    }
-  }
-
-  void OpenEncoder(cv::Size size, double fps) {
-    const AVCodec* codec = avcodec_find_encoder(AV_CODEC_ID_H264);
-    if (codec == nullptr) throw Error("this FFmpeg cannot write H.264; install one with libx264");
-    encoder.reset(avcodec_alloc_context3(codec));
-    encoder->width = size.width;
-    encoder->height = size.height;
-    encoder->pix_fmt = AV_PIX_FMT_YUV420P;
-    encoder->colorspace = AVCOL_SPC_SMPTE170M;  // What cv::cvtColor produces.
-    encoder->color_range = AVCOL_RANGE_MPEG;
-    encoder->time_base = kTick;
-    encoder->framerate = av_d2q(fps, 100000);
-    encoder->max_b_frames = 0;
-    encoder->thread_count = 0;
-    if ((output->oformat->flags & AVFMT_GLOBALHEADER) != 0) {
-      encoder->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
-    }
-    ffmpeg::Options settings;
-    settings.Set("preset", "veryfast");
-    settings.Set("crf", "20");
-    Check(avcodec_open2(encoder.get(), codec, settings.get()));
-  }
-
-  // A null frame drains the encoder.
-  void Encode(const AVFrame* frame) const {
-    Check(avcodec_send_frame(encoder.get(), frame));
-    const ffmpeg::Packet packet(av_packet_alloc());
-    while (avcodec_receive_packet(encoder.get(), packet.get()) >= 0) {
-      packet->duration = av_rescale_q(1, av_inv_q(encoder->framerate), kTick);
-      av_packet_rescale_ts(packet.get(), kTick, stream->time_base);
-      Check(av_interleaved_write_frame(output.get(), packet.get()));
-    }
-  }
 };
 
-VideoWriter::VideoWriter(const std::string& file, cv::Size size, double fps)
-    : state_(std::make_unique<State>()) {
-  ffmpeg::Silence();
-  State& s = *state_;
-  s.file = file;
-  const std::string url = file == "-" ? "pipe:1" : "file:" + file;
-  AVFormatContext* output = nullptr;
-  s.Check(avformat_alloc_output_context2(&output, nullptr, ContainerFor(file), url.c_str()));
-  s.output.reset(output);
-  s.OpenEncoder(Even(size), fps);
+VideoWriter::VideoWriter(const std::string& file, cv::Size size, const SourceInfo& source) {
+  const bool endless = source.live || source.duration_s == 0;
+  state_ = std::make_unique<State>(file, size, source.fps, endless);
+  AVFormatContext& output = *state_->output;
+  if (source.has_sound) state_->sound.emplace(output, state_->check);
 
-  s.stream = avformat_new_stream(output, nullptr);
-  s.stream->time_base = kTick;
-  s.Check(avcodec_parameters_from_context(s.stream->codecpar, s.encoder.get()));
-  s.Check(avio_open(&output->pb, url.c_str(), AVIO_FLAG_WRITE));
+  state_->check(avio_open(&output.pb, output.url, AVIO_FLAG_WRITE));
   ffmpeg::Options settings;
-  settings.Set("movflags", output->pb->seekable != 0 ? "faststart" : "frag_keyframe+empty_moov");
-  s.Check(avformat_write_header(output, settings.get()));
+  if (endless || output.pb->seekable == 0) {
+    settings.Set("movflags", "empty_moov+default_base_moof+delay_moov");
+    settings.Set("frag_duration", "1000000");
+    settings.Set("cluster_time_limit", "1000");
+    settings.Set("flush_packets", "1");
+    settings.Set("max_interleave_delta", "500000");
+  } else {
+    settings.Set("movflags", "faststart");
+  }
+  state_->check(avformat_write_header(&output, settings.get()));
 }
 
 VideoWriter::~VideoWriter() = default;
 
 void VideoWriter::Write(const cv::Mat& bgr, double time_s) {
   State& s = *state_;
+  const AVCodecContext& format = s.video.context();
   cv::Mat yuv;
-  cv::cvtColor(FittedInto(bgr, {s.encoder->width, s.encoder->height}), yuv, cv::COLOR_BGR2YUV_I420);
+  cv::cvtColor(FittedInto(bgr, {format.width, format.height}), yuv, cv::COLOR_BGR2YUV_I420);
   const ffmpeg::FramePtr frame(av_frame_alloc());
-  frame->format = s.encoder->pix_fmt;
-  frame->width = s.encoder->width;
-  frame->height = s.encoder->height;
-  av_image_fill_arrays(frame->data, frame->linesize, yuv.data, s.encoder->pix_fmt, frame->width,
+  frame->format = format.pix_fmt;
+  frame->width = format.width;
+  frame->height = format.height;
+  av_image_fill_arrays(frame->data, frame->linesize, yuv.data, format.pix_fmt, frame->width,
                        frame->height, 1);
   s.last_pts = std::max<std::int64_t>(s.last_pts + 1, std::llround(time_s * kTick.den));
   frame->pts = s.last_pts;
-  s.Encode(frame.get());
+  s.video.Encode(frame.get());
+}
+
+void VideoWriter::Write(std::span<const Sound> sound) {
+  State& s = *state_;
+  if (!s.sound) return;
+  for (const Sound& packet : sound)
+    s.sound->Add(packet, static_cast<double>(s.last_pts) / kTick.den);
 }
 
 void VideoWriter::Finish() {
   State& s = *state_;
-  s.Encode(nullptr);
-  s.Check(av_write_trailer(s.output.get()));
-  s.Check(avio_closep(&s.output->pb));
+  s.video.Encode(nullptr);
+  if (s.sound) s.sound->Finish();
+  s.check(av_write_trailer(s.output.get()));
+  s.check(avio_closep(&s.output->pb));
 }
 
 }  // namespace facetally

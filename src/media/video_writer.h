@@ -2,21 +2,28 @@
 
 #include <memory>
 #include <opencv2/core/mat.hpp>
+#include <span>
 #include <string>
+
+#include "media/source.h"
 
 namespace facetally {
 
 // Writes H.264 that browsers play (8-bit 4:2:0), each frame at its own time. The container is MP4
-// unless the name ends in .mkv, .mov or .ts; "-" is fragmented MP4 on standard output.
+// unless the name ends in .mkv, .mov or .ts; "-" is standard output.
 class VideoWriter {
  public:
-  // Odd sizes are rounded up, since 4:2:0 needs even ones. `fps` gives the last frame its length.
-  VideoWriter(const std::string& file, cv::Size size, double fps);
+  // Odd sizes are rounded up, since 4:2:0 needs even ones. The source's rate gives the last frame
+  // its length. If it is live or has no known end, the file is written in pieces of a second, and
+  // plays even if Finish never comes.
+  VideoWriter(const std::string& file, cv::Size size, const SourceInfo& source);
   ~VideoWriter();
 
   // A picture of another size is fitted in, with black bars.
   void Write(const cv::Mat& bgr, double time_s);
-  // Completes the file, which does not play before. Throws if any of it could not be written.
+  // Ignored unless the source was said to have sound.
+  void Write(std::span<const Sound> sound);
+  // Completes the file. Throws if any of it could not be written.
   void Finish();
 
  private:

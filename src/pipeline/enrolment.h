@@ -47,7 +47,7 @@ struct SourcePlan {
   int other_people = 0;
   bool already_enrolled = false;
   std::string unusable;                // Why it has no face of this person's, if it has none.
-  std::optional<std::string> failure;  // Why it could not be read, or not all of it.
+  std::optional<std::string> failure;  // Why it could not be read.
 };
 
 struct EnrolPlan {

@@ -45,11 +45,6 @@ Origin OriginOf(const std::string& source, const TimeSpan& span) {
   return origin;
 }
 
-bool Covers(const Origin& known, const Origin& origin) {
-  return !origin.sha256.empty() && known.sha256 == origin.sha256 &&
-         known.start_s <= origin.start_s && known.end_s >= origin.end_s;
-}
-
 std::vector<SourcePlan> Identify(const EnrolRequest& request, const EnrolOptions& options) {
   std::vector<SourcePlan> plans;
   std::vector<Origin> known = request.known_origins;
@@ -84,7 +79,7 @@ std::vector<Footage> GatherAll(std::vector<SourcePlan>& plans, const FaceModels&
                                  [&](double at, double length) {
                                    progress(done + (length > 0 ? at / length : 0), total);
                                  });
-      plan.failure = footage[i].damage;
+
     } catch (const Error& error) {
       plan.failure = error.what();
     }
@@ -209,6 +204,9 @@ EnrolPlan PlanEnrolment(const EnrolRequest& request, const FaceModels& models,
 
   const DistanceScale& distances = models.distances();
   const std::vector<Footage> footage = GatherAll(plan.sources, models, options, stop, progress);
+  for (const Footage& part : footage) {
+    if (part.damage) plan.warnings.push_back(*part.damage);
+  }
   const std::vector<CastMember> cast = GroupTakes(footage, distances);
   const CastMember* chosen = Choose(cast, footage, options.face, plan);
   if (plan.refusal) return plan;

@@ -42,9 +42,12 @@ void StoreEnrolments(Gallery& gallery, const FaceModels& models, const TrainingO
     for (const EnrolPlan* plan : growing) {
       const std::optional<Person> known = gallery.Find(plan->name);
       people.push_back(known ? known->id : gallery.AddPerson(plan->name));
+      // Another process may have enrolled the same file since the plan was made.
+      const std::vector<Origin> stored = gallery.Origins(people.back());
       for (const SourcePlan& source : plan->sources) {
-        if (!source.samples.empty())
-          gallery.AddSamples(people.back(), source.origin, source.samples);
+        const auto covers = [&](const Origin& old) { return Covers(old, source.origin); };
+        if (source.samples.empty() || std::ranges::any_of(stored, covers)) continue;
+        gallery.AddSamples(people.back(), source.origin, source.samples);
       }
     }
     FitAfterGrowth(gallery, people, training);

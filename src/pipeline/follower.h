@@ -24,6 +24,12 @@ class Follower {
     return tracker_.Update(frame, found, cut);
   }
 
+  // Ends every track.
+  void Clear() {
+    tracker_.Clear();
+    anchors_.clear();
+  }
+
  private:
   // A track's last real detection.
   struct Anchor {

@@ -1,30 +1,36 @@
 #include "pipeline/gallery_watch.h"
 
-#include <chrono>
-#include <condition_variable>
-#include <mutex>
+#include <fmt/format.h>
+
 #include <utility>
 
-#include "core/error.h"
+#include "core/nap.h"
 
 namespace facetally {
 
-GalleryWatch::GalleryWatch(const Gallery& gallery, std::int64_t known_version,
-                           std::function<void()> on_change)
-    : thread_([&gallery, known_version,
-               on_change = std::move(on_change)](const std::stop_token& stop) mutable {
-        std::mutex mutex;
-        std::unique_lock lock(mutex);
-        std::condition_variable_any never;
-        while (!never.wait_for(lock, stop, std::chrono::milliseconds(500),
-                               [&] { return stop.stop_requested(); })) {
-          try {
-            const std::int64_t version = gallery.Version();
-            if (std::exchange(known_version, version) != version) on_change();
-          } catch (const Error&) {
-            continue;  // A long write holds the lock; its result is picked up afterwards.
-          }
-        }
+GalleryWatch::GalleryWatch(const std::filesystem::path& file, Loader load, Complaint complain)
+    : load_(std::move(load)),
+      complain_(std::move(complain)),
+      gallery_(file),
+      version_(gallery_.Version()),
+      slot_(load_(gallery_)),
+      thread_([this](const std::stop_token& stop) {
+        while (Nap(0.5, stop)) Refresh();
       }) {}
+
+void GalleryWatch::Refresh() {
+  const std::scoped_lock lock(mutex_);
+  try {
+    const bool reopen = failing_ || gallery_.Superseded();
+    if (reopen) gallery_ = Gallery(gallery_.path());
+    const std::int64_t version = gallery_.Version();
+    if (std::exchange(version_, version) != version || reopen) slot_.Set(load_(gallery_));
+    failing_ = false;
+  } catch (const std::exception& error) {
+    if (std::exchange(failing_, true)) return;
+    slot_.Set(load_(Gallery()));
+    complain_(fmt::format("naming nobody until this is put right: {}", error.what()));
+  }
+}
 
 }  // namespace facetally

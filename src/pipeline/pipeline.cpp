@@ -121,12 +121,16 @@ class Pipeline {
   }
 
   void Search(Token& token) {
-    if (!token.change.search) return;
+    if (!token.change.search || token.frame.is_gap()) return;
     token.found = SearchFrame(models_.detector(), token.frame.picture, SearchSize(options_));
   }
 
   void Track(Token& token) {
     const Frame& frame = token.frame;
+    if (frame.is_gap()) {
+      follower_.Clear();
+      return;
+    }
     const bool cut = token.change.cut;
     for (TrackedFace& tracked : options_.exhaustive ? follower_.Accept(frame, token.found, cut)
                                                     : follower_.Follow(frame, token.found, cut)) {
@@ -171,7 +175,7 @@ class Pipeline {
     if (token.failed) return;
     token.feedback = {std::move(outcome.appetites), {}};
     for (const FaceResult& face : outcome.faces) token.feedback.faces.push_back(face.box);
-    ++summary_.frames;
+    summary_.frames += token.frame.is_gap() ? 0 : 1;
     summary_.searches += token.change.search ? 1 : 0;
     for (std::size_t i = 0; i < token.seconds.size(); ++i) {
       summary_.stage_seconds[i] += token.seconds[i];

@@ -55,6 +55,8 @@ class Sink {
   virtual ~Sink() = default;
   virtual void OnEvent(const Event& /*event*/) {}
   virtual void OnFrame(const FrameResult& /*result*/) {}
+  // In place of frames, every few seconds while a live source is silent. Every track has left.
+  virtual void OnGap(const Moment& /*moment*/) {}
   // After the last result, even if the source or another sink failed.
   virtual void Finish() {}
 };

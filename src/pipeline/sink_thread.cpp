@@ -23,7 +23,9 @@ void SinkThread::Deliver() {
     std::erase_if(working, [&](Sink* sink) {
       return !failure_.Guard([&] {
         for (const Event& event : delivery.events) sink->OnEvent(event);
-        if (delivery.result) sink->OnFrame(*delivery.result);
+        if (!delivery.result) return;
+        const Frame& frame = delivery.result->frame;
+        frame.is_gap() ? sink->OnGap(frame.moment) : sink->OnFrame(*delivery.result);
       });
     });
   }

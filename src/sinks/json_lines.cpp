@@ -18,10 +18,9 @@ std::string Line(const Json& json) {
 double Seconds(double seconds) { return std::round(seconds * 1e3) / 1e3; }
 double Distance(double distance) { return std::round(distance * 1e4) / 1e4; }
 
-Json Box(const cv::Rect2f& box, cv::Size picture) {
-  const cv::Rect inside = cv::Rect(box) & cv::Rect({}, picture);
-  return {inside.x, inside.y, inside.width, inside.height};
-}
+Json Box(const cv::Rect& box) { return {box.x, box.y, box.width, box.height}; }
+
+Json Box(const cv::Rect& box, cv::Size picture) { return Box(box & cv::Rect({}, picture)); }
 
 void AddMoment(Json& json, const Moment& moment) {
   json["frame"] = moment.frame;
@@ -55,6 +54,31 @@ Json Identification(const Verdict& verdict, Json box) {
   return json;
 }
 
+Json PhotoFaces(const FrameResult& result) {
+  Json faces = Json::array();
+  for (const FaceResult& face : result.faces) {
+    Json entry = Identification(face.verdict, Box(face.box, result.frame.picture.size()));
+    if (face.quality.flaw) entry["flaw"] = Describe(*face.quality.flaw);
+    faces.push_back(std::move(entry));
+  }
+  return faces;
+}
+
+Json ClipFaces(std::span<const TrackSummary> tracks) {
+  Json faces = Json::array();
+  for (const TrackSummary& track : tracks) {
+    Json entry = Identification(track.conclusion, Box(track.best_box));
+    entry["time"] = Seconds(track.best_s);
+    entry["track"] = track.id;
+    entry["start"] = Seconds(track.first_s);
+    entry["end"] = Seconds(track.last_s);
+    entry["frames"] = track.frames;
+    AddVotes(entry, track.conclusion);
+    faces.push_back(std::move(entry));
+  }
+  return faces;
+}
+
 }  // namespace
 
 std::string EventJson(const std::string& source, const Event& event) {
@@ -82,29 +106,12 @@ std::string FrameJson(const std::string& source, const FrameResult& result) {
   return Line(json);
 }
 
-std::string PhotoJson(const std::string& file, const FrameResult& result) {
-  Json faces = Json::array();
-  for (const FaceResult& face : result.faces) {
-    Json entry = Identification(face.verdict, Box(face.box, result.frame.picture.size()));
-    if (face.quality.flaw) entry["flaw"] = Describe(*face.quality.flaw);
-    faces.push_back(std::move(entry));
-  }
-  return Line({{"file", file}, {"faces", faces}});
-}
-
-std::string ClipJson(const std::string& file, cv::Size size, std::span<const TrackSummary> tracks) {
-  Json faces = Json::array();
-  for (const TrackSummary& track : tracks) {
-    Json entry = Identification(track.conclusion, Box(track.best_box, size));
-    entry["time"] = Seconds(track.best_s);
-    entry["track"] = track.id;
-    entry["start"] = Seconds(track.first_s);
-    entry["end"] = Seconds(track.last_s);
-    entry["frames"] = track.frames;
-    AddVotes(entry, track.conclusion);
-    faces.push_back(std::move(entry));
-  }
-  return Line({{"file", file}, {"faces", faces}});
+std::string IdentitiesJson(const std::string& file, const Identities& identities) {
+  Json json{
+      {"file", file},
+      {"faces", identities.photo ? PhotoFaces(*identities.photo) : ClipFaces(identities.tracks)}};
+  if (identities.damage) json["warning"] = *identities.damage;
+  return Line(json);
 }
 
 std::string PeopleJson(std::span<const Person> people) {

@@ -3,6 +3,7 @@
 #include <span>
 #include <string>
 
+#include "pipeline/identify_file.h"
 #include "pipeline/results.h"
 
 // The public JSON, a line at a time. docs/output.md lists the fields: add to them, never change
@@ -12,9 +13,8 @@ namespace facetally {
 std::string EventJson(const std::string& source, const Event& event);
 std::string FrameJson(const std::string& source, const FrameResult& result);
 
-// `identify`'s line for a photo, and for a clip.
-std::string PhotoJson(const std::string& file, const FrameResult& result);
-std::string ClipJson(const std::string& file, cv::Size size, std::span<const TrackSummary> tracks);
+// `identify`'s line.
+std::string IdentitiesJson(const std::string& file, const Identities& identities);
 
 std::string PeopleJson(std::span<const Person> people);
 

@@ -107,4 +107,11 @@ cv::Mat Overlay::Draw(const FrameResult& result) {
   return image;
 }
 
+cv::Mat Overlay::DrawGap() const {
+  cv::Mat card(size_, CV_8UC3, cv::Scalar::all(32));
+  const cv::Mat label = MakeLabel("No signal", State::kPending, size_);
+  DrawLabel(card, {0, 0, size_.width, (size_.height - label.rows) / 2}, label);
+  return card;
+}
+
 }  // namespace facetally

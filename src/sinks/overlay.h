@@ -15,6 +15,8 @@ class Overlay {
  public:
   // Takes one source's frames in order.
   cv::Mat Draw(const FrameResult& result);
+  // A dark card of the last frame's size that says "No signal".
+  cv::Mat DrawGap() const;
 
  private:
   struct Mark {
@@ -24,7 +26,7 @@ class Overlay {
     cv::Mat label;
   };
 
-  cv::Size size_;
+  cv::Size size_{640, 360};
   std::map<TrackId, Mark> marks_;
 };
 

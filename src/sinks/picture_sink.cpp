@@ -4,24 +4,34 @@
 
 namespace facetally {
 
-PictureSink::PictureSink(std::string title, const SourceInfo& info, std::string recording,
+PictureSink::PictureSink(std::string title, const Source& source, std::string recording,
                          Window* window)
-    : title_(std::move(title)), info_(info), recording_(std::move(recording)), window_(window) {}
+    : title_(std::move(title)),
+      source_(source),
+      recording_(std::move(recording)),
+      window_(window) {}
 
 void PictureSink::OnFrame(const FrameResult& result) {
-  const cv::Mat image = overlay_.Draw(result);
-  const double time_s = result.frame.moment.time_s;
+  Present(overlay_.Draw(result), result.frame.moment.time_s);
+  if (writer_) writer_->Write(result.frame.sound);
+}
+
+void PictureSink::OnGap(const Moment& moment) { Present(overlay_.DrawGap(), moment.time_s); }
+
+void PictureSink::Present(const cv::Mat& image, double time_s) {
+  const SourceInfo info = source_.info();
   if (!recording_.empty()) {
-    if (!writer_) writer_.emplace(recording_, image.size(), info_.fps);
+    if (!writer_) writer_.emplace(recording_, image.size(), info);
     writer_->Write(image, time_s);
   }
-  if (window_ != nullptr) {
-    window_->Show(title_, image, info_.live ? std::nullopt : std::optional(time_s));
-  }
+  if (window_ != nullptr)
+    window_->Show(title_, image, info.live ? std::nullopt : std::optional(time_s));
 }
 
 void PictureSink::Finish() {
-  if (writer_) writer_->Finish();
+  if (!writer_) return;
+  writer_->Write(source_.last_sound());
+  writer_->Finish();
 }
 
 }  // namespace facetally

@@ -14,14 +14,16 @@ namespace facetally {
 class PictureSink : public Sink {
  public:
   // `recording` may be empty and `window` null. The file is created with the first frame.
-  PictureSink(std::string title, const SourceInfo& info, std::string recording, Window* window);
+  PictureSink(std::string title, const Source& source, std::string recording, Window* window);
 
   void OnFrame(const FrameResult& result) override;
+  void OnGap(const Moment& moment) override;
   void Finish() override;
 
  private:
+  void Present(const cv::Mat& image, double time_s);
   std::string title_;
-  SourceInfo info_;
+  const Source& source_;
   std::string recording_;
   Window* window_;
   Overlay overlay_;

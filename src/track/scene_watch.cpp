@@ -36,6 +36,10 @@ bool MovedElsewhere(const cv::Mat& before, const cv::Mat& now, cv::Size2f pictur
 }  // namespace
 
 SceneChange SceneWatch::Update(const Frame& frame, std::span<const cv::Rect2f> known_faces) {
+  if (frame.is_gap()) {
+    size_ = {};  // Which makes the next frame a cut.
+    return {};
+  }
   const Picture& picture = frame.picture;
   const double time_s = frame.moment.time_s + kRoundingS;
   const cv::Mat thumbnail =

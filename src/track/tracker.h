@@ -44,6 +44,8 @@ class Tracker {
 
   // Takes the detections of the next frame. Returns every track that lives on, by rising id.
   std::vector<TrackedFace> Update(const Frame& frame, const std::vector<Face>& faces, bool cut);
+  // Ends every track.
+  void Clear() { tracks_.clear(); }
 
  private:
   struct Track {

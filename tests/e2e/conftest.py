@@ -29,6 +29,12 @@ def user(newcomer, enrolled_gallery):
 
 
 @pytest.fixture(scope="session")
+def reader(enrolled_gallery):
+    """The same for tests that share one run, and leave the gallery alone."""
+    return User(enrolled_gallery.parents[2])
+
+
+@pytest.fixture(scope="session")
 def scene(tmp_path_factory):
     """30 frames, none of them enrolled from: actor, passenger and presenter, 400 pixels each."""
     tiles = (

@@ -1,7 +1,10 @@
 """Runs the built program as a user would, in a home of its own."""
 
+import contextlib
 import json
 import os
+import shutil
+import socket
 import subprocess
 import time
 from pathlib import Path
@@ -14,13 +17,14 @@ ACTOR, PRESENTER, PASSENGER, NO_FACE = (
     SAMPLES / f"{name}.mp4" for name in ("actor", "presenter", "passenger", "no_face")
 )
 GROUP = SAMPLES / "group.jpg"
-PATIENCE_S = 180
+PATIENCE_S = 90
 
 
 class User:
     def __init__(self, home):
         self.home = home
         self.program = PROGRAM
+        self.log = home / "log.txt"
         self.gallery = home / "data/facetally/gallery.db"
         hidden = ("DISPLAY", "WAYLAND_DISPLAY", "FACETALLY_LAUNCHER")
         self.env = {key: value for key, value in os.environ.items() if key not in hidden}
@@ -57,6 +61,17 @@ class User:
         assert self.gallery_bytes() == before
         return result.stderr
 
+    @contextlib.contextmanager
+    def running(self, *args):
+        """A command in the background, with its messages in `self.log`. It must stop cleanly."""
+        with self.log.open("w") as log, self.start(*args, stdout=log, stderr=log) as process:
+            try:
+                yield process
+                process.terminate()
+                assert process.wait(PATIENCE_S) == 0, self.log.read_text()
+            finally:
+                process.kill()
+
     def gallery_bytes(self):
         return self.gallery.read_bytes() if self.gallery.exists() else None
 
@@ -84,9 +99,37 @@ def still(clip, time_s, output, filters="null"):
     return ffmpeg("-ss", time_s, "-i", clip, "-vf", filters, "-frames:v", 1, output)
 
 
-def probe(video):
+def magick(*args):
+    """Runs ImageMagick, and returns its last argument: the output."""
+    subprocess.run([shutil.which("magick") or "convert", *map(str, args)], check=True)
+    return args[-1]
+
+
+def looped(user, clip):
+    return ffmpeg("-stream_loop", 100, "-i", clip, "-c", "copy", "-an", user.home / "long.mp4")
+
+
+def text_of(path):
+    return path.read_text() if path.exists() else ""
+
+
+def overlap(a, b):
+    """Intersection over union of two boxes."""
+    width = min(a[0] + a[2], b[0] + b[2]) - max(a[0], b[0])
+    height = min(a[1] + a[3], b[1] + b[3]) - max(a[1], b[1])
+    shared = max(width, 0) * max(height, 0)
+    return shared / (a[2] * a[3] + b[2] * b[3] - shared)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def probe(video, stream=0):
     command = ["ffprobe", "-v", "error", "-count_frames", "-show_streams", "-of", "json", video]
-    return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)["streams"][0]
+    output = subprocess.run(command, check=True, capture_output=True).stdout
+    return json.loads(output)["streams"][stream]
 
 
 def wait_for(condition):

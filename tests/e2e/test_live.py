@@ -5,7 +5,6 @@ import pty
 import shutil
 import signal
 import subprocess
-import threading
 import time
 
 import pytest
@@ -14,42 +13,12 @@ from harness import (
     PASSENGER,
     PATIENCE_S,
     PRESENTER,
-    ffmpeg,
+    looped,
     parse_lines,
     probe,
-    still,
+    text_of,
     wait_for,
 )
-
-
-def text_of(path):
-    return path.read_text() if path.exists() else ""
-
-
-def looped(user, clip):
-    return ffmpeg("-stream_loop", 100, "-i", clip, "-c", "copy", "-an", user.home / "long.mp4")
-
-
-@pytest.fixture
-def camera(serve, tmp_path):
-    """An MJPEG camera that shows the presenter until the client hangs up."""
-    jpeg = still(PRESENTER, 2, tmp_path / "frame.jpg").read_bytes()
-
-    def answer(request):
-        request.send_response(200)
-        request.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
-        request.end_headers()
-        head = (
-            f"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {len(jpeg)}\r\n\r\n".encode()
-        )
-        try:
-            for _ in range(25 * PATIENCE_S):
-                request.wfile.write(head + jpeg + b"\r\n")
-                time.sleep(0.04)
-        except ConnectionError:
-            pass
-
-    return serve(answer).replace("//", "//admin:secret@") + "/video"
 
 
 def test_a_paced_file_is_live_and_accounts_for_every_frame(user):
@@ -58,26 +27,6 @@ def test_a_paced_file_is_live_and_accounts_for_every_frame(user):
     assert all(frame["at"].endswith("Z") for frame in frames)
     assert frames[-1]["frame"] == 119
     assert f"{120 - len(frames)} dropped" in result.stderr
-
-
-def test_enrolling_from_and_running_on_a_stream_keeps_its_password_secret(newcomer, camera):
-    said = newcomer.run("enroll", "Presenter", camera, "--end", 3)
-    events = newcomer.home / "events.jsonl"
-    process = newcomer.start("run", camera, "--events", events)
-    wait_for(lambda: "Presenter" in text_of(events))
-    process.send_signal(signal.SIGINT)
-    _, messages = process.communicate(timeout=PATIENCE_S)
-    assert process.returncode == 0
-    assert "secret" not in said.stdout + said.stderr + messages + text_of(events)
-    assert b"secret" not in newcomer.gallery_bytes()
-
-
-def test_a_silent_server_times_out(user, serve):
-    release = threading.Event()
-    url = serve(lambda request: release.wait(PATIENCE_S))
-    (user.home / "c.yaml").write_text("stream:\n  timeout: 0.5\n")
-    assert "no answer in time" in user.refused("run", url, "--config", "c.yaml")
-    release.set()
 
 
 def test_ctrl_c_closes_every_output(user):

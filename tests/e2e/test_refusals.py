@@ -14,7 +14,6 @@ def test_sources_that_cannot_be_read(user, command):
     for name, content in [
         ("notes.txt", "words\n" * 999),
         ("fake.mp4", "words"),
-        ("empty.mp4", ""),
         ("fake.jpg", "x"),
     ]:
         (user.home / name).write_text(content)

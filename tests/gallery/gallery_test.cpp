@@ -77,17 +77,17 @@ TEST_CASE("a foreign, newer or broken file is refused and left alone") {
   const std::string path = scratch.Write("g.db", "");
   std::string expected;
   SUBCASE("foreign") {
-    sqlite::Database(path).Script("CREATE TABLE notes (text)");
+    sqlite::Database({}, path).Script("CREATE TABLE notes (text)");
     expected = "another program's";
   }
   SUBCASE("newer") {
     Gallery(path).Write([] {});
-    sqlite::Database(path).Script("PRAGMA user_version = 999");
+    sqlite::Database({}, path).Script("PRAGMA user_version = 999");
     expected = "upgrade facetally";
   }
   SUBCASE("not a database") {
     scratch.Write("g.db", std::string(5000, 'x'));
-    expected = "not a gallery";
+    expected = "not ours";
   }
   const std::string before = scratch.Read("g.db");
   CHECK(Has(ErrorOf([&] { Gallery(path).Write([] {}); }), expected));

@@ -6,6 +6,7 @@
 #include "core/error.h"
 #include "media/live_source.h"
 #include "media/media_folder.h"
+#include "media/reconnecting_source.h"
 #include "media/source_name.h"
 #include "media/video_writer.h"
 #include "support/scratch.h"
@@ -18,7 +19,7 @@ class ScriptedCamera : public Source {
  public:
   std::optional<Frame> Read() override {
     if (frames_ == 1) go.acquire();
-    if (frames_ < 10) return Frame{{frames_++, 0, std::nullopt}, {}};
+    if (frames_ < 10) return Frame{{frames_++, 0, std::nullopt}, Picture(cv::Mat(2, 2, CV_8UC3))};
     done.release();
     throw Error("unplugged");
   }
@@ -46,12 +47,41 @@ TEST_CASE("a live source gives the newest frame, counts the dropped, and then th
   CHECK_THROWS_WITH(live.Read(), "unplugged");
 }
 
+TEST_CASE("an unplugged camera is opened again, and each outage is told once") {
+  int openings = 0;
+  const auto open = [&](const std::stop_token& /*stop*/) -> std::unique_ptr<Source> {
+    if (++openings == 2) throw Error("there is no camera");
+    auto camera = std::make_unique<ScriptedCamera>();
+    camera->go.release();
+    return camera;
+  };
+  std::vector<std::string> told;
+  ReconnectingSource camera(
+      "0", open, [&](const auto& trouble) { told.push_back(trouble.value_or("back")); }, {});
+  for (int i = 0; i < 20; ++i) CHECK(camera.Read().has_value());
+  CHECK(openings == 3);
+  CHECK(told == std::vector<std::string>{"unplugged", "back"});
+  camera.Close();
+  CHECK_FALSE(camera.Read());
+}
+
+TEST_CASE("a silent camera gives a gap, and never its last frame again") {
+  auto owned = std::make_unique<ScriptedCamera>();
+  ScriptedCamera& camera = *owned;
+  LiveSource live(std::move(owned), {}, {});
+  CHECK_FALSE(live.Read().value_or(Frame()).is_gap());
+  const Frame gap = live.Read().value_or(Frame());
+  CHECK(gap.is_gap());
+  CHECK(gap.moment.time_s >= 2);
+  camera.go.release();
+}
+
 TEST_CASE("written video reads back with its colours and its uneven times") {
   const test::Scratch scratch;
   const cv::Scalar colour(40, 120, 220);
   const std::vector<double> times{0, 0.04, 0.5, 0.52, 1.3};
   const std::string file = scratch / "a:b %d.mp4";
-  VideoWriter writer(file, {63, 47}, 25);
+  VideoWriter writer(file, {63, 47}, {.duration_s = 1.34});
   for (const double time_s : times) writer.Write(cv::Mat(47, 63, CV_8UC3, colour), time_s);
   writer.Finish();
 
@@ -83,6 +113,8 @@ TEST_CASE("kinds of source") {
 TEST_CASE("a URL's secrets are not part of its public name") {
   CHECK(PublicName("rtsp://admin:p@ss/w?rd@camera:554/live") == "rtsp://camera:554/live");
   CHECK(PublicName("http://camera/video?user=a&pwd=b") == "http://camera/video");
+  CHECK(PublicName("http://camera/video?user=a@b.c&pwd=p@ss") == "http://camera/video");
+  CHECK(PublicName("rtsp://camera/user=admin_password=b_channel=1.sdp") == "rtsp://camera");
   CHECK(PublicName("me@home.mp4") == "me@home.mp4");
 }
 

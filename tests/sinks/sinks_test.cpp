@@ -44,7 +44,7 @@ TEST_CASE("the JSON lines are as the manual shows") {
   CHECK(FrameJson("a.mp4", result) ==
         R"({"source":"a.mp4","frame":31,"time":1.24,)"
         R"("faces":[{"track":3,"box":[0,10,35,50],"state":"unknown","name":null}]})");
-  CHECK(PhotoJson("\"a\".jpg", result) ==
+  CHECK(IdentitiesJson("\"a\".jpg", {result, {}, std::nullopt}) ==
         R"({"file":"\"a\".jpg","faces":[{"state":"unknown","name":null,"nearest":"Ada",)"
         R"("distance":0.31,"threshold":0.5,"box":[0,10,35,50]}]})");
 }

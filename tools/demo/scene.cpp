@@ -49,7 +49,7 @@ void WriteScene(const SampleClips& clips, const std::filesystem::path& file) {
   const Tile actor(clips.actor, {kActorEnrolled.end_s, 16}, 0.66);
   const Tile passenger(clips.passenger, {0, 1.9}, 0.5);
   const Tile presenter(clips.presenter, {kPresenterEnrolled.end_s}, 0.5);
-  VideoWriter writer(file, {3 * kTileWidth, kTileHeight}, kFps);
+  VideoWriter writer(file, {3 * kTileWidth, kTileHeight}, {.fps = kFps, .duration_s = kSeconds});
   for (int frame = 0; frame < kSeconds * kFps; ++frame) {
     const double time_s = 1.0 * frame / kFps;
     cv::Mat row;

@@ -2,7 +2,8 @@
 # The set-up that ./facetally and tools/test share. Source it; it installs what is missing, sets
 # $root, $build and $python, and defines build_target. All it prints goes to standard error.
 #
-# FACETALLY_TOOLCHAIN=conda|apt overrides the choice of toolchain.
+# FACETALLY_TOOLCHAIN=conda|apt overrides the choice of toolchain; asan and tsan are apt with
+# sanitizers.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 
@@ -67,13 +68,13 @@ case $toolchain in
     export PATH=$root/build/env/bin:$PATH
     python=$root/build/env/bin/python3
     ;;
-  apt)
+  apt | asan | tsan)
     command -v apt-get >/dev/null ||
       die "found neither conda nor apt; install micromamba, or build by hand (docs/install.md)"
     mapfile -t packages < <(listed_packages apt)
     apt_install "${packages[@]}"
     python=/usr/bin/python3
     ;;
-  *) die "FACETALLY_TOOLCHAIN is '$toolchain'; it must be conda or apt" ;;
+  *) die "FACETALLY_TOOLCHAIN is '$toolchain'; it must be conda, apt, asan or tsan" ;;
 esac
 export python

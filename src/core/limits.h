@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstdint>
+
+// Input past these is refused. docs/inputs.md lists them with the others.
+namespace facetally {
+
+inline constexpr std::int64_t kMaxPhotoPixels = 256'000'000;  // Phones reach 200 million.
+inline constexpr std::int64_t kMaxPhotoBytes = 1'000'000'000;
+inline constexpr std::int64_t kMaxFramePixels = 100'000'000;  // 8K video has 33 million.
+inline constexpr int kMaxFaces = 2000;                        // In one photo or frame.
+
+}  // namespace facetally

@@ -1,0 +1,87 @@
+#include "media/filter_chain.h"
+
+extern "C" {
+#include <libavfilter/buffersink.h>
+#include <libavfilter/buffersrc.h>
+}
+
+#include <cmath>
+#include <cstdint>
+#include <cstdlib>
+
+#include "core/error.h"
+
+namespace facetally {
+namespace {
+
+void Check(int status) {
+  if (status < 0) throw Error("cannot convert a picture: {}", ffmpeg::ErrorText(status));
+}
+
+// The matrix takes (x, y) to (m[0] x + m[3] y, m[1] x + m[4] y).
+std::string FiltersForMatrix(const std::uint8_t* matrix) {
+  if (matrix == nullptr) return "";
+  const auto* m = reinterpret_cast<const std::int32_t*>(matrix);
+  const bool swaps_axes = std::abs(static_cast<double>(m[1])) > std::abs(static_cast<double>(m[0]));
+  std::string filters = swaps_axes ? "transpose=cclock_flip," : "";
+  if ((swaps_axes ? m[3] : m[0]) < 0) filters += "hflip,";
+  if ((swaps_axes ? m[1] : m[4]) < 0) filters += "vflip,";
+  return filters;
+}
+
+}  // namespace
+
+FilterChain::FilterChain(const AVFrame& like, const std::string& filters)
+    : graph_(avfilter_graph_alloc()) {
+  graph_->nb_threads = 1;
+  const std::string description =
+      fmt::format("buffer@in=video_size={}x{}:pix_fmt={}:time_base=1/1000,{},buffersink@out",
+                  like.width, like.height, like.format, filters);
+  Check(avfilter_graph_parse_ptr(graph_.get(), description.c_str(), nullptr, nullptr, nullptr));
+  Check(avfilter_graph_config(graph_.get(), nullptr));
+}
+
+void FilterChain::Push(ffmpeg::FramePtr frame) {
+  Check(av_buffersrc_add_frame(avfilter_graph_get_filter(graph_.get(), "buffer@in"), frame.get()));
+}
+
+ffmpeg::FramePtr FilterChain::Pull() {
+  ffmpeg::FramePtr frame(av_frame_alloc());
+  const int status = av_buffersink_get_frame(
+      avfilter_graph_get_filter(graph_.get(), "buffersink@out"), frame.get());
+  if (status == AVERROR(EAGAIN) || status == AVERROR_EOF) return nullptr;
+  Check(status);
+  return frame;
+}
+
+std::optional<std::string> TurnFilters(const AVFrame& frame) {
+  if (const AVFrameSideData* side = av_frame_get_side_data(&frame, AV_FRAME_DATA_DISPLAYMATRIX)) {
+    return FiltersForMatrix(side->data);
+  }
+  // FFmpeg 5 makes a matrix of the tag only for JPEG.
+  constexpr std::array kByOrientation{"",
+                                      "hflip,",
+                                      "hflip,vflip,",
+                                      "vflip,",
+                                      "transpose=cclock_flip,",
+                                      "transpose=clock,",
+                                      "transpose=clock_flip,",
+                                      "transpose=cclock,"};
+  const AVDictionaryEntry* tag = av_dict_get(frame.metadata, "Orientation", nullptr, 0);
+  const auto orientation = tag != nullptr ? std::strtoul(tag->value, nullptr, 10) : 0;
+  if (orientation < 1 || orientation > kByOrientation.size()) return std::nullopt;
+  return kByOrientation[orientation - 1];
+}
+
+std::string TurnFilters(const AVStream& stream) {
+#if LIBAVFORMAT_VERSION_MAJOR >= 61
+  const AVPacketSideData* side =
+      av_packet_side_data_get(stream.codecpar->coded_side_data, stream.codecpar->nb_coded_side_data,
+                              AV_PKT_DATA_DISPLAYMATRIX);
+  return FiltersForMatrix(side != nullptr ? side->data : nullptr);
+#else
+  return FiltersForMatrix(av_stream_get_side_data(&stream, AV_PKT_DATA_DISPLAYMATRIX, nullptr));
+#endif
+}
+
+}  // namespace facetally

@@ -20,6 +20,17 @@ pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(xcb REQUIRED IMPORTED_TARGET xcb)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-cpp)
 
+# Debian builds cpp-httplib as a library. Elsewhere it is a header, used here without TLS.
+add_library(facetally_httplib INTERFACE)
+find_path(FACETALLY_HTTPLIB_DIR httplib.h REQUIRED)
+file(STRINGS ${FACETALLY_HTTPLIB_DIR}/httplib.h httplib_bodies REGEX "^inline Server::Server")
+if(httplib_bodies)
+  target_include_directories(facetally_httplib SYSTEM INTERFACE ${FACETALLY_HTTPLIB_DIR})
+else()
+  pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+  target_link_libraries(facetally_httplib INTERFACE PkgConfig::httplib)
+endif()
+
 # OpenCV 5 moved the cascade classifier to another module.
 if(OpenCV_VERSION_MAJOR GREATER_EQUAL 5)
   set(opencv_cascades opencv_xobjdetect)

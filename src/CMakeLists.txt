@@ -32,18 +32,19 @@ facetally_library(track
   PRIVATE opencv_imgproc)
 
 facetally_library(gallery
-  SOURCES gallery.cpp name.cpp schema.cpp sqlite.cpp
+  SOURCES gallery.cpp name.cpp rejections.cpp schema.cpp sightings.cpp sqlite.cpp
   PUBLIC facetally_core
   PRIVATE PkgConfig::glib PkgConfig::sqlite PkgConfig::utf8proc ZLIB::ZLIB)
 
 facetally_library(identify
-  SOURCES gallery_import.cpp image_set.cpp proposer.cpp recipe.cpp recogniser.cpp training.cpp vote.cpp
+  SOURCES audit.cpp gallery_import.cpp image_set.cpp people_edits.cpp proposer.cpp recipe.cpp
+          recogniser.cpp training.cpp vote.cpp
   PUBLIC facetally_elm facetally_gallery)
 
 facetally_library(pipeline
   SOURCES cast.cpp enrolment_plan.cpp enrolment_store.cpp follower.cpp footage.cpp
           gallery_pack.cpp gallery_watch.cpp identify_file.cpp photo_faces.cpp pipeline.cpp
-          roster.cpp sampler.cpp sink_thread.cpp
+          roster.cpp sampler.cpp sink_thread.cpp veil.cpp
   PUBLIC facetally_face facetally_identify facetally_media facetally_track)
 
 facetally_library(sinks
@@ -53,6 +54,16 @@ facetally_library(sinks
   PRIVATE nlohmann_json::nlohmann_json opencv_highgui opencv_imgproc PkgConfig::pango
           PkgConfig::xcb)
 
+facetally_library(server
+  SOURCES access.cpp body_reader.cpp corrections.cpp http_server.cpp json.cpp live_routes.cpp
+          page.cpp people_routes.cpp picture_feed.cpp sighting_log.cpp sighting_routes.cpp
+          source_feed.cpp status_routes.cpp upload_routes.cpp visit_book.cpp web_server.cpp
+  EMBED docs/openapi.yaml src/server/page/app.js src/server/page/enroll.js src/server/page/icon.svg
+        src/server/page/index.html src/server/page/live.js src/server/page/people.js
+        src/server/page/sightings.js src/server/page/style.css src/server/page/ui.js
+  PUBLIC facetally_sinks
+  PRIVATE facetally_httplib nlohmann_json::nlohmann_json PkgConfig::glib)
+
 facetally_library(config
   SOURCES config.cpp
   PUBLIC facetally_pipeline
@@ -61,8 +72,8 @@ facetally_library(config
 facetally_library(cli
   SOURCES bench.cpp cameras.cpp command_line.cpp console.cpp demo.cpp enroll.cpp eval.cpp
           gallery.cpp identify.cpp interrupt.cpp models.cpp outputs.cpp people.cpp run.cpp
-          train.cpp workspace.cpp
-  PUBLIC facetally_bench facetally_demo facetally_eval facetally_sinks
+          serve.cpp train.cpp workspace.cpp
+  PUBLIC facetally_bench facetally_demo facetally_eval facetally_server
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 # The parser runs once, and optimising it would take longer than compiling any other file.
 set_source_files_properties(cli/command_line.cpp PROPERTIES

@@ -16,9 +16,10 @@ ALLOWED = {
 }
 ALLOWED["pipeline"] = set(ALLOWED)
 ALLOWED["sinks"] = {"core", "media", "pipeline"}
+ALLOWED["server"] = set(ALLOWED)
 ALLOWED["config"] = set(ALLOWED)
 TOOLS = {path.parent.name for path in ROOT.glob("tools/*/*.h")}
-ALLOWED |= {tool: set(ALLOWED) | TOOLS for tool in TOOLS}
+ALLOWED |= {tool: (set(ALLOWED) - {"server"}) | TOOLS for tool in TOOLS}
 ALLOWED["cli"] = set(ALLOWED)
 
 

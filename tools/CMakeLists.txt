@@ -18,5 +18,5 @@ facetally_library(eval
   PRIVATE opencv_imgproc PkgConfig::glib)
 
 facetally_library(train
-  SOURCES audit.cpp calibrate.cpp redescribe.cpp subjects.cpp tune.cpp
+  SOURCES calibrate.cpp redescribe.cpp subjects.cpp tune.cpp
   PUBLIC facetally_config)

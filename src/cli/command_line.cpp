@@ -32,6 +32,7 @@ class CommandLine {
     AddDemo();
     AddEnroll();
     AddRun();
+    AddServe();
     AddIdentify();
     AddPeople();
     AddGallery();
@@ -152,8 +153,22 @@ class CommandLine {
     run.add_option("--frames", run_.frames, "JSON Lines: every frame's faces")->type_name("OUT");
     run.add_flag("--paced", run_.paced,
                  "Treat files as cameras: at their own speed, dropping frames");
+    run.add_option("--listen", run_.listen, "Serve the web page and the API")
+        ->type_name("[HOST:]PORT");
+    run.add_option("--blur", common_.blur,
+                   "Hide these faces in the window, the recording and the stream")
+        ->check(CLI::IsMember({"unknown", "known", "all"}));
     AddThreshold(run);
     AddExhaustive(run);
+  }
+
+  void AddServe() {
+    CLI::App& serve = Command(app_, "serve", "Serve the web page and the API, with no source",
+                              [this] { return Serve(common_, listen_); });
+    serve.add_option("--listen", listen_, "Beyond loopback it needs FACETALLY_TOKEN")
+        ->type_name("[HOST:]PORT")
+        ->capture_default_str();
+    AddThreshold(serve);
   }
 
   void AddIdentify() {
@@ -226,6 +241,7 @@ class CommandLine {
   RunArgs run_;
   std::vector<std::string> files_;
   std::string file_;
+  std::string listen_ = "8080";
   PeopleArgs people_;
   TrainArgs train_;
   EvalArgs eval_;

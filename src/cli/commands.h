@@ -18,6 +18,7 @@ struct CommonArgs {
   // Only some commands take these.
   std::optional<double> threshold;
   bool exhaustive = false;
+  std::string blur;
   std::optional<double> start_s;
   std::optional<double> end_s;
 };
@@ -43,8 +44,11 @@ struct RunArgs {
   std::string output;
   std::string events;
   std::string frames;
+  std::optional<std::string> listen;
 };
 int Run(const CommonArgs& common, const RunArgs& args);
+
+int Serve(const CommonArgs& common, const std::string& listen);
 
 int Identify(const CommonArgs& common, const std::vector<std::string>& arguments);
 

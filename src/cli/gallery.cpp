@@ -7,6 +7,7 @@
 #include "cli/workspace.h"
 #include "core/temp_folder.h"
 #include "core/text.h"
+#include "gallery/sightings.h"
 #include "identify/gallery_import.h"
 #include "media/source_name.h"
 
@@ -14,6 +15,18 @@ namespace facetally::cli {
 namespace {
 
 namespace fs = std::filesystem;
+
+// Drops the rejected faces from a copy, and returns the number of people in it.
+std::int64_t WithoutPassersBy(const fs::path& file) {
+  Gallery copy(file);
+  if (const std::vector<Rejection> rejections = copy.Rejections(); !rejections.empty()) {
+    copy.Write([&] {
+      for (const Rejection& rejection : rejections) copy.RemoveRejection(rejection.id);
+    });
+    copy.Scrub();
+  }
+  return copy.CountPeople();
+}
 
 // Only an earlier export may be overwritten.
 void RequireReplaceable(const std::string& file) {
@@ -43,7 +56,7 @@ int ExportGallery(const CommonArgs& common, const std::string& file) {
   const fs::path copy = folder.path() / "gallery.db";
   gallery.CopyTo(copy);
   fs::permissions(copy, fs::perms::owner_read | fs::perms::owner_write);
-  const std::int64_t people = Gallery(copy).CountPeople();
+  const std::int64_t people = WithoutPassersBy(copy);
   if (file != "-") {
     fs::rename(copy, target);
   } else if (std::ifstream in(copy, std::ios::binary);
@@ -73,6 +86,7 @@ int ImportGallery(const CommonArgs& common, const std::string& file) {
     throw Error("{} holds nobody; give a file from `gallery export`", file);
   const ImportSummary added =
       facetally::ImportGallery(from, workspace.gallery(), workspace.config().training);
+  Sightings(workspace.gallery().path()).Reconcile(workspace.gallery());
   Print(fmt::format("Imported {} of {}; the gallery has {}", Count(added.samples, "new sample"),
                     Count(added.people, "person", "people"),
                     Count(workspace.gallery().CountPeople(), "person", "people")));

@@ -8,6 +8,7 @@
 #include "core/sha256.h"
 #include "core/text.h"
 #include "gallery/name.h"
+#include "identify/people_edits.h"
 #include "identify/training.h"
 #include "media/source_name.h"
 #include "sinks/json_lines.h"
@@ -37,7 +38,7 @@ std::vector<Origin> OriginsFrom(std::vector<Origin> origins, const std::string& 
   return origins;
 }
 
-// Removes what came from `source`, and returns the number of samples that was.
+// Returns the number of samples that came from `source`, and removes them unless they are all.
 std::int64_t RemoveSource(Gallery& gallery, const Person& person, const std::string& source) {
   const std::vector<Origin> origins = OriginsFrom(gallery.Origins(person.id), source);
   if (origins.empty()) {
@@ -45,10 +46,9 @@ std::int64_t RemoveSource(Gallery& gallery, const Person& person, const std::str
                 person.name, PublicName(source));
   }
   std::int64_t samples = 0;
-  for (const Origin& origin : origins) {
-    gallery.RemoveOrigin(origin.id);
-    samples += origin.samples;
-  }
+  for (const Origin& origin : origins) samples += origin.samples;
+  if (samples == person.samples) return samples;
+  for (const Origin& origin : origins) gallery.RemoveOrigin(origin.id);
   return samples;
 }
 
@@ -109,8 +109,7 @@ int MergePeople(const CommonArgs& common, const PeopleArgs& args) {
   return ChangePerson(common, args.name,
                       [&](Gallery& gallery, const Person& from, const Config& config) {
                         const Person into = gallery.Require(args.other_name);
-                        gallery.Merge(from.id, into.id);
-                        FitAfterGrowth(gallery, {&into.id, 1}, config.training);
+                        MergePerson(gallery, from.id, into.id, config.training);
                         return fmt::format("Merged {} into {}, who now has {}", from.name,
                                            into.name, Count(from.samples + into.samples, "sample"));
                       });
@@ -122,12 +121,12 @@ int RemovePerson(const CommonArgs& common, const PeopleArgs& args) {
       common, args.name, [&](Gallery& gallery, const Person& person, const Config& config) {
         const std::int64_t removed =
             args.source ? RemoveSource(gallery, person, *args.source) : person.samples;
-        if (removed == person.samples) gallery.RemovePerson(person.id);
         ProgressBar bar("Refitting");
-        FitEveryone(gallery, config.training, bar.Interruptible());
         if (removed == person.samples) {
+          ErasePerson(gallery, person.id, config.training, bar.Interruptible());
           return fmt::format("Removed {} and their {}", person.name, Count(removed, "sample"));
         }
+        FitEveryone(gallery, config.training, bar.Interruptible());
         return fmt::format("Removed {} of {}, who keeps {}", Count(removed, "sample"), person.name,
                            person.samples - removed);
       });

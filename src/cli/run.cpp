@@ -10,6 +10,7 @@
 #include "cli/console.h"
 #include "cli/interrupt.h"
 #include "cli/outputs.h"
+#include "cli/serve.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "media/photo.h"
@@ -32,6 +33,7 @@ struct Job {
   std::string name;
   std::string recording;
   std::unique_ptr<Source> source;
+  SourceFeed* feed = nullptr;  // With --listen.
   std::atomic<double> length_s = 0;
   std::atomic<double> done_s = 0;
   std::atomic<bool> finished = false;
@@ -48,6 +50,7 @@ class Runner {
     }
     if (std::ranges::count(args.sources, "-") > 1) throw UsageError("give - as a source only once");
     const std::vector<std::string> recordings = RecordingPaths(args.output, args.sources);
+    if (args.listen) address_ = http::CheckedAddress(*args.listen, config_.server.token);
     if (args.show) window_.emplace();
 
     for (const std::string& source : args.sources) {
@@ -59,10 +62,23 @@ class Runner {
       // A stream may be late, so it opens on its own thread.
       if (KindOf(source) != SourceKind::kStream) Open(job);
     }
-    workspace.RequirePeople();
+    // The page is a way to enroll the first person, and hiding faces needs nobody.
+    if (!args.listen && config_.pipeline.blur == Blur::kNone) workspace.RequirePeople();
   }
 
-  bool Run(const FaceModels& models, const RecogniserSlot& recogniser) {
+  bool Run(Workspace& workspace) {
+    const FaceModels& models = workspace.Models();
+    GalleryWatch watch = workspace.WatchGallery();
+    const RecogniserSlot& recogniser = watch.recogniser();
+    std::optional<Serving> serving;
+    if (address_) {
+      std::vector<std::string> names;
+      names.reserve(jobs_.size());
+      for (const Job& job : jobs_) names.push_back(job.name);
+      serving.emplace(workspace, watch, *address_, names);
+      std::size_t index = 0;
+      for (Job& job : jobs_) job.feed = &serving->feed(index++);
+    }
     {
       std::vector<std::jthread> threads;
       for (Job& job : jobs_) threads.emplace_back([&] { Work(job, models, recogniser); });
@@ -89,10 +105,12 @@ class Runner {
   void Open(Job& job) const {
     SourceOptions options = config_.source;
     options.paced = args_.paced;
+    options.unhurried = args_.listen.has_value();
     options.sound = !job.recording.empty();
     options.on_outage = [&job](const std::optional<std::string>& trouble) {
       trouble ? Complain(*trouble + ". Trying again until it works.")
               : Tell(job.name + " is connected.");
+      if (trouble && job.feed != nullptr) job.feed->SetReconnecting(*trouble);
     };
     job.source = OpenSource(job.address, options, Stop().get_token());
     job.length_s = job.source->info().duration_s;
@@ -106,6 +124,7 @@ class Runner {
   }
 
   void Work(Job& job, const FaceModels& models, const RecogniserSlot& recogniser) {
+    std::optional<std::string> failure;
     try {
       if (!job.source) Open(job);
       OpenOutputs();
@@ -122,6 +141,10 @@ class Runner {
       });
       std::vector<Sink*> sinks{&attendance, &json, &progress};
       if (narrate_) sinks.push_back(&narrator);
+      if (job.feed != nullptr) {
+        job.feed->Attach(*job.source);
+        sinks.push_back(job.feed);
+      }
       if (window_ || !job.recording.empty()) sinks.push_back(&pictures);
 
       const PipelineSummary summary =
@@ -129,9 +152,12 @@ class Runner {
       Summarise(job, summary, attendance);
     } catch (const std::exception& error) {
       // Ctrl-C while waiting for a stream is no failure.
-      job.failed = job.source || !Stop().stop_requested();
-      if (job.failed) Complain(error.what());
+      if (job.source || !Stop().stop_requested()) failure = error.what();
     }
+    job.source.reset();  // Its threads may still tell the feed of an outage.
+    if (failure) Complain(*failure);
+    if (job.feed != nullptr) job.feed->SetEnded(failure);
+    job.failed = failure.has_value();
     job.finished = true;
   }
 
@@ -167,6 +193,7 @@ class Runner {
   const Config& config_;
   const RunArgs& args_;
   const bool narrate_;
+  std::optional<http::Address> address_;
   std::optional<Window> window_;
   std::list<Job> jobs_;
   std::mutex outputs_mutex_;
@@ -178,10 +205,7 @@ class Runner {
 }  // namespace
 
 int RunSources(Workspace& workspace, const RunArgs& args, bool narrate) {
-  Runner runner(workspace, args, narrate);
-  const FaceModels& models = workspace.Models();
-  const GalleryWatch watch = workspace.WatchGallery();
-  return runner.Run(models, watch.recogniser()) ? 0 : 1;
+  return Runner(workspace, args, narrate).Run(workspace) ? 0 : 1;
 }
 
 int Run(const CommonArgs& common, const RunArgs& args) {
@@ -189,7 +213,8 @@ int Run(const CommonArgs& common, const RunArgs& args) {
   std::vector<std::string> outputs = RecordingPaths(args.output, args.sources);
   outputs.insert(outputs.end(), {args.events, args.frames});
   std::vector<std::string> inputs = args.sources;
-  inputs.insert(inputs.end(), {workspace.config().gallery, common.config});
+  inputs.insert(inputs.end(), {workspace.config().gallery,
+                               Sightings::FileBeside(workspace.config().gallery), common.config});
   CheckOutputs(outputs, inputs);
   const bool no_output =
       !args.show && args.output.empty() && args.events.empty() && args.frames.empty();

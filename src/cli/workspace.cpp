@@ -29,7 +29,13 @@ Config ResolveConfig(const CommonArgs& args) {
   if (!args.gallery.empty()) config.gallery = args.gallery;
   if (config.gallery.empty()) config.gallery = DataDir() / "gallery.db";
   if (args.threshold) config.threshold = args.threshold;
+  if (const char* token = std::getenv("FACETALLY_TOKEN"); token != nullptr && *token != '\0') {
+    config.server.token = token;
+  }
   config.pipeline.exhaustive = args.exhaustive;
+  const std::map<std::string, Blur> blurs{
+      {"", Blur::kNone}, {"unknown", Blur::kUnknown}, {"known", Blur::kKnown}, {"all", Blur::kAll}};
+  config.pipeline.blur = blurs.at(args.blur);
   TimeSpan& span = config.source.span;
   span = {args.start_s.value_or(span.start_s), args.end_s.value_or(span.end_s)};
   if (span.end_s <= span.start_s) throw UsageError("--end must be later than --start");

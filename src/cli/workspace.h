@@ -14,7 +14,7 @@
 
 namespace facetally::cli {
 
-// The defaults, then the config file, then FACETALLY_MODELS, then the flags.
+// The defaults, then the config file, then the environment, then the flags.
 Config ResolveConfig(const CommonArgs& args);
 
 // Downloads what the pack lacks, with a progress bar.

@@ -47,6 +47,11 @@ Config ReadConfig(const std::filesystem::path& file) {
   fields.Add("camera.height", config.source.camera_height, 16, 8192);
   fields.Add("camera.fps", config.source.camera_fps, 1, 240);
   fields.Add("stream.timeout", config.source.stream_timeout_s, 0.1, 600);
+  fields.Add("stream.give_up", config.source.give_up_s, 0, 1e6);
+  fields.Add("server.token", config.server.token);
+  fields.Add("server.max_upload", config.server.max_upload_mb, 1, 100'000);
+  fields.Add("sightings.days", config.server.sighting_days, 0, 3650);
+  fields.Add("sightings.max", config.server.max_sightings, 1, 100'000);
   AddTrainingFields(fields, config.training);
   fields.ParseFile(file);
 

@@ -6,6 +6,7 @@
 
 #include "identify/recipe.h"
 #include "pipeline/enrolment.h"
+#include "server/options.h"
 
 namespace facetally {
 
@@ -23,6 +24,7 @@ struct Config {
   PipelineOptions pipeline;
   EnrolLimits enrol;
   TrainingOptions training;
+  ServerOptions server;
 };
 
 // The defaults, overridden by a YAML file. Paths in it are relative to the file.

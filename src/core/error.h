@@ -15,6 +15,12 @@ class Error : public std::runtime_error {
       : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
 };
 
+// One of our own files cannot be read or written; what was asked is not at fault.
+class StorageError : public Error {
+ public:
+  using Error::Error;
+};
+
 // The command line itself is wrong; the program exits with 2.
 class UsageError : public Error {
  public:

@@ -25,7 +25,7 @@ Person AsPerson(const sqlite::Statement& row) {
 
 }  // namespace
 
-Gallery::Gallery() : database_(kKind, std::nullopt) { CreateTables(database_); }
+Gallery::Gallery() : database_(kKind, std::nullopt) { Migrate(database_); }
 
 Gallery::Gallery(const std::filesystem::path& path) : Gallery() {
   path_ = std::filesystem::absolute(path);
@@ -43,10 +43,16 @@ void Gallery::Write(const std::function<void()>& change) {
     database_ = sqlite::Database(kKind, path_.string());
     on_disk_ = true;
     database_.Write([&] {
-      if (IsBlank(database_, path_)) CreateTables(database_);
+      if (!IsBlank(database_, path_)) return;
+      Migrate(database_);
+      SetSetting("id", fmt::format("{:x}", database_.Integer("SELECT abs(random() / 2)")));
     });
   }
-  database_.Write(change);
+  database_.Write([&] {
+    IsBlank(database_, path_);  // A newer facetally may have migrated it since it was opened.
+    Migrate(database_);
+    change();
+  });
 }
 
 void Gallery::Read(const std::function<void()>& look) const { database_.Read(look); }
@@ -118,6 +124,11 @@ std::optional<Person> Gallery::Find(const std::string& name) const {
   return row.Step() ? std::optional(AsPerson(row)) : std::nullopt;
 }
 
+std::optional<Person> Gallery::FindById(PersonId person) const {
+  sqlite::Statement row = database_.Query(std::string(kSelectPeople) + "WHERE id = ?", person);
+  return row.Step() ? std::optional(AsPerson(row)) : std::nullopt;
+}
+
 Person Gallery::Require(const std::string& name) const {
   if (std::optional<Person> person = Find(name)) return std::move(*person);
   throw Error("nobody is called '{}' in the gallery; `facetally people list` shows who is", name);
@@ -150,6 +161,7 @@ void Gallery::Rename(PersonId person, const std::string& name) {
 void Gallery::Merge(PersonId from, PersonId into) {
   if (from == into) throw Error("both names belong to one person; there is nothing to merge");
   database_.Execute("UPDATE origins SET person_id = ? WHERE person_id = ?", into, from);
+  database_.Execute("UPDATE rejections SET person_id = ? WHERE person_id = ?", into, from);
   RemovePerson(from);
 }
 
@@ -186,6 +198,13 @@ void Gallery::AddSamples(PersonId person, const Origin& origin, std::span<const 
 
 void Gallery::RemoveOrigin(OriginId origin) {
   database_.Execute("DELETE FROM origins WHERE id = ?", origin);
+}
+
+void Gallery::RemoveSample(SampleId sample) {
+  const OriginId origin = database_.Integer("SELECT origin_id FROM samples WHERE id = ?", sample);
+  database_.Execute("DELETE FROM samples WHERE id = ?", sample);
+  if (database_.Integer("SELECT count(*) FROM samples WHERE origin_id = ?", origin) == 0)
+    RemoveOrigin(origin);
 }
 
 std::vector<Sample> Gallery::Samples(PersonId person) const {

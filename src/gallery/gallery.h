@@ -25,7 +25,7 @@ class Gallery {
   const std::filesystem::path& path() const { return path_; }
 
   // Runs `change` as one transaction: all of it is stored or, if it throws, none.
-  // Every method below that is not const belongs inside one.
+  // Every method below that is not const belongs inside one. An older file is migrated with it.
   void Write(const std::function<void()>& change);
   // Runs `look` on one consistent state.
   void Read(const std::function<void()>& look) const;
@@ -49,6 +49,7 @@ class Gallery {
   std::vector<Person> People() const;  // By id.
   std::int64_t CountPeople() const;
   std::optional<Person> Find(const std::string& name) const;
+  std::optional<Person> FindById(PersonId person) const;
   Person Require(const std::string& name) const;  // Throws if there is nobody of that name.
   PersonId AddPerson(const std::string& name);
   PersonId LastId() const;        // The highest ever given out.
@@ -60,11 +61,18 @@ class Gallery {
   std::vector<Origin> Origins(PersonId person) const;
   void AddSamples(PersonId person, const Origin& origin, std::span<const Sample> samples);
   void RemoveOrigin(OriginId origin);
+  void RemoveSample(SampleId sample);  // And its origin, if that leaves it empty.
 
   std::vector<Sample> Samples(PersonId person) const;
   std::vector<Feature> Features(PersonId person) const;  // Those that are not empty.
   std::string Crop(SampleId sample) const;
   void SetFeature(SampleId sample, const Feature& feature);
+
+  std::vector<Rejection> Rejections() const;  // Everyone's, by id.
+  std::string RejectionCrop(RejectionId rejection) const;
+  void AddRejection(PersonId person, const Feature& feature, const std::string& jpeg);
+  void SetRejectionFeature(RejectionId rejection, const Feature& feature);
+  void RemoveRejection(RejectionId rejection);
 
   // Of everyone who has a model, by id.
   std::vector<MeanFace> MeanFaces() const;

@@ -12,6 +12,7 @@ namespace facetally {
 using PersonId = std::int64_t;
 using OriginId = std::int64_t;
 using SampleId = std::int64_t;
+using RejectionId = std::int64_t;
 
 struct Person {
   PersonId id = 0;
@@ -46,6 +47,13 @@ struct Sample {
   // The gallery fills in the rest.
   SampleId id = 0;
   OriginId origin = 0;
+};
+
+// A face that the user said is not this person.
+struct Rejection {
+  RejectionId id = 0;
+  PersonId person = 0;
+  Feature feature;  // Empty if the gallery's pack finds no face in the crop.
 };
 
 // The pack that made all the gallery's features and models.

@@ -1,5 +1,7 @@
 #include "gallery/schema.h"
 
+#include <array>
+
 #include "core/error.h"
 
 namespace facetally {
@@ -9,7 +11,7 @@ constexpr std::int64_t kApplicationId = 0x4654414C;  // "FTAL"
 
 // docs/gallery.md describes the columns. AUTOINCREMENT keeps ids from being used again. Crops have
 // a table of their own so that reading features does not page through them.
-constexpr const char* kTables = R"sql(
+constexpr const char* kFormat1 = R"sql(
 CREATE TABLE settings (
   key   TEXT PRIMARY KEY,
   value BLOB NOT NULL
@@ -48,6 +50,22 @@ CREATE TABLE models (
 );
 )sql";
 
+constexpr const char* kFormat2 = R"sql(
+CREATE TABLE rejections (
+  id        INTEGER PRIMARY KEY AUTOINCREMENT,
+  person_id INTEGER NOT NULL REFERENCES people ON DELETE CASCADE,
+  feature   BLOB NOT NULL,
+  jpeg      BLOB NOT NULL
+);
+)sql";
+
+// Step n leads from format n to n + 1. Stored galleries went through these: add, never change.
+constexpr std::array<const char*, kGalleryFormat> kSteps{kFormat1, kFormat2};
+
+std::int64_t FormatOf(const sqlite::Database& database) {
+  return database.Integer("PRAGMA user_version");
+}
+
 }  // namespace
 
 bool IsBlank(const sqlite::Database& database, const std::string& path) {
@@ -57,8 +75,7 @@ bool IsBlank(const sqlite::Database& database, const std::string& path) {
     throw Error("{} is another program's database, not a gallery; give --gallery another file",
                 path);
   }
-  if (const std::int64_t format = database.Integer("PRAGMA user_version");
-      format > kGalleryFormat) {
+  if (const std::int64_t format = FormatOf(database); format > kGalleryFormat || format < 1) {
     throw Error(
         "the gallery {} has format {}, and this facetally reads up to {}; upgrade facetally", path,
         format, kGalleryFormat);
@@ -75,10 +92,14 @@ void CheckContents(const sqlite::Database& database) {
   while (blobs.Step()) blobs.Unsealed(0);
 }
 
-void CreateTables(const sqlite::Database& database) {
-  database.Script(kTables);
-  database.Execute(fmt::format("PRAGMA application_id = {}", kApplicationId));
-  database.Execute(fmt::format("PRAGMA user_version = {}", kGalleryFormat));
+bool HasRejections(const sqlite::Database& database) { return FormatOf(database) >= 2; }
+
+void Migrate(const sqlite::Database& database) {
+  for (std::int64_t format = FormatOf(database); format < kGalleryFormat; ++format) {
+    database.Script(kSteps.at(format));
+    database.Execute(fmt::format("PRAGMA application_id = {}", kApplicationId));
+    database.Execute(fmt::format("PRAGMA user_version = {}", format + 1));
+  }
 }
 
 }  // namespace facetally

@@ -6,7 +6,7 @@
 
 namespace facetally {
 
-inline constexpr int kGalleryFormat = 1;
+inline constexpr int kGalleryFormat = 2;
 
 // Whether the database has no tables yet. Throws, and changes nothing, if it is another program's
 // or a newer facetally's.
@@ -15,7 +15,10 @@ bool IsBlank(const sqlite::Database& database, const std::string& path);
 // Throws if the structure or any blob is damaged.
 void CheckContents(const sqlite::Database& database);
 
-// Call inside a transaction.
-void CreateTables(const sqlite::Database& database);
+// An older file is read as it is, and lacks what later formats added.
+bool HasRejections(const sqlite::Database& database);
+
+// Takes a blank database or an older gallery to the present format. Call inside a transaction.
+void Migrate(const sqlite::Database& database);
 
 }  // namespace facetally

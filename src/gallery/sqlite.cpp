@@ -26,8 +26,8 @@ std::string FileOf(sqlite3* database) {
   return file != nullptr ? file : "";
 }
 
-Error Damaged(const FileKind& kind, sqlite3* database) {
-  return Error("{} {} is damaged; {}", kind.name, FileOf(database), kind.if_damaged);
+StorageError Damaged(const FileKind& kind, sqlite3* database) {
+  return StorageError("{} {} is damaged; {}", kind.name, FileOf(database), kind.if_damaged);
 }
 
 void CheckStatus(int status, const FileKind& kind, sqlite3* database) {
@@ -39,8 +39,8 @@ void CheckStatus(int status, const FileKind& kind, sqlite3* database) {
   if (status == SQLITE_BUSY)
     advice = "another facetally is changing it, so try again when that has finished";
   if (status == SQLITE_FULL) advice = "free some space and try again";
-  throw Error("cannot use {} {}: {}; {}", kind.name, FileOf(database), sqlite3_errmsg(database),
-              advice);
+  throw StorageError("cannot use {} {}: {}; {}", kind.name, FileOf(database),
+                     sqlite3_errmsg(database), advice);
 }
 
 std::string SealOf(std::string_view bytes) {
@@ -56,8 +56,8 @@ void CreatePrivateFile(const FileKind& kind, const std::filesystem::path& path) 
   g_mkdir_with_parents(path.parent_path().c_str(), 0700);
   const int handle = open(path.c_str(), O_CREAT | O_WRONLY | O_CLOEXEC, 0600);
   if (handle < 0) {
-    throw Error("cannot create {} {}: {}; {}", kind.name, path.string(), std::strerror(errno),
-                kind.if_foreign);
+    throw StorageError("cannot create {} {}: {}; {}", kind.name, path.string(),
+                       std::strerror(errno), kind.if_foreign);
   }
   close(handle);
 }
@@ -131,8 +131,8 @@ Database::Database(const FileKind& kind, const std::optional<std::string>& path)
       sqlite3_open_v2(path.value_or(":memory:").c_str(), &handle, SQLITE_OPEN_READWRITE, nullptr);
   handle_.reset(handle);
   if (status != SQLITE_OK) {
-    throw Error("cannot open {} {}; check the file, its folder and their permissions", kind.name,
-                path.value_or(""));
+    throw StorageError("cannot open {} {}; check the file, its folder and their permissions",
+                       kind.name, path.value_or(""));
   }
   sqlite3_busy_timeout(handle, kBusyTimeoutMs);
   Script("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 #include <vector>
 
@@ -34,9 +35,11 @@ struct Recogniser::Models {
   std::optional<elm::ElmClassifier> proposer;
   elm::MatrixF means;  // A column a person; empty for no shortlist.
 
+  std::multimap<PersonId, Feature> rejected;
+
   // The indices of the entries that are worth asking.
-  std::vector<int> Candidates(const elm::MatrixF& row) const {
-    if (proposer) return elm::BestColumns(proposer->Scores(row));
+  std::vector<int> Candidates(const elm::MatrixF& row, bool ask_proposer) const {
+    if (proposer && ask_proposer) return elm::BestColumns(proposer->Scores(row));
     std::vector<int> indices(entries.size());
     std::iota(indices.begin(), indices.end(), 0);
     if (means.size() == 0) return indices;
@@ -65,6 +68,10 @@ Recogniser::Recogniser(const Gallery& gallery, const ThresholdRule& rule, bool e
     models_->means = FeatureRows(means).transpose();
     elm::RequireIntact(models_->means.rows() == models_->inputs);
   }
+  for (Rejection& rejection : gallery.Rejections()) {
+    if (std::ssize(rejection.feature) == models_->inputs)
+      models_->rejected.emplace(rejection.person, std::move(rejection.feature));
+  }
   threshold_ = rule.For(people());
 }
 
@@ -72,15 +79,32 @@ Recogniser::~Recogniser() = default;
 
 std::int64_t Recogniser::people() const { return std::ssize(models_->entries); }
 
-std::optional<Match> Recogniser::Nearest(const Feature& feature) const {
+std::optional<Match> Recogniser::Nearest(const Feature& feature) const { return Best(feature, 0); }
+
+std::optional<Match> Recogniser::RunnerUp(const Feature& feature, PersonId nearest) const {
+  return Best(feature, nearest);
+}
+
+bool Recogniser::Rejects(const Match& match, const Feature& feature) const {
+  const double within = std::max(kRejectedShareOfThreshold * threshold_,
+                                 std::min<double>(match.distance, vote_threshold()));
+  const auto [first, last] = models_->rejected.equal_range(match.person);
+  return std::any_of(first, last, [&](const auto& face) {
+    return CosineDistance(feature, face.second) <= within;
+  });
+}
+
+std::optional<Match> Recogniser::Best(const Feature& feature, PersonId except) const {
   std::optional<Match> nearest;
   if (people() == 0) return nearest;
   const elm::MatrixF row = FeatureRows({&feature, 1});
   elm::RequireIntact(models_->inputs == row.cols());
-  for (const int index : models_->Candidates(row)) {
+  for (const int index : models_->Candidates(row, except == 0)) {
     const Models::Entry& entry = models_->entries[index];
     const float distance = std::max(0.0F, entry.delm.Distances(row)(0));
-    if (!nearest || distance < nearest->distance) nearest = {entry.person, entry.name, distance};
+    if (entry.person == except || (nearest && distance >= nearest->distance)) continue;
+    if (Match match{entry.person, entry.name, distance}; !Rejects(match, feature))
+      nearest = std::move(match);
   }
   return nearest;
 }

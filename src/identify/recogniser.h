@@ -25,6 +25,11 @@ struct ThresholdRule {
   double For(std::int64_t people) const;
 };
 
+// A face this near to one that the user rejected, as a share of the threshold, is that face. So is
+// any face that is nearer to the rejected one than to the person. The whole threshold would also
+// take in many faces of the real person, whom the rejected one resembles.
+inline constexpr double kRejectedShareOfThreshold = 0.75;
+
 struct Match {
   PersonId person = 0;
   std::string name;
@@ -45,11 +50,16 @@ class Recogniser {
   double vote_threshold() const { return threshold_ + vote_margin_; }
 
   // The person whose model rebuilds the feature best, however badly; in a GELML21 gallery, the
-  // person whom that proposes. Nothing if there is nobody.
+  // person whom that proposes. Nobody is offered for a face that was rejected as them.
   std::optional<Match> Nearest(const Feature& feature) const;
+  // The best of everyone else.
+  std::optional<Match> RunnerUp(const Feature& feature, PersonId nearest) const;
 
  private:
   struct Models;
+
+  std::optional<Match> Best(const Feature& feature, PersonId except) const;
+  bool Rejects(const Match& match, const Feature& feature) const;
   std::unique_ptr<Models> models_;
   double threshold_ = 0;
   double vote_margin_ = 0;

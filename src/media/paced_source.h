@@ -35,6 +35,7 @@ class PacedSource : public Source {
 
   SourceInfo info() const override { return recording_->info(); }
   std::optional<std::string> damage() const override { return recording_->damage(); }
+  std::vector<Sound> last_sound() const override { return recording_->last_sound(); }
 
  private:
   using Clock = std::chrono::steady_clock;

@@ -13,11 +13,11 @@ constexpr double kLongestPauseS = 4;
 
 }  // namespace
 
-ReconnectingSource::ReconnectingSource(std::string name, Opener open, Listener on_outage,
+ReconnectingSource::ReconnectingSource(std::string name, Opener open, SourceOptions options,
                                        const std::stop_token& stop)
     : name_(std::move(name)),
       open_(std::move(open)),
-      on_outage_(std::move(on_outage)),
+      options_(std::move(options)),
       close_on_stop_(stop, [this] { closing_.request_stop(); }) {
   while (!device_) {
     try {
@@ -31,7 +31,13 @@ ReconnectingSource::ReconnectingSource(std::string name, Opener open, Listener o
 
 bool ReconnectingSource::BackOff(const std::string& trouble) {
   if (closing_.stop_requested()) return false;
-  if (pause_s_ == 0) on_outage_(trouble);
+  if (pause_s_ == 0) {
+    options_.on_outage(trouble);
+    outage_ = {};
+  }
+  if (options_.give_up_s > 0 && outage_.seconds() >= options_.give_up_s) {
+    throw Error("gave up after {:g} s: {}", options_.give_up_s, trouble);
+  }
   pause_s_ = std::clamp(2 * pause_s_, kFirstPauseS, kLongestPauseS);
   return Nap(pause_s_, closing_.get_token());
 }
@@ -45,7 +51,7 @@ std::optional<Frame> ReconnectingSource::Read() {
       // A finished broadcast turns into a recording, which would only repeat the past.
       if (!device_->info().live) break;
       if (std::optional<Frame> frame = device_->Read()) {
-        if (std::exchange(pause_s_, 0) > 0) on_outage_(std::nullopt);
+        if (std::exchange(pause_s_, 0) > 0) options_.on_outage(std::nullopt);
         return frame;
       }
     } catch (const Error& error) {

@@ -4,6 +4,7 @@
 #include <memory>
 #include <stop_token>
 
+#include "core/stopwatch.h"
 #include "media/source.h"
 
 namespace facetally {
@@ -14,10 +15,9 @@ class ReconnectingSource : public Source {
  public:
   // The opened source must end when the token is stopped.
   using Opener = std::function<std::unique_ptr<Source>(const std::stop_token&)>;
-  using Listener = decltype(SourceOptions::on_outage);
 
   // Waits out an Outage. Any other error of the first opening is thrown, as a likely mistake.
-  ReconnectingSource(std::string name, Opener open, Listener on_outage,
+  ReconnectingSource(std::string name, Opener open, SourceOptions options,
                      const std::stop_token& stop);
 
   std::optional<Frame> Read() override;
@@ -31,16 +31,17 @@ class ReconnectingSource : public Source {
   }
 
  private:
-  // Reports the start of an outage, and waits. False once closed.
+  // Reports the start of an outage, and waits. False once closed; throws on giving up.
   bool BackOff(const std::string& trouble);
 
   const std::string name_;
   const Opener open_;
-  const Listener on_outage_;
+  const SourceOptions options_;
   std::stop_source closing_;
   std::stop_callback<std::function<void()>> close_on_stop_;
   std::unique_ptr<Source> device_;
   SourceInfo info_;
+  Stopwatch outage_;
   double pause_s_ = 0;  // 0 while all is well.
 };
 

@@ -14,7 +14,8 @@ std::unique_ptr<Source> OpenOnce(const std::string& source, const SourceOptions&
                                  const std::stop_token& stop) {
   if (KindOf(source) == SourceKind::kCamera) return OpenCamera(source, options);
   auto reader = std::make_unique<VideoReader>(source, options, stop);
-  const bool needs_pacing = reader->info().live ? reader->arrives_in_segments() : options.paced;
+  const bool needs_pacing =
+      reader->info().live ? reader->arrives_in_segments() : options.paced || options.unhurried;
   if (needs_pacing) return std::make_unique<PacedSource>(std::move(reader), stop);
   return reader;
 }
@@ -30,7 +31,7 @@ std::unique_ptr<Source> OpenSource(const std::string& source, const SourceOption
       KindOf(source) == SourceKind::kCamera || KindOf(source) == SourceKind::kStream;
   std::unique_ptr<Source> frames =
       can_return && options.on_outage
-          ? std::make_unique<ReconnectingSource>(PublicName(source), open, options.on_outage, stop)
+          ? std::make_unique<ReconnectingSource>(PublicName(source), open, options, stop)
           : open(stop);
   if (!frames->info().live && !options.paced) return frames;
   return std::make_unique<LiveSource>(std::move(frames), options.span, stop);

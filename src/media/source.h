@@ -20,14 +20,16 @@ struct TimeSpan {
 };
 
 struct SourceOptions {
-  TimeSpan span;
+  TimeSpan span{};
   int threads = 1;              // For the decoder.
   bool paced = false;           // Play a file at its own speed and treat it as live.
+  bool unhurried = false;       // Play a file no faster than its own speed, and lose no frame.
   bool sound = false;           // Pass the sound on with the frames.
   bool self_contained = false;  // Refuse playlists and other files that refer to further ones.
   // With this, a camera or a stream that fails is opened again until it works. It is called once
   // with the reason when an outage begins, and with nothing when that ends.
   std::function<void(const std::optional<std::string>& trouble)> on_outage{};
+  double give_up_s = 0;  // An outage this long ends the source with an error; 0 never.
   double stream_timeout_s = 10;
   int camera_width = 1280;
   int camera_height = 720;

@@ -13,6 +13,17 @@ bool AddsSamples(const EnrolPlan& plan) {
   return std::ranges::any_of(plan.sources, [](const SourcePlan& s) { return !s.samples.empty(); });
 }
 
+// Enrolling a face under a name takes back an earlier "not this person".
+void LiftRejections(Gallery& gallery, PersonId person, const EnrolPlan& plan, double threshold) {
+  for (const Rejection& rejection : gallery.Rejections()) {
+    if (rejection.person != person || rejection.feature.empty()) continue;
+    if (CosineDistance(rejection.feature, MeanFeature(plan.NewFeatures())) <=
+        kRejectedShareOfThreshold * threshold) {
+      gallery.RemoveRejection(rejection.id);
+    }
+  }
+}
+
 // By mean faces, since loading every model of a big gallery would cost more than the enrolment.
 void WarnOfDoubles(const std::vector<MeanFace>& everyone, double threshold, EnrolPlan& plan,
                    PersonId person) {
@@ -50,6 +61,9 @@ void StoreEnrolments(Gallery& gallery, const FaceModels& models, const TrainingO
         gallery.AddSamples(people.back(), source.origin, source.samples);
       }
     }
+    const double threshold = RuleFor(gallery, models, std::nullopt).For(gallery.CountPeople());
+    for (std::size_t i = 0; i < growing.size(); ++i)
+      LiftRejections(gallery, people[i], *growing[i], threshold);
     FitAfterGrowth(gallery, people, training);
   });
 

@@ -21,10 +21,14 @@ struct SamplingOptions {
   double spacing_s = 0.15;
 };
 
+// Whose faces are hidden.
+enum class Blur : std::uint8_t { kNone, kUnknown, kKnown, kAll };
+
 struct PipelineOptions {
   int threads = 1;
   // Search every frame at full size, and recognise every good face: the reference for accuracy.
   bool exhaustive = false;
+  Blur blur = Blur::kNone;  // Any other searches every whole frame.
   SearchOptions search;
   TrackerOptions tracker;
   QualityOptions quality;

@@ -12,6 +12,7 @@
 #include "pipeline/roster.h"
 #include "pipeline/sampler.h"
 #include "pipeline/sink_thread.h"
+#include "pipeline/veil.h"
 #include "track/scene_watch.h"
 
 namespace facetally {
@@ -23,6 +24,7 @@ constexpr std::size_t kLiveTokens = 3;
 
 constexpr int kMaxLiveBacklog = 4;
 constexpr int kLargestSearchPx = 4096;
+constexpr int kLiveBlurSearchPx = 1280;
 
 enum Stage : std::uint8_t { kRead, kSearch, kTrack, kEmbed, kVote };
 
@@ -44,8 +46,14 @@ struct Token {
   bool failed = false;
 };
 
-int SearchSize(const PipelineOptions& options) {
-  return options.exhaustive ? kLargestSearchPx : options.search.size_px;
+bool SearchesEveryFrame(const PipelineOptions& options) {
+  return options.exhaustive || options.blur != Blur::kNone;
+}
+
+int SearchSize(const PipelineOptions& options, bool live) {
+  if (!SearchesEveryFrame(options)) return options.search.size_px;
+  return options.exhaustive || !live ? kLargestSearchPx
+                                     : std::max(options.search.size_px, kLiveBlurSearchPx);
 }
 
 class Pipeline {
@@ -62,6 +70,7 @@ class Pipeline {
         follower_(models.detector(), options.tracker),
         sampler_(options),
         roster_(options.vote, models.distances()),
+        veil_(options.blur),
         failure_([&source] { source.Close(); }) {}
 
   PipelineSummary Run(const std::vector<Sink*>& sinks) {
@@ -113,7 +122,7 @@ class Pipeline {
       if (!frame) return;
       token.frame = std::move(*frame);
       token.change = scene_.Update(token.frame, token.feedback.faces);
-      token.change.search = token.change.search || options_.exhaustive;
+      token.change.search = token.change.search || SearchesEveryFrame(options_);
       more = true;
     });
     if (!more) flow.stop();
@@ -122,7 +131,7 @@ class Pipeline {
 
   void Search(Token& token) {
     if (!token.change.search || token.frame.is_gap()) return;
-    token.found = SearchFrame(models_.detector(), token.frame.picture, SearchSize(options_));
+    token.found = SearchFrame(models_.detector(), token.frame.picture, SearchSize(options_, live_));
   }
 
   void Track(Token& token) {
@@ -180,8 +189,9 @@ class Pipeline {
     for (std::size_t i = 0; i < token.seconds.size(); ++i) {
       summary_.stage_seconds[i] += token.seconds[i];
     }
-    output.Push(std::move(outcome.events),
-                FrameResult{std::move(token.frame), std::move(outcome.faces)});
+    FrameResult result{std::move(token.frame), std::move(outcome.faces)};
+    result.hidden = veil_.Update(result, token.found);
+    output.Push(std::move(outcome.events), std::move(result));
   }
 
   Source& source_;
@@ -195,6 +205,7 @@ class Pipeline {
   Follower follower_;
   Sampler sampler_;
   Roster roster_;
+  Veil veil_;
   FirstFailure failure_;
   PipelineSummary summary_;
 };
@@ -203,7 +214,7 @@ class Pipeline {
 
 void PrepareForVideo(const FaceModels& models, cv::Size frame, const PipelineOptions& options) {
   models.Prepare();
-  if (!frame.empty()) PrepareSearches(models.detector(), frame, SearchSize(options));
+  if (!frame.empty()) PrepareSearches(models.detector(), frame, SearchSize(options, /*live=*/true));
 }
 
 PipelineSummary RunPipeline(Source& source, const FaceModels& models,

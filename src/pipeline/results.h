@@ -21,11 +21,13 @@ struct FaceResult {
   // Only in the frames where the face joined its track's image set.
   Feature feature;
   cv::Mat crop;
+  bool doubtful = false;  // The verdict stands, but may be about to change.
 };
 
 struct FrameResult {
   Frame frame;
-  std::vector<FaceResult> faces;  // By rising track.
+  std::vector<FaceResult> faces;   // By rising track.
+  std::vector<cv::Rect> hidden{};  // What nobody may be shown, under PipelineOptions::blur.
 };
 
 // A track so far.

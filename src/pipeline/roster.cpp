@@ -38,7 +38,8 @@ Roster::Outcome Roster::Update(const Moment& moment, const std::vector<Observati
       outcome.faces.push_back({entry.summary.id, tracked.face.box, entry.announced,
                                observation.quality,
                                joined ? observation.feature.value_or(Feature()) : Feature(),
-                               joined ? observation.crop : cv::Mat()});
+                               joined ? observation.crop : cv::Mat(),
+                               entry.unverified || entry.strayed || IsNearMiss(entry)});
     }
     outcome.appetites[tracked.id] = AppetiteOf(entry);
     living.emplace(tracked.id, std::move(entry));
@@ -114,6 +115,12 @@ void Roster::Announce(Entry& entry, std::vector<Event>& events) const {
   if (changed) events.push_back({EventKind::kIdentified, now_, entry.announced, entry.summary});
 }
 
+bool Roster::IsNearMiss(const Entry& entry) const {
+  const Verdict& verdict = entry.set.verdict();
+  return verdict.state != State::kKnown && verdict.nearest &&
+         verdict.nearest->distance <= recogniser_->vote_threshold();
+}
+
 Appetite Roster::AppetiteOf(const Entry& entry) const {
   const Verdict& verdict = entry.set.verdict();
   // A new track's first faces are on their way already; asking would only bring too many.
@@ -121,9 +128,7 @@ Appetite Roster::AppetiteOf(const Entry& entry) const {
                          (entry.split_off || verdict.samples >= vote_.min_samples ||
                           now_.time_s - entry.summary.first_s > kFirstFacesS);
   if (entry.unverified || entry.strayed || entry.dissented || undecided) return Appetite::kEager;
-  const bool near_miss = verdict.state != State::kKnown && verdict.nearest &&
-                         verdict.nearest->distance <= recogniser_->vote_threshold();
-  return near_miss || !entry.set.ample() ? Appetite::kSteady : Appetite::kSettled;
+  return IsNearMiss(entry) || !entry.set.ample() ? Appetite::kSteady : Appetite::kSettled;
 }
 
 }  // namespace facetally

@@ -41,10 +41,9 @@ class Roster {
     Verdict announced{};
     float best_quality = -1;
     bool unverified = false;  // It may have changed hands, so its name is withheld.
-    bool split_off =
-        false;  // From a track that changed hands, so the sampler does not know it is new.
-    bool dissented = false;  // Its last face did not vote for its name.
-    bool strayed = false;    // Its last face did not look like the rest.
+    bool split_off = false;   // From a track that changed hands; the sampler does not know.
+    bool dissented = false;   // Its last face did not vote for its name.
+    bool strayed = false;     // Its last face did not look like the rest.
   };
 
   Entry Begin(const Observation& observation, std::vector<Event>& events);
@@ -53,6 +52,7 @@ class Roster {
   bool Examine(Entry& entry, const Observation& observation, std::vector<Event>& events);
   bool Belongs(const Entry& entry, const Ballot& ballot) const;
   void Announce(Entry& entry, std::vector<Event>& events) const;
+  bool IsNearMiss(const Entry& entry) const;
   Appetite AppetiteOf(const Entry& entry) const;
 
   VoteOptions vote_;

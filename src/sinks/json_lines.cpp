@@ -54,6 +54,16 @@ Json Identification(const Verdict& verdict, Json box) {
   return json;
 }
 
+Json TrackedFaces(std::span<const FaceResult> faces, cv::Size picture) {
+  Json list = Json::array();
+  for (const FaceResult& face : faces) {
+    Json entry{{"track", face.track}, {"box", Box(face.box, picture)}};
+    AddName(entry, face.verdict);
+    list.push_back(std::move(entry));
+  }
+  return list;
+}
+
 Json PhotoFaces(const FrameResult& result) {
   Json faces = Json::array();
   for (const FaceResult& face : result.faces) {
@@ -97,13 +107,12 @@ std::string EventJson(const std::string& source, const Event& event) {
 std::string FrameJson(const std::string& source, const FrameResult& result) {
   Json json{{"source", source}};
   AddMoment(json, result.frame.moment);
-  Json& faces = json["faces"] = Json::array();
-  for (const FaceResult& face : result.faces) {
-    Json entry{{"track", face.track}, {"box", Box(face.box, result.frame.picture.size())}};
-    AddName(entry, face.verdict);
-    faces.push_back(std::move(entry));
-  }
+  json["faces"] = TrackedFaces(result.faces, result.frame.picture.size());
   return Line(json);
+}
+
+std::string FacesJson(std::span<const FaceResult> faces, cv::Size picture) {
+  return Line(TrackedFaces(faces, picture));
 }
 
 std::string IdentitiesJson(const std::string& file, const Identities& identities) {

@@ -12,6 +12,7 @@ namespace facetally {
 
 std::string EventJson(const std::string& source, const Event& event);
 std::string FrameJson(const std::string& source, const FrameResult& result);
+std::string FacesJson(std::span<const FaceResult> faces, cv::Size picture);  // A frame's "faces".
 
 // `identify`'s line.
 std::string IdentitiesJson(const std::string& file, const Identities& identities);

@@ -50,6 +50,13 @@ cv::Rect2f Smoothed(const cv::Rect2f& shown, const cv::Rect2f& detected) {
           shown.br() + (detected.br() - shown.br()) * share};
 }
 
+// Four colours are all that is left. A face can be recovered from an ordinary blur or a mosaic.
+void Hide(cv::Mat area) {
+  cv::Mat colours;
+  cv::resize(area, colours, {2, 2}, 0, 0, cv::INTER_AREA);
+  cv::resize(colours, area, area.size(), 0, 0, cv::INTER_LINEAR);
+}
+
 void DrawCorners(cv::Mat& image, const cv::Rect& box, const cv::Scalar& colour, int thickness) {
   const int arm = std::min(box.width, box.height) / 4;
   for (const auto& [x, dx] : {std::pair(box.x, arm), std::pair(box.br().x, -arm)}) {
@@ -83,6 +90,7 @@ void DrawLabel(cv::Mat& image, const cv::Rect& box, const cv::Mat& label) {
 
 cv::Mat Overlay::Draw(const FrameResult& result) {
   cv::Mat image = result.frame.picture.Bgr();
+  for (const cv::Rect& area : result.hidden) Hide(image(area));
   if (std::exchange(size_, image.size()) != image.size()) marks_.clear();
 
   std::map<TrackId, Mark> marks;

@@ -8,9 +8,9 @@
 
 namespace facetally {
 
-// Draws boxes and names, at a size that follows the frame's. The three states differ in shape as
-// well as colour: a name has a green frame, "unknown" an orange one with its label, and a face
-// that is not decided yet only grey corners.
+// Hides what is to be hidden, and draws boxes and names, at a size that follows the frame's. The
+// three states differ in shape as well as colour: a name has a green frame, "unknown" an orange one
+// with its label, and a face that is not decided yet only grey corners.
 class Overlay {
  public:
   // Takes one source's frames in order.

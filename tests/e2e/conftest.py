@@ -46,6 +46,14 @@ def scene(tmp_path_factory):
     return ffmpeg(*inputs, "-filter_complex", tiles, "-an", "-frames:v", 30, output)
 
 
+@pytest.fixture(scope="session")
+def long_scene(scene):
+    """The scene forwards and backwards for eight minutes, with no jump."""
+    bounce = ["-filter_complex", "split[a][b];[b]reverse[c];[a][c]concat,scale=900:-2"]
+    once = ffmpeg("-i", scene, *bounce, scene.with_name("bounce.mp4"))
+    return ffmpeg("-stream_loop", 200, "-i", once, "-c", "copy", scene.with_name("long.mp4"))
+
+
 @pytest.fixture
 def serve():
     """serve(answer) starts a loopback HTTP server that calls answer(request), and gives its URL."""

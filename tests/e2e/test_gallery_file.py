@@ -50,6 +50,7 @@ def test_a_format_1_gallery_opens_whole_and_keeps_working(artist):
     assert names() == NAMES
     assert artist.gallery_bytes() == FIXTURE.read_bytes()
     artist.run("train")
+    assert rows(artist.gallery, "PRAGMA user_version") == [(2,)]
     assert rows(artist.gallery, "SELECT * FROM crops") == rows(FIXTURE, "SELECT * FROM crops")
     artist.run("enroll", "Circle", probes[0])
     assert artist.people()["Circle"] == 4

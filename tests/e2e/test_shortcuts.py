@@ -53,13 +53,13 @@ def test_a_face_that_enters_a_still_scene_is_found_as_soon_as_by_the_exhaustive_
 def test_a_dead_stream_does_not_hold_up_a_file(user, serve):
     release = threading.Event()
     url = serve(lambda request: release.wait(PATIENCE_S))
-    (user.home / "c.yaml").write_text("stream:\n  timeout: 600\n")
+    (user.home / "c.yaml").write_text("stream:\n  timeout: 600\n  give_up: 0.1\n")
     with user.start("run", url, PRESENTER, "--events", "-", "--config", "c.yaml") as process:
         next(line for line in process.stdout if '"left"' in line and "Presenter" in line)
         release.set()
         out, messages = process.communicate(timeout=PATIENCE_S)
     assert process.returncode == 1
-    assert "cannot open the stream" in messages
+    assert "gave up after 0.1 s: cannot open the stream" in messages
     assert parse_lines(out) == []
 
 

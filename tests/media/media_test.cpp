@@ -57,7 +57,8 @@ TEST_CASE("an unplugged camera is opened again, and each outage is told once") {
   };
   std::vector<std::string> told;
   ReconnectingSource camera(
-      "0", open, [&](const auto& trouble) { told.push_back(trouble.value_or("back")); }, {});
+      "0", open,
+      {.on_outage = [&](const auto& trouble) { told.push_back(trouble.value_or("back")); }}, {});
   for (int i = 0; i < 20; ++i) CHECK(camera.Read().has_value());
   CHECK(openings == 3);
   CHECK(told == std::vector<std::string>{"unplugged", "back"});

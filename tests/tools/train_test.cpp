@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
+#include "identify/audit.h"
 #include "support/made_up_people.h"
-#include "train/audit.h"
 #include "train/calibrate.h"
 #include "train/tune.h"
 

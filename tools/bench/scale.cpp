@@ -9,9 +9,9 @@
 #include "bench/synthetic_people.h"
 #include "core/stopwatch.h"
 #include "core/user_dirs.h"
+#include "identify/audit.h"
 #include "identify/training.h"
 #include "pipeline/gallery_pack.h"
-#include "train/audit.h"
 #include "train/subjects.h"
 
 namespace facetally {

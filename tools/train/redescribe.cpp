@@ -36,6 +36,13 @@ std::vector<LostCrops> Redescribe(Gallery& gallery, const FaceModels& models,
     }
     progress(static_cast<double>(first + count), static_cast<double>(samples.size()));
   }
+  // A rejection's feature is the mean of several faces, which one crop cannot improve on.
+  if (gallery.pack().value_or(PackRecord()).identity != models.identity()) {
+    for (const Rejection& rejection : gallery.Rejections()) {
+      const cv::Mat crop = DecodeJpeg(gallery.RejectionCrop(rejection.id));
+      gallery.SetRejectionFeature(rejection.id, models.Describe(crop).value_or(Feature()));
+    }
+  }
   AdoptPack(gallery, models);
   std::erase_if(people, [](const LostCrops& person) { return person.lost == 0; });
   return people;

@@ -1,4 +1,4 @@
-#include "train/audit.h"
+#include "identify/audit.h"
 
 #include <algorithm>
 #include <map>
@@ -10,14 +10,6 @@ namespace facetally {
 namespace {
 
 using FeaturesByOrigin = std::map<OriginId, std::vector<Feature>>;
-
-FeaturesByOrigin FeaturesOf(const Gallery& gallery, PersonId person) {
-  FeaturesByOrigin features;
-  for (Sample& sample : gallery.Samples(person)) {
-    if (!sample.feature.empty()) features[sample.origin].push_back(std::move(sample.feature));
-  }
-  return features;
-}
 
 // The person as their other origins show them, each counting the same, so that one wrong clip does
 // not outweigh a few right photos. With one origin, the person as that shows them.
@@ -31,21 +23,45 @@ Feature RestOf(const FeaturesByOrigin& person, OriginId origin) {
 
 }  // namespace
 
+std::map<SampleId, std::optional<std::string>> SuspectSamples(std::span<const Sample> samples,
+                                                              PersonId person,
+                                                              std::span<const MeanFace> everyone,
+                                                              double threshold,
+                                                              double same_person) {
+  FeaturesByOrigin own;
+  for (const Sample& sample : samples) {
+    if (!sample.feature.empty()) own[sample.origin].push_back(sample.feature);
+  }
+  std::map<OriginId, Feature> rests;
+  for (const auto& [origin, features] : own) rests[origin] = RestOf(own, origin);
+
+  std::map<SampleId, std::optional<std::string>> suspects;
+  for (const Sample& sample : samples) {
+    if (sample.feature.empty()) continue;
+    const double distance = CosineDistance(sample.feature, rests[sample.origin]);
+    if (distance <= threshold) continue;
+    if (const MeanFace* other = NearestMean(everyone, sample.feature, threshold, person)) {
+      suspects[sample.id] = other->name;
+    } else if (distance > same_person) {
+      suspects[sample.id] = std::nullopt;
+    }
+  }
+  return suspects;
+}
+
 std::vector<Suspect> FindSuspects(const Gallery& gallery, double threshold, double same_person) {
   const std::vector<MeanFace> centres = gallery.MeanFaces();
   std::vector<Suspect> suspects;
   for (const MeanFace& person : centres) {
-    FeaturesByOrigin own = FeaturesOf(gallery, person.person);
+    const std::vector<Sample> samples = gallery.Samples(person.person);
+    const auto odd = SuspectSamples(samples, person.person, centres, threshold, same_person);
+    if (odd.empty()) continue;
     for (const Origin& origin : gallery.Origins(person.person)) {
-      if (!own.contains(origin.id)) continue;
-      const Feature rest = RestOf(own, origin.id);
       Suspect suspect{person.name, origin, 0, std::nullopt};
-      for (const Feature& feature : own[origin.id]) {
-        const double distance = CosineDistance(feature, rest);
-        if (distance <= threshold) continue;
-        const MeanFace* other = NearestMean(centres, feature, threshold, person.person);
-        if (other != nullptr) suspect.resembles = other->name;
-        if (other != nullptr || distance > same_person) ++suspect.samples;
+      for (const Sample& sample : samples) {
+        if (sample.origin != origin.id || !odd.contains(sample.id)) continue;
+        ++suspect.samples;
+        if (odd.at(sample.id)) suspect.resembles = odd.at(sample.id);
       }
       if (suspect.samples > 0) suspects.push_back(std::move(suspect));
     }

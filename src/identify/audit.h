@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -19,8 +20,14 @@ struct Suspect {
   std::optional<std::string> resembles;  // Somebody else in the gallery.
 };
 
-// A sample is suspect if it is further than `threshold` from its person's other samples and nearer
-// to somebody else, or further than `same_person` in any case.
+// One person's samples that are further than `threshold` from their other ones and nearer to
+// somebody else, who is given, or further than `same_person` in any case.
+std::map<SampleId, std::optional<std::string>> SuspectSamples(std::span<const Sample> samples,
+                                                              PersonId person,
+                                                              std::span<const MeanFace> everyone,
+                                                              double threshold, double same_person);
+
+// The same for the whole gallery, by origin.
 std::vector<Suspect> FindSuspects(const Gallery& gallery, double threshold, double same_person);
 
 // Two names whose faces are within `threshold`.

@@ -1,0 +1,81 @@
+#include "server/web_server.h"
+
+#include <fmt/ranges.h>
+
+#include "server/page.h"
+
+namespace facetally {
+namespace {
+
+// The path's numbers, if it fits the pattern.
+std::optional<std::vector<std::int64_t>> Fit(std::string_view pattern, std::string_view path) {
+  std::vector<std::int64_t> ids;
+  for (std::size_t open = 0; (open = pattern.find('{')) != std::string_view::npos;) {
+    if (!path.starts_with(pattern.substr(0, open))) return std::nullopt;
+    const std::size_t end = std::min(path.find('/', open), path.size());
+    const std::optional<std::int64_t> id = http::ParseId(path.substr(open, end - open));
+    if (!id) return std::nullopt;
+    ids.push_back(*id);
+    path.remove_prefix(end);
+    pattern.remove_prefix(pattern.find('}') + 1);
+  }
+  return path == pattern ? std::optional(ids) : std::nullopt;
+}
+
+http::Server::Handler Always(http::Reply reply) {
+  return {[reply = std::move(reply)](const http::Request& /*request*/) { return reply; }};
+}
+
+}  // namespace
+
+std::vector<Route> AllRoutes() {
+  std::vector<Route> all;
+  for (const auto& some :
+       {LiveRoutes(), PeopleRoutes(), SightingRoutes(), StatusRoutes(), UploadRoutes()}) {
+    all.insert(all.end(), some.begin(), some.end());
+  }
+  return all;
+}
+
+WebServer::WebServer(Service& service, const http::Address& address)
+    : service_(service),
+      host_(address.host),
+      server_(address, std::int64_t{service.settings.server.max_upload_mb} * 1'000'000,
+              [this](http::Request& request) { return Find(request); }) {}
+
+std::string WebServer::url() const {
+  const std::string host = host_ == "0.0.0.0" || host_ == "::" ? "localhost" : host_;
+  return fmt::format("http://{}:{}/", host.find(':') == std::string::npos ? host : "[" + host + "]",
+                     server_.port());
+}
+
+http::Server::Handler WebServer::Find(http::Request& request) const {
+  const std::string& token = service_.settings.server.token;
+  if (std::optional<http::Reply> file = PageFile(request.path); file && request.method == "GET") {
+    http::Admit(request, token, /*guarded=*/false);
+    return Always(std::move(*file));
+  }
+  std::vector<std::string_view> methods;
+  for (const Route& route : routes_) {
+    std::optional<std::vector<std::int64_t>> ids = Fit(route.path, request.path);
+    if (!ids) continue;
+    methods.push_back(route.method);
+    if (route.method != request.method) continue;
+    http::Admit(request, token, route.kind != RouteKind::kOpen);
+    request.ids = std::move(*ids);
+    const auto answer = [&](const http::Request& whole) {
+      http::Reply reply = route.answer(service_, whole);
+      if (http::HasTokenInUrl(whole, token))
+        reply.headers["Cross-Origin-Resource-Policy"] = "cross-origin";
+      return reply;
+    };
+    return {answer, route.kind == RouteKind::kUpload};
+  }
+  http::Admit(request, token, /*guarded=*/true);
+  if (methods.empty())
+    throw http::Refusal(404, "there is nothing here; /api/openapi.yaml lists the routes");
+  const std::string allowed = fmt::format("{}", fmt::join(methods, ", "));
+  throw http::Refusal(405, "this route takes {}", allowed).With("Allow", allowed);
+}
+
+}  // namespace facetally

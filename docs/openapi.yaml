@@ -4,8 +4,8 @@ info:
   version: "1"
   description: >
     Later releases may add routes and fields, and will not change these. Any route can also answer
-    401 (no token, or a wrong one), 403 (another site's page, or a foreign Host) and 500 (the gallery
-    cannot be used). Every error is an Error object.
+    401 (no token, or a wrong one), 403 (another site's page, or a foreign Host), 500 (the gallery
+    cannot be used) and 503 (another process is changing it). Every error is an Error object.
 security: [{}, { bearer: [] }, { basic: [] }, { query: [] }]
 
 paths:
@@ -249,7 +249,7 @@ components:
                   source: { type: string }
                   enrolled_at: { type: string, format: date-time }
                   quality: { type: number, description: From 0 to 1 }
-                  weak: { type: boolean, description: Its quality is under 0.3 or the pack finds no face in it }
+                  weak: { type: boolean, description: Its quality is under 0.5 or the pack finds no face in it }
                   suspicious: { type: boolean, description: It is unlike the person's other samples }
                   resembles: { type: string, nullable: true }
     Source:

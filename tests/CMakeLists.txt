@@ -12,6 +12,7 @@ add_executable(unit_tests EXCLUDE_FROM_ALL
   face/search_test.cpp
   gallery/gallery_property_test.cpp
   gallery/gallery_test.cpp
+  gallery/sightings_test.cpp
   identify/identify_test.cpp
   identify/rejection_test.cpp
   identify/vote_property_test.cpp

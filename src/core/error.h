@@ -21,6 +21,12 @@ class StorageError : public Error {
   using Error::Error;
 };
 
+// Another process is writing the file, and has been for long.
+class BusyError : public StorageError {
+ public:
+  using StorageError::StorageError;
+};
+
 // The command line itself is wrong; the program exits with 2.
 class UsageError : public Error {
  public:

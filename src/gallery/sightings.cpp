@@ -1,5 +1,7 @@
 #include "gallery/sightings.h"
 
+#include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "core/error.h"
@@ -10,8 +12,6 @@ namespace {
 constexpr sqlite::FileKind kKind{"the sightings file", "move it away", "delete it"};
 constexpr std::int64_t kApplicationId = 0x46545349;  // "FTSI"
 constexpr std::int64_t kFormat = 1;
-// Stricter than a name: naming a group that holds two people would give a stranger a name.
-constexpr double kGroupShareOfThreshold = 0.85;
 
 constexpr const char* kTables = R"sql(
 CREATE TABLE owner (gallery_id TEXT NOT NULL);
@@ -68,6 +68,12 @@ void CreateTables(const sqlite::Database& database, const std::string& gallery_i
   database.Execute("INSERT INTO owner VALUES (?)", gallery_id);
   database.Execute(fmt::format("PRAGMA application_id = {}", kApplicationId));
   database.Execute(fmt::format("PRAGMA user_version = {}", kFormat));
+}
+
+// How near a face must be to join one of that many groups. Stricter than a name, and like it
+// stricter among many, since naming a group that holds two people would give a stranger a name.
+double GroupRadius(double threshold, std::int64_t groups) {
+  return threshold * (0.85 - 0.09 * std::log10(std::max(1.0, static_cast<double>(groups) / 100)));
 }
 
 // Features of an earlier pack can have another length.
@@ -147,10 +153,11 @@ void Sightings::Regroup(SightingId id) {
     return;
   }
   if (self.visits > 1) return;
-  SightingId group =
-      self.group != 0 ? self.group : 1 + database_.Integer("SELECT max(group_id) FROM sightings");
-  if (self.group == 0) group = std::max(group, id);
-  double within = kGroupShareOfThreshold * self.threshold;
+  SightingId group = self.group;
+  if (group == 0)
+    group = std::max(id, 1 + database_.Integer("SELECT max(group_id) FROM sightings"));
+  double within = GroupRadius(self.threshold,
+                              database_.Integer("SELECT count(DISTINCT group_id) FROM sightings"));
   sqlite::Statement first = database_.Query(
       "SELECT group_id, centre, min(id) FROM sightings WHERE group_id NOT NULL AND id != ?"
       " GROUP BY group_id",

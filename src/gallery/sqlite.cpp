@@ -33,11 +33,13 @@ StorageError Damaged(const FileKind& kind, sqlite3* database) {
 void CheckStatus(int status, const FileKind& kind, sqlite3* database) {
   if (status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE) return;
   if (status == SQLITE_CORRUPT) throw Damaged(kind, database);
+  if (status == SQLITE_BUSY) {
+    throw BusyError("another facetally is changing {} {}; try again when that has finished",
+                    kind.name, FileOf(database));
+  }
   std::string advice = "check the file, its folder, their permissions and the free space";
   if (status == SQLITE_NOTADB)
     advice = fmt::format("it is not ours or is damaged, so {}", kind.if_foreign);
-  if (status == SQLITE_BUSY)
-    advice = "another facetally is changing it, so try again when that has finished";
   if (status == SQLITE_FULL) advice = "free some space and try again";
   throw StorageError("cannot use {} {}: {}; {}", kind.name, FileOf(database),
                      sqlite3_errmsg(database), advice);

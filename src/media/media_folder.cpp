@@ -18,12 +18,15 @@ namespace fs = std::filesystem;
 
 // Files that claim to be media are listed even when they are broken, so that they get reported.
 constexpr auto kMediaExtensions = std::to_array<std::string_view>(
-    {".3gp", ".avi", ".flv",  ".gif", ".h264", ".heic", ".jpeg", ".jpg", ".m2ts", ".m4v",  ".mkv",
-     ".mov", ".mp4", ".mpeg", ".mpg", ".mts",  ".ogv",  ".png",  ".ts",  ".webm", ".webp", ".wmv"});
+    {".3gp",  ".avi", ".flv",   ".gif",  ".h264", ".heic", ".jpeg", ".jpg",
+     ".m2ts", ".m4v", ".mjpeg", ".mjpg", ".mkv",  ".mov",  ".mp4",  ".mpeg",
+     ".mpg",  ".mts", ".ogv",   ".png",  ".ts",   ".webm", ".webp", ".wmv"});
 
-// These hold sound, thumbnails or small copies in the same containers as photos and clips.
-constexpr auto kSidecarExtensions = std::to_array<std::string_view>(
-    {".lrv", ".m4a", ".mka", ".oga", ".ogg", ".opus", ".thm", ".wma"});
+// These hold sound, thumbnails, small copies or raw sensor data in the same containers as photos
+// and clips.
+constexpr auto kSidecarExtensions =
+    std::to_array<std::string_view>({".arw", ".cr2", ".cr3", ".dng", ".lrv", ".m4a", ".mka", ".nef",
+                                     ".oga", ".ogg", ".opus", ".thm", ".wma"});
 constexpr auto kSystemNames = std::to_array<std::string_view>(
     {"$recycle.bin", "@eadir", "__macosx", "desktop.ini", "ehthumbs.db", "thumbs.db"});
 

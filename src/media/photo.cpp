@@ -106,29 +106,36 @@ cv::Mat ReadHeif(const std::string& file) {
                   static_cast<std::size_t>(step)});
 }
 
-ffmpeg::FramePtr Decode(const std::string& file, AVCodecID codec) {
-  ffmpeg::Silence();
-  ffmpeg::RefusedASize();
-  const ffmpeg::Packet packet(av_packet_alloc());
+ffmpeg::Packet Load(const std::string& file) {
+  ffmpeg::Packet packet(av_packet_alloc());
   if (av_new_packet(packet.get(), static_cast<int>(std::filesystem::file_size(file))) < 0)
     throw TooLarge(file);
   std::ifstream(file, std::ios::binary).read(reinterpret_cast<char*>(packet->data), packet->size);
+  return packet;
+}
 
+// Null if it cannot be decoded.
+ffmpeg::FramePtr Decode(const std::string& file, const ffmpeg::Packet& packet, AVCodecID codec) {
+  ffmpeg::Silence();
+  ffmpeg::RefusedASize();
   const ffmpeg::Codec decoder(avcodec_alloc_context3(avcodec_find_decoder(codec)));
   decoder->max_pixels = kMaxPhotoPixels;
-  // Only this decoder carries on past the end of its data. Others would refuse unknown tags.
-  if (codec == AV_CODEC_ID_MJPEG) decoder->err_recognition = AV_EF_EXPLODE;
+  // Only this decoder carries on past the end of its data. A JPEG that ends properly is forgiven
+  // the small faults that some cameras make.
+  const std::string_view bytes(reinterpret_cast<const char*>(packet->data), packet->size);
+  if (codec == AV_CODEC_ID_MJPEG && !bytes.ends_with("\xFF\xD9"))
+    decoder->err_recognition = AV_EF_EXPLODE;
   ffmpeg::FramePtr frame(av_frame_alloc());
   int status = avcodec_open2(decoder.get(), nullptr, nullptr);
   if (status >= 0) status = avcodec_send_packet(decoder.get(), packet.get());
   if (status >= 0) status = avcodec_receive_frame(decoder.get(), frame.get());
   if (ffmpeg::RefusedASize() && status < 0) throw TooLarge(file);
-  if (status < 0) throw Damaged(file);
-  return frame;
+  return status < 0 ? nullptr : std::move(frame);
 }
 
 cv::Mat ReadWithFfmpeg(const std::string& file, AVCodecID codec) {
-  ffmpeg::FramePtr frame = Decode(file, codec);
+  ffmpeg::FramePtr frame = Decode(file, Load(file), codec);
+  if (!frame) throw Damaged(file);
   const auto flags = av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame->format))->flags;
   const bool alpha = (flags & (AV_PIX_FMT_FLAG_ALPHA | AV_PIX_FMT_FLAG_PAL)) != 0;
   const char* format = alpha ? "rgba" : "rgb24";
@@ -143,9 +150,25 @@ cv::Mat ReadWithFfmpeg(const std::string& file, AVCodecID codec) {
                   static_cast<std::size_t>(frame->linesize[0])});
 }
 
+// FFmpeg makes a blank picture of a TIFF that is compressed as JPEG, so it only checks the size.
+cv::Mat ReadTiff(const std::string& file) {
+  const ffmpeg::Packet packet = Load(file);
+  Decode(file, packet, AV_CODEC_ID_TIFF);
+  try {
+    // OpenCV 5's imread fails on one that lies on its side.
+    cv::Mat bgr = cv::imdecode(cv::Mat(1, packet->size, CV_8U, packet->data), cv::IMREAD_COLOR);
+    if (!bgr.empty()) return bgr;
+  } catch (const cv::Exception&) {
+    throw TooLarge(file);
+  }
+  throw Damaged(file);
+}
+
 }  // namespace
 
 bool IsPhoto(const std::string& source) {
+  // Raw MJPEG starts as a photo does.
+  if (av_match_ext(source.c_str(), "mjpeg,mjpg") != 0) return false;
   std::error_code ignored;
   return KindOf(source) == SourceKind::kFile && std::filesystem::is_regular_file(source, ignored) &&
          SignatureOf(source) != nullptr;
@@ -156,6 +179,7 @@ Picture ReadPhoto(const std::string& file) {
   const Signature* signature = SignatureOf(file);
   if (signature == nullptr) throw Damaged(file);
   if (std::filesystem::file_size(file) > kMaxPhotoBytes) throw TooLarge(file);
+  if (signature->codec == AV_CODEC_ID_TIFF) return Picture(ReadTiff(file));
   return Picture(signature->codec == AV_CODEC_ID_NONE ? ReadHeif(file)
                                                       : ReadWithFfmpeg(file, signature->codec));
 }

@@ -67,8 +67,6 @@ void VideoReader::OpenDecoder(int threads) {
   decoder_->pkt_timebase = stream_->time_base;
   decoder_->max_pixels = kMaxFramePixels;
   decoder_->opaque = input.opaque;
-  if (codec->id == AV_CODEC_ID_MJPEG)
-    decoder_->err_recognition = AV_EF_EXPLODE;  // Or it hides damage.
   decoder_->thread_count = threads;
   // Each frame thread holds a frame back, which on a live stream is delay.
   if (demuxer_.networked()) decoder_->thread_type = FF_THREAD_SLICE;

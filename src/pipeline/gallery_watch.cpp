@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "core/error.h"
 #include "core/nap.h"
 
 namespace facetally {
@@ -21,11 +22,16 @@ GalleryWatch::GalleryWatch(const std::filesystem::path& file, Loader load, Compl
 void GalleryWatch::Refresh() {
   const std::scoped_lock lock(mutex_);
   try {
-    const bool reopen = failing_ || gallery_.Superseded();
-    if (reopen) gallery_ = Gallery(gallery_.path());
+    if (failing_ || gallery_.Superseded()) {
+      gallery_ = Gallery(gallery_.path());
+      version_.reset();
+    }
     const std::int64_t version = gallery_.Version();
-    if (std::exchange(version_, version) != version || reopen) slot_.Set(load_(gallery_));
+    if (version != version_) slot_.Set(load_(gallery_));
+    version_ = version;
     failing_ = false;
+  } catch (const BusyError&) {
+    return;  // A long `train`, whose result is picked up afterwards.
   } catch (const std::exception& error) {
     if (std::exchange(failing_, true)) return;
     slot_.Set(load_(Gallery()));

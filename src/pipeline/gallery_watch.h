@@ -29,7 +29,7 @@ class GalleryWatch {
   const Complaint complain_;
   std::mutex mutex_;
   Gallery gallery_;
-  std::int64_t version_;
+  std::optional<std::int64_t> version_;  // Of what is loaded.
   bool failing_ = false;
   RecogniserSlot slot_;
   std::jthread thread_;

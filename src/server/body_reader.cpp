@@ -52,7 +52,7 @@ bool BodyReader::Take(std::string_view bytes) {
   return Attempt([&] {
     RequireRoom(taken_ += std::ssize(bytes));
     if (text_ == nullptr) {
-      if (!file_.write(bytes.data(), std::ssize(bytes))) CloseFile();
+      if (!(file_ << bytes)) CloseFile();
     } else if (std::ssize(text_->append(bytes)) > kMaxTextBytes) {
       throw Refusal(413, "a field has at most {} bytes; send a file in the field \"file\"",
                     kMaxTextBytes);

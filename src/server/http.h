@@ -17,7 +17,8 @@ namespace facetally::http {
 
 using Fields = std::map<std::string, std::string>;
 
-// A refusal with its own status. Any other Error is a 422, and a StorageError a 500.
+// A refusal with its own status. A BusyError is a 503, a StorageError a 500, and any other Error a
+// 422.
 class Refusal : public Error {
  public:
   template <typename... Args>

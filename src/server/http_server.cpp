@@ -43,6 +43,8 @@ Reply ReplyOrError(const Work& work) {
     Reply reply = ErrorReply(refusal.status(), refusal.what());
     reply.headers = refusal.headers();
     return reply;
+  } catch (const BusyError& error) {
+    return ErrorReply(503, error.what());
   } catch (const StorageError& error) {
     return ErrorReply(500, error.what());
   } catch (const Error& error) {

@@ -10,7 +10,7 @@
 namespace facetally::api {
 namespace {
 
-constexpr float kWeakQuality = 0.3F;
+constexpr float kWeakQuality = 0.5F;
 
 // Runs `look` on one state of the gallery and the person whom the path names.
 template <typename Look>

@@ -1,5 +1,7 @@
 #include "server/sighting_log.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 

@@ -1,5 +1,7 @@
 #include "server/visit_book.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "core/text.h"

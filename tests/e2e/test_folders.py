@@ -22,6 +22,7 @@ def test_a_folder_full_of_clutter(newcomer):
         "IMG.JPG.json": b"{}",
         "clip.srt": b"1\n00:00:00,000 --> 00:00:01,000\nHello\n",
         "clip.THM": jpeg,
+        "IMG.NEF": b"MM\0*\0\0\0\10",
     }
     for name, content in (wanted | clutter).items():
         (folder / name).write_bytes(content)

@@ -1,5 +1,6 @@
 """One portrait in the forms that real photos take gives the same name and the same box."""
 
+import shutil
 import struct
 import subprocess
 import zlib
@@ -81,6 +82,7 @@ FORMS |= {
     "lossless.webp": converted("-define", "webp:lossless=true"),
     "plain.bmp": converted(),
     "plain.tiff": converted("-compress", "lzw"),
+    "jpeg.tiff": converted("-compress", "jpeg"),
     "plain.ppm": converted(),
     "progressive.jpg": converted("-interlace", "JPEG"),
     "motion.jpg": with_a_clip_appended,
@@ -121,10 +123,19 @@ def answers(reader, portrait, tmp_path_factory):
 @pytest.mark.parametrize("name", FORMS)
 def test_same_name_and_box(answers, box, name):
     version = subprocess.run(["ffmpeg", "-version"], capture_output=True, text=True).stdout
-    if name in ("exif-6.png", "exif-6.tiff") and version.startswith("ffmpeg version 5"):
-        pytest.skip("FFmpeg 5 does not read the orientation of PNG and TIFF")
+    if name == "exif-6.png" and version.startswith("ffmpeg version 5"):
+        pytest.skip("FFmpeg 5 does not read the orientation of a PNG")
     assert [face["name"] for face in answers[name]] == ["Actor"]
     assert overlap(answers[name][0]["box"], box) > 0.85
+
+
+def test_a_heic_that_a_phone_stored_on_its_side(user, portrait, box):
+    if not shutil.which("magick"):
+        pytest.skip("needs ImageMagick 7, to write a HEIC's rotation")
+    photo = magick(portrait, *STORED[6], "-orient", "RightTop", user.home / "a.heic")
+    assert b"irot" in photo.read_bytes()
+    (face,) = user.json("identify", photo)[0]["faces"]
+    assert face["name"] == "Actor" and overlap(face["box"], box) > 0.85
 
 
 def test_a_face_that_is_wholly_transparent_is_not_there(user, portrait):

@@ -121,6 +121,7 @@ FORMS = {
     "vp9.webm": encoded(*VP9),
     "av1.mp4": encoded(*AV1),
     "av1.webm": encoded(*AV1),
+    "raw.mjpeg": encoded(*MJPEG),
     "mjpeg.avi": encoded(*MJPEG),
     "mjpeg-422.mov": encoded(*MJPEG, "-pix_fmt", "yuvj422p"),
 }

@@ -78,6 +78,7 @@ export function enrollForm(status) {
     await send();
   });
   const form = el("form", { className: "card enroll" }, el("h2", {}, "Enroll someone"),
+    status.pack === "classic" && el("p", { className: "muted" }, "This gallery uses the classic pack, which only knows people in the camera and light they were enrolled in."),
     field("Name", name), suggestions, zone, faceField, preview, progress, error,
     el("div", { className: "actions" }, el("button", { className: "primary" }, "Enroll"), button(`Record ${RECORD_S} s from camera`, fromCamera)));
   form.onsubmit = (event) => {

@@ -10,6 +10,7 @@ namespace {
 
 // Proxies and players give up on a connection that stays silent.
 constexpr double kHeartbeatS = 5;
+constexpr double kPauseS = 0.4;
 
 SourceFeed& SourceOf(Service& service, const Request& request) {
   const std::int64_t index = request.ids.front();
@@ -54,12 +55,14 @@ class Viewer {
   Viewer& operator=(const Viewer&) = delete;
   ~Viewer() { --source_.viewers(); }
 
-  // Each part ends with the next boundary, or a browser would show it only when the next one comes.
+  // A browser shows a picture only when the next begins, so the last before a pause is sent twice.
   std::string Next() {
     const char* opening = seen_ < 0 ? "--frame\r\n" : "";
-    if (quiet_.seconds() > kHeartbeatS) seen_ = -1;
+    const bool repeat = quiet_.seconds() > (repeated_ ? kHeartbeatS : kPauseS);
+    if (repeat) seen_ = -1;
     const std::shared_ptr<const std::string> jpeg = source_.pictures().Watch(seen_);
     if (!jpeg) return "";
+    repeated_ = repeat;
     quiet_ = {};
     return fmt::format("{}Content-Type: image/jpeg\r\nContent-Length: {}\r\n\r\n{}\r\n--frame\r\n",
                        opening, jpeg->size(), *jpeg);
@@ -68,6 +71,7 @@ class Viewer {
  private:
   SourceFeed& source_;
   std::int64_t seen_ = -1;
+  bool repeated_ = false;
   Stopwatch quiet_;
 };
 

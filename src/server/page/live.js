@@ -38,6 +38,7 @@ class SourceCard {
     this.rate.textContent = source.state !== "running" ? ""
       : `${source.fps.toFixed(0)} fps` + (dropped >= 0.01 ? `, ${Math.round(100 * dropped)}% dropped` : "");
     this.trouble.textContent = source.trouble ?? "";
+    this.chips.hidden = source.state !== "running";
 
     this.faces = new Map(source.faces.map((face) => [face.track, face]));
     this.placeSpots(source);

@@ -11,7 +11,7 @@ const searchable = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLow
 const personCard = (person) =>
   el("li", {}, el("a", { className: "card person", href: `#people/${person.id}` },
     thumbnail(`api/people/${person.id}/face?of=${person.samples}`),
-    el("strong", { dir: "auto" }, person.name),
+    el("strong", { dir: "auto" }, person.name.split(/(?<=_)/).flatMap((part) => [part, el("wbr")])),
     el("span", { className: "muted" }, count(person.samples, "sample"))));
 
 export function peopleView(status) {

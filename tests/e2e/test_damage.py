@@ -30,7 +30,7 @@ CONTAINERS = {
 
 
 def clip(user, name):
-    options = ["-an", "-g", 12, "-b:v", "1M", *CONTAINERS.get(name, [])]
+    options = ["-an", "-threads", 1, "-g", 12, "-b:v", "1M", *CONTAINERS.get(name, [])]
     return ffmpeg("-stream_loop", 1, "-i", PRESENTER, *options, user.home / name)
 
 
@@ -54,7 +54,8 @@ def test_a_video_that_is_corrupt_midway_is_read_to_its_end(user, name):
     data = bytearray(clip(user, name).read_bytes())
     data[len(data) // 3 : len(data) // 3 + 30000] = random.Random(1).randbytes(30000)
     (user.home / name).write_bytes(data)
-    (answer,) = user.json("identify", name)
+    # On several threads, the H.264 decoder can lose its own mark on a damaged frame.
+    (answer,) = user.json("identify", name, "--threads", 1)
     assert "is damaged" in answer["warning"]
     assert {face["name"] for face in answer["faces"]} - {None} == {"Presenter"}
     assert max(face["end"] for face in answer["faces"]) > 4

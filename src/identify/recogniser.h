@@ -26,8 +26,8 @@ struct ThresholdRule {
 };
 
 // A face this near to one that the user rejected, as a share of the threshold, is that face. So is
-// any face that is nearer to the rejected one than to the person. The whole threshold would also
-// take in many faces of the real person, whom the rejected one resembles.
+// any face that is nearer to the rejected one than to the person. It is under 1 to spare the faces
+// of the real person, whom the rejected one resembles.
 inline constexpr double kRejectedShareOfThreshold = 0.75;
 
 struct Match {

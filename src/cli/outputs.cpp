@@ -10,6 +10,7 @@
 #include <set>
 
 #include "core/error.h"
+#include "core/text.h"
 #include "media/source_name.h"
 
 namespace facetally::cli {
@@ -59,11 +60,7 @@ std::vector<std::string> RecordingPaths(const std::string& pattern,
     std::string name = ShortName(source);
     for (int n = 2; !used.insert(name).second; ++n)
       name = fmt::format("{}-{}", ShortName(source), n);
-    std::string& path = paths.emplace_back(pattern);
-    for (std::size_t at = 0; (at = path.find(kPlaceholder, at)) != std::string::npos;
-         at += name.size()) {
-      path.replace(at, kPlaceholder.size(), name);
-    }
+    paths.push_back(Replaced(pattern, kPlaceholder, name));
   }
   return paths;
 }

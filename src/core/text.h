@@ -17,6 +17,12 @@ std::string Timecode(double seconds);
 // ISO 8601 in UTC, to the millisecond.
 std::string UtcText(ClockTime time);
 
+// With its ASCII letters in lower case, for extensions and header names.
+std::string Lower(std::string text);
+
+// With every `from`, which is not empty, replaced. What is put in is not searched again.
+std::string Replaced(std::string text, std::string_view from, std::string_view to);
+
 // Valid UTF-8 without control characters, so that a path cannot steer a terminal.
 std::string Printable(std::string_view text);
 

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <set>
 #include <string_view>
 
 #include "core/error.h"
+#include "core/text.h"
 #include "media/demuxer.h"
 #include "media/photo.h"
 #include "media/source_name.h"
@@ -29,11 +29,6 @@ constexpr auto kSidecarExtensions =
                                      ".oga", ".ogg", ".opus", ".thm", ".wma"});
 constexpr auto kSystemNames = std::to_array<std::string_view>(
     {"$recycle.bin", "@eadir", "__macosx", "desktop.ini", "ehthumbs.db", "thumbs.db"});
-
-std::string Lower(std::string text) {
-  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return text;
-}
 
 bool IsHidden(const fs::path& path) {
   const std::string name = Lower(path.filename());

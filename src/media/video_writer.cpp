@@ -1,7 +1,6 @@
 #include "media/video_writer.h"
 
 extern "C" {
-#include <libavutil/avstring.h>
 #include <libavutil/imgutils.h>
 }
 
@@ -10,6 +9,7 @@ extern "C" {
 #include <opencv2/imgproc.hpp>
 
 #include "core/error.h"
+#include "core/text.h"
 #include "media/sound_track.h"
 
 namespace facetally {
@@ -23,8 +23,8 @@ void CloseOutput(AVFormatContext** output) {
   avformat_free_context(*output);
 }
 
-const char* ContainerFor(std::string file) {
-  for (char& c : file) c = static_cast<char>(av_tolower(c));
+const char* ContainerFor(const std::string& name) {
+  const std::string file = Lower(name);
   if (file.ends_with(".mkv")) return "matroska";
   if (file.ends_with(".mov")) return "mov";
   return file.ends_with(".ts") ? "mpegts" : "mp4";

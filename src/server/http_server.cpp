@@ -6,6 +6,7 @@
 #include <semaphore>
 #include <thread>
 
+#include "core/text.h"
 #include "server/body_reader.h"
 
 namespace facetally::http {
@@ -26,11 +27,7 @@ std::shared_ptr<void> TakePlace(std::counting_semaphore<>& places, const char* w
 
 Request HeadOf(const httplib::Request& from) {
   Request request{from.method == "HEAD" ? "GET" : from.method, from.path};
-  for (const auto& [key, value] : from.headers) {
-    std::string name = key;
-    for (char& c : name) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-    request.headers[name] = value;
-  }
+  for (const auto& [key, value] : from.headers) request.headers[Lower(key)] = value;
   request.query.insert(from.params.begin(), from.params.end());
   return request;
 }

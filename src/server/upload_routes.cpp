@@ -1,3 +1,4 @@
+#include "core/text.h"
 #include "pipeline/identify_file.h"
 #include "server/json.h"
 #include "sinks/json_lines.h"
@@ -5,15 +6,12 @@
 namespace facetally::api {
 namespace {
 
-void Replace(std::string& text, const std::string& from, const std::string& to) {
-  for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
-    text.replace(at, from.size(), to);
-}
-
 // A message in the client's terms: its own names for the files, and a field for the flag.
 std::string Reworded(std::string message, const Request& request) {
-  Replace(message, "--face N", "a face number");
-  for (const http::Upload& upload : request.uploads) Replace(message, upload.file, upload.name);
+  message = Replaced(message, "--face N", "a face number");
+  for (const http::Upload& upload : request.uploads) {
+    message = Replaced(message, upload.file, upload.name);
+  }
   return message;
 }
 

@@ -1,25 +1,17 @@
 #pragma once
 
-#include <cstdlib>
-#include <filesystem>
 #include <fstream>
 #include <sstream>
 #include <string>
+
+#include "core/temp_folder.h"
 
 namespace facetally::test {
 
 // A temporary folder.
 class Scratch {
  public:
-  Scratch() {
-    std::string pattern = std::filesystem::temp_directory_path() / "facetally-test-XXXXXX";
-    folder_ = mkdtemp(pattern.data());
-  }
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-  ~Scratch() { std::filesystem::remove_all(folder_); }
-
-  std::string operator/(const std::string& name) const { return folder_ / name; }
+  std::string operator/(const std::string& name) const { return folder_.path() / name; }
 
   std::string Write(const std::string& name, const std::string& bytes) const {
     std::ofstream(*this / name, std::ios::binary) << bytes;
@@ -33,7 +25,7 @@ class Scratch {
   }
 
  private:
-  std::filesystem::path folder_;
+  TempFolder folder_;
 };
 
 // The message that `work` throws, or "no error".

@@ -8,7 +8,7 @@ namespace facetally {
 
 struct SearchOptions {
   int size_px = 640;        // Whole frames are scaled down to this long side.
-  double interval_s = 0.2;  // Between searches of the whole frame; known faces are sought in each.
+  double interval_s = 0.1;  // Between searches of the whole frame; known faces are sought in each.
 };
 
 // The time between two faces of a track that are recognised.

@@ -11,6 +11,10 @@ constexpr float kMinOverlap = 0.15F;
 constexpr float kVelocityGain = 0.5F;
 constexpr double kMaxCoastS = 0.3;  // A hidden face is not assumed to keep moving for longer.
 constexpr double kHoldS = 0.3;
+// In face heights. A brisk walk is ten a second, so at ten frames a second boxes do not overlap.
+constexpr double kWalkPerS = 10;
+constexpr double kMaxLeap = 2;
+constexpr float kMaxLeapGrowth = 1.5F;
 // One face in consecutive frames is nearly always more alike than this, and two faces seldom are.
 constexpr float kSteadyLikeness = 0.85F;
 constexpr float kFamiliarLikeness = 0.92F;
@@ -21,21 +25,34 @@ Appearance LookOf(const Picture& picture, const cv::Rect2f& box) { return {pictu
 }  // namespace
 
 cv::Rect2f Tracker::Track::ExpectedAt(double time_s) const {
-  return state.face.box + velocity * std::min(time_s - seen_s, kMaxCoastS);
+  return state.face.box + velocity.value_or(cv::Point2f()) * std::min(time_s - seen_s, kMaxCoastS);
+}
+
+bool Tracker::Track::Overlaps(const cv::Rect2f& box, double time_s) const {
+  return Overlap(ExpectedAt(time_s), box) >= kMinOverlap;
+}
+
+bool Tracker::Track::CouldLeapTo(const cv::Rect2f& box, double time_s) const {
+  const float side = LongSide(state.face.box);
+  const float growth = std::max(side, LongSide(box)) / std::min(side, LongSide(box));
+  const double reach = side * std::min(kWalkPerS * (time_s - seen_s), kMaxLeap);
+  return time_s - seen_s <= kMaxCoastS && growth <= kMaxLeapGrowth &&
+         cv::norm(Centre(box) - Centre(ExpectedAt(time_s))) <= reach;
 }
 
 void Tracker::Track::Continue(const Face& face, Appearance new_look, double time_s, bool cut) {
   const bool familiar = std::ranges::any_of(past_looks, [&](const Appearance& past) {
     return past.Likeness(new_look) >= kFamiliarLikeness;
   });
-  state.in_doubt = cut || state.presence == Presence::kLost ||
+  state.in_doubt = cut || state.presence == Presence::kLost || !Overlaps(face.box, time_s) ||
                    (!familiar && state.look.Likeness(new_look) < kSteadyLikeness);
   if (state.in_doubt) past_looks.clear();
   if (state.in_doubt || !familiar) past_looks.push_back(new_look);
   if (past_looks.size() > kPastLooks) past_looks.pop_front();
   if (time_s > seen_s) {
     const cv::Point2f measured = (Centre(face.box) - Centre(state.face.box)) / (time_s - seen_s);
-    velocity = cut ? cv::Point2f() : velocity + (measured - velocity) * kVelocityGain;
+    const cv::Point2f before = velocity.value_or(measured);
+    velocity = cut ? std::nullopt : std::optional(before + (measured - before) * kVelocityGain);
   }
   state.face = face;
   state.presence = Presence::kDetected;
@@ -58,22 +75,29 @@ std::map<TrackId, cv::Rect2f> Tracker::Expected(double time_s) const {
 }
 
 std::vector<int> Tracker::Assign(const std::vector<Face>& faces,
-                                 const std::vector<Appearance>& looks, double time_s) const {
+                                 const std::vector<Appearance>& looks, double time_s,
+                                 bool cut) const {
   struct Pair {
+    bool overlaps;  // A leap is only for a track and a face that have nothing nearer.
     float affinity;
     int track;
     int face;
   };
   std::vector<Pair> pairs;
   for (int t = 0; t < std::ssize(tracks_); ++t) {
-    const cv::Rect2f expected = tracks_[t].ExpectedAt(time_s);
+    const Track& track = tracks_[t];
     for (int f = 0; f < std::ssize(faces); ++f) {
-      const float overlap = Overlap(expected, faces[f].box);
-      if (overlap < kMinOverlap) continue;
-      pairs.push_back({overlap + tracks_[t].state.look.Likeness(looks[f]), t, f});
+      const cv::Rect2f& box = faces[f].box;
+      const bool overlaps = track.Overlaps(box, time_s);
+      if (!overlaps && (cut || !track.CouldLeapTo(box, time_s))) continue;
+      const float affinity =
+          Overlap(track.ExpectedAt(time_s), box) + track.state.look.Likeness(looks[f]);
+      pairs.push_back({overlaps, affinity, t, f});
     }
   }
-  std::ranges::stable_sort(pairs, std::greater(), &Pair::affinity);
+  std::ranges::stable_sort(pairs, std::greater(), [](const Pair& pair) {
+    return std::pair(pair.overlaps, pair.affinity);
+  });
   std::vector<int> face_of(tracks_.size(), -1);
   std::vector<bool> taken(faces.size());
   for (const Pair& pair : pairs) {
@@ -91,7 +115,7 @@ std::vector<TrackedFace> Tracker::Update(const Frame& frame, const std::vector<F
   looks.reserve(faces.size());
   for (const Face& face : faces) looks.push_back(LookOf(frame.picture, face.box));
 
-  const std::vector<int> face_of = Assign(faces, looks, time_s);
+  const std::vector<int> face_of = Assign(faces, looks, time_s, cut);
   for (std::size_t t = 0; t < face_of.size(); ++t) {
     if (const int f = face_of[t]; f >= 0) {
       tracks_[t].Continue(faces[f], looks[f], time_s, cut);

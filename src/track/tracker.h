@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "core/face.h"
@@ -29,7 +30,7 @@ struct TrackedFace {
   TrackId id = 0;
   Face face;  // The latest detection.
   Presence presence = Presence::kDetected;
-  // Detected, but after a gap, a cut or a sudden change of look: it may be somebody else.
+  // Detected, but after a gap, a cut, a leap or a sudden change of look: it may be somebody else.
   bool in_doubt = false;
   Appearance look{};  // Of the latest detection.
 };
@@ -51,18 +52,21 @@ class Tracker {
   struct Track {
     TrackedFace state;
     double seen_s = 0;
-    cv::Point2f velocity;  // Pixels a second.
+    std::optional<cv::Point2f> velocity;  // Pixels a second, once it has been seen twice.
     // Some of its looks since it was last in doubt. A jump back to one of these is no cause.
     std::deque<Appearance> past_looks;
 
     cv::Rect2f ExpectedAt(double time_s) const;
+    bool Overlaps(const cv::Rect2f& box, double time_s) const;
+    // Whether a walking person could have got there, which matters when frames are far apart.
+    bool CouldLeapTo(const cv::Rect2f& box, double time_s) const;
     void Continue(const Face& face, Appearance new_look, double time_s, bool cut);
     void Miss(const Frame& frame, bool cut);
   };
 
   // For each track, the index of its detection, or -1.
   std::vector<int> Assign(const std::vector<Face>& faces, const std::vector<Appearance>& looks,
-                          double time_s) const;
+                          double time_s, bool cut) const;
 
   TrackerOptions options_;
   std::vector<Track> tracks_;

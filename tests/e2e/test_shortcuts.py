@@ -2,6 +2,7 @@
 
 import threading
 
+import pytest
 from harness import PASSENGER, PATIENCE_S, PRESENTER, ffmpeg, parse_lines
 
 HEADS = (
@@ -31,6 +32,17 @@ def test_a_name_stays_with_its_face_through_a_crossing(user):
                 assert abs(middle(face) - presenter_x) < abs(middle(face) - passenger_x), frame
                 assert abs(presenter_x - passenger_x) > 40, "the presenter is hidden here"
     assert [face["name"] for face in sorted(frames[-1]["faces"], key=middle)] == [None, "Presenter"]
+
+
+@pytest.mark.parametrize("fps", [5, 10, 15, 25])
+def test_someone_who_walks_past_is_one_track_and_is_named_at_any_frame_rate(user, fps):
+    graph = (
+        "[passenger]nullsink;[presenter]scale=110:140[head];color=gray:1280x360:150[wall];"
+        f"[wall][head]overlay=550*t:100,fps={fps}"
+    )
+    frames = user.json("run", compose(user, graph, 2), "--frames", "-")
+    assert [[face["track"] for face in frame["faces"]] for frame in frames] == [[1]] * len(frames)
+    assert frames[-1]["faces"][0]["name"] == "Presenter"
 
 
 def test_a_name_does_not_outlast_a_dissolve(user):

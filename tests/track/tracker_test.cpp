@@ -46,6 +46,34 @@ TEST_CASE("two faces that cross keep their tracks") {
   CHECK(tracks[1].face.box.x == 102);
 }
 
+TEST_CASE("a walker keeps one track at a low frame rate, and is in doubt only at the first leap") {
+  for (const int frames_apart : {3, 5}) {
+    Tracker tracker({});
+    for (int i = 0; i < 5; ++i) {
+      const std::vector<TrackedFace> tracks =
+          Step(tracker, i * frames_apart, {{1, 20 * i * frames_apart}});
+      REQUIRE(tracks.size() == 1);
+      CHECK(tracks[0].in_doubt == (i == 1));
+    }
+  }
+}
+
+TEST_CASE(
+    "a track leaps neither further than a walk, nor over a cut, nor to a face that is taken") {
+  Tracker far({});
+  Step(far, 0, {{1, 100}});
+  CHECK(Step(far, 1, {{1, 160}}).size() == 2);
+
+  Tracker cut({});
+  Step(cut, 0, {{1, 100}});
+  const Stage after(5, {{1, 200}});
+  CHECK(cut.Update(after.frame, after.faces, true).size() == 2);
+
+  Tracker pair({});
+  Step(pair, 0, {{1, 100}, {2, 200}});
+  CHECK(Step(pair, 5, {{1, 200}}).at(0).presence == Presence::kLost);
+}
+
 TEST_CASE("a hidden face resumes its track in doubt, unless it was gone too long") {
   Tracker tracker({});
   Step(tracker, 0, {{1, 100}});

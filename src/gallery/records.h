@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "core/feature.h"
 
@@ -48,6 +49,14 @@ struct Sample {
   SampleId id = 0;
   OriginId origin = 0;
 };
+
+// The mean feature of at least one sample, all of which have a feature.
+inline Feature CentreOf(std::span<const Sample> samples) {
+  std::vector<Feature> features;
+  features.reserve(samples.size());
+  for (const Sample& sample : samples) features.push_back(sample.feature);
+  return MeanFeature(features);
+}
 
 // A face that the user said is not this person.
 struct Rejection {

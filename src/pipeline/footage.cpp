@@ -54,10 +54,7 @@ class TakeCollector : public Sink {
     footage.frames = frames_;
     for (auto& [track, take] : takes_) {
       take.prominence /= static_cast<double>(frames_with_faces_);
-      std::vector<Feature> features;
-      features.reserve(take.samples.size());
-      for (const Sample& sample : take.samples) features.push_back(sample.feature);
-      if (!features.empty()) take.centre = MeanFeature(features);
+      if (!take.samples.empty()) take.centre = CentreOf(take.samples);
       footage.takes.push_back(std::move(take));
     }
     return footage;

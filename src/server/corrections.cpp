@@ -26,10 +26,7 @@ void Reject(Gallery& gallery, Sightings& sightings, const SeenFaces& seen,
       gallery.RemoveOrigin(origin.id);
       taken_back = true;
     }
-    std::vector<Feature> features;
-    features.reserve(seen.samples.size());
-    for (const Sample& sample : seen.samples) features.push_back(sample.feature);
-    gallery.AddRejection(person, MeanFeature(features), seen.samples.front().jpeg);
+    gallery.AddRejection(person, CentreOf(seen.samples), seen.samples.front().jpeg);
     if (gallery.Origins(person).empty()) gallery.RemovePerson(person);
     if (taken_back) FitEveryone(gallery, training, NoProgress);
   });

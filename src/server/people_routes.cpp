@@ -94,7 +94,7 @@ Reply GetPortrait(Service& service, const Request& request) {
     std::erase_if(samples, [](const Sample& sample) { return sample.feature.empty(); });
     if (samples.empty()) return JpegReply("");
     // Typical as well as good, so that a mislabelled sample does not stand for the person.
-    const Feature mean = MeanFeature(gallery.Features(person.id));
+    const Feature mean = CentreOf(samples);
     const auto merit = [&](const Sample& sample) {
       return sample.quality / 2 - CosineDistance(sample.feature, mean);
     };

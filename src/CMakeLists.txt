@@ -7,6 +7,8 @@ facetally_library(elm
   SOURCES delm.cpp delm_classifier.cpp elm_classifier.cpp labelled.cpp linear_algebra.cpp
           matrix_store.cpp output_weights.cpp procrustes.cpp products.cpp subspace.cpp tuning.cpp
   PUBLIC Eigen3::Eigen TBB::tbb)
+# Eigen's SVD takes as long to compile as the rest of the folder, so another core does it.
+set_source_files_properties(elm/procrustes.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 facetally_library(media
   SOURCES camera.cpp demuxer.cpp ffmpeg.cpp filter_chain.cpp live_source.cpp media_folder.cpp

@@ -9,8 +9,8 @@
 namespace facetally {
 namespace {
 
-constexpr sqlite::FileKind kKind{"the sightings file", "move it away", "delete it"};
-constexpr std::int64_t kApplicationId = 0x46545349;  // "FTSI"
+constexpr sqlite::FileKind kSightingsKind{"the sightings file", "move it away", "delete it"};
+constexpr std::int64_t kSightingsApplicationId = 0x46545349;  // "FTSI"
 constexpr std::int64_t kFormat = 1;
 
 constexpr const char* kTables = R"sql(
@@ -54,9 +54,9 @@ Sighting AsSighting(const sqlite::Statement& row) {
           row.Integer(17) != 0};
 }
 
-bool IsBlank(const sqlite::Database& database, const std::string& path) {
+bool IsBlankSightings(const sqlite::Database& database, const std::string& path) {
   if (database.Integer("SELECT count(*) FROM sqlite_master") == 0) return true;
-  if (database.Integer("PRAGMA application_id") == kApplicationId &&
+  if (database.Integer("PRAGMA application_id") == kSightingsApplicationId &&
       database.Integer("PRAGMA user_version") <= kFormat) {
     return false;
   }
@@ -66,7 +66,7 @@ bool IsBlank(const sqlite::Database& database, const std::string& path) {
 void CreateTables(const sqlite::Database& database, const std::string& gallery_id) {
   database.Script(kTables);
   database.Execute("INSERT INTO owner VALUES (?)", gallery_id);
-  database.Execute(fmt::format("PRAGMA application_id = {}", kApplicationId));
+  database.Execute(fmt::format("PRAGMA application_id = {}", kSightingsApplicationId));
   database.Execute(fmt::format("PRAGMA user_version = {}", kFormat));
 }
 
@@ -88,11 +88,11 @@ std::filesystem::path Sightings::FileBeside(const std::filesystem::path& gallery
 }
 
 Sightings::Sightings(const std::filesystem::path& gallery_file)
-    : path_(FileBeside(gallery_file)), database_(kKind, std::nullopt) {
+    : path_(FileBeside(gallery_file)), database_(kSightingsKind, std::nullopt) {
   CreateTables(database_, "");
   if (!std::filesystem::exists(path_)) return;
-  sqlite::Database file(kKind, path_.string());
-  if (IsBlank(file, path_)) return;
+  sqlite::Database file(kSightingsKind, path_.string());
+  if (IsBlankSightings(file, path_)) return;
   database_ = std::move(file);
   on_disk_ = true;
 }
@@ -103,10 +103,10 @@ bool Sightings::Superseded() const {
 
 void Sightings::Add(const Sighting& sighting, std::span<const Sample> faces) {
   if (!on_disk_) {
-    sqlite::CreatePrivateFile(kKind, path_);
-    sqlite::Database file(kKind, path_.string());
+    sqlite::CreatePrivateFile(kSightingsKind, path_);
+    sqlite::Database file(kSightingsKind, path_.string());
     file.Write([&] {
-      if (IsBlank(file, path_)) CreateTables(file, gallery_id_);
+      if (IsBlankSightings(file, path_)) CreateTables(file, gallery_id_);
     });
     database_ = std::move(file);
     on_disk_ = true;
@@ -250,8 +250,10 @@ void Sightings::Reconcile(const Gallery& gallery) {
   gallery_id_ = gallery.Setting("id").value_or("");
   const bool same = database_.Integer("SELECT gallery_id = ? FROM owner", gallery_id_) != 0;
   std::set<PersonId> gone;
-  for (const Sighting& sighting : List({}))
-    gone.insert({sighting.person, sighting.nearest.person, sighting.runner_up.person});
+  for (sqlite::Statement row = database_.Query("SELECT person, nearest, runner_up FROM sightings");
+       row.Step();) {
+    gone.insert({row.Integer(0), row.Integer(1), row.Integer(2)});
+  }
   std::erase_if(gone, [&](PersonId id) { return id == 0 || (same && gallery.FindById(id)); });
   if (same && gone.empty()) return;
   database_.Write([&] {

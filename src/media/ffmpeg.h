@@ -21,7 +21,13 @@ struct Deleter {
 template <typename T, void (*kFree)(T**)>
 using Owner = std::unique_ptr<T, Deleter<T, kFree>>;
 
+inline void CloseOutput(AVFormatContext** output) {
+  avio_closep(&(*output)->pb);
+  avformat_free_context(*output);
+}
+
 using Input = Owner<AVFormatContext, avformat_close_input>;
+using Output = Owner<AVFormatContext, CloseOutput>;
 using Codec = Owner<AVCodecContext, avcodec_free_context>;
 using FramePtr = Owner<AVFrame, av_frame_free>;
 using Packet = Owner<AVPacket, av_packet_free>;

@@ -59,7 +59,7 @@ Error Damaged(const std::string& file) {
                file);
 }
 
-Error TooLarge(const std::string& file) {
+Error PhotoTooLarge(const std::string& file) {
   return Error("the photo {} is over the limit of {} megapixels or {} MB; save a smaller copy",
                file, kMaxPhotoPixels / 1'000'000, kMaxPhotoBytes / 1'000'000);
 }
@@ -83,7 +83,7 @@ auto Owned(T* handle, Free free) {
 
 cv::Mat ReadHeif(const std::string& file) {
   const auto check = [&](const heif_error& error) {
-    if (error.subcode == heif_suberror_Security_limit_exceeded) throw TooLarge(file);
+    if (error.subcode == heif_suberror_Security_limit_exceeded) throw PhotoTooLarge(file);
     if (error.code != heif_error_Ok) throw Damaged(file);
   };
   const auto context = Owned(heif_context_alloc(), heif_context_free);
@@ -93,7 +93,7 @@ cv::Mat ReadHeif(const std::string& file) {
   const auto handle = Owned(primary, heif_image_handle_release);
   if (std::int64_t{heif_image_handle_get_width(primary)} * heif_image_handle_get_height(primary) >
       kMaxPhotoPixels) {
-    throw TooLarge(file);
+    throw PhotoTooLarge(file);
   }
   heif_image* decoded = nullptr;
   check(heif_decode_image(primary, &decoded, heif_colorspace_RGB, heif_chroma_interleaved_RGBA,
@@ -109,7 +109,7 @@ cv::Mat ReadHeif(const std::string& file) {
 ffmpeg::Packet Load(const std::string& file) {
   ffmpeg::Packet packet(av_packet_alloc());
   if (av_new_packet(packet.get(), static_cast<int>(std::filesystem::file_size(file))) < 0)
-    throw TooLarge(file);
+    throw PhotoTooLarge(file);
   std::ifstream(file, std::ios::binary).read(reinterpret_cast<char*>(packet->data), packet->size);
   return packet;
 }
@@ -129,7 +129,7 @@ ffmpeg::FramePtr Decode(const std::string& file, const ffmpeg::Packet& packet, A
   int status = avcodec_open2(decoder.get(), nullptr, nullptr);
   if (status >= 0) status = avcodec_send_packet(decoder.get(), packet.get());
   if (status >= 0) status = avcodec_receive_frame(decoder.get(), frame.get());
-  if (ffmpeg::RefusedASize() && status < 0) throw TooLarge(file);
+  if (ffmpeg::RefusedASize() && status < 0) throw PhotoTooLarge(file);
   return status < 0 ? nullptr : std::move(frame);
 }
 
@@ -159,7 +159,7 @@ cv::Mat ReadTiff(const std::string& file) {
     cv::Mat bgr = cv::imdecode(cv::Mat(1, packet->size, CV_8U, packet->data), cv::IMREAD_COLOR);
     if (!bgr.empty()) return bgr;
   } catch (const cv::Exception&) {
-    throw TooLarge(file);
+    throw PhotoTooLarge(file);
   }
   throw Damaged(file);
 }
@@ -178,7 +178,7 @@ Picture ReadPhoto(const std::string& file) {
   RequireReadableFile(file);
   const Signature* signature = SignatureOf(file);
   if (signature == nullptr) throw Damaged(file);
-  if (std::filesystem::file_size(file) > kMaxPhotoBytes) throw TooLarge(file);
+  if (std::filesystem::file_size(file) > kMaxPhotoBytes) throw PhotoTooLarge(file);
   if (signature->codec == AV_CODEC_ID_TIFF) return Picture(ReadTiff(file));
   return Picture(signature->codec == AV_CODEC_ID_NONE ? ReadHeif(file)
                                                       : ReadWithFfmpeg(file, signature->codec));

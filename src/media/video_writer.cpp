@@ -18,11 +18,6 @@ namespace {
 constexpr AVRational kTick{1, 90000};
 constexpr double kKeyFrameS = 2;
 
-void CloseOutput(AVFormatContext** output) {
-  avio_closep(&(*output)->pb);
-  avformat_free_context(*output);
-}
-
 const char* ContainerFor(const std::string& name) {
   const std::string file = Lower(name);
   if (file.ends_with(".mkv")) return "matroska";
@@ -70,15 +65,13 @@ Encoder H264Encoder(AVFormatContext& output, cv::Size size, double fps, bool end
   return {output, std::move(context), settings, check};
 }
 
-using Output = ffmpeg::Owner<AVFormatContext, CloseOutput>;
-
 std::string UrlOf(const std::string& file) { return file == "-" ? "pipe:1" : "file:" + file; }
 
-Output NewOutput(const std::string& file, const Encoder::Checker& check) {
+ffmpeg::Output NewOutput(const std::string& file, const Encoder::Checker& check) {
   ffmpeg::Silence();
   AVFormatContext* output = nullptr;
   check(avformat_alloc_output_context2(&output, nullptr, ContainerFor(file), UrlOf(file).c_str()));
-  return Output(output);
+  return ffmpeg::Output(output);
 }
 
 }  // namespace
@@ -93,7 +86,7 @@ struct VideoWriter::State {
         video(H264Encoder(*output, Even(size), fps, endless, check)) {}
 
   Encoder::Checker check;
-  Output output;
+  ffmpeg::Output output;
   Encoder video;
   std::optional<SoundTrack> sound;
   std::int64_t last_pts = -1;

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::size_t kMinReal = 10;
 constexpr std::size_t kMaxReal = 300;
-constexpr int kFaces = 3;
+constexpr int kFacesPerPerson = 3;
 constexpr float kFaceNoise = 0.7F;  // Puts two faces of one person 0.33 apart, like two photos.
 
 void AddScaled(std::vector<float>& sum, const std::vector<float>& part, float factor) {
@@ -83,7 +83,7 @@ Feature SyntheticPeople::FaceOf(const Feature& person) {
 
 PersonId SyntheticPeople::AddTo(Gallery& gallery) {
   const Feature person = NewPerson();
-  std::vector<Sample> samples(kFaces);
+  std::vector<Sample> samples(kFacesPerPerson);
   for (Sample& sample : samples) sample = {0, 1, FaceOf(person)};
   const PersonId id = gallery.AddPerson(fmt::format("synthetic person {}", ++made_));
   gallery.AddSamples(id, {}, samples);

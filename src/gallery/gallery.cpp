@@ -109,7 +109,7 @@ void Gallery::SetPack(const PackRecord& pack) {
 
 std::vector<Person> Gallery::People() const {
   std::vector<Person> people;
-  sqlite::Statement row = database_.Query(std::string(kSelectPeople) + "ORDER BY id");
+  sqlite::Statement row = database_.Query(fmt::format("{}ORDER BY id", kSelectPeople));
   while (row.Step()) people.push_back(AsPerson(row));
   return people;
 }
@@ -120,12 +120,12 @@ std::int64_t Gallery::CountPeople() const {
 
 std::optional<Person> Gallery::Find(const std::string& name) const {
   sqlite::Statement row =
-      database_.Query(std::string(kSelectPeople) + "WHERE name_key = ?", NameKey(name));
+      database_.Query(fmt::format("{}WHERE name_key = ?", kSelectPeople), NameKey(name));
   return row.Step() ? std::optional(AsPerson(row)) : std::nullopt;
 }
 
 std::optional<Person> Gallery::FindById(PersonId person) const {
-  sqlite::Statement row = database_.Query(std::string(kSelectPeople) + "WHERE id = ?", person);
+  sqlite::Statement row = database_.Query(fmt::format("{}WHERE id = ?", kSelectPeople), person);
   return row.Step() ? std::optional(AsPerson(row)) : std::nullopt;
 }
 

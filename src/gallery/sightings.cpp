@@ -173,11 +173,11 @@ void Sightings::Regroup(SightingId id) {
 
 std::vector<Sighting> Sightings::List(const SightingFilter& filter) const {
   sqlite::Statement row = database_.Query(
-      std::string(kSelect) +
-          "WHERE ?1 IN (-1, person) AND ?2 IN (-1, group_id) AND (?3 = -1 OR id < ?3)"
-          " AND NOT (?4 AND EXISTS (SELECT 1 FROM sightings WHERE group_id = s.group_id AND id > "
-          "s.id))"
-          " ORDER BY id DESC LIMIT ?5",
+      fmt::format("{}WHERE ?1 IN (-1, person) AND ?2 IN (-1, group_id) AND (?3 = -1 OR id < ?3)"
+                  " AND NOT (?4 AND EXISTS"
+                  " (SELECT 1 FROM sightings WHERE group_id = s.group_id AND id > s.id))"
+                  " ORDER BY id DESC LIMIT ?5",
+                  kSelect),
       filter.person.value_or(-1), filter.group.value_or(-1), filter.before.value_or(-1),
       std::int64_t{filter.latest_of_groups}, filter.limit);
   std::vector<Sighting> sightings;
@@ -186,7 +186,7 @@ std::vector<Sighting> Sightings::List(const SightingFilter& filter) const {
 }
 
 std::optional<Sighting> Sightings::Find(SightingId sighting) const {
-  sqlite::Statement row = database_.Query(std::string(kSelect) + "WHERE id = ?", sighting);
+  sqlite::Statement row = database_.Query(fmt::format("{}WHERE id = ?", kSelect), sighting);
   return row.Step() ? std::optional(AsSighting(row)) : std::nullopt;
 }
 

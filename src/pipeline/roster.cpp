@@ -62,14 +62,14 @@ Roster::Entry Roster::Begin(const Observation& observation, std::vector<Event>& 
   Entry entry{ImageSet(vote_),
               {next_id_++, time_s, time_s, 0, observation.tracked.face.box, time_s, {}}};
   entry.announced.threshold = recogniser_->threshold();
-  events.push_back({EventKind::kAppeared, now_, entry.announced, entry.summary});
+  events.emplace_back(EventKind::kAppeared, now_, entry.announced, entry.summary);
   return entry;
 }
 
 void Roster::End(Entry& entry, std::vector<Event>& events) const {
   entry.summary.conclusion = entry.set.Conclusion(*recogniser_);
   entry.summary.conclusion.threshold = recogniser_->threshold();
-  events.push_back({EventKind::kLeft, now_, entry.announced, entry.summary});
+  events.emplace_back(EventKind::kLeft, now_, entry.announced, entry.summary);
 }
 
 bool Roster::Belongs(const Entry& entry, const Ballot& ballot) const {
@@ -112,7 +112,7 @@ void Roster::Announce(Entry& entry, std::vector<Event>& events) const {
   const bool changed =
       verdict.state != entry.announced.state || verdict.name() != entry.announced.name();
   entry.announced = std::move(verdict);
-  if (changed) events.push_back({EventKind::kIdentified, now_, entry.announced, entry.summary});
+  if (changed) events.emplace_back(EventKind::kIdentified, now_, entry.announced, entry.summary);
 }
 
 bool Roster::IsNearMiss(const Entry& entry) const {

@@ -16,16 +16,22 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Drops the rejected faces from a copy, and returns the number of people in it.
-std::int64_t WithoutPassersBy(const fs::path& file) {
+struct Exported {
+  std::int64_t people;
+  std::int64_t left_out;
+};
+
+// Drops the rejected faces from a copy.
+Exported WithoutPassersBy(const fs::path& file) {
   Gallery copy(file);
-  if (const std::vector<Rejection> rejections = copy.Rejections(); !rejections.empty()) {
+  const std::vector<Rejection> rejections = copy.Rejections();
+  if (!rejections.empty()) {
     copy.Write([&] {
       for (const Rejection& rejection : rejections) copy.RemoveRejection(rejection.id);
     });
     copy.Scrub();
   }
-  return copy.CountPeople();
+  return {copy.CountPeople(), std::ssize(rejections)};
 }
 
 // Only an earlier export may be overwritten.
@@ -56,7 +62,7 @@ int ExportGallery(const CommonArgs& common, const std::string& file) {
   const fs::path copy = folder.path() / "gallery.db";
   gallery.CopyTo(copy);
   fs::permissions(copy, fs::perms::owner_read | fs::perms::owner_write);
-  const std::int64_t people = WithoutPassersBy(copy);
+  const auto [people, left_out] = WithoutPassersBy(copy);
   if (file != "-") {
     fs::rename(copy, target);
   } else if (std::ifstream in(copy, std::ios::binary);
@@ -65,6 +71,12 @@ int ExportGallery(const CommonArgs& common, const std::string& file) {
   }
   Tell(fmt::format("Exported {} to {}", Count(people, "person", "people"),
                    file == "-" ? "standard output" : file));
+  if (left_out > 0) {
+    Complain(fmt::format(
+        "warning: the export leaves out {}, so it may repeat mistakes that you corrected; a plain "
+        "copy of {} keeps everything",
+        Count(left_out, "rejected face"), workspace.config().gallery));
+  }
   return 0;
 }
 

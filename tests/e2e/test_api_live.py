@@ -39,7 +39,7 @@ def test_a_track_is_named_at_once_and_a_correction_sticks(user, long_scene, scen
         assert set(user.names_in(scene)) == {None, "Passenger", "Presenter"}
 
         rejected = api.get("/api/people/1/rejections/1")
-        user.run("gallery", "export", "backup.db")
+        assert "leaves out 1 rejected face" in user.run("gallery", "export", "backup.db").stderr
         assert rejected[-200:] not in (user.home / "backup.db").read_bytes()
 
         api.call("POST", actor + "/name", {"name": "Actor"})

@@ -12,8 +12,8 @@ set_source_files_properties(elm/procrustes.cpp PROPERTIES SKIP_UNITY_BUILD_INCLU
 
 facetally_library(media
   SOURCES camera.cpp demuxer.cpp ffmpeg.cpp filter_chain.cpp live_source.cpp media_folder.cpp
-          photo.cpp reconnecting_source.cpp sound_track.cpp source.cpp source_name.cpp
-          upright_filter.cpp video_reader.cpp video_writer.cpp
+          photo.cpp read_ahead.cpp reconnecting_source.cpp sound_track.cpp source.cpp
+          source_name.cpp upright_filter.cpp video_reader.cpp video_writer.cpp
   PUBLIC facetally_core PkgConfig::ffmpeg
   PRIVATE opencv_imgcodecs opencv_imgproc opencv_videoio PkgConfig::heif)
 

@@ -17,6 +17,7 @@ add_executable(unit_tests EXCLUDE_FROM_ALL
   identify/rejection_test.cpp
   identify/vote_property_test.cpp
   media/media_test.cpp
+  media/read_ahead_test.cpp
   pipeline/cast_test.cpp
   pipeline/pipeline_test.cpp
   pipeline/roster_test.cpp

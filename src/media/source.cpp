@@ -3,6 +3,7 @@
 #include "media/camera.h"
 #include "media/live_source.h"
 #include "media/paced_source.h"
+#include "media/read_ahead.h"
 #include "media/reconnecting_source.h"
 #include "media/source_name.h"
 #include "media/video_reader.h"
@@ -17,7 +18,8 @@ std::unique_ptr<Source> OpenOnce(const std::string& source, const SourceOptions&
   const bool needs_pacing =
       reader->info().live ? reader->arrives_in_segments() : options.paced || options.unhurried;
   if (needs_pacing) return std::make_unique<PacedSource>(std::move(reader), stop);
-  return reader;
+  if (reader->info().live || options.threads == 1) return reader;
+  return std::make_unique<ReadAhead>(std::move(reader), stop);
 }
 
 }  // namespace

@@ -2,43 +2,16 @@
 
 #include <doctest/doctest.h>
 
-#include <atomic>
 #include <numeric>
 
 #include "core/error.h"
+#include "support/blank_source.h"
 #include "support/made_up_people.h"
 
 namespace facetally {
 namespace {
 
-// Blank frames; after the last it fails, ends, or like an idle camera blocks until it is closed.
-class BlankSource : public Source {
- public:
-  enum class Ending : std::uint8_t { kEnd, kFail, kBlock };
-
-  BlankSource(int frames, Ending ending) : frames_(frames), ending_(ending) {}
-
-  std::optional<Frame> Read() override {
-    if (next_ < frames_ && !closed_) {
-      const int index = next_++;
-      return Frame{{index, index / 25.0, std::nullopt}, Picture(cv::Mat::zeros(64, 64, CV_8UC3))};
-    }
-    if (ending_ == Ending::kFail) throw Error("the source failed");
-    if (ending_ == Ending::kBlock) closed_.wait(false);
-    return std::nullopt;
-  }
-  void Close() override {
-    closed_ = true;
-    closed_.notify_all();
-  }
-  SourceInfo info() const override { return {}; }
-
- private:
-  int frames_;
-  Ending ending_;
-  int next_ = 0;
-  std::atomic<bool> closed_ = false;
-};
+using test::BlankSource;
 
 struct Recorder : Sink {
   void OnFrame(const FrameResult& result) override {

@@ -1,8 +1,10 @@
 cmake_minimum_required(VERSION 3.25)
-project(facetally VERSION 0.1.0 LANGUAGES CXX
+include(cmake/toolchain.cmake)
+project(facetally VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Names the people in live or recorded video, on an ordinary CPU")
 
-option(FACETALLY_TESTS "Offer the unit_tests target" ON)
+option(FACETALLY_TESTS "Offer the unit_tests target, if doctest is there" ON)
+option(FACETALLY_PYTHON "Offer the facetally_python target" OFF)
 set(FACETALLY_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -12,6 +14,9 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
@@ -26,12 +31,17 @@ if(FACETALLY_SANITIZE)
   add_link_options(-fsanitize=${FACETALLY_SANITIZE})
 endif()
 
+include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
 include(cmake/helpers.cmake)
 
 add_subdirectory(src)
 add_subdirectory(tools)
-if(FACETALLY_TESTS)
+if(FACETALLY_PYTHON)
+  add_subdirectory(src/python)
+endif()
+find_package(doctest QUIET)
+if(FACETALLY_TESTS AND doctest_FOUND)
   add_subdirectory(tests)
 endif()
 

@@ -4,10 +4,10 @@
 # project's root, becomes a string: models/a-b.yaml is embedded::kABYaml in "embedded/a_b_yaml.h".
 function(facetally_library folder)
   cmake_parse_arguments(arg "" "" "SOURCES;PUBLIC;PRIVATE;EMBED" ${ARGN})
-  set(target facetally_${folder})
+  string(REPLACE / _ target facetally_${folder})
   list(TRANSFORM arg_SOURCES PREPEND ${folder}/)
   add_library(${target} STATIC ${arg_SOURCES})
-  target_include_directories(${target} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+  target_include_directories(${target} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
   target_include_directories(${target} SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/generated)
   target_link_libraries(${target} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
   if(NOT folder STREQUAL "elm")

@@ -1,7 +1,16 @@
-include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/facetally)
+configure_file(cmake/facetallyConfig.cmake.in facetallyConfig.cmake @ONLY)
+write_basic_package_version_file(facetallyConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+
 install(TARGETS facetally)
+install(TARGETS facetally_shared EXPORT facetallyTargets)
+install(DIRECTORY include/facetally TYPE INCLUDE)
+install(EXPORT facetallyTargets NAMESPACE facetally:: DESTINATION ${package_folder})
+install(FILES ${PROJECT_BINARY_DIR}/facetallyConfig.cmake
+              ${PROJECT_BINARY_DIR}/facetallyConfigVersion.cmake DESTINATION ${package_folder})
 install(FILES README.md LICENSE config/example.yaml third_party/NOTICES.md TYPE DOC)
-install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY docs examples TYPE DOC)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)

@@ -1,7 +1,9 @@
 facetally_library(core
-  SOURCES feature.cpp picture.cpp sha256.cpp text.cpp tone_map.cpp user_dirs.cpp yaml_fields.cpp
+  SOURCES feature.cpp log.cpp name.cpp picture.cpp sha256.cpp text.cpp tone_map.cpp url.cpp
+          user_dirs.cpp yaml_fields.cpp
   PUBLIC fmt::fmt opencv_core Threads::Threads
-  PRIVATE opencv_imgproc OpenSSL::Crypto PkgConfig::glib PkgConfig::yaml)
+  PRIVATE opencv_imgproc OpenSSL::Crypto PkgConfig::glib PkgConfig::utf8proc PkgConfig::yaml
+          spdlog::spdlog)
 
 facetally_library(elm
   SOURCES delm.cpp delm_classifier.cpp elm_classifier.cpp labelled.cpp linear_algebra.cpp
@@ -11,70 +13,100 @@ facetally_library(elm
 set_source_files_properties(elm/procrustes.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 facetally_library(media
-  SOURCES camera.cpp demuxer.cpp ffmpeg.cpp filter_chain.cpp live_source.cpp media_folder.cpp
-          photo.cpp read_ahead.cpp reconnecting_source.cpp sound_track.cpp source.cpp
-          source_name.cpp upright_filter.cpp video_reader.cpp video_writer.cpp
-  PUBLIC facetally_core PkgConfig::ffmpeg
-  PRIVATE opencv_imgcodecs opencv_imgproc opencv_videoio PkgConfig::heif)
+  SOURCES ffmpeg_log.cpp filter_chain.cpp
+          input/camera.cpp input/demuxer.cpp input/live_source.cpp input/media_folder.cpp
+          input/photo.cpp input/read_ahead.cpp input/reconnecting_source.cpp input/source.cpp
+          input/source_name.cpp input/upright_filter.cpp input/video_reader.cpp
+          output/sound_track.cpp output/video_writer.cpp
+  PUBLIC facetally_core opencv_imgcodecs PkgConfig::ffmpeg
+  PRIVATE opencv_imgproc opencv_videoio PkgConfig::heif)
 
-facetally_library(face
-  SOURCES align.cpp detector.cpp download.cpp face_models.cpp image_features.cpp manifest.cpp
-          network.cpp no_pinning.cpp pack.cpp quality.cpp search.cpp viola_jones.cpp yunet.cpp
+facetally_library(inference
+  SOURCES download.cpp manifest.cpp network.cpp opencv_back_end.cpp pack.cpp
   EMBED models/classic.yaml models/yunet-sface.yaml
   PUBLIC facetally_core
-  PRIVATE opencv_dnn opencv_imgproc ${opencv_cascades} CURL::libcurl PkgConfig::glib)
-target_link_options(facetally_face INTERFACE
-  LINKER:--undefined=sched_setaffinity,--export-dynamic-symbol=sched_setaffinity)
-set_source_files_properties(face/pack.cpp PROPERTIES
-  COMPILE_DEFINITIONS FACETALLY_FACE_CASCADE="${FACETALLY_FACE_CASCADE}")
+  PRIVATE opencv_dnn CURL::libcurl PkgConfig::glib)
+target_compile_definitions(facetally_inference PRIVATE
+  FACETALLY_FACE_CASCADE="${FACETALLY_FACE_CASCADE}")
+if(FACETALLY_OPENVINO)
+  target_sources(facetally_inference PRIVATE inference/compiled_cache.cpp
+                 inference/openvino_back_end.cpp)
+  target_link_libraries(facetally_inference PRIVATE ${FACETALLY_OPENVINO} ZLIB::ZLIB)
+  target_compile_definitions(facetally_inference PRIVATE FACETALLY_OPENVINO)
+endif()
+
+facetally_library(face
+  SOURCES align.cpp detector.cpp face_models.cpp image_features.cpp quality.cpp search.cpp
+          viola_jones.cpp yunet.cpp
+  PUBLIC facetally_inference
+  PRIVATE opencv_dnn opencv_imgproc ${opencv_cascades})
 
 facetally_library(track
-  SOURCES appearance.cpp scene_watch.cpp tracker.cpp
+  SOURCES appearance.cpp box_tracker.cpp scene_change.cpp
   PUBLIC facetally_core
   PRIVATE opencv_imgproc)
 
-facetally_library(gallery
-  SOURCES gallery.cpp name.cpp rejections.cpp schema.cpp sightings.cpp sqlite.cpp
+facetally_library(store
+  SOURCES connection.cpp gallery.cpp rejections.cpp schema.cpp sightings.cpp sightings_schema.cpp
+          sqlite.cpp
   PUBLIC facetally_core
-  PRIVATE PkgConfig::glib PkgConfig::sqlite PkgConfig::utf8proc ZLIB::ZLIB)
+  PRIVATE PkgConfig::glib PkgConfig::sqlite ZLIB::ZLIB)
 
 facetally_library(identify
-  SOURCES audit.cpp gallery_import.cpp image_set.cpp people_edits.cpp proposer.cpp recipe.cpp
-          recogniser.cpp training.cpp vote.cpp
-  PUBLIC facetally_elm facetally_gallery)
+  SOURCES grouping.cpp image_set.cpp recogniser.cpp vote.cpp
+  PUBLIC facetally_elm facetally_store)
+
+facetally_library(train
+  SOURCES audit.cpp calibrate.cpp fit.cpp gallery_pack.cpp proposer.cpp reembed.cpp settings.cpp
+          tune.cpp
+  PUBLIC facetally_face facetally_identify facetally_media)
 
 facetally_library(pipeline
-  SOURCES cast.cpp enrolment_plan.cpp enrolment_store.cpp follower.cpp footage.cpp
-          gallery_pack.cpp gallery_watch.cpp identify_file.cpp photo_faces.cpp pipeline.cpp
-          roster.cpp sampler.cpp sink_thread.cpp veil.cpp
+  SOURCES batch.cpp face_locator.cpp frame_processor.cpp identify_file.cpp photo_faces.cpp
+          pipeline.cpp redactor.cpp sampler.cpp sink_thread.cpp track_identifier.cpp
+          track_identity.cpp
   PUBLIC facetally_face facetally_identify facetally_media facetally_track)
 
+facetally_library(enroll
+  SOURCES face_tracks.cpp person_clusters.cpp pick_varied.cpp plan.cpp save.cpp subjects.cpp
+  PUBLIC facetally_pipeline facetally_train)
+
 facetally_library(sinks
-  SOURCES attendance.cpp json_lines.cpp line_writer.cpp narrator.cpp overlay.cpp picture_sink.cpp
-          text_mask.cpp window.cpp
+  SOURCES attendance.cpp json_lines.cpp line_writer.cpp narrator.cpp overlay.cpp picture_feed.cpp
+          picture_sink.cpp recent_tracks.cpp text_mask.cpp window.cpp
   PUBLIC facetally_pipeline
   PRIVATE nlohmann_json::nlohmann_json opencv_highgui opencv_imgproc PkgConfig::pango
           PkgConfig::xcb)
+# On its own, so that the libraries, which open no window, do not load a GUI toolkit.
+set_source_files_properties(sinks/window.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+facetally_library(engine
+  SOURCES config.cpp corrections.cpp enroll.cpp gallery_export.cpp gallery_import.cpp
+          gallery_watch.cpp identify.cpp live_view.cpp outputs.cpp packs.cpp people.cpp
+          people_edits.cpp sighting_edits.cpp sighting_log.cpp sightings.cpp train.cpp watch.cpp
+          workspace.cpp
+  PUBLIC facetally_enroll facetally_sinks
+  PRIVATE PkgConfig::glib)
+
+facetally_library(engine/library
+  SOURCES convert.cpp engine.cpp frame_stream.cpp tracker.cpp
+  PUBLIC facetally_engine)
 
 facetally_library(server
-  SOURCES access.cpp body_reader.cpp corrections.cpp http_server.cpp json.cpp live_routes.cpp
-          page.cpp people_routes.cpp picture_feed.cpp sighting_log.cpp sighting_routes.cpp
-          source_feed.cpp status_routes.cpp upload_routes.cpp visit_book.cpp web_server.cpp
+  SOURCES http/access.cpp http/body_reader.cpp http/connections.cpp http/exchange.cpp
+          http/message.cpp http/server.cpp
+          page/files.cpp routes/advice.cpp routes/json.cpp routes/live.cpp routes/people.cpp
+          routes/sightings.cpp routes/status.cpp routes/uploads.cpp web_server.cpp
   EMBED docs/openapi.yaml src/server/page/app.js src/server/page/enroll.js src/server/page/icon.svg
         src/server/page/index.html src/server/page/live.js src/server/page/people.js
         src/server/page/sightings.js src/server/page/style.css src/server/page/ui.js
-  PUBLIC facetally_sinks
-  PRIVATE facetally_httplib nlohmann_json::nlohmann_json PkgConfig::glib)
-
-facetally_library(config
-  SOURCES config.cpp
-  PUBLIC facetally_pipeline
-  PRIVATE PkgConfig::glib)
+  PUBLIC facetally_engine
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::glib Poco::Net)
 
 facetally_library(cli
-  SOURCES bench.cpp cameras.cpp command_line.cpp console.cpp demo.cpp enroll.cpp eval.cpp
-          gallery.cpp identify.cpp interrupt.cpp models.cpp outputs.cpp people.cpp run.cpp
-          serve.cpp train.cpp workspace.cpp
+  SOURCES advice.cpp bench.cpp cameras.cpp command_line.cpp console.cpp context.cpp demo.cpp
+          enroll.cpp eval.cpp gallery.cpp identify.cpp interrupt.cpp models.cpp people.cpp run.cpp
+          serve.cpp source_report.cpp train.cpp
   PUBLIC facetally_bench facetally_demo facetally_eval facetally_server
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 # The parser runs once, and optimising it would take longer than compiling any other file.
@@ -84,3 +116,12 @@ set_source_files_properties(cli/command_line.cpp PROPERTIES
 
 add_executable(facetally cli/main.cpp)
 target_link_libraries(facetally PRIVATE facetally_cli)
+
+# libfacetally.so, which offers include/facetally and nothing else.
+add_library(facetally_shared SHARED ${PROJECT_BINARY_DIR}/generated/empty.cpp)
+set_target_properties(facetally_shared PROPERTIES OUTPUT_NAME facetally EXPORT_NAME facetally
+                      VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+target_link_libraries(facetally_shared PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,facetally_engine_library>
+                      PUBLIC opencv_core)
+target_include_directories(facetally_shared INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_compile_features(facetally_shared INTERFACE cxx_std_20)

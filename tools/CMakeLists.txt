@@ -1,7 +1,7 @@
 facetally_library(bench
-  SOURCES agreement.cpp baselines.cpp delm_scale.cpp live.cpp scale.cpp speed.cpp suite.cpp
+  SOURCES agreement.cpp baselines.cpp delm_scale.cpp live.cpp run.cpp scale.cpp speed.cpp suite.cpp
           synthetic_people.cpp
-  PUBLIC facetally_train
+  PUBLIC facetally_demo facetally_engine
   PRIVATE opencv_objdetect opencv_videoio)
 
 facetally_library(demo
@@ -11,12 +11,8 @@ facetally_library(demo
   PRIVATE PkgConfig::glib)
 
 facetally_library(eval
-  SOURCES charts.cpp closed_set.cpp csv.cpp learner.cpp load_dataset.cpp open_set.cpp report.cpp
-          splits.cpp
+  SOURCES charts.cpp closed_set.cpp csv.cpp learner.cpp load_dataset.cpp open_set.cpp
+          open_set_run.cpp report.cpp splits.cpp
   EMBED tools/eval/report.css
-  PUBLIC facetally_train
+  PUBLIC facetally_engine
   PRIVATE opencv_imgproc PkgConfig::glib)
-
-facetally_library(train
-  SOURCES calibrate.cpp redescribe.cpp subjects.cpp tune.cpp
-  PUBLIC facetally_config)

@@ -4,10 +4,11 @@
 #include <map>
 
 #include "cli/commands.h"
+#include "cli/console.h"
 #include "cli/flags.h"
-#include "config/config.h"
 #include "core/error.h"
-#include "media/source_name.h"
+#include "core/url.h"
+#include "engine/config.h"
 
 namespace facetally::cli {
 namespace {
@@ -15,8 +16,9 @@ namespace {
 // The parser's messages repeat arguments.
 std::string WithoutSecrets(std::string message, const std::vector<std::string>& arguments) {
   for (const std::string& argument : arguments) {
-    if (const std::size_t at = message.find(argument); at != std::string::npos) {
-      message.replace(at, argument.size(), PublicName(argument));
+    if (const std::size_t at = message.find(argument);
+        at != std::string::npos && argument.find("://") != std::string::npos) {
+      message.replace(at, argument.size(), PublicUrl(argument));
     }
   }
   return message;
@@ -60,10 +62,11 @@ class CommandLine {
       return app_.exit(request);
     } catch (const CLI::ParseError& error) {
       const CLI::App* command = Chosen();
-      throw UsageError("{}; see `facetally {}--help`",
-                       WithoutSecrets(error.what(), {argv, argv + argc}),
-                       command == &app_ ? "" : app_.get_subcommands().front()->get_name() + " ");
+      throw InvalidArgument(
+          "{}; see `facetally {}--help`", WithoutSecrets(error.what(), {argv, argv + argc}),
+          command == &app_ ? "" : app_.get_subcommands().front()->get_name() + " ");
     }
+    ShowLog(common_.verbose);
     if (Chosen() != &app_) return actions_.at(Chosen())();
     std::cerr << app_.help();
     return 2;
@@ -80,12 +83,17 @@ class CommandLine {
     const auto add = [&](const char* flag, auto& value, const char* type, const char* help) {
       return command.add_option(flag, value, help)->type_name(type)->group("Common options");
     };
-    add("--gallery", common_.gallery, "FILE", "The gallery (default: in your XDG data folder)");
-    add("--config", common_.config, "FILE", "A YAML file of settings");
-    add("--models", common_.models, "NAME|DIR",
+    add("--gallery", common_.engine.gallery, "FILE",
+        "The gallery (default: in your XDG data folder)");
+    add("--config", common_.engine.config, "FILE", "A YAML file of settings");
+    add("--models", common_.engine.models, "NAME|DIR",
         "yunet-sface, classic or a folder (also FACETALLY_MODELS)");
-    add("--threads", common_.threads, "N", "Threads to use (default: one a core)")
+    add("--threads", common_.engine.threads, "N", "Threads to use (default: one a core)")
         ->check(Between(1, kMaxThreads));
+    command
+        .add_flag("--verbose", common_.verbose,
+                  "Show the log, with what FFmpeg, curl and the back end said")
+        ->group("Common options");
   }
 
   CLI::App& Command(CLI::App& parent, const char* name, const char* help,
@@ -98,7 +106,8 @@ class CommandLine {
   }
 
   void AddThreshold(CLI::App& command) {
-    command.add_option("--threshold", common_.threshold, "The most distance that earns a name")
+    command
+        .add_option("--threshold", common_.engine.threshold, "The most distance that earns a name")
         ->type_name("D")
         ->check(Between(0, kMaxDistance));
   }
@@ -217,17 +226,19 @@ class CommandLine {
     CLI::App& bench =
         Command(app_, "bench", "Time the pipeline against the stock loop and decoding",
                 [this] { return Benchmark(common_, bench_); });
-    bench.add_option("VIDEO", bench_.video, "A video file (default: the demo's scene)");
-    bench.add_option("--suite", bench_.suite, "What to time")
+    bench.add_option("VIDEO", bench_.options.video, "A video file (default: the demo's scene)");
+    bench.add_option("--suite", bench_.options.suite, "What to time")
         ->capture_default_str()
         ->check(CLI::IsMember({"speed", "agreement", "scale", "live", "idle", "soak", "delm"}));
-    bench.add_option("--people", bench_.people, "Real people to use instead of the gallery's")
+    bench
+        .add_option("--people", bench_.options.people,
+                    "Real people to use instead of the gallery's")
         ->type_name("DIR");
-    bench.add_option("--sources", bench_.sources, "Paced copies, for the live suite")
+    bench.add_option("--sources", bench_.options.sources, "Paced copies, for the live suite")
         ->capture_default_str()
         ->check(Between(1, 64));
     AddExhaustive(bench);
-    bench.add_option("--rounds", bench_.rounds, "Runs of each, to take the median of")
+    bench.add_option("--rounds", bench_.options.rounds, "Runs of each, to take the median of")
         ->capture_default_str()
         ->check(Between(1, 100));
     bench.add_flag("--json", bench_.json, "As JSON");

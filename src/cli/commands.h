@@ -4,19 +4,18 @@
 #include <string>
 #include <vector>
 
+#include "bench/bench_options.h"
 #include "eval/eval_options.h"
+#include "facetally/types.h"
 
 // Each command's arguments and its entry, which returns the exit status. Only command_line.cpp
 // knows the parser, whose header is slow to compile.
 namespace facetally::cli {
 
 struct CommonArgs {
-  std::string gallery;
-  std::string config;
-  std::string models;
-  std::optional<int> threads;
-  // Only some commands take these.
-  std::optional<double> threshold;
+  EngineOptions engine;
+  bool verbose = false;
+  // Only some commands take these, and the engine's threshold.
   bool exhaustive = false;
   std::string blur;
   std::optional<double> start_s;
@@ -90,11 +89,7 @@ struct EvalArgs {
 int Eval(const CommonArgs& common, const EvalArgs& args);
 
 struct BenchArgs {
-  std::string video;
-  std::string suite = "speed";
-  std::string people;
-  int rounds = 3;
-  int sources = 4;
+  BenchOptions options;
   bool json = false;
 };
 int Benchmark(const CommonArgs& common, const BenchArgs& args);
@@ -104,7 +99,7 @@ int Cameras(const CommonArgs& common);
 int ShowModels(const CommonArgs& common);
 int FetchModels(const CommonArgs& common);
 
-// Parses the command line and runs the command. Wrong usage throws UsageError.
+// Parses the command line and runs the command. Wrong usage throws an invalid argument.
 int Dispatch(int argc, char** argv);
 
 }  // namespace facetally::cli

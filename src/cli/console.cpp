@@ -6,9 +6,12 @@
 #include <algorithm>
 #include <cstdio>
 #include <mutex>
+#include <opencv2/core/utils/logger.hpp>
 #include <utility>
 
+#include "cli/advice.h"
 #include "cli/interrupt.h"
+#include "core/log.h"
 #include "core/text.h"
 #include "sinks/line_writer.h"
 
@@ -16,6 +19,7 @@ namespace facetally::cli {
 namespace {
 
 constexpr int kBarWidth = 24;
+constexpr double kFirstDrawS = 0.3;
 constexpr double kRedrawS = 0.1;
 
 std::mutex console_mutex;
@@ -52,32 +56,46 @@ void Tell(const std::string& line) {
 
 void Complain(const std::string& line) noexcept { Tell("facetally: " + line); }
 
-ProgressBar::ProgressBar(const std::string& label) : label_(Printable(label)) {}
+void Warn(const Warning& warning) { Complain("warning: " + Explained(warning)); }
+
+void ShowLog(bool verbose) {
+  const auto show = [since = Stopwatch()](LogLevel level, std::string_view line) {
+    Tell(level == LogLevel::kDebug ? fmt::format("[{:8.3f}] {}", since.seconds(), line)
+                                   : std::string(line));
+  };
+  SetLogHandler(show, verbose ? LogLevel::kDebug : LogLevel::kInfo);
+  CaptureFfmpegLog();
+  using namespace cv::utils::logging;
+  setLogLevel(verbose ? LOG_LEVEL_WARNING : LOG_LEVEL_SILENT);
+}
 
 ProgressBar::~ProgressBar() {
   const std::scoped_lock lock(console_mutex);
   EraseBar();
 }
 
-void ProgressBar::Update(double done, double total) {
+void ProgressBar::Update(const std::string& stage, double done, double total) {
   static const bool kOnTerminal = isatty(STDERR_FILENO) != 0;
   if (!kOnTerminal) return;
   const std::scoped_lock lock(console_mutex);
+  if (std::exchange(stage_, stage) != stage) {
+    watch_ = {};
+    next_draw_s_ = kFirstDrawS;
+  }
   const double elapsed_s = watch_.seconds();
   if (elapsed_s < next_draw_s_) return;
   next_draw_s_ = elapsed_s + kRedrawS;
   // Wrapping is switched off while drawing, since a wrapped line could not be erased.
-  const std::string text =
-      fmt::format("\r\033[K\033[?7l{} {}\033[?7h", label_, BarText(done, total, elapsed_s));
+  const std::string text = fmt::format("\r\033[K\033[?7l{} {}\033[?7h", Printable(stage),
+                                       BarText(done, total, elapsed_s));
   std::fputs(text.c_str(), stderr);
   bar_on_screen = true;
 }
 
-Progress ProgressBar::Interruptible() {
-  return [this](double done, double total) {
-    ThrowIfStopped();
-    Update(done, total);
-  };
+Monitor ProgressBar::monitor() {
+  return {Stop().get_token(), [this](const std::string& stage, double done, double total) {
+            Update(stage, done, total);
+          }};
 }
 
 }  // namespace facetally::cli

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "core/progress.h"
+#include "core/monitor.h"
 #include "core/stopwatch.h"
 
 // Everything the program prints. Any thread may call these; lines never mix with a progress bar.
@@ -16,23 +16,29 @@ void PrintJson(const std::string& line);
 void Tell(const std::string& line);
 void Complain(const std::string& line) noexcept;
 
-// Shown on standard error if that is a terminal and the work takes a while. One at a time.
+void Warn(const Warning& warning);
+
+// Sends the log to standard error: its news, and with `verbose` all of it, with the time.
+void ShowLog(bool verbose);
+
+// Shown on standard error if that is a terminal and a stage of the work takes a while. One at a
+// time.
 class ProgressBar {
  public:
-  explicit ProgressBar(const std::string& label);
+  ProgressBar() = default;
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
   ~ProgressBar();
 
-  void Update(double done, double total);
+  void Update(const std::string& stage, double done, double total);
 
-  // Updates the bar, and throws Interrupted after Ctrl-C.
-  Progress Interruptible();
+  // Updates the bar, and stops the work after Ctrl-C.
+  Monitor monitor();
 
  private:
-  std::string label_;
+  std::string stage_;
   Stopwatch watch_;
-  double next_draw_s_ = 0.3;
+  double next_draw_s_ = 0;
 };
 
 }  // namespace facetally::cli

@@ -3,16 +3,13 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "cli/console.h"
-#include "cli/enroll.h"
-#include "cli/interrupt.h"
-#include "cli/outputs.h"
-#include "core/error.h"
+#include "cli/context.h"
 #include "core/text.h"
+#include "engine/outputs.h"
 #include "eval/closed_set.h"
 #include "eval/load_dataset.h"
+#include "eval/open_set_run.h"
 #include "eval/report.h"
-#include "media/media_folder.h"
 #include "sinks/line_writer.h"
 
 namespace facetally::cli {
@@ -43,29 +40,30 @@ void PrintClosedSet(const ClosedSetResult& r, bool json) {
                     r.nodes ? fmt::format(", {:.0f} nodes", *r.nodes) : ""));
 }
 
-void RunClosedSet(const Dataset& data, const Dataset* test, const EvalArgs& args) {
+void RunClosedSet(const Dataset& data, const Dataset* test, const EvalArgs& args,
+                  const Monitor& monitor) {
   bool headed = args.json;
   for (const std::string& method : args.options.methods) {
-    const ClosedSetResult result = EvaluateClosedSet(
-        method, data, test, args.options, ProgressBar("Testing " + method).Interruptible());
+    const ClosedSetResult result =
+        EvaluateClosedSet(method, data, test, args.options, monitor.Stage("Testing " + method));
     if (!std::exchange(headed, true))
       Print("method   accuracy    sd  train s  test s  settings chosen most often");
     PrintClosedSet(result, args.json);
   }
 }
 
-void EvalFolder(Workspace& workspace, const EvalArgs& args) {
+void EvalFolder(Context& context, const EvalArgs& args) {
   if (args.options.dims && args.options.subspace == "none") {
-    throw UsageError("with a folder, --dims is the size of the --subspace; give one");
+    throw InvalidArgument("with a folder, --dims is the size of the --subspace; give one");
   }
   const auto reader = [&] {
-    return FaceReader{workspace.Models(/*changing_pack=*/true), workspace.config(),
-                      Stop().get_token()};
+    return context.workspace.Reader(context.workspace.ModelsForAnyGallery(context.monitor),
+                                    context.monitor);
   };
   const FolderDataset loaded =
-      LoadFolder(args.folder, args.options, reader, ProgressBar("Reading faces").Interruptible());
+      LoadFolder(args.folder, args.options, reader, context.monitor.Stage("Reading faces"));
   for (const std::string& file : loaded.left_out) Complain("warning: no usable face in " + file);
-  RunClosedSet(loaded.data, nullptr, args);
+  RunClosedSet(loaded.data, nullptr, args, context.monitor);
 }
 
 void PrintOpenSet(const OpenSetResult& r, bool json) {
@@ -93,44 +91,12 @@ void PrintOpenSet(const OpenSetResult& r, bool json) {
                     cell(r.NamedWrong()), cell(r.StrangersNamed())));
 }
 
-std::vector<Probe> ReadProbes(const FaceReader& reader, const Gallery& gallery,
-                              const EvalArgs& args) {
-  std::vector<std::string> files;
-  std::vector<Probe> probes;
-  const auto add = [&](const std::string& folder, const std::optional<Person>& truth) {
-    for (const std::string& file : ExpandFolders({folder}).media) {
-      files.push_back(file);
-      probes.push_back({{}, truth});
-    }
-  };
-  for (const std::filesystem::path& folder : ListSubfolders(args.probe)) {
-    const std::string name = folder.filename();
-    const std::optional<Person> person = gallery.Find(name);
-    if (!person)
-      Complain(fmt::format("warning: {} is not enrolled, so their probes count as missed", name));
-    add(folder, person.value_or(Person{0, name}));
-  }
-  if (probes.empty())
-    throw Error("{} has no folders; --probe wants DIR/<person>/<clips and photos>", args.probe);
-  add(args.strangers, std::nullopt);
-  std::vector<Subject> subjects =
-      reader.Read(files, ProgressBar("Reading probes and strangers").Interruptible());
-  for (std::size_t i = 0; i < probes.size(); ++i) probes[i].subject = std::move(subjects[i]);
-  return probes;
-}
-
-void EvalOpenSet(Workspace& workspace, const EvalArgs& args, const CommonArgs& common) {
-  std::vector<std::string> inputs = ExpandFolders({args.enroll, args.probe, args.strangers}).media;
-  inputs.insert(inputs.end(), {workspace.config().gallery, common.config});
-  CheckOutputs({args.report}, inputs);
-
-  const FaceModels& models = workspace.Models(/*changing_pack=*/true);
-  Gallery gallery;
-  EnrollFolderQuietly(gallery, models, workspace, args.enroll);
-  const std::vector<Probe> probes =
-      ReadProbes({models, workspace.config(), Stop().get_token()}, gallery, args);
-  const std::vector<OpenSetResult> results =
-      EvaluateOpenSet(gallery, probes, models, workspace.config());
+void EvalOpenSet(Context& context, const EvalArgs& args) {
+  const OpenSetFolders folders{args.enroll, args.probe, args.strangers};
+  CheckOutputs(context.workspace.config(), {args.report}, folders.Files());
+  const OpenSetRun test(context.workspace, folders, context.monitor);
+  const Gallery& gallery = test.gallery();
+  const std::vector<OpenSetResult>& results = test.results();
 
   Tell(fmt::format("{} enrolled, {}, {}", Count(gallery.CountPeople(), "person", "people"),
                    Count(results.front().CountOf(false), "probe"),
@@ -147,16 +113,17 @@ void EvalOpenSet(Workspace& workspace, const EvalArgs& args, const CommonArgs& c
 }  // namespace
 
 int Eval(const CommonArgs& common, const EvalArgs& args) {
-  Workspace workspace(common, Load::kBatch);
+  Context context(common, Workload::kBatch);
   if (!args.folder.empty()) {
-    EvalFolder(workspace, args);
+    EvalFolder(context, args);
   } else if (!args.train.empty()) {
     const auto [train, test] = LoadCsvPair(args.train, args.test, args.options.dims);
-    RunClosedSet(train, &test, args);
+    RunClosedSet(train, &test, args, context.monitor);
   } else if (!args.enroll.empty()) {
-    EvalOpenSet(workspace, args, common);
+    EvalOpenSet(context, args);
   } else {
-    throw UsageError("give a folder, or --train and --test, or --enroll, --probe and --strangers");
+    throw InvalidArgument(
+        "give a folder, or --train and --test, or --enroll, --probe and --strangers");
   }
   return 0;
 }

@@ -17,10 +17,6 @@ std::stop_source& Stop() {
   return source;
 }
 
-void ThrowIfStopped() {
-  if (Stop().stop_requested()) throw Interrupted();
-}
-
 InterruptWatch::InterruptWatch() {
   sem_init(&signalled, 0, 0);
   struct sigaction action {};

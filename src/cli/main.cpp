@@ -1,12 +1,11 @@
 #include <csignal>
 #include <exception>
 #include <opencv2/core/utility.hpp>
-#include <opencv2/core/utils/logger.hpp>
 
+#include "cli/advice.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/interrupt.h"
-#include "core/error.h"
 
 int main(int argc, char** argv) {
   using namespace facetally;
@@ -14,15 +13,12 @@ int main(int argc, char** argv) {
     // A closed pipe or a full quota is a failed write, and the other outputs still get closed.
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
-    cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
     cv::setNumThreads(1);  // The pipeline is parallel across frames and faces, which is faster.
     const cli::InterruptWatch watch;
     return cli::Dispatch(argc, argv);
-  } catch (const UsageError& error) {
-    cli::Complain(error.what());
-    return 2;
   } catch (const std::exception& error) {
-    cli::Complain(error.what());
-    return 1;
+    cli::Complain(cli::Explained(error));
+    const auto* ours = dynamic_cast<const Error*>(&error);
+    return ours != nullptr && ours->kind() == ErrorKind::kInvalidArgument ? 2 : 1;
   }
 }

@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "cli/console.h"
-#include "cli/workspace.h"
+#include "cli/context.h"
+#include "engine/packs.h"
 
 namespace facetally::cli {
 namespace {
@@ -30,26 +30,17 @@ void ShowPack(const Pack& pack, bool in_use) {
 }  // namespace
 
 int ShowModels(const CommonArgs& common) {
-  const Workspace workspace(common);
-  const Pack wanted(workspace.WantedPack());
-  ShowPack(wanted, true);
-  for (const Manifest& manifest : NamedManifests()) {
-    if (manifest.name != wanted.location()) ShowPack(Pack(manifest.name), false);
-  }
-  const RuntimeOptions& runtime = workspace.config().runtime;
-  const std::string tried =
-      wanted.MissingParts().empty() ? FaceModels(wanted, runtime).BackEnd() : "";
-  Print(fmt::format("Back end: {}, device {} (OpenCV {})",
-                    tried.empty() ? BackEndFor(runtime.device) : tried, runtime.device,
-                    CV_VERSION));
+  const Context context(common);
+  const PackOverview overview = ListPacks(context.workspace);
+  for (const Pack& pack : overview.packs) ShowPack(pack, &pack == overview.packs.data());
+  Print(fmt::format("Back end: {}, device {} (OpenCV {})", overview.back_end,
+                    context.workspace.config().runtime.device, CV_VERSION));
   return 0;
 }
 
 int FetchModels(const CommonArgs& common) {
-  const Config config = ResolveConfig(common);
-  const Pack pack(config.models.empty() ? kDefaultPack : config.models);
-  FetchMissing(pack);
-  Print(pack.location() + " is present");
+  ProgressBar bar;
+  Print(FetchPack(ConfigFrom(common), bar.monitor()).location() + " is present");
   return 0;
 }
 

@@ -1,26 +1,28 @@
 #include "cli/serve.h"
 
-#include "cli/console.h"
-#include "cli/interrupt.h"
-#include "core/nap.h"
+#include "core/sleep.h"
 
 namespace facetally::cli {
+namespace {
 
-Serving::Serving(Workspace& workspace, GalleryWatch& watch, const http::Address& address,
+Workspace& WithModels(Context& context) {
+  context.workspace.Models(context.monitor);
+  return context.workspace;
+}
+
+}  // namespace
+
+Serving::Serving(Context& context, const http::Address& address,
                  const std::vector<std::string>& sources)
-    : service_({workspace.config().gallery, workspace.config().server, workspace.enrol_options(),
-                workspace.config().training},
-               workspace.Models(), watch, sources, Complain),
-      server_(service_, address) {
+    : service_(WithModels(context), sources), server_(service_, address) {
   Tell(fmt::format("Open {} in a browser. Ctrl-C stops.", server_.url()));
 }
 
 int Serve(const CommonArgs& common, const std::string& listen) {
-  Workspace workspace(common);
-  const http::Address address = http::CheckedAddress(listen, workspace.config().server.token);
-  GalleryWatch watch = workspace.WatchGallery();
-  const Serving serving(workspace, watch, address, {});
-  while (Nap(3600, Stop().get_token())) {
+  Context context(common);
+  const Serving serving(context,
+                        http::CheckedAddress(listen, context.workspace.config().server.token), {});
+  while (SleepFor(3600, context.monitor.stop)) {
   }
   return 0;
 }

@@ -1,17 +1,16 @@
 #pragma once
 
-#include "cli/workspace.h"
+#include "cli/context.h"
 #include "server/web_server.h"
 
 namespace facetally::cli {
 
-// The web server of a workspace, up and announced.
+// The web server of a command, up and announced.
 class Serving {
  public:
-  Serving(Workspace& workspace, GalleryWatch& watch, const http::Address& address,
-          const std::vector<std::string>& sources);
+  Serving(Context& context, const http::Address& address, const std::vector<std::string>& sources);
 
-  SourceFeed& feed(std::size_t source) { return service_.sources[source]; }
+  LiveView& view(std::size_t source) { return service_.sources[source]; }
 
  private:
   Service service_;

@@ -2,35 +2,53 @@
 
 #include <fmt/format.h>
 
-#include <stdexcept>
+#include <optional>
 #include <utility>
+
+#include "facetally/error.h"
 
 namespace facetally {
 
-// A failure that the user can act on. The message is one line: what happened, and what to do.
-class Error : public std::runtime_error {
- public:
-  template <typename... Args>
-  explicit Error(fmt::format_string<Args...> format, Args&&... args)
-      : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
-};
+// The cause may end in advice that holds for every caller, such as "check the path". Advice that
+// names a command, a flag or a method belongs to the shells.
+template <typename... Args>
+Error MakeError(ErrorKind kind, fmt::format_string<Args...> format, Args&&... args) {
+  return {kind, fmt::format(format, std::forward<Args>(args)...)};
+}
 
-// One of our own files cannot be read or written; what was asked is not at fault.
-class StorageError : public Error {
- public:
-  using Error::Error;
-};
+template <typename... Args>
+Error BadInput(fmt::format_string<Args...> format, Args&&... args) {
+  return MakeError(ErrorKind::kBadInput, format, std::forward<Args>(args)...);
+}
 
-// Another process is writing the file, and has been for long.
-class BusyError : public StorageError {
- public:
-  using StorageError::StorageError;
-};
+template <typename... Args>
+Error InvalidArgument(fmt::format_string<Args...> format, Args&&... args) {
+  return MakeError(ErrorKind::kInvalidArgument, format, std::forward<Args>(args)...);
+}
 
-// The command line itself is wrong; the program exits with 2.
-class UsageError : public Error {
- public:
-  using Error::Error;
-};
+// The same error, with its cause after "`context`: ".
+inline Error InContext(const std::string& context, const Error& error) {
+  return {error.kind(), context + ": " + error.what(), error.subjects()};
+}
+
+// Runs one item of a batch, and returns its error instead of throwing it. An interruption is not
+// the item's fault, and passes.
+template <typename Work>
+std::optional<Error> FailureOf(const Work& work) {
+  try {
+    work();
+    return std::nullopt;
+  } catch (const Error& error) {
+    if (error.kind() == ErrorKind::kInterrupted) throw;
+    return error;
+  }
+}
+
+// A shell's line: the cause, and its advice if it has any, in which {0} and {1} are the subjects.
+inline std::string WithAdvice(const std::string& cause, std::string_view advice,
+                              const Subjects& subjects) {
+  if (advice.empty()) return cause;
+  return cause + "; " + fmt::format(fmt::runtime(advice), subjects[0], subjects[1]);
+}
 
 }  // namespace facetally

@@ -8,6 +8,8 @@ namespace facetally {
 // What an extractor makes of one face. Always of unit length.
 using Feature = std::vector<float>;
 
+inline constexpr double kMaxDistance = 2;  // Between opposite features.
+
 // Scales to unit length. A zero vector stays zero.
 Feature Normalised(std::vector<float> values);
 

@@ -6,7 +6,7 @@
 namespace facetally {
 namespace {
 
-// The part of a region that lies inside the picture, and its place in the scaled cut.
+// The part of a region that lies inside the picture, and its place in the scaled crop.
 struct Placement {
   cv::Rect from;
   cv::Rect to;
@@ -22,9 +22,9 @@ Placement Place(const cv::Rect& region, const cv::Rect& bounds, cv::Size size) {
   return {from, cv::Rect(scaled(from.tl()), scaled(from.br()))};
 }
 
-cv::Mat Scaled(const cv::Mat& image, cv::Size size, Sampling sampling) {
+cv::Mat Scaled(const cv::Mat& image, cv::Size size, Interpolation interpolation) {
   if (image.size() == size) return image;
-  const bool average = sampling == Sampling::kSmooth && size.width < image.cols;
+  const bool average = interpolation == Interpolation::kSmooth && size.width < image.cols;
   cv::Mat scaled;
   cv::resize(image, scaled, size, 0, 0, average ? cv::INTER_AREA : cv::INTER_LINEAR);
   return scaled;
@@ -38,37 +38,38 @@ Picture::Picture(std::array<cv::Mat, 3> yuv, const cv::Matx34f& to_bgr,
                  std::shared_ptr<const void> owner, Transfer transfer)
     : planes_(std::move(yuv)), to_bgr_(to_bgr), transfer_(transfer), owner_(std::move(owner)) {}
 
-cv::Mat Picture::Cut(const cv::Rect& region, cv::Size size, Sampling sampling) const {
-  cv::Mat cut = cv::Mat::zeros(size, CV_8UC3);
+cv::Mat Picture::Crop(const cv::Rect& region, cv::Size size, Interpolation interpolation) const {
+  cv::Mat crop = cv::Mat::zeros(size, CV_8UC3);
   const auto [from, to] = Place(region, bounds(), size);
-  if (to.empty()) return cut;
-  const cv::Mat first = Scaled(planes_[0](from), to.size(), sampling);
+  if (to.empty()) return crop;
+  const cv::Mat first = Scaled(planes_[0](from), to.size(), interpolation);
   if (!is_yuv()) {
-    first.copyTo(cut(to));
-    return cut;
+    first.copyTo(crop(to));
+    return crop;
   }
   const cv::Rect chroma(cv::Point(from.x / 2, from.y / 2),
                         cv::Point((from.br().x + 1) / 2, (from.br().y + 1) / 2));
-  const std::array planes{first, Scaled(planes_[1](chroma), to.size(), sampling),
-                          Scaled(planes_[2](chroma), to.size(), sampling)};
+  const std::array planes{first, Scaled(planes_[1](chroma), to.size(), interpolation),
+                          Scaled(planes_[2](chroma), to.size(), interpolation)};
   cv::Mat yuv;
   cv::merge(planes.data(), planes.size(), yuv);
-  cv::transform(yuv, cut(to), to_bgr_);
-  if (transfer_ != Transfer::kStandard) ToneMapped(cut(to), transfer_).copyTo(cut(to));
-  return cut;
+  cv::transform(yuv, crop(to), to_bgr_);
+  if (transfer_ != Transfer::kStandard) ToneMapped(crop(to), transfer_).copyTo(crop(to));
+  return crop;
 }
 
-cv::Mat Picture::CutGrey(const cv::Rect& region, cv::Size size, Sampling sampling) const {
-  cv::Mat cut = cv::Mat::zeros(size, CV_8UC1);
+cv::Mat Picture::CropGrey(const cv::Rect& region, cv::Size size,
+                          Interpolation interpolation) const {
+  cv::Mat crop = cv::Mat::zeros(size, CV_8UC1);
   const auto [from, to] = Place(region, bounds(), size);
-  if (to.empty()) return cut;
-  const cv::Mat first = Scaled(planes_[0](from), to.size(), sampling);
+  if (to.empty()) return crop;
+  const cv::Mat first = Scaled(planes_[0](from), to.size(), interpolation);
   if (is_yuv()) {
-    first.copyTo(cut(to));
+    first.copyTo(crop(to));
   } else {
-    cv::cvtColor(first, cut(to), cv::COLOR_BGR2GRAY);
+    cv::cvtColor(first, crop(to), cv::COLOR_BGR2GRAY);
   }
-  return cut;
+  return crop;
 }
 
 }  // namespace facetally

@@ -9,7 +9,7 @@
 
 namespace facetally {
 
-enum class Sampling : std::uint8_t {
+enum class Interpolation : std::uint8_t {
   kFast,    // Bilinear. Costs by the pixels produced; good enough to find faces in.
   kSmooth,  // Area averaging. Costs by the pixels read; for faces that are recognised or kept.
 };
@@ -22,7 +22,7 @@ class Picture {
   Picture() = default;
   explicit Picture(cv::Mat bgr);
   // 8-bit 4:2:0 planes that `owner` keeps alive; `to_bgr` maps (Y, U, V, 1) to (B, G, R).
-  // HDR is tone-mapped as it is cut.
+  // HDR is tone-mapped as it is cropped.
   Picture(std::array<cv::Mat, 3> yuv, const cv::Matx34f& to_bgr, std::shared_ptr<const void> owner,
           Transfer transfer = Transfer::kStandard);
 
@@ -30,11 +30,11 @@ class Picture {
   cv::Rect bounds() const { return {{}, size()}; }
 
   // `region` scaled to `size`, in BGR. What lies outside the picture is black.
-  cv::Mat Cut(const cv::Rect& region, cv::Size size, Sampling sampling) const;
+  cv::Mat Crop(const cv::Rect& region, cv::Size size, Interpolation interpolation) const;
   // The same in grey, in the source's own range of levels.
-  cv::Mat CutGrey(const cv::Rect& region, cv::Size size, Sampling sampling) const;
+  cv::Mat CropGrey(const cv::Rect& region, cv::Size size, Interpolation interpolation) const;
   // A copy of the whole picture.
-  cv::Mat Bgr() const { return Cut(bounds(), size(), Sampling::kFast); }
+  cv::Mat Bgr() const { return Crop(bounds(), size(), Interpolation::kFast); }
 
  private:
   bool is_yuv() const { return !planes_[1].empty(); }

@@ -40,8 +40,8 @@ std::string Sha256OfFile(const std::filesystem::path& file) {
   std::ifstream in(file, std::ios::binary);
   std::string digest = Digest(in);
   if (!in.eof()) {
-    throw Error("cannot read {}: {}; check the path and its permissions", file.string(),
-                std::strerror(errno));
+    throw BadInput("cannot read {}: {}; check the path and its permissions", file.string(),
+                   std::strerror(errno));
   }
   return digest;
 }

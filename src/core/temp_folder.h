@@ -16,8 +16,8 @@ class TempFolder {
       const std::filesystem::path& parent = std::filesystem::temp_directory_path()) {
     std::string name = parent / ".facetally-XXXXXX";
     if (mkdtemp(name.data()) == nullptr) {
-      throw Error("cannot write in {}: {}; choose another place", parent.string(),
-                  std::strerror(errno));
+      throw MakeError(ErrorKind::kCannotWrite, "cannot write in {}: {}; choose another place",
+                      parent.string(), std::strerror(errno));
     }
     path_ = name;
   }

@@ -80,7 +80,7 @@ class Reader {
 
  private:
   [[noreturn]] void Refuse(const YAML::Node& at, const std::string& why) const {
-    throw Error("{}:{}: {}", origin_, at.Mark().line + 1, why);
+    throw BadInput("{}:{}: {}", origin_, at.Mark().line + 1, why);
   }
 
   const Fields& fields_;
@@ -116,8 +116,8 @@ void YamlFields::Parse(const std::string& text, const std::string& origin) const
     Reader reader(fields_, origin);
     for (const YAML::Node& document : YAML::LoadAll(text)) reader.ReadSection(document, "");
   } catch (const YAML::Exception& error) {
-    throw Error("{}:{}: not valid YAML ({}); indent with spaces and write 'key: value'", origin,
-                error.mark.line + 1, error.msg);
+    throw BadInput("{}:{}: not valid YAML ({}); indent with spaces and write 'key: value'", origin,
+                   error.mark.line + 1, error.msg);
   }
 }
 
@@ -125,9 +125,10 @@ void YamlFields::ParseFile(const std::filesystem::path& file) const {
   std::ifstream in(file, std::ios::binary);
   std::string text(kMaxBytes + 1, '\0');
   text.resize(in.read(text.data(), std::ssize(text)).gcount());
-  if (text.size() > kMaxBytes) throw Error("{} is over the limit of 1 MiB", file.string());
+  if (text.size() > kMaxBytes) throw BadInput("{} is over the limit of 1 MiB", file.string());
   if (!in.eof()) {
-    throw Error("cannot read {}: {}; check the path", file.string(), std::strerror(errno));
+    throw MakeError(errno == ENOENT ? ErrorKind::kMissingFile : ErrorKind::kBadInput,
+                    "cannot read {}: {}; check the path", file.string(), std::strerror(errno));
   }
   Parse(text, file.string());
 }

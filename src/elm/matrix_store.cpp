@@ -4,7 +4,6 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
-#include <stdexcept>
 
 namespace facetally::elm {
 namespace {
@@ -43,7 +42,7 @@ std::vector<MatrixF> LoadMatrices(std::string_view saved) {
 }
 
 void RequireIntact(bool intact) {
-  if (!intact) throw std::runtime_error("a trained model is damaged; run `facetally train`");
+  if (!intact) throw DamagedModel();
 }
 
 }  // namespace facetally::elm

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -7,6 +8,11 @@
 #include "elm/matrix.h"
 
 namespace facetally::elm {
+
+// What RequireIntact throws.
+struct DamagedModel : std::runtime_error {
+  DamagedModel() : std::runtime_error("a trained model is damaged") {}
+};
 
 // The stored form of trained models, and so part of the gallery format. Each matrix is its rows
 // and its columns as 32-bit unsigned integers, then its 32-bit floats column by column, all

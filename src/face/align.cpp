@@ -46,9 +46,9 @@ cv::Matx23f FitSimilarity(const Landmarks& from, const Landmarks& to) {
   return {a.real(), -a.imag(), b.real(), a.imag(), a.real(), b.imag()};
 }
 
-cv::Mat Align(const cv::Mat& bgr, const Face& face, int size_px) {
+cv::Mat Align(const cv::Mat& bgr, const Detection& face, int size_px) {
   const cv::Size size(size_px, size_px);
-  if (!face.landmarks) return Picture(bgr).Cut(face.box, size, Sampling::kSmooth);
+  if (!face.landmarks) return Picture(bgr).Crop(face.box, size, Interpolation::kSmooth);
   cv::Mat aligned;
   cv::warpAffine(bgr, aligned, FitSimilarity(*face.landmarks, Template(size_px)), size);
   return aligned;

@@ -2,7 +2,7 @@
 
 #include <opencv2/core/mat.hpp>
 
-#include "core/face.h"
+#include "core/detection.h"
 
 namespace facetally {
 
@@ -11,6 +11,6 @@ cv::Matx23f FitSimilarity(const Landmarks& from, const Landmarks& to);
 
 // The face as a square of `size_px`. With landmarks, they are moved onto the five-point template
 // that ArcFace-style networks are trained on; without, the box is scaled.
-cv::Mat Align(const cv::Mat& bgr, const Face& face, int size_px);
+cv::Mat Align(const cv::Mat& bgr, const Detection& face, int size_px);
 
 }  // namespace facetally

@@ -5,8 +5,8 @@
 #include <opencv2/core/mat.hpp>
 #include <vector>
 
-#include "core/face.h"
-#include "face/runtime.h"
+#include "core/detection.h"
+#include "inference/runtime.h"
 
 namespace facetally {
 
@@ -17,19 +17,20 @@ class Detector {
 
   // Every face that scores 0.5 or more, the best first. The sides of `bgr` are multiples of 32.
   // Faces under `min_side_px` are of no interest, which saves some detectors work.
-  virtual std::vector<Face> Detect(const cv::Mat& bgr, int min_side_px) const = 0;
+  virtual std::vector<Detection> Detect(const cv::Mat& bgr, int min_side_px) const = 0;
 
   // Does now whatever would delay the first Detect at that size.
   virtual void Prepare(cv::Size size) const = 0;
 };
 
+// `identity` differs whenever the file's bytes do.
 std::unique_ptr<Detector> MakeYuNet(const std::filesystem::path& onnx_file,
-                                    const RuntimeOptions& runtime);
+                                    const std::string& identity, const RuntimeOptions& runtime);
 std::unique_ptr<Detector> MakeViolaJones(const std::filesystem::path& cascade_file,
                                          const RuntimeOptions& runtime);
 
 // Keeps the best of each group of boxes that show one face, and sorts by score.
-std::vector<Face> SuppressOverlaps(std::vector<Face> faces);
+std::vector<Detection> SuppressOverlaps(std::vector<Detection> faces);
 
 // Whether two boxes show one face: they overlap well, or one lies inside the other.
 bool SameFace(const cv::Rect2f& a, const cv::Rect2f& b);

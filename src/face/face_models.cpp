@@ -17,19 +17,20 @@ constexpr float kCropScale = 1.7F;
 }  // namespace
 
 cv::Mat CropFace(const Picture& picture, const cv::Rect2f& box) {
-  return picture.Cut(SquareAround(box, kCropScale), {kCropPx, kCropPx}, Sampling::kSmooth);
+  return picture.Crop(SquareAround(box, kCropScale), {kCropPx, kCropPx}, Interpolation::kSmooth);
 }
 
 FaceModels::FaceModels(const Pack& pack, const RuntimeOptions& runtime)
-    : pack_(pack), embedders_(runtime.embedders), identity_(pack.Identity()) {
+    : pack_(pack), embedders_(std::max(runtime.embedders, 1)), identity_(pack.Identity()) {
   const Manifest& manifest = pack.manifest();
   const std::filesystem::path detector_file = pack.FileOf(manifest.detector);
-  detector_ = manifest.detector.type == "yunet" ? MakeYuNet(detector_file, runtime)
-                                                : MakeViolaJones(detector_file, runtime);
+  detector_ = manifest.detector.type == "yunet"
+                  ? MakeYuNet(detector_file, identity_ + " detector", runtime)
+                  : MakeViolaJones(detector_file, runtime);
   if (manifest.features.type == "onnx") {
-    embedder_ =
-        std::make_unique<Network>(pack.FileOf(manifest.features), std::vector<std::string>(),
-                                  runtime.device, runtime.embedders);
+    embedder_ = std::make_unique<Network>(
+        NetworkSpec{pack.FileOf(manifest.features), {}, identity_ + " features"}, runtime.device,
+        runtime.embedders);
   }
 }
 
@@ -39,7 +40,7 @@ void FaceModels::Prepare() const {
   if (embedder_) embedder_->Prepare({side, side});
 }
 
-std::optional<Feature> FaceModels::Describe(const cv::Mat& crop) const {
+std::optional<Feature> FaceModels::Embed(const cv::Mat& crop) const {
   const std::optional<cv::Mat> aligned = AlignCrop(crop, pack_.manifest().input.size);
   return aligned ? std::optional(Extract(*aligned)) : std::nullopt;
 }
@@ -47,7 +48,7 @@ std::optional<Feature> FaceModels::Describe(const cv::Mat& crop) const {
 std::optional<cv::Mat> FaceModels::AlignCrop(const cv::Mat& crop, int size_px) const {
   if (crop.size() != cv::Size(kCropPx, kCropPx)) return std::nullopt;
   const cv::Rect2f middle = SquareAround(cv::Rect2f(0, 0, kCropPx, kCropPx), 1 / kCropScale);
-  const std::optional<Face> face = FaceAt(detector_->Detect(crop, kCropPx / 3), middle);
+  const std::optional<Detection> face = FaceAt(detector_->Detect(crop, kCropPx / 3), middle);
   if (!face) return std::nullopt;
   return Align(crop, *face, size_px);
 }

@@ -8,13 +8,13 @@
 #include "core/feature.h"
 #include "core/picture.h"
 #include "face/detector.h"
-#include "face/network.h"
-#include "face/pack.h"
+#include "inference/network.h"
+#include "inference/pack.h"
 
 namespace facetally {
 
 // A face in colour, centred, with a margin, at a fixed size. Every feature is made from such a
-// crop, and the gallery keeps them, so that another pack can find and describe the face again.
+// crop, and the gallery keeps them, so that another pack can find and embed the face again.
 cv::Mat CropFace(const Picture& picture, const cv::Rect2f& box);
 
 // A pack, ready to work. Any number of threads may share it.
@@ -26,22 +26,28 @@ class FaceModels {
   const std::string& identity() const { return identity_; }
   const DistanceScale& distances() const { return pack_.manifest().distances; }
   const Detector& detector() const { return *detector_; }
-  // Whether a second thread in Describe would only wait for the first.
-  bool describes_serially() const { return embedder_ && embedders_ == 1; }
+  // Whether a second thread in Embed would only wait for the first.
+  bool embeds_serially() const { return embedder_ && embedders_ == 1; }
 
-  // Faces that some pipeline has chosen and not yet described. Live sources hold back while the
-  // feature network is busy, since waiting for it would cost them frames.
-  std::atomic<int>& backlog() const { return backlog_; }
+  // Faces that some pipeline has chosen and not yet embedded. Live sources hold back while the
+  // feature network is busy, since waiting for it would cost them frames. They count for as long as
+  // the result of Expect lives.
+  using Backlog = std::shared_ptr<void>;
+  Backlog Expect(int faces) const {
+    backlog_ += faces;
+    return {nullptr, [this, faces](void* /*nothing*/) { backlog_ -= faces; }};
+  }
+  int backlog() const { return backlog_; }
   bool has_room() const { return backlog_ < embedders_; }
 
-  // Does now whatever would delay the first Describe.
+  // Does now whatever would delay the first Embed.
   void Prepare() const;
 
   // Detects the face in the middle of a crop, aligns it and extracts its feature. Detecting again
   // at this fixed scale gives better landmarks than the search did. Nothing if no face is there.
-  std::optional<Feature> Describe(const cv::Mat& crop) const;
+  std::optional<Feature> Embed(const cv::Mat& crop) const;
 
-  // The first half of Describe: the aligned face, as a square of that size.
+  // The first half of Embed: the aligned face, as a square of that size.
   std::optional<cv::Mat> AlignCrop(const cv::Mat& crop, int size_px) const;
 
   // The feature of a picture that is already cropped and aligned.

@@ -12,7 +12,7 @@ constexpr int kSharpnessPx = 48;
 constexpr double kAmpleSidePx = 96;
 constexpr double kAmpleSharpness = 0.4;
 
-double Turn(const Face& face) {
+double Turn(const Detection& face) {
   if (!face.landmarks) return 0;  // Viola-Jones finds only frontal faces.
   const Landmarks& points = *face.landmarks;
   const cv::Point2f across = points[1] - points[0];
@@ -27,9 +27,9 @@ double Spread(const cv::Mat& image) {
   return deviation[0];
 }
 
-double Sharpness(const Picture& picture, const Face& face) {
+double Sharpness(const Picture& picture, const Detection& face) {
   const cv::Rect middle = SquareAround(face.box, 0.7F) & picture.bounds();
-  const cv::Mat grey = picture.CutGrey(middle, {kSharpnessPx, kSharpnessPx}, Sampling::kFast);
+  const cv::Mat grey = picture.CropGrey(middle, {kSharpnessPx, kSharpnessPx}, Interpolation::kFast);
   cv::Mat detail;
   cv::Laplacian(grey, detail, CV_16S);
   return Spread(detail) / std::max(Spread(grey), 1.0);
@@ -51,7 +51,7 @@ std::string_view Describe(Flaw flaw) {
   return "unclear or covered";
 }
 
-Quality Assess(const Picture& picture, const Face& face, const QualityOptions& options) {
+Quality Assess(const Picture& picture, const Detection& face, const QualityOptions& options) {
   const double side = LongSide(face.box);
   const double turn = Turn(face);
   const double sharpness = Sharpness(picture, face);

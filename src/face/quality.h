@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "core/face.h"
+#include "core/detection.h"
 #include "core/picture.h"
 
 namespace facetally {
@@ -27,6 +27,6 @@ struct Quality {
 };
 
 // Judges size, pose, sharpness and detector score. Far cheaper than extracting a feature.
-Quality Assess(const Picture& picture, const Face& face, const QualityOptions& options);
+Quality Assess(const Picture& picture, const Detection& face, const QualityOptions& options);
 
 }  // namespace facetally

@@ -11,19 +11,20 @@
 namespace facetally {
 
 // All of a video frame, scaled down to at most `long_side_px`.
-std::vector<Face> SearchFrame(const Detector& detector, const Picture& picture, int long_side_px);
+std::vector<Detection> SearchFrame(const Detector& detector, const Picture& picture,
+                                   int long_side_px);
 
 // The face closest to where one is expected, from a small window: a twentieth of the cost.
-std::optional<Face> SearchNear(const Detector& detector, const Picture& picture,
-                               const cv::Rect2f& expected);
+std::optional<Detection> SearchNear(const Detector& detector, const Picture& picture,
+                                    const cv::Rect2f& expected);
 
 // Readies the detector for SearchFrame and SearchNear on frames of that size.
 void PrepareSearches(const Detector& detector, cv::Size frame, int long_side_px);
 
 // A photo at several scales, from a face that fills it to the small ones in a crowd.
-std::vector<Face> SearchPhoto(const Detector& detector, const Picture& picture);
+std::vector<Detection> SearchPhoto(const Detector& detector, const Picture& picture);
 
 // The face that overlaps `box` most, if any shows the same face.
-std::optional<Face> FaceAt(const std::vector<Face>& faces, const cv::Rect2f& box);
+std::optional<Detection> FaceAt(const std::vector<Detection>& faces, const cv::Rect2f& box);
 
 }  // namespace facetally

@@ -6,8 +6,8 @@
 #endif
 
 #include "core/error.h"
+#include "core/pool.h"
 #include "face/detector.h"
-#include "face/pool.h"
 
 namespace facetally {
 namespace {
@@ -17,8 +17,8 @@ constexpr double kScaleStep = 1.1;
 cv::CascadeClassifier LoadCascade(const std::filesystem::path& file) {
   cv::CascadeClassifier cascade;
   if (!cascade.load(file.string())) {
-    throw Error("cannot load the cascade {}; install OpenCV's data files (Debian: opencv-data)",
-                file.string());
+    throw BadInput("cannot load the cascade {}; install OpenCV's data files (Debian: opencv-data)",
+                   file.string());
   }
   return cascade;
 }
@@ -30,14 +30,14 @@ class ViolaJones : public Detector {
 
   void Prepare(cv::Size /*size*/) const override { cascades_.Fill(); }
 
-  std::vector<Face> Detect(const cv::Mat& bgr, int min_side_px) const override {
+  std::vector<Detection> Detect(const cv::Mat& bgr, int min_side_px) const override {
     cv::Mat grey;
     cv::cvtColor(bgr, grey, cv::COLOR_BGR2GRAY);
     std::vector<cv::Rect> boxes;
     std::vector<int> hits;
     cascades_.Borrow()->detectMultiScale(grey, boxes, hits, kScaleStep, 1, 0,
                                          {min_side_px, min_side_px});
-    std::vector<Face> faces;
+    std::vector<Detection> faces;
     for (std::size_t i = 0; i < boxes.size(); ++i) {
       // The cascade has no score, but a real face is hit by many windows: 2 give 0.5, 8 give 0.8.
       const auto count = static_cast<float>(hits[i]);

@@ -5,7 +5,7 @@
 
 #include "core/error.h"
 #include "face/detector.h"
-#include "face/network.h"
+#include "inference/network.h"
 
 namespace facetally {
 namespace {
@@ -25,7 +25,7 @@ std::vector<std::string> OutputNames() {
 
 // `heads` are one stride's four outputs. Each has a row for every cell of a grid over the image,
 // with positions in cells from that cell's corner, and sizes as logarithms.
-void DecodeLevel(const cv::Mat* heads, int stride, cv::Size image, std::vector<Face>& faces) {
+void DecodeLevel(const cv::Mat* heads, int stride, cv::Size image, std::vector<Detection>& faces) {
   const int columns = image.width / stride;
   const auto cell_px = static_cast<float>(stride);
   for (int cell = 0; cell < columns * (image.height / stride); ++cell) {
@@ -43,14 +43,15 @@ void DecodeLevel(const cv::Mat* heads, int stride, cv::Size image, std::vector<F
 
 class YuNet : public Detector {
  public:
-  YuNet(const std::filesystem::path& file, const RuntimeOptions& runtime)
-      : network_(file, OutputNames(), runtime.device, runtime.detectors) {}
+  YuNet(const std::filesystem::path& file, const std::string& identity,
+        const RuntimeOptions& runtime)
+      : network_({file, OutputNames(), identity}, runtime.device, runtime.detectors) {}
 
   void Prepare(cv::Size size) const override { network_.Prepare(size); }
 
-  std::vector<Face> Detect(const cv::Mat& bgr, int /*min_side_px*/) const override {
+  std::vector<Detection> Detect(const cv::Mat& bgr, int /*min_side_px*/) const override {
     const std::vector<cv::Mat> outputs = network_.Run(cv::dnn::blobFromImage(bgr));
-    std::vector<Face> faces;
+    std::vector<Detection> faces;
     for (std::size_t level = 0; level < kStrides.size(); ++level) {
       DecodeLevel(&outputs[4 * level], kStrides[level], bgr.size(), faces);
     }
@@ -64,8 +65,8 @@ class YuNet : public Detector {
 }  // namespace
 
 std::unique_ptr<Detector> MakeYuNet(const std::filesystem::path& onnx_file,
-                                    const RuntimeOptions& runtime) {
-  return std::make_unique<YuNet>(onnx_file, runtime);
+                                    const std::string& identity, const RuntimeOptions& runtime) {
+  return std::make_unique<YuNet>(onnx_file, identity, runtime);
 }
 
 }  // namespace facetally

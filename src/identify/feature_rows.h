@@ -13,7 +13,7 @@ inline elm::MatrixF FeatureRows(std::span<const Feature> features) {
   elm::MatrixF rows(std::ssize(features), std::ssize(features.front()));
   for (elm::Index i = 0; i < rows.rows(); ++i) {
     if (std::ssize(features[i]) != rows.cols()) {
-      throw Error("the gallery's features differ in length; run `facetally train`");
+      throw MakeError(ErrorKind::kNeedsTraining, "the gallery's features differ in length");
     }
     rows.row(i) = Eigen::Map<const Eigen::RowVectorXf>(features[i].data(), rows.cols());
   }

@@ -7,15 +7,19 @@
 #include <vector>
 
 #include "elm/delm.h"
+#include "elm/elm_classifier.h"
 #include "elm/matrix_store.h"
 #include "identify/feature_rows.h"
-#include "identify/proposer.h"
 
 namespace facetally {
 
 namespace {
 
 constexpr int kShortlist = 32;
+
+Error AsError(const elm::DamagedModel& damage) {
+  return {ErrorKind::kNeedsTraining, damage.what()};
+}
 
 }  // namespace
 
@@ -51,14 +55,15 @@ struct Recogniser::Models {
   }
 };
 
-Recogniser::Recogniser(const Gallery& gallery, const ThresholdRule& rule, bool exhaustive)
+Recogniser::Recogniser(const Gallery& gallery, const ThresholdRule& rule, bool exhaustive) try
     : models_(std::make_unique<Models>()), vote_margin_(rule.vote_margin) {
   gallery.ForEachModel([&](PersonId person, std::string name, std::string_view delm) {
     models_->entries.push_back({person, std::move(name), elm::Delm(delm)});
     models_->inputs = models_->entries.front().delm.inputs();
     elm::RequireIntact(models_->entries.back().delm.inputs() == models_->inputs);
   });
-  models_->proposer = LoadProposer(gallery);
+  if (const std::optional<std::string> saved = gallery.Setting(kProposerSetting))
+    models_->proposer.emplace(*saved);
   if (models_->proposer)
     elm::RequireIntact(models_->proposer->classes() == people() &&
                        models_->proposer->inputs() == models_->inputs);
@@ -73,6 +78,8 @@ Recogniser::Recogniser(const Gallery& gallery, const ThresholdRule& rule, bool e
       models_->rejected.emplace(rejection.person, std::move(rejection.feature));
   }
   threshold_ = rule.For(people());
+} catch (const elm::DamagedModel& damage) {
+  throw AsError(damage);
 }
 
 Recogniser::~Recogniser() = default;
@@ -98,7 +105,7 @@ std::optional<Match> Recogniser::Best(const Feature& feature, PersonId except) c
   std::optional<Match> nearest;
   if (people() == 0) return nearest;
   const elm::MatrixF row = FeatureRows({&feature, 1});
-  elm::RequireIntact(models_->inputs == row.cols());
+  if (models_->inputs != row.cols()) throw AsError({});
   for (const int index : models_->Candidates(row, except == 0)) {
     const Models::Entry& entry = models_->entries[index];
     const float distance = std::max(0.0F, entry.delm.Distances(row)(0));

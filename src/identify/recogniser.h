@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "core/feature.h"
-#include "gallery/gallery.h"
+#include "store/gallery.h"
 
 namespace facetally {
 
@@ -35,6 +35,10 @@ struct Match {
   std::string name;
   float distance = 0;  // One minus the cosine between a feature and its reconstruction.
 };
+
+// The gallery's setting that holds its GELML21 classifier, if it has one. That is closed-set: it
+// proposes somebody for every face. Its classes are the people who have a model, in order of id.
+inline constexpr const char* kProposerSetting = "gelml21.model";
 
 // Everyone's DELM, as they were when it was made. Immutable, so threads can share it.
 class Recogniser {
@@ -65,7 +69,7 @@ class Recogniser {
   double vote_margin_ = 0;
 };
 
-// The recogniser in use. Enrolment swaps a new one in while pipelines run.
+// The recogniser in use. Enrollment swaps a new one in while pipelines run.
 class RecogniserSlot {
  public:
   explicit RecogniserSlot(std::shared_ptr<const Recogniser> first) : current_(std::move(first)) {}

@@ -1,14 +1,11 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <string>
 
 #include "identify/recogniser.h"
 
 namespace facetally {
-
-enum class State : std::uint8_t { kPending, kKnown, kUnknown };
 
 // Who a face or a track is, and the evidence.
 struct Verdict {
@@ -18,6 +15,8 @@ struct Verdict {
   int samples = 0;
   double threshold = 0;
 
+  // The person who is named, or 0.
+  PersonId person() const { return state == State::kKnown && nearest ? nearest->person : 0; }
   std::optional<std::string> name() const {
     return state == State::kKnown && nearest ? std::optional(nearest->name) : std::nullopt;
   }

@@ -33,4 +33,11 @@ Verdict CountBallots(std::span<const Ballot> ballots, const Recogniser& recognis
   return verdict;
 }
 
+Verdict Judge(std::span<const Feature> set, const Recogniser& recogniser) {
+  std::vector<Ballot> ballots;
+  ballots.reserve(set.size());
+  for (const Feature& feature : set) ballots.push_back(CastBallot(feature, recogniser));
+  return CountBallots(ballots, recogniser);
+}
+
 }  // namespace facetally

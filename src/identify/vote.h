@@ -21,4 +21,7 @@ Ballot CastBallot(Feature feature, const Recogniser& recogniser);
 Verdict CountBallots(std::span<const Ballot> ballots, const Recogniser& recogniser,
                      double slack = 0);
 
+// Both steps for a whole image set that is not empty.
+Verdict Judge(std::span<const Feature> set, const Recogniser& recogniser);
+
 }  // namespace facetally

@@ -55,15 +55,6 @@ inline std::string ErrorText(int code) {
   return text.data();
 }
 
-// Turns off FFmpeg's own log, which would repeat our errors less clearly, and can show a URL's
-// password. Some demuxers, and H.264 on several threads, pass over damage and tell only the log.
-// Such a report adds one to the std::atomic<int> that the context's `opaque` points to, if any.
-void Silence();
-
-// Whether, since the last call, FFmpeg has refused a picture on this thread for its size. Its
-// status codes do not tell that from damage.
-bool RefusedASize();
-
 }  // namespace facetally::ffmpeg
 
 namespace facetally {

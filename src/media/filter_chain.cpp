@@ -15,7 +15,7 @@ namespace facetally {
 namespace {
 
 void Check(int status) {
-  if (status < 0) throw Error("cannot convert a picture: {}", ffmpeg::ErrorText(status));
+  if (status < 0) throw BadInput("cannot convert a picture: {}", ffmpeg::ErrorText(status));
 }
 
 // The matrix takes (x, y) to (m[0] x + m[3] y, m[1] x + m[4] y).

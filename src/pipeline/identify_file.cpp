@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <map>
 
-#include "media/photo.h"
-#include "media/source_name.h"
+#include "media/input/source_name.h"
 #include "pipeline/photo_faces.h"
+#include "pipeline/pipeline.h"
 #include "pipeline/progress_sink.h"
 
 namespace facetally {
@@ -15,8 +15,8 @@ struct TrackList : Sink {
   void OnEvent(const Event& event) override {
     if (event.kind != EventKind::kLeft) return;
     TrackSummary& track = tracks.emplace_back(event.track);
-    track.best_box =
-        cv::Rect(track.best_box) & std::prev(bounds_since.upper_bound(track.best_s))->second;
+    track.best.box =
+        cv::Rect(track.best.box) & std::prev(bounds_since.upper_bound(track.best_s))->second;
   }
 
   void OnFrame(const FrameResult& result) override {
@@ -32,21 +32,20 @@ struct TrackList : Sink {
 
 }  // namespace
 
-Identities IdentifyFile(const std::string& file, const FaceModels& models,
-                        const RecogniserSlot& recogniser, const SourceOptions& source_options,
-                        const PipelineOptions& options, const std::stop_token& stop,
-                        const Progress& progress) {
-  if (IsPhoto(file)) {
-    const Picture picture = ReadPhoto(file);
-    FrameResult result{{{}, picture}, FindPhotoFaces(picture, models, options)};
+Identities IdentifyFile(const Media& file, const MediaReader& reader,
+                        const RecogniserSlot& recogniser, const Progress& progress) {
+  if (file.is_photo()) {
+    const Picture picture = file.Photo();
+    FrameResult result{{{}, picture}, FindPhotoFaces(picture, reader.models, reader.pipeline)};
     for (FaceResult& face : result.faces) face.verdict = JudgePhotoFace(face, *recogniser.Get());
     return {std::move(result), {}, std::nullopt};
   }
-  const std::unique_ptr<Source> source = OpenSource(file, source_options, stop);
-  if (source->info().live) throw Error("{} is live; use `facetally run`", PublicName(file));
+  const std::unique_ptr<Source> source = OpenSource(file.source, reader.source, reader.stop);
+  if (source->info().live)
+    throw MakeError(ErrorKind::kLiveSource, "{} is live", PublicName(file.source));
   TrackList list;
-  ProgressSink reporter(source->info(), source_options.span, progress);
-  RunPipeline(*source, models, recogniser, options, {&list, &reporter});
+  ProgressSink reporter(source->info(), reader.source.span, progress);
+  RunPipeline(*source, reader.models, recogniser, reader.pipeline, {&list, &reporter});
   std::ranges::sort(list.tracks, {},
                     [](const TrackSummary& track) { return std::pair(-track.frames, track.id); });
   return {std::nullopt, std::move(list.tracks), source->damage()};

@@ -6,7 +6,7 @@
 
 #include "core/feature.h"
 #include "face/quality.h"
-#include "track/tracker.h"
+#include "track/box_tracker.h"
 
 namespace facetally {
 
@@ -20,7 +20,7 @@ struct Observation {
 };
 
 // How much the vote still wants faces of a track.
-enum class Appetite : std::uint8_t { kEager, kSteady, kSettled };
-using Appetites = std::map<TrackId, Appetite>;
+enum class SamplingPriority : std::uint8_t { kEager, kSteady, kSettled };
+using SamplingPriorities = std::map<BoxTrackId, SamplingPriority>;
 
 }  // namespace facetally

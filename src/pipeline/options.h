@@ -2,7 +2,7 @@
 
 #include "face/quality.h"
 #include "identify/image_set.h"
-#include "track/tracker.h"
+#include "track/box_tracker.h"
 
 namespace facetally {
 

@@ -10,21 +10,23 @@ namespace facetally {
 
 std::vector<FaceResult> FindPhotoFaces(const Picture& picture, const FaceModels& models,
                                        const PipelineOptions& options) {
-  std::vector<Face> found = SearchPhoto(models.detector(), picture);
-  std::erase_if(found, [&](const Face& face) { return face.score < options.quality.min_score; });
+  std::vector<Detection> found = SearchPhoto(models.detector(), picture);
+  std::erase_if(found,
+                [&](const Detection& face) { return face.score < options.quality.min_score; });
   // By the part in view: a bystander cut by the edge has a large box and little face.
-  std::ranges::stable_sort(found, std::greater(), [&](const Face& face) {
+  std::ranges::stable_sort(found, std::greater(), [&](const Detection& face) {
     return (face.box & cv::Rect2f(picture.bounds())).area();
   });
   std::vector<FaceResult> faces(found.size());
   IsolatedFor(found.size(), [&](std::size_t i) {
     FaceResult& face = faces[i];
-    face.track = static_cast<TrackId>(i) + 1;
+    face.track = static_cast<TrackId>(i + 1);
     face.box = found[i].box;
+    face.landmarks = found[i].landmarks;
     face.quality = Assess(picture, found[i], options.quality);
     if (face.quality.flaw == Flaw::kSmall) return;
     face.crop = CropFace(picture, face.box);
-    face.feature = models.Describe(face.crop).value_or(Feature());
+    face.feature = models.Embed(face.crop).value_or(Feature());
     if (face.feature.empty()) face.quality.flaw = Flaw::kUnclear;
   });
   return faces;
@@ -32,8 +34,7 @@ std::vector<FaceResult> FindPhotoFaces(const Picture& picture, const FaceModels&
 
 Verdict JudgePhotoFace(const FaceResult& face, const Recogniser& recogniser) {
   if (face.feature.empty()) return {.state = State::kUnknown, .threshold = recogniser.threshold()};
-  const Ballot ballot = CastBallot(face.feature, recogniser);
-  return CountBallots({&ballot, 1}, recogniser);
+  return Judge({&face.feature, 1}, recogniser);
 }
 
 }  // namespace facetally

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "face/face_models.h"
-#include "media/source.h"
+#include "media/input/source.h"
 #include "pipeline/options.h"
 #include "pipeline/results.h"
 
@@ -23,16 +23,16 @@ struct PipelineSummary {
   std::array<double, kStageNames.size()> stage_seconds{};  // Summed over all frames.
 };
 
-// Compiles the networks for frames of that size, so that a live source need not wait for that.
-void PrepareForVideo(const FaceModels& models, cv::Size frame, const PipelineOptions& options);
+// Frames in flight. Fixed, since results depend on it; few for a live source, where each is delay.
+inline constexpr std::size_t kFileFramesInFlight = 8;
+inline constexpr std::size_t kLiveFramesInFlight = 3;
 
-// Names the faces in a source until it ends or is closed:
+// Runs FrameProcessor's stages as a TBB pipeline, until the source ends or is closed:
 //
 //     read -> search -> track -> embed -> vote -> sinks
 //     serial  parallel  ordered  parallel ordered  own thread
 //
-// A file loses no frame and gives the same results at any thread count. The one backward link,
-// from the vote to the choice of faces, always reaches back a fixed number of frames.
+// A file loses no frame and gives the same results at any thread count.
 // A failure closes the source, lets the frames in flight and the sinks finish, and is rethrown.
 PipelineSummary RunPipeline(Source& source, const FaceModels& models,
                             const RecogniserSlot& recogniser, const PipelineOptions& options,

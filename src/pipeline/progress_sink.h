@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "core/progress.h"
-#include "media/source.h"
+#include "media/input/source.h"
 #include "pipeline/results.h"
 
 namespace facetally {

@@ -1,27 +1,35 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <vector>
 
 #include "core/frame.h"
 #include "face/quality.h"
 #include "identify/verdict.h"
-#include "track/tracker.h"
+#include "pipeline/identity_state.h"
 
 // What comes out of the pipeline.
 namespace facetally {
 
+// The number of a track that users see: from 1 in each source, and one person throughout.
+enum class TrackId : std::int64_t {};
+
+constexpr std::int64_t NumberOf(TrackId track) { return static_cast<std::int64_t>(track); }
+
 // A face in view in one frame.
 struct FaceResult {
-  TrackId track = 0;
+  TrackId track{};
   cv::Rect2f box;
-  Verdict verdict;
-  Quality quality;
-  // Only in the frames where the face joined its track's image set.
-  Feature feature;
-  cv::Mat crop;
-  bool doubtful = false;  // The verdict stands, but may be about to change.
+  Verdict verdict{};
+  Quality quality{};
+  IdentityState identity = IdentityState::kNew;
+  std::optional<Landmarks> landmarks{};
+  std::shared_ptr<const Feature> centre{};  // The mean of its track's image set, if that has any.
+  // Only in the frames where the face joined that set.
+  Feature feature{};
+  cv::Mat crop{};
 };
 
 struct FrameResult {
@@ -32,13 +40,15 @@ struct FrameResult {
 
 // A track so far.
 struct TrackSummary {
-  TrackId id = 0;
+  TrackId id{};
   double first_s = 0;
   double last_s = 0;
   std::int64_t frames = 0;  // In which it was in view.
-  cv::Rect2f best_box;      // Where its best face was,
-  double best_s = 0;        // and when.
-  Verdict conclusion;       // Set when the track has ended.
+  Detection best{};         // Its best face,
+  double best_s = 0;        // and when that was.
+  // Set when the track has ended.
+  Verdict conclusion{};
+  std::shared_ptr<const Feature> centre{};
 };
 
 enum class EventKind : std::uint8_t { kAppeared, kIdentified, kLeft };
@@ -48,6 +58,13 @@ struct Event {
   Moment moment;
   Verdict verdict;
   TrackSummary track;
+};
+
+// Who is in a photo or a clip.
+struct Identities {
+  std::optional<FrameResult> photo;  // Its faces, the largest first.
+  std::vector<TrackSummary> tracks;  // A clip's, the longest first, with boxes cut to their frames.
+  std::optional<std::string> damage;
 };
 
 // Receives one source's results in order, on a thread that may block. A frame's events come

@@ -14,20 +14,20 @@ class Sampler {
  public:
   explicit Sampler(const PipelineOptions& options) : options_(options) {}
 
-  // Sets `sampled`. `observations` holds every living track, and `appetites` may be some frames
+  // Sets `sampled`. `observations` holds every living track, and `priorities` may be some frames
   // old. Of the faces that can wait, at most `budget` are taken, the longest due first.
-  void Choose(std::span<Observation> observations, const Appetites& appetites, double time_s,
-              bool cut, std::size_t budget);
+  void Choose(std::span<Observation> observations, const SamplingPriorities& priorities,
+              double time_s, bool cut, std::size_t budget);
 
  private:
   struct History {
-    void Note(const Observation& sample, Appetite appetite, double time_s);
+    void Note(const Observation& sample, SamplingPriority priority, double time_s);
 
     int taken = 0;
     double last_s = 0;
     Appearance look;  // Of the last face taken.
     float best_quality = 0;
-    int owed = 0;         // Faces to take eagerly, whatever the appetite.
+    int owed = 0;         // Faces to take eagerly, whatever the priority.
     int calm_checks = 0;  // In a row, while settled.
   };
 
@@ -36,10 +36,11 @@ class Sampler {
     bool routine = false;
   };
 
-  Pace PaceOf(const Observation& observation, const History& history, Appetite appetite) const;
+  Pace PaceOf(const Observation& observation, const History& history,
+              SamplingPriority priority) const;
 
   PipelineOptions options_;
-  std::map<TrackId, History> histories_;
+  std::map<BoxTrackId, History> histories_;
   double next_routine_s_ = 0;
 };
 

@@ -2,7 +2,8 @@
 
 #include <fmt/ranges.h>
 
-#include "server/page.h"
+#include "server/page/files.h"
+#include "server/routes/advice.h"
 
 namespace facetally {
 namespace {
@@ -26,6 +27,14 @@ http::Server::Handler Always(http::Reply reply) {
   return {[reply = std::move(reply)](const http::Request& /*request*/) { return reply; }};
 }
 
+http::Reply Answer(const Route& route, Service& service, const http::Request& request) {
+  try {
+    return route.answer(service, request);
+  } catch (const Error& error) {
+    throw api::RefusalFor(error);
+  }
+}
+
 }  // namespace
 
 std::vector<Route> AllRoutes() {
@@ -40,7 +49,7 @@ std::vector<Route> AllRoutes() {
 WebServer::WebServer(Service& service, const http::Address& address)
     : service_(service),
       host_(address.host),
-      server_(address, std::int64_t{service.settings.server.max_upload_mb} * 1'000'000,
+      server_(address, std::int64_t{service.workspace.config().server.max_upload_mb} * 1'000'000,
               [this](http::Request& request) { return Find(request); }) {}
 
 std::string WebServer::url() const {
@@ -50,7 +59,7 @@ std::string WebServer::url() const {
 }
 
 http::Server::Handler WebServer::Find(http::Request& request) const {
-  const std::string& token = service_.settings.server.token;
+  const std::string& token = service_.workspace.config().server.token;
   if (std::optional<http::Reply> file = PageFile(request.path); file && request.method == "GET") {
     http::Admit(request, token, /*guarded=*/false);
     return Always(std::move(*file));
@@ -64,7 +73,7 @@ http::Server::Handler WebServer::Find(http::Request& request) const {
     http::Admit(request, token, route.kind != RouteKind::kOpen);
     request.ids = std::move(*ids);
     const auto answer = [&](const http::Request& whole) {
-      http::Reply reply = route.answer(service_, whole);
+      http::Reply reply = Answer(route, service_, whole);
       if (http::HasTokenInUrl(whole, token))
         reply.headers["Cross-Origin-Resource-Policy"] = "cross-origin";
       return reply;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "server/http_server.h"
-#include "server/routes.h"
+#include "server/http/server.h"
+#include "server/routes/routes.h"
 
 namespace facetally {
 

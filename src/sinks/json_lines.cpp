@@ -77,7 +77,7 @@ Json PhotoFaces(const FrameResult& result) {
 Json ClipFaces(std::span<const TrackSummary> tracks) {
   Json faces = Json::array();
   for (const TrackSummary& track : tracks) {
-    Json entry = Identification(track.conclusion, Box(track.best_box));
+    Json entry = Identification(track.conclusion, Box(track.best.box));
     entry["time"] = Seconds(track.best_s);
     entry["track"] = track.id;
     entry["start"] = Seconds(track.first_s);
@@ -122,6 +122,8 @@ std::string IdentitiesJson(const std::string& file, const Identities& identities
   if (identities.damage) json["warning"] = *identities.damage;
   return Line(json);
 }
+
+std::string ErrorJson(const std::string& message) { return Line({{"error", message}}); }
 
 std::string PeopleJson(std::span<const Person> people) {
   Json json = Json::array();

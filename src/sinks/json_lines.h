@@ -3,7 +3,6 @@
 #include <span>
 #include <string>
 
-#include "pipeline/identify_file.h"
 #include "pipeline/results.h"
 
 // The public JSON, a line at a time. docs/output.md lists the fields: add to them, never change
@@ -18,5 +17,6 @@ std::string FacesJson(std::span<const FaceResult> faces, cv::Size picture);  // 
 std::string IdentitiesJson(const std::string& file, const Identities& identities);
 
 std::string PeopleJson(std::span<const Person> people);
+std::string ErrorJson(const std::string& message);
 
 }  // namespace facetally

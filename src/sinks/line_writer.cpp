@@ -24,7 +24,8 @@ void LineWriter::Write(std::string_view line) {
 }
 
 void LineWriter::Fail() const {
-  throw Error("cannot write {}: {}; choose another place", name_, std::strerror(errno));
+  throw MakeError(ErrorKind::kCannotWrite, "cannot write {}: {}; choose another place", name_,
+                  std::strerror(errno));
 }
 
 }  // namespace facetally

@@ -18,14 +18,14 @@ void Narrator::OnEvent(const Event& event) {
   }
   if (event.verdict.state == State::kPending) return;
   const std::string now =
-      event.verdict.name().value_or(fmt::format("An unknown person (#{})", track.id));
+      event.verdict.name().value_or(fmt::format("An unknown person (#{})", NumberOf(track.id)));
   if (before == called_.end()) {
     Say(event, track.first_s, now + " appears");
   } else if (before->second != now) {
     Say(event, event.moment.time_s,
         event.verdict.name()
             ? fmt::format("{} turns out to be {}", before->second, now)
-            : fmt::format("{} is no longer recognised (#{})", before->second, track.id));
+            : fmt::format("{} is no longer recognised (#{})", before->second, NumberOf(track.id)));
   }
   called_[track.id] = now;
 }

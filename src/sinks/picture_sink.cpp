@@ -5,11 +5,11 @@
 namespace facetally {
 
 PictureSink::PictureSink(std::string title, const Source& source, std::string recording,
-                         Window* window)
+                         Display display)
     : title_(std::move(title)),
       source_(source),
       recording_(std::move(recording)),
-      window_(window) {}
+      display_(std::move(display)) {}
 
 void PictureSink::OnFrame(const FrameResult& result) {
   Present(overlay_.Draw(result), result.frame.moment.time_s);
@@ -24,8 +24,7 @@ void PictureSink::Present(const cv::Mat& image, double time_s) {
     if (!writer_) writer_.emplace(recording_, image.size(), info);
     writer_->Write(image, time_s);
   }
-  if (window_ != nullptr)
-    window_->Show(title_, image, info.live ? std::nullopt : std::optional(time_s));
+  if (display_) display_(title_, image, info.live ? std::nullopt : std::optional(time_s));
 }
 
 void PictureSink::Finish() {

@@ -38,8 +38,7 @@ void Open(const std::string& title, cv::Size picture) {
 
 Window::Window() {
   if (!HasDisplay()) {
-    throw Error(
-        "there is no display for --show; run on a desktop, or record with --output OUT.mp4");
+    throw Error(ErrorKind::kNoDisplay, "there is no display to show a window on");
   }
 }
 

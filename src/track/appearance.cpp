@@ -14,7 +14,7 @@ constexpr int kOversampling =
 Appearance::Appearance(const Picture& picture, const cv::Rect& region) {
   constexpr int kSampledPx = kSidePx * kOversampling;
   cv::Mat small;
-  cv::resize(picture.CutGrey(region, {kSampledPx, kSampledPx}, Sampling::kFast), small,
+  cv::resize(picture.CropGrey(region, {kSampledPx, kSampledPx}, Interpolation::kFast), small,
              {kSidePx, kSidePx}, 0, 0, cv::INTER_AREA);
   small.convertTo(levels_, CV_32F, 1, -cv::mean(small)[0]);
   cv::normalize(levels_, levels_);

@@ -2,11 +2,13 @@
 
 #include <opencv2/core.hpp>
 
-#include "core/face.h"
+#include "core/detection.h"
 #include "core/feature.h"
 #include "core/picture.h"
+#include "core/pool.h"
 #include "core/sha256.h"
 #include "core/text.h"
+#include "core/url.h"
 
 namespace facetally {
 
@@ -25,14 +27,24 @@ TEST_CASE("overlap is intersection over union") {
 
 TEST_CASE("a cut that reaches past the picture is black there") {
   const Picture picture(cv::Mat(100, 100, CV_8UC3, cv::Scalar(10, 20, 30)));
-  const cv::Mat cut = picture.Cut({-100, 0, 200, 100}, {20, 10}, Sampling::kSmooth);
+  const cv::Mat cut = picture.Crop({-100, 0, 200, 100}, {20, 10}, Interpolation::kSmooth);
   CHECK(cut.at<cv::Vec3b>(5, 9) == cv::Vec3b(0, 0, 0));
   CHECK(cut.at<cv::Vec3b>(5, 10) == cv::Vec3b(10, 20, 30));
-  CHECK(cv::norm(picture.Cut({500, 500, 10, 10}, {4, 4}, Sampling::kFast)) == 0);
+  CHECK(cv::norm(picture.Crop({500, 500, 10, 10}, {4, 4}, Interpolation::kFast)) == 0);
 }
 
 TEST_CASE("SHA-256 matches the standard's example") {
   CHECK(Sha256("abc") == "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
+}
+
+TEST_CASE("a pool with no limit given still lends") {
+  Pool<int> pool([] { return 7; }, 0);
+  CHECK(*pool.Borrow() == 7);
+}
+
+TEST_CASE("a line of the log loses the secrets of every URL in it") {
+  CHECK(WithoutUrlSecrets("Opening 'http://a:b@cam/x.ts?token=c' and rtsp://u:p@door/live now") ==
+        "Opening 'http://cam/x.ts and rtsp://door/live now");
 }
 
 TEST_CASE("text for people") {

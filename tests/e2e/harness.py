@@ -18,6 +18,7 @@ ACTOR, PRESENTER, PASSENGER, NO_FACE = (
 )
 GROUP = SAMPLES / "group.jpg"
 PATIENCE_S = 90
+COMPILED = ROOT / "build/test-cache/facetally/compiled"
 
 
 class User:
@@ -33,6 +34,12 @@ class User:
             "XDG_CACHE_HOME": str(home / "cache"),
             "FACETALLY_MODELS": str(MODELS),
         }
+        # Everyone shares the compiled networks, which saves each command a second.
+        link = home / "cache/facetally/compiled"
+        for folder in (COMPILED, link.parent):
+            folder.mkdir(parents=True, exist_ok=True)
+        if not link.is_symlink():
+            link.symlink_to(COMPILED)
 
     def start(self, *args, **options):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | options

@@ -5,8 +5,8 @@
 #include "face/align.h"
 #include "face/detector.h"
 #include "face/image_features.h"
-#include "face/pack.h"
 #include "face/quality.h"
+#include "inference/pack.h"
 #include "support/scratch.h"
 
 namespace facetally {
@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::array kFrontal{35.F, 40.F, 65.F, 40.F, 50.F, 55.F, 38.F, 70.F, 62.F, 70.F};
 
-Face FrontalFace() {
+Detection FrontalFace() {
   Landmarks points;
   for (std::size_t i = 0; i < points.size(); ++i)
     points[i] = {kFrontal[2 * i], kFrontal[2 * i + 1]};
@@ -38,10 +38,10 @@ TEST_CASE("the similarity fit recovers a turn, a scale and a shift") {
 }
 
 TEST_CASE("boxes of one face collapse to the best") {
-  const std::vector<Face> kept = SuppressOverlaps({{{0, 0, 50, 50}, {}, 0.6F},
-                                                   {{100, 0, 50, 50}, {}, 0.7F},
-                                                   {{4, 4, 50, 50}, {}, 0.9F},
-                                                   {{20, 20, 10, 10}, {}, 0.8F}});
+  const std::vector<Detection> kept = SuppressOverlaps({{{0, 0, 50, 50}, {}, 0.6F},
+                                                        {{100, 0, 50, 50}, {}, 0.7F},
+                                                        {{4, 4, 50, 50}, {}, 0.9F},
+                                                        {{20, 20, 10, 10}, {}, 0.8F}});
   REQUIRE(kept.size() == 2);
   CHECK(kept[0].score == 0.9F);
   CHECK(kept[1].score == 0.7F);
@@ -49,7 +49,7 @@ TEST_CASE("boxes of one face collapse to the best") {
 
 TEST_CASE("quality names each flaw") {
   cv::Mat image = Noise(CV_8UC3);
-  Face face = FrontalFace();
+  Detection face = FrontalFace();
   std::optional<Flaw> expected;
   SUBCASE("none") {}
   SUBCASE("small") {

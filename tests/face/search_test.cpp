@@ -12,8 +12,8 @@ class Grid : public Detector {
  public:
   explicit Grid(int side_px) : side_px_(side_px) {}
 
-  std::vector<Face> Detect(const cv::Mat& bgr, int /*min_side_px*/) const override {
-    std::vector<Face> faces;
+  std::vector<Detection> Detect(const cv::Mat& bgr, int /*min_side_px*/) const override {
+    std::vector<Detection> faces;
     for (int y = 0; bgr.rows == 640 && y < bgr.rows; y += side_px_) {
       for (int x = 0; x < bgr.cols; x += side_px_)
         faces.push_back({cv::Rect(x, y, side_px_, side_px_), std::nullopt, 0.9F});

@@ -9,10 +9,7 @@ namespace {
 using test::FaceOf;
 
 Verdict VerdictOn(const std::vector<Feature>& faces, const Recogniser& recogniser) {
-  std::vector<Ballot> ballots;
-  ballots.reserve(faces.size());
-  for (const Feature& face : faces) ballots.push_back(CastBallot(face, recogniser));
-  return CountBallots(ballots, recogniser);
+  return Judge(faces, recogniser);
 }
 
 }  // namespace

@@ -4,11 +4,11 @@
 #include <semaphore>
 
 #include "core/error.h"
-#include "media/live_source.h"
-#include "media/media_folder.h"
-#include "media/reconnecting_source.h"
-#include "media/source_name.h"
-#include "media/video_writer.h"
+#include "media/input/live_source.h"
+#include "media/input/media_folder.h"
+#include "media/input/reconnecting_source.h"
+#include "media/input/source_name.h"
+#include "media/output/video_writer.h"
 #include "support/scratch.h"
 
 namespace facetally {
@@ -21,7 +21,7 @@ class ScriptedCamera : public Source {
     if (frames_ == 1) go.acquire();
     if (frames_ < 10) return Frame{{frames_++, 0, std::nullopt}, Picture(cv::Mat(2, 2, CV_8UC3))};
     done.release();
-    throw Error("unplugged");
+    throw BadInput("unplugged");
   }
   void Close() override {}
   SourceInfo info() const override { return {.live = true}; }
@@ -50,7 +50,7 @@ TEST_CASE("a live source gives the newest frame, counts the dropped, and then th
 TEST_CASE("an unplugged camera is opened again, and each outage is told once") {
   int openings = 0;
   const auto open = [&](const std::stop_token& /*stop*/) -> std::unique_ptr<Source> {
-    if (++openings == 2) throw Error("there is no camera");
+    if (++openings == 2) throw BadInput("there is no camera");
     auto camera = std::make_unique<ScriptedCamera>();
     camera->go.release();
     return camera;
@@ -58,7 +58,9 @@ TEST_CASE("an unplugged camera is opened again, and each outage is told once") {
   std::vector<std::string> told;
   ReconnectingSource camera(
       "0", open,
-      {.on_outage = [&](const auto& trouble) { told.push_back(trouble.value_or("back")); }}, {});
+      {.on_outage =
+           [&](const auto& trouble) { told.emplace_back(trouble ? trouble->what() : "back"); }},
+      {});
   for (int i = 0; i < 20; ++i) CHECK(camera.Read().has_value());
   CHECK(openings == 3);
   CHECK(told == std::vector<std::string>{"unplugged", "back"});
@@ -123,8 +125,10 @@ TEST_CASE("a folder's media are sorted, and hidden files ignored") {
   const test::Scratch scratch;
   for (const char* name : {"b.MP4", "a.jpg", "._a.jpg", ".DS_Store", "a.xmp"})
     scratch.Write(name, "x");
-  const MediaList list = ExpandFolders({"0", scratch / ""});
-  CHECK(list.media == std::vector<std::string>{"0", scratch / "a.jpg", scratch / "b.MP4"});
+  const MediaList list = ListMedia(MediaNamed({"0", scratch / ""}));
+  std::vector<std::string> sources;
+  std::ranges::transform(list.media, std::back_inserter(sources), &Media::source);
+  CHECK(sources == std::vector<std::string>{"0", scratch / "a.jpg", scratch / "b.MP4"});
   CHECK(list.other == std::vector{scratch / "a.xmp"});
 }
 

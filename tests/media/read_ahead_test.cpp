@@ -1,10 +1,10 @@
-#include "media/read_ahead.h"
+#include "media/input/read_ahead.h"
 
 #include <doctest/doctest.h>
 
 #include <thread>
 
-#include "core/nap.h"
+#include "core/sleep.h"
 #include "support/blank_source.h"
 
 namespace facetally {
@@ -34,7 +34,7 @@ TEST_CASE("reading ahead holds few frames, and fewer large ones") {
     ReadAhead file(std::move(owned), {});
     CHECK(file.Read());
     while (source.given() <= held) std::this_thread::yield();
-    Nap(0.05, {});
+    SleepFor(0.05, {});
     CHECK(source.given() == held + 1);
   }
 }
@@ -44,7 +44,7 @@ TEST_CASE("closing or stopping ends a read ahead that waits") {
     std::stop_source stop;
     ReadAhead file(std::make_unique<BlankSource>(0, BlankSource::Ending::kBlock), stop.get_token());
     const std::jthread other([&] {
-      Nap(0.02, {});
+      SleepFor(0.02, {});
       close ? file.Close() : static_cast<void>(stop.request_stop());
     });
     CHECK_FALSE(file.Read());

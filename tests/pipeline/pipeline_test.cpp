@@ -15,7 +15,7 @@ using test::BlankSource;
 
 struct Recorder : Sink {
   void OnFrame(const FrameResult& result) override {
-    if (result.frame.moment.frame == fail_at) throw Error("the sink failed");
+    if (result.frame.moment.frame == fail_at) throw BadInput("the sink failed");
     frames.push_back(result.frame.moment.frame);
   }
   void Finish() override { finished = true; }

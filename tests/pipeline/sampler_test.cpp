@@ -7,15 +7,16 @@
 namespace facetally {
 namespace {
 
-Observation FaceWithLook(TrackId track, int look = 1) {
+Observation FaceWithLook(int track, int look = 1) {
   cv::Mat pixels(48, 48, CV_8UC3);
   cv::RNG(look).fill(pixels, cv::RNG::UNIFORM, 0, 255);
-  return {{track, {}, Presence::kDetected, false, {Picture(pixels), {0, 0, 48, 48}}},
+  return {{BoxTrackId{track}, {}, Presence::kDetected, {Picture(pixels), {0, 0, 48, 48}}},
           {0.8F, std::nullopt}};
 }
 
 bool Takes(Sampler& sampler, Observation face, double time_s, std::size_t budget = 9) {
-  sampler.Choose({&face, 1}, {{face.tracked.id, Appetite::kSettled}}, time_s, false, budget);
+  sampler.Choose({&face, 1}, {{face.tracked.id, SamplingPriority::kSettled}}, time_s, false,
+                 budget);
   return face.sampled;
 }
 
@@ -36,22 +37,22 @@ TEST_CASE("a changed look brings the check forward, and doubt makes it at once")
   CHECK_FALSE(Takes(sampler, FaceWithLook(1), 1));
   CHECK(Takes(sampler, FaceWithLook(1, 2), 1.1));
   Observation doubtful = FaceWithLook(1);
-  doubtful.tracked.in_doubt = true;
+  doubtful.tracked.presence = Presence::kDetectedAfterBreak;
   doubtful.quality.flaw = Flaw::kTurned;
   CHECK(Takes(sampler, doubtful, 1.11, /*budget=*/0));
 }
 
 TEST_CASE("a small budget is shared out in turn") {
   Sampler sampler({});
-  std::vector<TrackId> taken;
+  std::vector<int> taken;
   for (int frame = 1; frame <= 6; ++frame) {
     std::vector faces{FaceWithLook(1), FaceWithLook(2), FaceWithLook(3)};
     sampler.Choose(faces, {}, 0.1 * frame, false, 1);
     for (const Observation& face : faces) {
-      if (face.sampled) taken.push_back(face.tracked.id);
+      if (face.sampled) taken.push_back(static_cast<int>(face.tracked.id));
     }
   }
-  CHECK(taken == std::vector<TrackId>{1, 2, 3, 1, 2, 3});
+  CHECK(taken == std::vector{1, 2, 3, 1, 2, 3});
 }
 
 }  // namespace facetally

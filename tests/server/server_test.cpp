@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "server/routes.h"
+#include "server/routes/routes.h"
 
 namespace facetally {
 
@@ -37,7 +37,7 @@ TEST_CASE("a listener hears each event once, and is dropped rather than miss one
   std::int64_t heard = feed.count();
   feed.Publish("1");
   feed.Publish("2");
-  CHECK(feed.Listen(heard) == "data: 1\n\ndata: 2\n\n");
+  CHECK(feed.Listen(heard) == std::vector<std::string>{"1", "2"});
   CHECK(heard == 3);
   for (int i = 0; i < 5000; ++i) feed.Publish("x");
   CHECK_FALSE(feed.Listen(heard));

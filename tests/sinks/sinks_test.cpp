@@ -16,11 +16,11 @@ Verdict VerdictOf(State state, const std::string& nearest = "Ada") {
 
 FrameResult OneFace(cv::Size size, const cv::Rect2f& box, const Verdict& verdict) {
   return {{{31, 1.24, std::nullopt}, Picture(cv::Mat::zeros(size, CV_8UC3))},
-          {{3, box, verdict, {}, {}, {}}}};
+          {{TrackId{3}, box, verdict}}};
 }
 
 Event EventOf(EventKind kind, State state) {
-  return {kind, {31, 1.24, std::nullopt}, VerdictOf(state), {3, 1.0, 4.5, 9, {}, 0, {}}};
+  return {kind, {31, 1.24, std::nullopt}, VerdictOf(state), {TrackId{3}, 1.0, 4.5, 9}};
 }
 
 // Round the white ink of a name.

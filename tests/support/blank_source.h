@@ -3,7 +3,7 @@
 #include <atomic>
 #include <opencv2/core.hpp>
 
-#include "media/source.h"
+#include "media/input/source.h"
 
 namespace facetally::test {
 
@@ -20,7 +20,7 @@ class BlankSource : public Source {
       const int index = next_++;
       return Frame{{index, index / 25.0, std::nullopt}, Picture(black_)};
     }
-    if (ending_ == Ending::kFail) throw Error("the source failed");
+    if (ending_ == Ending::kFail) throw BadInput("the source failed");
     if (ending_ == Ending::kBlock) closed_.wait(false);
     return std::nullopt;
   }

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "gallery/gallery.h"
 #include "identify/recogniser.h"
-#include "identify/training.h"
+#include "store/gallery.h"
+#include "train/fit.h"
 
 // People who are only features: each is a random direction, and their faces scatter round it.
 namespace facetally::test {

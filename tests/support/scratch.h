@@ -39,6 +39,17 @@ std::string ErrorOf(const Work& work) {
   return "no error";
 }
 
+// The kind of error that `work` throws, if it does.
+template <typename Work>
+std::optional<ErrorKind> KindOf(const Work& work) {
+  try {
+    work();
+  } catch (const Error& error) {
+    return error.kind();
+  }
+  return std::nullopt;
+}
+
 inline bool Has(const std::string& text, const std::string& part) {
   return text.find(part) != std::string::npos;
 }

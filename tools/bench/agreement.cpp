@@ -11,7 +11,7 @@ constexpr float kSameBox = 0.3F;
 constexpr double kMinTrackS = 0.25;
 
 struct Mark {
-  TrackId track = 0;
+  TrackId track{};
   cv::Rect2f box;
   std::optional<std::string> name;
 };

@@ -5,7 +5,7 @@
 
 #include "core/error.h"
 #include "core/stopwatch.h"
-#include "media/video_reader.h"
+#include "media/input/video_reader.h"
 
 namespace facetally {
 
@@ -28,7 +28,7 @@ std::optional<std::string> StockLoopObstacle(const Pack& pack) {
 double StockLoopFps(const std::string& video, const Pack& pack, int threads, int max_frames) {
   cv::VideoCapture capture(video);
   cv::Mat frame;
-  if (!capture.read(frame)) throw Error("the stock loop cannot read {}; try an MP4 file", video);
+  if (!capture.read(frame)) throw BadInput("the stock loop cannot read {}; try an MP4 file", video);
   const int threads_before = cv::getNumThreads();
   cv::setNumThreads(threads);
   const auto detector =

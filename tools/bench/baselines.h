@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
-#include "face/pack.h"
-#include "media/source.h"
+#include "inference/pack.h"
+#include "media/input/source.h"
 
 // What the pipeline is measured against. Both return frames a second, start-up not counted.
 namespace facetally {

@@ -32,7 +32,7 @@ class ComingAndGoing : public Source {
         pictures_.push_back(frame->picture);
       if (std::ssize(pictures_) == kShown) break;
     }
-    if (pictures_.empty()) throw Error("the video has no frames");
+    if (pictures_.empty()) throw BadInput("the video has no frames");
     blank_ = Picture(cv::Mat::zeros(pictures_.front().size(), CV_8UC3));
   }
 
@@ -97,7 +97,8 @@ Figures MeasureLive(const Bench& bench) {
     all.insert(all.end(), ms.begin(), ms.end());
     for (std::size_t k = 0; k < ms.size(); ++k) halves[2 * k / ms.size()].push_back(ms[k]);
   }
-  if (halves[1].empty()) throw Error("{} is too short for this; give a longer video", bench.video);
+  if (halves[1].empty())
+    throw BadInput("{} is too short for this; give a longer video", bench.video);
   return {{"sources", sources.size(), "paced sources"},
           {"dropped_percent", 100 * dropped / (dropped + static_cast<double>(all.size())),
            "% of frames dropped"},

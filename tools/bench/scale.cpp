@@ -9,10 +9,10 @@
 #include "bench/synthetic_people.h"
 #include "core/stopwatch.h"
 #include "core/user_dirs.h"
-#include "identify/audit.h"
-#include "identify/training.h"
-#include "pipeline/gallery_pack.h"
-#include "train/subjects.h"
+#include "enroll/save.h"
+#include "train/audit.h"
+#include "train/fit.h"
+#include "train/gallery_pack.h"
 
 namespace facetally {
 namespace {
@@ -69,11 +69,11 @@ void AddTraining(Figures& figures, Gallery& gallery, const Bench& bench) {
 struct Costs {
   double start_s = 0;
   double fps = 0;
-  double enrol_s = 0;
+  double enroll_s = 0;
   double resident_mb = 0;
 };
 
-// What `run` and `enroll` do, each from a cold start. The enrolment is of the video's first face.
+// What `run` and `enroll` do, each from a cold start. The enrollment is of the video's first face.
 Costs MeasureCosts(const std::filesystem::path& path, const Bench& bench,
                    const std::string& newcomer) {
   Costs costs;
@@ -91,12 +91,13 @@ Costs MeasureCosts(const std::filesystem::path& path, const Bench& bench,
   const Stopwatch enrolling;
   const FaceModels models(bench.pack, bench.config.runtime);
   Gallery gallery(path);
-  EnrolOptions options{bench.config.enrol, bench.config.source, bench.config.pipeline, 1};
-  options.source.span.end_s = 0.2;
-  EnrolPlan plan = PlanEnrolment(MakeEnrolRequest(gallery, newcomer, {bench.video}), models,
-                                 options, bench.stop, NoProgress);
-  StoreEnrolments(gallery, models, bench.config.training, {&plan, 1});
-  costs.enrol_s = enrolling.seconds();
+  MediaReader reader{models, bench.config.source, bench.config.pipeline, bench.stop};
+  reader.source.span.end_s = 0.2;
+  PlanRequest request = MakePlanRequest(gallery, newcomer, {Media{bench.video}});
+  request.face = 1;
+  EnrollmentPlan plan = PlanEnrollment(request, reader, bench.config.enroll, NoProgress);
+  gallery.Write([&] { SaveEnrollments(gallery, models, bench.config.training, {&plan, 1}); });
+  costs.enroll_s = enrolling.seconds();
   return costs;
 }
 
@@ -164,7 +165,8 @@ Figures MeasureScale(const Bench& bench) {
                  {{"fps_percent", 100 * ratio(&Costs::fps),
                    "% of the frame rate, with 10,000 people against 10"},
                   {"start_times", ratio(&Costs::start_s), "times as long to start"},
-                  {"enrol_times", ratio(&Costs::enrol_s), "times as long to enroll one more"},
+                  // The key's spelling is public interface.
+                  {"enrol_times", ratio(&Costs::enroll_s), "times as long to enroll one more"},
                   {"resident_mb", Quantile(with_many, 0.5, &Costs::resident_mb).resident_mb,
                    "MB resident with 10,000"}});
   return figures;

@@ -5,7 +5,8 @@
 #include <ctime>
 #include <fstream>
 
-#include "pipeline/gallery_pack.h"
+#include "pipeline/frame_processor.h"
+#include "train/gallery_pack.h"
 
 namespace facetally {
 namespace {

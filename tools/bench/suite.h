@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "config/config.h"
+#include "engine/config.h"
 #include "pipeline/pipeline.h"
 
 // The benchmarks. Each compares things within one run, and none counts loading the networks.

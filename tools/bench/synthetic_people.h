@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "face/face_models.h"
-#include "gallery/gallery.h"
+#include "store/gallery.h"
 
 namespace facetally {
 

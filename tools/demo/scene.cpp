@@ -4,8 +4,10 @@
 #include <vector>
 
 #include "core/error.h"
-#include "media/source.h"
-#include "media/video_writer.h"
+#include "core/log.h"
+#include "core/user_dirs.h"
+#include "media/input/source.h"
+#include "media/output/video_writer.h"
 
 namespace facetally {
 namespace {
@@ -23,7 +25,7 @@ class Tile {
     const auto source = OpenSource(clip, {.span = span}, {});
     fps_ = source->info().fps;
     while (std::optional<Frame> frame = source->Read()) pictures_.push_back(frame->picture);
-    if (pictures_.empty()) throw Error("{} is damaged; delete it and try again", clip.string());
+    if (pictures_.empty()) throw BadInput("{} is damaged; delete it and try again", clip.string());
   }
 
   // A short clip plays forwards and backwards.
@@ -33,7 +35,7 @@ class Tile {
     const cv::Size size = picture.size();
     const int width = size.height * kTileWidth / kTileHeight;
     const cv::Rect region(cvRound(across_ * size.width) - width / 2, 0, width, size.height);
-    return picture.Cut(region, {kTileWidth, kTileHeight}, Sampling::kSmooth);
+    return picture.Crop(region, {kTileWidth, kTileHeight}, Interpolation::kSmooth);
   }
 
  private:
@@ -41,8 +43,6 @@ class Tile {
   double fps_ = 0;
   std::vector<Picture> pictures_;
 };
-
-}  // namespace
 
 void WriteScene(const SampleClips& clips, const std::filesystem::path& file) {
   // The parts end before the heads tilt further than Viola-Jones can follow.
@@ -57,6 +57,21 @@ void WriteScene(const SampleClips& clips, const std::filesystem::path& file) {
     writer.Write(row, time_s);
   }
   writer.Finish();
+}
+
+}  // namespace
+
+std::filesystem::path DemoScene() { return CacheDir() / "demo/scene.mp4"; }
+std::filesystem::path DemoGallery() { return CacheDir() / "demo/gallery.db"; }
+
+std::filesystem::path PrepareScene(const SampleClips& clips) {
+  if (!clips.present()) {
+    log::Info("Downloading the sample clips (13 MB, once)");
+    clips.Fetch();
+  }
+  create_directories(DemoScene().parent_path());
+  WriteScene(clips, DemoScene());
+  return DemoScene();
 }
 
 }  // namespace facetally

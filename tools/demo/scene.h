@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "demo/samples.h"
-#include "media/source.h"
+#include "media/input/source.h"
 
 namespace facetally {
 
@@ -12,7 +12,12 @@ namespace facetally {
 inline constexpr TimeSpan kActorEnrolled{8, 13};
 inline constexpr TimeSpan kPresenterEnrolled{0, 1.6};
 
-// Writes six seconds of the actor, the passenger and the presenter side by side.
-void WriteScene(const SampleClips& clips, const std::filesystem::path& file);
+// Where the demo keeps its scene and its gallery.
+std::filesystem::path DemoScene();
+std::filesystem::path DemoGallery();
+
+// Downloads the sample clips if need be, and writes DemoScene: six seconds of the actor, the
+// passenger and the presenter side by side.
+std::filesystem::path PrepareScene(const SampleClips& clips);
 
 }  // namespace facetally

@@ -8,7 +8,7 @@
 #include <sstream>
 
 #include "core/error.h"
-#include "media/source_name.h"
+#include "media/input/source_name.h"
 
 namespace facetally {
 namespace {
@@ -94,13 +94,14 @@ bool IsHeading(const Record& record, char separator) {
 }
 
 CsvRow ToRow(const Record& record, char separator, const std::string& origin) {
-  if (record.cells.front().empty()) throw Error("{}:{}: the label is empty", origin, record.line);
+  if (record.cells.front().empty())
+    throw BadInput("{}:{}: the label is empty", origin, record.line);
   CsvRow row{record.line, record.cells.front(), {}};
   for (std::size_t i = 1; i < record.cells.size(); ++i) {
     const std::optional<float> value = NumberIn(record.cells[i], separator);
     if (!value) {
-      throw Error("{}:{}: column {} is '{:.40}', not a number; write it as 1234.5", origin,
-                  record.line, i + 1, record.cells[i]);
+      throw BadInput("{}:{}: column {} is '{:.40}', not a number; write it as 1234.5", origin,
+                     record.line, i + 1, record.cells[i]);
     }
     row.values.push_back(*value);
   }
@@ -111,7 +112,7 @@ CsvRow ToRow(const Record& record, char separator, const std::string& origin) {
 
 std::vector<CsvRow> ParseCsv(std::string_view text, const std::string& origin) {
   if (text.find('\0') != std::string_view::npos) {
-    throw Error("{} is not UTF-8 text; save it as \"CSV UTF-8\"", origin);
+    throw BadInput("{} is not UTF-8 text; save it as \"CSV UTF-8\"", origin);
   }
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   const char separator = SeparatorOf(text);
@@ -121,12 +122,12 @@ std::vector<CsvRow> ParseCsv(std::string_view text, const std::string& origin) {
     if (record.cells.empty() || (rows.empty() && IsHeading(record, separator))) continue;
     const CsvRow& row = rows.emplace_back(ToRow(record, separator, origin));
     if (row.values.size() != rows.front().values.size()) {
-      throw Error("{}:{}: this row has {} numbers, but line {} has {}; every row needs the same",
-                  origin, row.line, row.values.size(), rows.front().line,
-                  rows.front().values.size());
+      throw BadInput("{}:{}: this row has {} numbers, but line {} has {}; every row needs the same",
+                     origin, row.line, row.values.size(), rows.front().line,
+                     rows.front().values.size());
     }
   }
-  if (rows.empty()) throw Error("{} has no data; each row is a label, then numbers", origin);
+  if (rows.empty()) throw BadInput("{} has no data; each row is a label, then numbers", origin);
   return rows;
 }
 
@@ -134,7 +135,7 @@ std::vector<CsvRow> ReadCsv(const std::string& file) {
   const std::string path = file == "-" ? "/dev/stdin" : file;
   RequireReadableFile(path);
   if (std::filesystem::is_regular_file(path) && std::filesystem::file_size(path) > kMaxBytes) {
-    throw Error("{} is over the limit of 1 GiB", file);
+    throw BadInput("{} is over the limit of 1 GiB", file);
   }
   std::ostringstream text;
   text << std::ifstream(path, std::ios::binary).rdbuf();

@@ -8,12 +8,13 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/error.h"
+#include "core/name.h"
+#include "enroll/subjects.h"
 #include "eval/csv.h"
 #include "face/image_features.h"
-#include "gallery/name.h"
 #include "identify/feature_rows.h"
-#include "media/media_folder.h"
-#include "media/photo.h"
+#include "media/input/media_folder.h"
+#include "media/jpeg.h"
 
 namespace facetally {
 namespace {
@@ -35,7 +36,8 @@ Listing List(const std::string& folder) {
   Listing listing;
   for (const fs::path& class_folder : ListSubfolders(folder)) {
     std::optional<fs::path> previous;
-    for (const std::string& file : ExpandFolders({class_folder}).media) {
+    for (const Media& media : MediaIn(class_folder)) {
+      const std::string& file = media.source;
       // A file directly in the class's folder is an item, and so is each folder there.
       const fs::path item = *fs::path(file).lexically_relative(class_folder).begin();
       if (item != previous)
@@ -47,7 +49,8 @@ Listing List(const std::string& folder) {
     listing.classes.push_back(class_folder.filename());
   }
   if (listing.classes.size() < 2) {
-    throw Error("{} needs a folder for each of two or more classes: DIR/<class>/<image>", folder);
+    throw BadInput("{} needs a folder for each of two or more classes: DIR/<class>/<image>",
+                   folder);
   }
   return listing;
 }
@@ -90,8 +93,7 @@ struct Features {
     const cv::Mat crop = DecodeJpeg(face.jpeg);
     if (options.features == "embedding") {
       plain.push_back(face.feature);
-      if (options.mirror)
-        mirrored.push_back(models.Describe(Mirrored(crop)).value_or(face.feature));
+      if (options.mirror) mirrored.push_back(models.Embed(Mirrored(crop)).value_or(face.feature));
     } else if (const std::optional<cv::Mat> aligned = models.AlignCrop(crop, side_px)) {
       AddImage(*aligned, options);
     }
@@ -100,14 +102,14 @@ struct Features {
 
 std::vector<Features> FeaturesOfFiles(const std::vector<std::string>& files,
                                       const EvalOptions& options,
-                                      const std::function<FaceReader()>& reader,
+                                      const std::function<MediaReader()>& reader,
                                       const Progress& progress) {
   std::vector<Features> features(files.size());
   // Faces from clips are aligned, so photos beside them must be too.
   if (options.features == "embedding" || options.detect || !std::ranges::all_of(files, IsPhoto)) {
-    const FaceReader faces = reader();
+    const MediaReader faces = reader();
     const int side_px = ImageSize(options, std::nullopt).width;
-    const std::vector<Subject> subjects = faces.Read(files, progress);
+    const std::vector<Subject> subjects = ReadSubjects(MediaNamed(files), faces, progress);
     tbb::parallel_for(std::size_t{0}, files.size(), [&](std::size_t i) {
       for (const Sample& face : subjects[i].faces)
         features[i].AddFace(face, faces.models, options, side_px);
@@ -117,7 +119,7 @@ std::vector<Features> FeaturesOfFiles(const std::vector<std::string>& files,
   const cv::Size size = ImageSize(options, files.front());
   tbb::parallel_for(std::size_t{0}, files.size(), [&](std::size_t i) {
     const Picture picture = ReadPhoto(files[i]);
-    features[i].AddImage(picture.Cut(picture.bounds(), size, Sampling::kSmooth), options);
+    features[i].AddImage(picture.Crop(picture.bounds(), size, Interpolation::kSmooth), options);
   });
   return features;
 }
@@ -127,14 +129,14 @@ std::string LabelKey(const CsvRow& row, const std::string& file) {
   try {
     return NameKey(row.label);
   } catch (const Error& error) {
-    throw Error("{}:{}: bad label: {}", file, row.line, error.what());
+    throw BadInput("{}:{}: bad label: {}", file, row.line, error.what());
   }
 }
 
 }  // namespace
 
 FolderDataset LoadFolder(const std::string& folder, const EvalOptions& options,
-                         const std::function<FaceReader()>& reader, const Progress& progress) {
+                         const std::function<MediaReader()>& reader, const Progress& progress) {
   const Listing listing = List(folder);
   const std::vector<Features> of_file = FeaturesOfFiles(listing.files, options, reader, progress);
   FolderDataset loaded{{listing.classes, {}}, {}};
@@ -160,11 +162,11 @@ std::pair<Dataset, Dataset> LoadCsvPair(const std::string& train, const std::str
   const std::vector<CsvRow> test_rows = ReadCsv(test);
   const elm::Index columns = std::ssize(train_rows.front().values);
   if (std::ssize(test_rows.front().values) != columns) {
-    throw Error("rows have {} numbers in {}, but {} in {}", columns, train,
-                test_rows.front().values.size(), test);
+    throw BadInput("rows have {} numbers in {}, but {} in {}", columns, train,
+                   test_rows.front().values.size(), test);
   }
   if (dims > columns)
-    throw Error("--dims is more than the {} numbers in each row of {}", columns, train);
+    throw BadInput("--dims is more than the {} numbers in each row of {}", columns, train);
 
   const auto as_item = [&](const CsvRow& row, int label) {
     return Item{label,
@@ -177,13 +179,14 @@ std::pair<Dataset, Dataset> LoadCsvPair(const std::string& train, const std::str
     if (is_new) both.first.classes.push_back(row.label);
     both.first.items.push_back(as_item(row, entry->second));
   }
-  if (labels.size() < 2) throw Error("{} has one class; the first column must be the label", train);
+  if (labels.size() < 2)
+    throw BadInput("{} has one class; the first column must be the label", train);
   both.second.classes = both.first.classes;
   for (const CsvRow& row : test_rows) {
     const auto entry = labels.find(LabelKey(row, test));
     if (entry == labels.end()) {
-      throw Error("{}:{}: the class '{}' has no rows in {}; the first column must be the label",
-                  test, row.line, row.label, train);
+      throw BadInput("{}:{}: the class '{}' has no rows in {}; the first column must be the label",
+                     test, row.line, row.label, train);
     }
     both.second.items.push_back(as_item(row, entry->second));
   }

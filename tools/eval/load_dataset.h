@@ -7,7 +7,7 @@
 
 #include "eval/dataset.h"
 #include "eval/eval_options.h"
-#include "train/subjects.h"
+#include "pipeline/batch.h"
 
 namespace facetally {
 
@@ -20,7 +20,7 @@ struct FolderDataset {
 // already, unless the features are the embedding or `options.detect` is set. `reader` is called
 // only if faces have to be found.
 FolderDataset LoadFolder(const std::string& folder, const EvalOptions& options,
-                         const std::function<FaceReader()>& reader, const Progress& progress);
+                         const std::function<MediaReader()>& reader, const Progress& progress);
 
 // The training and the test file, with the same classes. `dims` keeps only the first numbers.
 std::pair<Dataset, Dataset> LoadCsvPair(const std::string& train, const std::string& test,

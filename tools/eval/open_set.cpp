@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <functional>
 
-#include "identify/training.h"
-#include "pipeline/gallery_pack.h"
+#include "identify/mean_face.h"
+#include "identify/vote.h"
 #include "train/calibrate.h"
+#include "train/fit.h"
+#include "train/gallery_pack.h"
 
 namespace facetally {
 namespace {
@@ -81,7 +83,7 @@ std::vector<OpenSetResult> EvaluateOpenSet(Gallery& gallery, std::span<const Pro
   std::vector<OpenSetResult> results;
   for (const Method method : {Method::kDelm, Method::kGelml21}) {
     gallery.Write([&] {
-      Recipe{method, std::nullopt, std::nullopt}.Store(gallery);
+      TrainingSettings{method, std::nullopt, std::nullopt}.Store(gallery);
       FitEveryone(gallery, config.training, NoProgress);
     });
     const auto recogniser = LoadRecogniser(gallery, models, config.threshold);

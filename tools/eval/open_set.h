@@ -5,7 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "train/subjects.h"
+#include "engine/config.h"
+#include "identify/verdict.h"
+#include "train/subject.h"
 
 namespace facetally {
 

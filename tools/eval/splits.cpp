@@ -31,7 +31,7 @@ int TrainPerClass(const Dataset& data, const EvalOptions& options) {
   const auto size = static_cast<int>(smallest->size());
   const int wanted = options.train_per_class.value_or(std::max(1, size / 2));
   if (size <= wanted) {
-    throw Error(
+    throw BadInput(
         "the class '{}' has {}, and needs {} to train on and one to test; add some, or lower "
         "--train-per-class",
         data.classes[smallest - items.begin()],

@@ -1,6 +1,6 @@
 """Run every benchmark of docs/speed.md, and print each one's figures as a JSON line.
 
-usage: speed.py DATA [--chart OUT.svg] [GROUP ...]
+usage: speed.py DATA [GROUP ...]
 
 DATA is laid out as docs/accuracy.md says. The larger scenes are made from it with ffmpeg.
 """
@@ -11,7 +11,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from program import Json, json_lines, run
+from program import json_lines, run
 
 SCENES = {
     "1080p": "scale=1920:1080",
@@ -27,15 +27,14 @@ class Benchmarks:
         self.data = data
         self.scratch = scratch
         self.scene = data / "video/scenes/four_720p.mp4"
-        self.results: dict[str, Json] = {}
         self.gallery = ["--gallery", scratch / "gallery.db"]
         run("enroll", "--from", data / "video/ytc/enroll", *self.gallery)
         for name in ("bbaf2n", "brbk7n", "lbax4n"):
             run("enroll", name, data / f"video/grid/{name}.mpg", "--end", 1.4, *self.gallery)
 
     def bench(self, label: str, video: Path, *args: object) -> None:
-        self.results[label] = json_lines("bench", video, *args, *self.gallery, "--json")[0]
-        rounded = {key: value and round(value, 3) for key, value in self.results[label].items()}
+        figures = json_lines("bench", video, *args, *self.gallery, "--json")[0]
+        rounded = {key: value and round(value, 3) for key, value in figures.items()}
         print(json.dumps({"bench": label, **rounded}), flush=True)
 
     def made(self, name: str, filters: str) -> Path:
@@ -77,44 +76,16 @@ class Benchmarks:
         self.bench("soak", self.data / "video/grid/bbaf2n.mpg", "--suite", "soak")
 
 
-def chart(bars: dict[str, float]) -> str:
-    parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 620 {40 + 32 * len(bars)}" font-family="sans-serif" font-size="14">',
-        '<rect width="100%" height="100%" fill="white"/>',
-        '<text x="10" y="22" font-weight="bold">Frames a second, four faces at 720p</text>',
-    ]
-    for row, (label, fps) in enumerate(bars.items()):
-        y, width = 36 + 32 * row, 420 * fps / max(bars.values())
-        colour = "#0f8246" if label == "facetally" else "#999"
-        parts += [
-            f'<text x="130" y="{y + 16}" text-anchor="end">{label}</text>',
-            f'<rect x="140" y="{y}" width="{width:.0f}" height="22" fill="{colour}"/>',
-            f'<text x="{146 + width:.0f}" y="{y + 16}">{fps:.0f}</text>',
-        ]
-    return "\n".join([*parts, "</svg>\n"])
-
-
 def main() -> None:
     names = [name.removeprefix("group_") for name in vars(Benchmarks) if name.startswith("group_")]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("groups", nargs="*", help=", ".join(names))
-    parser.add_argument("--chart", type=Path, help="needs the group 'scene'")
     args = parser.parse_intermixed_args()
     with tempfile.TemporaryDirectory() as scratch:
         benchmarks = Benchmarks(args.data, Path(scratch))
         for name in args.groups or names:
             getattr(benchmarks, f"group_{name}")()
-    if args.chart:
-        scene = benchmarks.results["720p"]
-        labels = {
-            "the stock loop": "stock_fps",
-            "facetally": "pipeline_fps",
-            "decoding alone": "decoding_fps",
-        }
-        args.chart.write_text(
-            chart({label: scene[key] for label, key in labels.items() if scene[key]})
-        )
 
 
 if __name__ == "__main__":

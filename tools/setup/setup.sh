@@ -44,15 +44,22 @@ conda_install() {
   echo "$*" >"$prefix/.packages"
 }
 
-# Configures and builds when a source is newer than the target; silent otherwise.
+# Configures and builds when a source is newer than a target; silent otherwise.
 build_target() {
   if [[ ! -f $build/build.ninja ]]; then
     say "configuring ${build#"$root"/}"
     quietly cmake -S "$root" --preset "$toolchain"
   fi
-  [[ $(ninja -C "$build" -n "$1") == *"no work to do"* ]] && return
+  [[ $(ninja -C "$build" -n "$@") == *"no work to do"* ]] && return
   say "building (some minutes the first time)"
-  cmake --build "$build" --target "$1" --parallel "$(nproc)" >&2 </dev/null
+  cmake --build "$build" --target "$@" --parallel "$(nproc)" >&2 </dev/null
+}
+
+# All that the tests need. A sanitized library cannot be loaded by a plain program.
+build_tests() {
+  local libraries=(facetally_python facetally_shared)
+  [[ $toolchain == *san ]] && libraries=()
+  build_target facetally unit_tests "${libraries[@]}"
 }
 
 conda=$(type -P micromamba mamba conda | head -n 1 || true)

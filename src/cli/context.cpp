@@ -1,0 +1,22 @@
+#include "cli/context.h"
+
+#include <map>
+
+namespace facetally::cli {
+
+Config ConfigFrom(const CommonArgs& args) {
+  Config config = ResolveConfig(args.engine);
+  config.pipeline.exhaustive = args.exhaustive;
+  const std::map<std::string, Blur> blurs{
+      {"", Blur::kNone}, {"unknown", Blur::kUnknown}, {"known", Blur::kKnown}, {"all", Blur::kAll}};
+  config.pipeline.blur = blurs.at(args.blur);
+  return config;
+}
+
+ClipOptions ClipsFrom(const CommonArgs& args) {
+  const TimeSpan span{args.start_s.value_or(0), args.end_s.value_or(TimeSpan().end_s)};
+  if (span.end_s <= span.start_s) throw InvalidArgument("--end must be later than --start");
+  return {span};
+}
+
+}  // namespace facetally::cli

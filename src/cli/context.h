@@ -1,0 +1,32 @@
+#pragma once
+
+#include <tbb/global_control.h>
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "engine/enroll.h"
+
+namespace facetally::cli {
+
+// The engine's settings, with the flags on top.
+Config ConfigFrom(const CommonArgs& args);
+ClipOptions ClipsFrom(const CommonArgs& args);
+
+// What a command works with.
+struct Context {
+  explicit Context(const CommonArgs& args, Workload workload = Workload::kWatching)
+      : workspace(ConfigFrom(args), workload, Warn),
+        thread_limit(tbb::global_control::max_allowed_parallelism, workspace.config().threads) {}
+
+  Workspace workspace;
+  tbb::global_control thread_limit;  // For the whole process, which is ours.
+  ProgressBar bar;
+  Monitor monitor = bar.monitor();
+};
+
+// Parts of commands that the demo shares. They return whether all went well.
+bool PrintReport(const EnrollReport& report);
+// With `narrate` it prints who appears and when.
+bool RunSources(Context& context, const RunArgs& args, bool narrate);
+
+}  // namespace facetally::cli

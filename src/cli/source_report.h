@@ -1,0 +1,44 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "engine/watch.h"
+#include "sinks/attendance.h"
+#include "sinks/narrator.h"
+
+namespace facetally::cli {
+
+// Tells the terminal of one source of `run`: its outages, its summary and, with a narrator, who
+// appears and when.
+class SourceReport : public SourceObserver {
+ public:
+  // `on_progress` is called after every frame.
+  SourceReport(std::string name, std::optional<Narrator> narrator,
+               std::function<void()> on_progress)
+      : name_(std::move(name)),
+        narrator_(std::move(narrator)),
+        on_progress_(std::move(on_progress)) {}
+
+  void OnOpened(const Source& source) override { length_s_ = source.info().duration_s; }
+  void OnEvent(const Event& event) override;
+  void OnFrame(const FrameResult& result) override;
+  void OnOutage(const std::optional<Error>& trouble) override;
+  void OnEnded(const SourceOutcome& outcome) override;
+
+  // Any thread may call these two. The length is 0 if it is not known.
+  double done_s() const { return done_s_; }
+  double length_s() const { return length_s_; }
+
+ private:
+  const std::string name_;
+  std::optional<Narrator> narrator_;
+  const std::function<void()> on_progress_;
+  Attendance attendance_;
+  std::atomic<double> done_s_ = 0;
+  std::atomic<double> length_s_ = 0;
+};
+
+}  // namespace facetally::cli

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "enroll/plan.h"
+#include "facetally/types.h"
+#include "train/settings.h"
+
+namespace facetally {
+
+inline constexpr int kMaxThreads = 256;
+
+struct ServerOptions {
+  std::string token;  // Empty for none, which only loopback allows.
+  int max_upload_mb = 500;
+};
+
+struct SightingOptions {
+  double days = 7;  // 0 keeps none.
+  int max = 5000;
+};
+
+// Every setting. Defaults are written once, in the options structs.
+struct Config {
+  std::string file;                        // That it was read from, if any.
+  std::string gallery;                     // Empty for the user's own.
+  std::string models;                      // Empty for the gallery's.
+  int threads = 0;                         // 0 for one a core.
+  RuntimeOptions runtime{.embedders = 0};  // 0 leaves their number to the workload.
+  std::optional<double> threshold;
+  SourceOptions source;
+  PipelineOptions pipeline;
+  EnrollLimits enroll;
+  TrainingOptions training;
+  ServerOptions server;
+  SightingOptions sightings;
+};
+
+// The defaults, overridden by a YAML file. Paths in it are relative to the file.
+Config ReadConfig(const std::filesystem::path& file);
+
+// The defaults, then the config file, then the environment, then the options. The gallery and the
+// number of threads are filled in.
+Config ResolveConfig(const EngineOptions& options);
+
+}  // namespace facetally

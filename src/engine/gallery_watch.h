@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <mutex>
+#include <thread>
+
+#include "identify/recogniser.h"
+
+namespace facetally {
+
+// Keeps a recogniser in step with a gallery that others change, create, replace or delete. It looks
+// twice a second, on a thread and a connection of its own.
+class GalleryWatch {
+ public:
+  using Loader = std::function<std::shared_ptr<const Recogniser>(const Gallery&)>;
+
+  // Throws if the first load fails. After a later failure it warns once and names nobody, since
+  // the old models could name someone who has been removed.
+  GalleryWatch(Gallery gallery, Loader load, std::function<void(const Warning&)> warn);
+
+  const RecogniserSlot& recogniser() const { return slot_; }
+
+  // Looks now, and returns why nobody is named, if that is so. Any thread may call it.
+  std::exception_ptr Refresh();
+
+ private:
+  const Loader load_;
+  const std::function<void(const Warning&)> warn_;
+  std::mutex mutex_;
+  Gallery gallery_;
+  std::optional<Gallery::Revision> loaded_;
+  std::exception_ptr failure_;
+  RecogniserSlot slot_;
+  std::jthread thread_;
+};
+
+}  // namespace facetally

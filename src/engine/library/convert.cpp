@@ -1,0 +1,80 @@
+#include "engine/library/convert.h"
+
+#include <opencv2/core/check.hpp>
+
+#include "core/error.h"
+#include "core/limits.h"
+
+namespace facetally {
+namespace {
+
+Face FaceWith(const Verdict& verdict, const std::shared_ptr<const Feature>& centre) {
+  Face face;
+  face.state = verdict.state;
+  face.name = verdict.name();
+  if (verdict.nearest) {
+    face.nearest = verdict.nearest->name;
+    face.distance = verdict.nearest->distance;
+  }
+  face.threshold = verdict.threshold;
+  face.votes = verdict.votes;
+  face.samples = verdict.samples;
+  if (centre) face.embedding = *centre;
+  return face;
+}
+
+Face FaceOf(const TrackSummary& track) {
+  Face face = FaceWith(track.conclusion, track.centre);
+  face.box = track.best.box;
+  face.landmarks = track.best.landmarks;
+  face.track = NumberOf(track.id);
+  face.time_s = track.best_s;
+  face.start_s = track.first_s;
+  face.end_s = track.last_s;
+  face.frames = track.frames;
+  return face;
+}
+
+}  // namespace
+
+Picture PictureOf(const cv::Mat& image) {
+  if (image.empty()) throw InvalidArgument("the picture is empty");
+  if (image.dims != 2 || image.type() != CV_8UC3)
+    throw InvalidArgument("a picture must be 8-bit BGR (CV_8UC3), not {}",
+                          cv::typeToString(image.type()));
+  if (static_cast<std::int64_t>(image.total()) > kMaxPhotoPixels)
+    throw InvalidArgument("the picture is over the limit of {} megapixels",
+                          kMaxPhotoPixels / 1'000'000);
+  return Picture(image);
+}
+
+Media MediaOf(const Input& input) {
+  return input.image ? Media{"array", PictureOf(*input.image)} : Media{input.source};
+}
+
+std::vector<Face> PublicFaces(const FrameResult& result) {
+  std::vector<Face> faces;
+  for (const FaceResult& seen : result.faces) {
+    Face& face = faces.emplace_back(FaceWith(seen.verdict, seen.centre));
+    face.box = cv::Rect(seen.box) & result.frame.picture.bounds();
+    face.landmarks = seen.landmarks;
+    face.track = NumberOf(seen.track);
+    if (seen.quality.flaw) face.flaw = Describe(*seen.quality.flaw);
+  }
+  return faces;
+}
+
+std::vector<Face> PublicFaces(const Identities& identities) {
+  std::vector<Face> faces;
+  if (identities.photo) {
+    faces = PublicFaces(*identities.photo);
+    for (std::size_t i = 0; i < faces.size(); ++i) {
+      faces[i].track.reset();
+      faces[i].embedding = identities.photo->faces[i].feature;
+    }
+  }
+  for (const TrackSummary& track : identities.tracks) faces.push_back(FaceOf(track));
+  return faces;
+}
+
+}  // namespace facetally

@@ -1,0 +1,84 @@
+#include "facetally/engine.h"
+
+#include <algorithm>
+
+#include "engine/gallery_export.h"
+#include "engine/gallery_import.h"
+#include "engine/identify.h"
+#include "engine/library/convert.h"
+#include "engine/library/engine_state.h"
+#include "engine/people_edits.h"
+#include "engine/train.h"
+
+namespace facetally {
+
+Engine::Engine(const EngineOptions& options) : state_(std::make_shared<EngineState>(options)) {}
+
+Enrollment Engine::Enroll(const std::string& name, const std::vector<Input>& inputs,
+                          const EnrollOptions& options, const std::stop_token& stop) {
+  return state_->Call(stop, [&](Workspace& workspace, const Monitor& monitor) {
+    EnrollRequest request{name, {}, options.face, {options.span}};
+    std::ranges::transform(inputs, std::back_inserter(request.sources), MediaOf);
+    const Enrolled enrolled = EnrollOrThrow(workspace, request, monitor);
+    for (const Warning& warning : enrolled.warnings) workspace.Warn(warning);
+    return Enrollment{enrolled.person, enrolled.added};
+  });
+}
+
+std::vector<Face> Engine::Identify(const Input& input, const TimeSpan& span,
+                                   const std::stop_token& stop) {
+  return state_->Call(stop, [&](Workspace& workspace, const Monitor& monitor) {
+    const Identities found = facetally::Identify(workspace, MediaOf(input), {span}, monitor);
+    if (found.damage) workspace.Warn({WarningKind::kDamagedInput, *found.damage});
+    return PublicFaces(found);
+  });
+}
+
+double Engine::Compare(const Input& first, const Input& second, const std::stop_token& stop) {
+  return state_->Call(stop, [&](Workspace& workspace, const Monitor& monitor) {
+    return facetally::Compare(workspace, MediaOf(first), MediaOf(second), monitor);
+  });
+}
+
+std::vector<Person> Engine::People() const { return ListPeople(*state_->workspace()); }
+
+Person Engine::Rename(const std::string& name, const std::string& new_name) {
+  return RenamePerson(*state_->workspace(), name, new_name).after;
+}
+
+Person Engine::Merge(const std::string& name, const std::string& into) {
+  return MergePeople(*state_->workspace(), name, into).after;
+}
+
+void Engine::Remove(const std::string& name, const std::optional<std::string>& source,
+                    const std::stop_token& stop) {
+  state_->Call(stop, [&](Workspace& workspace, const Monitor& monitor) {
+    source ? RemoveSource(workspace, name, *source, monitor)
+           : RemovePerson(workspace, name, monitor);
+  });
+}
+
+double Engine::Train(const TrainOptions& options, const std::stop_token& stop) {
+  return state_->Call(stop, [&](Workspace& workspace, const Monitor& monitor) {
+    TrainRequest request{std::nullopt, options.tune, options.reset, options.strangers};
+    if (options.method) request.method = MethodNamed(*options.method);
+    request.false_accept = options.false_accept.value_or(request.false_accept);
+    const TrainReport report = facetally::Train(workspace, request, monitor);
+    for (const Warning& warning : report.warnings) workspace.Warn(warning);
+    return report.threshold;
+  });
+}
+
+void Engine::Export(const std::string& file) const {
+  const std::shared_ptr<Workspace> workspace = state_->workspace();
+  if (const std::optional<Warning> warning = ExportGallery(*workspace, file).warning)
+    workspace->Warn(*warning);
+}
+
+std::int64_t Engine::Import(const std::string& file) {
+  return ImportGallery(*state_->workspace(), file).samples;
+}
+
+void Engine::Close() { state_->Close(); }
+
+}  // namespace facetally

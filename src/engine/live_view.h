@@ -1,0 +1,65 @@
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <mutex>
+#include <string>
+
+#include "core/stopwatch.h"
+#include "engine/watch.h"
+#include "sinks/event_feed.h"
+#include "sinks/picture_feed.h"
+#include "sinks/recent_tracks.h"
+
+namespace facetally {
+
+struct SourceStatus {
+  // connecting, running, reconnecting, ended or failed.
+  std::string state = "connecting";
+  std::string trouble;
+  double fps = 0;
+  std::int64_t frames = 0;
+  std::int64_t dropped = 0;
+  cv::Size size;
+  std::vector<FaceResult> faces;
+};
+
+// All that can be looked at of one running source. Nothing here makes the pipeline wait for a
+// viewer.
+class LiveView : public SourceObserver {
+ public:
+  LiveView(const std::string& name, EventFeed& events, RecentTracks::Reporter report)
+      : name_(name), events_(events), tracks_(name, std::move(report)) {}
+
+  void OnOpened(const Source& source) override { source_ = &source; }
+  void OnOutage(const std::optional<Error>& trouble) override;
+  void OnEnded(const SourceOutcome& outcome) override;
+  void OnEvent(const Event& event) override;
+  void OnFrame(const FrameResult& result) override;
+  void OnGap(const Moment& moment) override;
+
+  // Any thread may call the rest.
+  const std::string& name() const { return name_; }
+  SourceStatus status() const;
+  PictureFeed& pictures() { return pictures_; }
+  // Throws if the track is not, or no longer, remembered.
+  TrackRecord RequireTrack(TrackId track) const;
+  std::atomic<int>& viewers() { return viewers_; }
+
+ private:
+  void NoSignal(const std::string& state, const std::optional<std::string>& trouble);
+
+  const std::string name_;
+  EventFeed& events_;
+  const Source* source_ = nullptr;
+  PictureFeed pictures_;
+  RecentTracks tracks_;
+  std::atomic<int> viewers_ = 0;
+
+  mutable std::mutex mutex_;
+  SourceStatus status_;
+  Stopwatch clock_;
+  std::deque<double> arrivals_s_;  // Of the latest frames.
+};
+
+}  // namespace facetally

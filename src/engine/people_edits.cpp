@@ -1,0 +1,136 @@
+#include "engine/people_edits.h"
+
+#include <filesystem>
+
+#include "core/sha256.h"
+#include "engine/sighting_edits.h"
+#include "media/input/source_name.h"
+#include "train/fit.h"
+
+namespace facetally {
+namespace {
+
+// `change` returns the id of the person who remains, or 0.
+template <typename Change>
+PersonChange ChangePerson(Workspace& workspace, const PersonRef& who, const Change& change) {
+  PersonChange result;
+  workspace.Change([&](Gallery& gallery) {
+    RequirePerson(gallery, who);  // Before Write, which would create a missing gallery.
+    gallery.Write([&] {
+      result.before = RequirePerson(gallery, who);
+      result.after = gallery.FindById(change(gallery, result.before)).value_or(Person());
+    });
+    gallery.Scrub();
+  });
+  return result;
+}
+
+Feature MeanFaceOf(const Gallery& gallery, PersonId person) {
+  const std::vector<Feature> features = gallery.Features(person);
+  return features.empty() ? Feature() : MeanFeature(features);
+}
+
+void Erase(Gallery& gallery, PersonId person, const TrainingOptions& training,
+           const Monitor& monitor) {
+  const Feature face = MeanFaceOf(gallery, person);
+  for (const Rejection& rejection : gallery.Rejections()) {
+    const Feature mistaken_for = MeanFaceOf(gallery, rejection.person);
+    if (face.empty() || mistaken_for.empty() || rejection.feature.empty()) continue;
+    if (CosineDistance(rejection.feature, face) < CosineDistance(rejection.feature, mistaken_for)) {
+      gallery.RemoveRejection(rejection.id);
+    }
+  }
+  gallery.RemovePerson(person);
+  FitEveryone(gallery, training, monitor.Stage("Refitting"));
+  ForgetSightings(gallery.sightings(), person, face);
+}
+
+// The bare name of a file that is no longer there matches too.
+std::vector<Origin> OriginsFrom(std::vector<Origin> origins, const std::string& source) {
+  namespace fs = std::filesystem;
+  const fs::path path = fs::absolute(source).lexically_normal();
+  const std::string sha256 = fs::is_regular_file(path) ? Sha256OfFile(path) : "none";
+  const bool gone = !fs::exists(path);
+  std::erase_if(origins, [&](const Origin& origin) {
+    return !(origin.label == source || origin.label == path || origin.sha256 == sha256 ||
+             origin.label.starts_with((path / "").string()) ||
+             (gone && fs::path(origin.label).filename() == source));
+  });
+  return origins;
+}
+
+}  // namespace
+
+PersonChange RenamePerson(Workspace& workspace, const PersonRef& who, const std::string& name) {
+  return ChangePerson(workspace, who, [&](Gallery& gallery, const Person& person) {
+    if (const std::optional<Person> holder = gallery.Find(name); holder && holder->id != person.id)
+      throw MakeError(ErrorKind::kNameTaken, "'{}' is in the gallery already", holder->name);
+    gallery.Rename(person.id, name);
+    return person.id;
+  });
+}
+
+PersonChange MergePeople(Workspace& workspace, const PersonRef& from, const PersonRef& into) {
+  return ChangePerson(workspace, from, [&](Gallery& gallery, const Person& person) {
+    const PersonId target = RequirePerson(gallery, into).id;
+    if (target == person.id)
+      throw BadInput("both names belong to one person; there is nothing to merge");
+    gallery.Merge(person.id, target);
+    FitAfterGrowth(gallery, {&target, 1}, workspace.config().training);
+    ReassignSightings(gallery.sightings(), person.id, target);
+    return target;
+  });
+}
+
+PersonChange RemovePerson(Workspace& workspace, const PersonRef& who, const Monitor& monitor) {
+  return ChangePerson(workspace, who, [&](Gallery& gallery, const Person& person) {
+    Erase(gallery, person.id, workspace.config().training, monitor);
+    return person.id;
+  });
+}
+
+PersonChange RemoveSource(Workspace& workspace, const PersonRef& who, const std::string& source,
+                          const Monitor& monitor) {
+  if (source.empty())
+    throw InvalidArgument("the source to take back is empty; give a file or a folder");
+  const TrainingOptions& training = workspace.config().training;
+  return ChangePerson(workspace, who, [&](Gallery& gallery, const Person& person) {
+    const std::vector<Origin> all = gallery.Origins(person.id);
+    const std::vector<Origin> origins = OriginsFrom(all, source);
+    if (origins.empty()) {
+      throw Error(ErrorKind::kNotEnrolledFrom,
+                  fmt::format("nothing of {} came from {}", person.name, PublicName(source)),
+                  {person.name});
+    }
+    if (origins.size() == all.size()) {
+      Erase(gallery, person.id, training, monitor);
+    } else {
+      for (const Origin& origin : origins) gallery.RemoveOrigin(origin.id);
+      FitEveryone(gallery, training, monitor.Stage("Refitting"));
+    }
+    return person.id;
+  });
+}
+
+void RemoveSample(Workspace& workspace, const PersonRef& who, SampleId sample) {
+  ChangePerson(workspace, who, [&](Gallery& gallery, const Person& person) {
+    RequireSample(gallery, person, sample);
+    if (person.samples == 1) {
+      throw MakeError(ErrorKind::kConflict,
+                      "that is the last sample of {}; remove the person instead", person.name);
+    }
+    gallery.RemoveSample(sample);
+    FitEveryone(gallery, workspace.config().training, NoProgress);
+    return person.id;
+  });
+}
+
+void RemoveRejection(Workspace& workspace, const PersonRef& who, RejectionId rejection) {
+  ChangePerson(workspace, who, [&](Gallery& gallery, const Person& person) {
+    RequireRejection(gallery, person, rejection);
+    gallery.RemoveRejection(rejection);
+    return person.id;
+  });
+}
+
+}  // namespace facetally

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+
+#include "engine/people.h"
+
+// Changing the people in a gallery. Each change is one transaction, which also covers the models
+// and the sightings, and leaves no trace of what it drops.
+namespace facetally {
+
+struct PersonChange {
+  Person before;
+  Person after;  // With an id of 0 if they are gone; after a merge, the person who remains.
+};
+
+PersonChange RenamePerson(Workspace& workspace, const PersonRef& who, const std::string& name);
+PersonChange MergePeople(Workspace& workspace, const PersonRef& from, const PersonRef& into);
+
+// Also removes their sightings, the unknown ones that look like them, and the rejected faces of
+// others that are theirs.
+PersonChange RemovePerson(Workspace& workspace, const PersonRef& who, const Monitor& monitor);
+
+// Takes back what was enrolled from a file, by its path or its bytes; from a folder; or under a
+// label. If that is all there is of the person, it removes them.
+PersonChange RemoveSource(Workspace& workspace, const PersonRef& who, const std::string& source,
+                          const Monitor& monitor);
+
+void RemoveSample(Workspace& workspace, const PersonRef& who, SampleId sample);  // Not the last.
+void RemoveRejection(Workspace& workspace, const PersonRef& who, RejectionId rejection);
+
+}  // namespace facetally

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "store/gallery.h"
+
+// How the sightings follow what happens to tracks and people. All but the last belong inside a
+// transaction.
+namespace facetally {
+
+// A track's first report. Of `faces`, the best first, the crops and qualities are kept.
+void AddSighting(const Sightings& sightings, const Sighting& sighting,
+                 std::span<const Sample> faces);
+// A later one. It does nothing to a sighting that is gone, and keeps a correction.
+void UpdateSighting(const Sightings& sightings, Sighting sighting, std::span<const Sample> faces);
+
+// The user's word on who it was; 0 for nobody.
+void CorrectSighting(const Sightings& sightings, const std::string& label, PersonId person);
+// Gives all of one person's sightings to another, or with 0 to nobody.
+void ReassignSightings(const Sightings& sightings, PersonId from, PersonId into);
+// Removes a person's sightings, and the unknown ones that look like `face`.
+void ForgetSightings(const Sightings& sightings, PersonId person, const Feature& face);
+
+// Removes all mention of people who are not in the gallery, or who were in another one.
+void ReconcileSightings(Gallery& gallery);
+
+}  // namespace facetally

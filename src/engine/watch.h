@@ -1,0 +1,97 @@
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <functional>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/workspace.h"
+#include "pipeline/pipeline.h"
+#include "sinks/line_writer.h"
+#include "sinks/picture_sink.h"
+
+namespace facetally {
+
+struct WatchRequest {
+  std::vector<std::string> sources;
+  bool paced = false;      // Treat files as cameras.
+  bool unhurried = false;  // Play files no faster than their own speed.
+  std::string output{};    // The recordings; see RecordingPaths.
+  std::string events{};    // JSON Lines. For all three, "-" is standard output.
+  std::string frames{};
+  Display display{};
+};
+
+// How a source ended.
+struct SourceOutcome {
+  std::optional<Error> failure;
+  // The rest is set if it ran and did not fail.
+  std::optional<PipelineSummary> summary;
+  std::optional<std::int64_t> dropped;  // By a live source.
+  std::string recording;
+  std::optional<std::string> damage;
+};
+
+// A sink that also hears what becomes of its source. These calls come from the source's threads.
+class SourceObserver : public Sink {
+ public:
+  // Before the first frame. The source is there for as long as frames come.
+  virtual void OnOpened(const Source& /*source*/) {}
+  // With the reason when an outage begins, and with nothing when it ends.
+  virtual void OnOutage(const std::optional<Error>& /*trouble*/) {}
+  // Always last.
+  virtual void OnEnded(const SourceOutcome& /*outcome*/) {}
+};
+
+// Names the people in several sources side by side, each on a thread of its own. One that fails
+// does not end the others.
+class Watch {
+ public:
+  // Checks the request, and opens every source but the streams, which may be late. No output is
+  // created until a source has opened.
+  Watch(Workspace& workspace, WatchRequest request, const std::stop_token& stop);
+
+  // As they may be shown; each stream's is distinct.
+  std::vector<std::string> names() const;
+  // Before Run.
+  void Observe(std::size_t source, SourceObserver& observer);
+
+  // Loads the models, and runs until every source has ended. Returns whether none failed.
+  // `meanwhile` runs on the calling thread; if it throws, the sources are stopped first.
+  bool Run(const Monitor& monitor, const std::function<void()>& meanwhile = nullptr);
+
+  // Any thread may call these two.
+  bool finished() const;
+  void Stop() { stop_.request_stop(); }
+
+ private:
+  struct Job {
+    std::string address;
+    std::string name;
+    std::string recording;
+    std::vector<SourceObserver*> observers;
+    std::unique_ptr<Source> source;
+    std::atomic<bool> finished = false;
+    bool failed = false;
+  };
+
+  std::string DistinctName(const std::string& source) const;
+  void Open(Job& job) const;
+  void OpenOutputs();
+  SourceOutcome RunSource(Job& job, const FaceModels& models, const RecogniserSlot& recogniser);
+  void Work(Job& job, const FaceModels& models, const RecogniserSlot& recogniser);
+
+  Workspace& workspace_;
+  const WatchRequest request_;
+  std::stop_source stop_;
+  std::stop_callback<std::function<void()>> stop_with_caller_;
+  std::deque<Job> jobs_;
+  std::mutex outputs_mutex_;
+  std::optional<LineWriter> events_;
+  std::optional<LineWriter> frames_;
+};
+
+}  // namespace facetally

@@ -1,0 +1,111 @@
+#include "engine/workspace.h"
+
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "core/log.h"
+#include "train/gallery_pack.h"
+
+namespace facetally {
+namespace {
+
+constexpr const char* kUsesClassic =
+    "this gallery uses the classic pack, which only knows people in the camera and light they "
+    "were enrolled in";
+
+Config WithCopiesOfNetworks(Config config, Workload workload) {
+  RuntimeOptions& runtime = config.runtime;
+  runtime.detectors = std::min(config.threads, 4);
+  if (runtime.embedders == 0) {
+    const bool mostly_features = workload == Workload::kBatch || config.pipeline.exhaustive;
+    runtime.embedders = std::clamp(mostly_features ? config.threads : config.threads / 4, 1, 4);
+  }
+  return config;
+}
+
+}  // namespace
+
+Workspace::Workspace(Config config, Workload workload, WarningHandler warn)
+    : config_(WithCopiesOfNetworks(std::move(config), workload)),
+      warn_(std::move(warn)),
+      gallery_(config_.gallery) {
+  log::Debug("engine", "opened the gallery {} for {} threads", config_.gallery, config_.threads);
+  if (config_.models.empty() && WantedPack() == kClassicPack)
+    Warn({WarningKind::kClassicPack, kUsesClassic});
+}
+
+void Workspace::Warn(const Warning& warning) const {
+  warn_ ? warn_(warning) : log::Write(LogLevel::kWarning, warning.cause);
+}
+
+void Workspace::Change(const std::function<void(Gallery&)>& work) {
+  {
+    const std::scoped_lock lock(changing_);
+    tbb::task_arena(config_.threads).execute([&] { gallery_.Use(work); });
+  }
+  const std::scoped_lock lock(loading_);
+  if (watch_) watch_->Refresh();
+}
+
+void Workspace::RequirePeople() const {
+  if (CountPeople() > 0) return;
+  throw MakeError(ErrorKind::kEmptyGallery, "the gallery {} is empty", config_.gallery);
+}
+
+std::string Workspace::WantedPack() const {
+  if (!config_.models.empty()) return config_.models;
+  return gallery_.Read([](const Gallery& gallery) -> std::string {
+    const std::optional<PackRecord> recorded = gallery.pack();
+    return recorded && gallery.CountPeople() > 0 ? recorded->location : kDefaultPack;
+  });
+}
+
+Pack Workspace::ObtainPack(const Monitor& monitor) const {
+  Pack pack(WantedPack());
+  try {
+    pack.FetchMissing(monitor);
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::kHubUnreachable || !config_.models.empty() ||
+        CountPeople() > 0) {
+      throw;
+    }
+    Warn({WarningKind::kClassicPack, fmt::format("{}, so {}", error.what(), kUsesClassic)});
+    return Pack(kClassicPack);
+  }
+  return pack;
+}
+
+const FaceModels& Workspace::ModelsForAnyGallery(const Monitor& monitor) {
+  const std::scoped_lock lock(loading_);
+  return models_ ? *models_ : models_.emplace(ObtainPack(monitor), config_.runtime);
+}
+
+const FaceModels& Workspace::Models(const Monitor& monitor) {
+  const FaceModels& models = ModelsForAnyGallery(monitor);
+  gallery_.Use([&](const Gallery& gallery) { RequireSamePack(gallery, models); });
+  return models;
+}
+
+GalleryWatch& Workspace::Watch(const Monitor& monitor) {
+  const auto load = [this, &models = ModelsForAnyGallery(monitor)](const Gallery& gallery) {
+    return LoadRecogniser(gallery, models, config_.threshold, config_.pipeline.exhaustive);
+  };
+  const std::scoped_lock lock(loading_);
+  return watch_ ? *watch_
+                : watch_.emplace(gallery_.Reconnect(), load,
+                                 [this](const Warning& warning) { Warn(warning); });
+}
+
+const RecogniserSlot& Workspace::LiveRecogniser(const Monitor& monitor) {
+  return Watch(monitor).recogniser();
+}
+
+std::shared_ptr<const Recogniser> Workspace::CurrentRecogniser(const Monitor& monitor) {
+  GalleryWatch& watch = Watch(monitor);
+  if (const std::exception_ptr failure = watch.Refresh()) std::rethrow_exception(failure);
+  return watch.recogniser().Get();
+}
+
+}  // namespace facetally

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "core/monitor.h"
+#include "engine/config.h"
+#include "engine/gallery_watch.h"
+#include "engine/shared_gallery.h"
+
+namespace facetally {
+
+// Watching video needs few features and should be light; other work is mostly features.
+enum class Workload : std::uint8_t { kWatching, kBatch };
+
+// What every use case works with: the settings, the gallery, and the models that go with that.
+// Any number of threads may share one.
+class Workspace {
+ public:
+  using WarningHandler = std::function<void(const Warning&)>;
+
+  // Opens the gallery. The models wait until they are needed. Without a handler, warnings go to
+  // the log.
+  Workspace(Config config, Workload workload, WarningHandler warn);
+
+  const Config& config() const { return config_; }
+  const SharedGallery& gallery() const { return gallery_; }
+  void Warn(const Warning& warning) const;
+
+  // For work that writes the gallery, in transactions of its own. Changes take turns, and running
+  // pipelines have the result when this returns.
+  void Change(const std::function<void(Gallery&)>& work);
+
+  std::int64_t CountPeople() const { return gallery_.Read(std::mem_fn(&Gallery::CountPeople)); }
+  // Throws if nobody is enrolled.
+  void RequirePeople() const;
+
+  // The pack that was asked for, else the gallery's, else the default.
+  std::string WantedPack() const;
+  // The wanted pack, downloaded if need be. A new gallery for which none was asked starts on
+  // `classic` when the hub cannot be reached.
+  const FaceModels& ModelsForAnyGallery(const Monitor& monitor);
+  // The same, but it throws if the gallery has people from another pack.
+  const FaceModels& Models(const Monitor& monitor = {});
+
+  // A recogniser that follows the gallery's changes, and the one that is right just now.
+  const RecogniserSlot& LiveRecogniser(const Monitor& monitor = {});
+  std::shared_ptr<const Recogniser> CurrentRecogniser(const Monitor& monitor = {});
+
+  MediaReader Reader(const FaceModels& models, const Monitor& monitor) const {
+    return {models, config_.source, config_.pipeline, monitor.stop};
+  }
+
+ private:
+  Pack ObtainPack(const Monitor& monitor) const;
+  GalleryWatch& Watch(const Monitor& monitor);
+
+  const Config config_;
+  const WarningHandler warn_;
+  SharedGallery gallery_;
+  std::mutex changing_;
+  std::mutex loading_;
+  std::optional<FaceModels> models_;
+  std::optional<GalleryWatch> watch_;
+};
+
+}  // namespace facetally

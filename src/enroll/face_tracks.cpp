@@ -1,0 +1,107 @@
+#include "enroll/face_tracks.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "identify/mean_face.h"
+#include "media/jpeg.h"
+#include "pipeline/photo_faces.h"
+#include "pipeline/pipeline.h"
+#include "pipeline/progress_sink.h"
+#include "train/gallery_pack.h"
+
+namespace facetally {
+namespace {
+
+// A long clip is sampled more thinly, so that a track offers about this many faces.
+constexpr std::size_t kFacesPerTrack = 150;
+
+cv::Point2f PlaceOf(const cv::Rect2f& box, const cv::Size2f& picture) {
+  return {Centre(box).x / picture.width, Centre(box).y / picture.height};
+}
+
+// The size in view, counting for less towards the edges, where bystanders are.
+double Weight(const cv::Rect2f& box, const Picture& picture) {
+  const cv::Point2f offset = (PlaceOf(box, picture.size()) - cv::Point2f(0.5F, 0.5F)) * 2;
+  return std::sqrt((box & cv::Rect2f(picture.bounds())).area()) / (1 + offset.dot(offset));
+}
+
+class FaceTrackCollector : public Sink {
+ public:
+  void OnFrame(const FrameResult& result) override {
+    const Picture& picture = result.frame.picture;
+    const double time_s = result.frame.moment.time_s;
+    ++frames_;
+    if (!result.faces.empty()) ++frames_with_faces_;
+    double heaviest = 1;
+    for (const FaceResult& face : result.faces) {
+      heaviest = std::max(heaviest, Weight(face.box, picture));
+    }
+    for (const FaceResult& face : result.faces) {
+      const auto [entry, is_new] = tracks_.try_emplace(face.track);
+      FaceTrack& track = entry->second;
+      if (is_new) {
+        track.first_s = time_s;
+        track.place = PlaceOf(face.box, picture.size());
+      }
+      track.last_s = time_s;
+      track.prominence += Weight(face.box, picture) / heaviest;
+      Keep(track, face, time_s);
+    }
+  }
+
+  SourceFaces Collected() {
+    SourceFaces found;
+    found.frames = frames_;
+    for (auto& [id, track] : tracks_) {
+      track.prominence /= static_cast<double>(frames_with_faces_);
+      if (!track.samples.empty()) track.centre = CentreOf(track.samples);
+      found.tracks.push_back(std::move(track));
+    }
+    return found;
+  }
+
+ private:
+  static void Keep(FaceTrack& track, const FaceResult& face, double time_s) {
+    if (face.quality.flaw) {
+      ++track.flawed[*face.quality.flaw];
+      if (track.centre.empty()) track.centre = face.feature;
+    } else if (!face.feature.empty()) {
+      track.samples.push_back({time_s, face.quality.score, face.feature, EncodeJpeg(face.crop)});
+      if (track.samples.size() > 2 * kFacesPerTrack) {
+        track.samples.erase(std::ranges::min_element(track.samples, {}, &Sample::quality));
+      }
+    }
+  }
+
+  std::map<TrackId, FaceTrack> tracks_;
+  std::int64_t frames_ = 0;
+  std::int64_t frames_with_faces_ = 0;
+};
+
+}  // namespace
+
+SourceFaces GatherFaces(const Media& media, const MediaReader& reader, const Progress& progress) {
+  FaceTrackCollector collector;
+  if (media.is_photo()) {
+    const Picture picture = media.Photo();
+    collector.OnFrame({{{}, picture}, FindPhotoFaces(picture, reader.models, reader.pipeline)});
+    SourceFaces found = collector.Collected();
+    found.photo = true;
+    return found;
+  }
+
+  const std::unique_ptr<Source> frames = OpenSource(media.source, reader.source, reader.stop);
+  PipelineOptions evenly = reader.pipeline;
+  const double interval_s = std::max(evenly.sampling.eager_s,
+                                     LengthOf(frames->info(), reader.source.span) / kFacesPerTrack);
+  evenly.sampling = {interval_s, interval_s, interval_s, interval_s, 0};
+  const RecogniserSlot nobody(LoadRecogniser(Gallery(), reader.models, std::nullopt));
+  ProgressSink reporter(frames->info(), reader.source.span, progress);
+  RunPipeline(*frames, reader.models, nobody, evenly, {&collector, &reporter});
+  SourceFaces found = collector.Collected();
+  found.damage = frames->damage();
+  return found;
+}
+
+}  // namespace facetally

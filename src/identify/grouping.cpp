@@ -1,0 +1,46 @@
+#include "identify/grouping.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace facetally {
+namespace {
+
+// How near a face must be to join one of that many groups. Stricter than a name, and like it
+// stricter among many, since naming a group that holds two people would give a stranger a name.
+double GroupRadius(double threshold, std::int64_t groups) {
+  return threshold * (0.85 - 0.09 * std::log10(std::max(1.0, static_cast<double>(groups) / 100)));
+}
+
+// A face is compared with the first of each group alone, so that a chain of near faces cannot lead
+// from one person to another.
+SightingId NearestGroup(const Sightings& sightings, const Sighting& sighting) {
+  SightingId group =
+      sighting.group != 0 ? sighting.group : std::max(sighting.id, sightings.LastGroup() + 1);
+  double within = GroupRadius(sighting.threshold, sightings.CountGroups());
+  for (const auto& [id, first] : sightings.FirstOfGroups(sighting.id)) {
+    const double distance = DistanceOfStored(sighting.centre, first);
+    if (distance > within) continue;
+    group = id;
+    within = distance;
+  }
+  return group;
+}
+
+}  // namespace
+
+double DistanceOfStored(const Feature& a, const Feature& b) {
+  return a.size() == b.size() && !a.empty() ? CosineDistance(a, b) : kMaxDistance;
+}
+
+SightingId PutInGroup(const Sightings& sightings, Sighting sighting) {
+  if (sighting.id == 0) sighting.id = sightings.Put(sighting);
+  if (sighting.person != 0) {
+    sighting.group = 0;
+  } else if (sighting.group_size <= 1) {
+    sighting.group = NearestGroup(sightings, sighting);
+  }
+  return sightings.Put(sighting);
+}
+
+}  // namespace facetally

@@ -1,0 +1,78 @@
+#include "inference/compiled_cache.h"
+
+#include <zlib.h>
+
+#include <algorithm>
+#include <fstream>
+#include <vector>
+
+#include "core/log.h"
+#include "core/sha256.h"
+#include "core/temp_folder.h"
+#include "core/user_dirs.h"
+
+namespace facetally {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::uintmax_t kMaxCacheBytes = 500'000'000;
+constexpr std::size_t kSealBytes = 8;
+
+fs::path Folder() { return CacheDir() / "compiled"; }
+fs::path FileFor(const std::string& key) { return Folder() / Sha256(key).substr(0, 32); }
+
+// A damaged weight would go unnoticed, and could name anyone.
+std::string SealOf(std::string_view bytes) {
+  return fmt::format("{:08x}",
+                     crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
+}
+
+std::string BytesOf(const fs::path& file) {
+  std::string bytes(fs::file_size(file), '\0');
+  std::ifstream(file, std::ios::binary).read(bytes.data(), std::ssize(bytes));
+  return bytes;
+}
+
+void DropOldest() {
+  std::vector<std::pair<fs::file_time_type, fs::path>> files;
+  for (const fs::directory_entry& entry : fs::directory_iterator(Folder())) {
+    if (entry.is_regular_file()) files.emplace_back(entry.last_write_time(), entry.path());
+  }
+  std::ranges::sort(files, std::greater());
+  std::uintmax_t total = 0;
+  for (const auto& [used, file] : files) {
+    if ((total += fs::file_size(file)) > kMaxCacheBytes) fs::remove(file);
+  }
+}
+
+}  // namespace
+
+std::optional<std::string> LoadCompiled(const std::string& key) {
+  const fs::path file = FileFor(key);
+  std::error_code failure;
+  if (fs::file_size(file, failure) < kSealBytes || failure) return std::nullopt;
+  std::string bytes = BytesOf(file);
+  const std::size_t size = bytes.size() - kSealBytes;
+  if (!bytes.ends_with(SealOf({bytes.data(), size}))) return std::nullopt;
+  bytes.resize(size);
+  fs::last_write_time(file, fs::file_time_type::clock::now(), failure);
+  return bytes;
+}
+
+void StoreCompiled(const std::string& key, const std::function<void(const fs::path&)>& write) {
+  try {
+    fs::create_directories(Folder());
+    const TempFolder scratch(Folder());
+    const fs::path file = scratch.path() / "network";
+    write(file);
+    const std::string seal = SealOf(BytesOf(file));
+    if (!(std::ofstream(file, std::ios::binary | std::ios::app) << seal << std::flush)) return;
+    fs::rename(file, FileFor(key));
+    DropOldest();
+  } catch (const std::exception& error) {
+    log::Debug("cache", "cannot keep a compiled network: {}", error.what());
+  }
+}
+
+}  // namespace facetally

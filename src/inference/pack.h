@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "core/monitor.h"
+#include "inference/manifest.h"
+
+namespace facetally {
+
+// A manifest and the place of its files.
+class Pack {
+ public:
+  // A named pack, or a folder with a manifest.yaml or the default pack's two files.
+  // Nothing is downloaded or loaded yet.
+  explicit Pack(const std::string& name_or_folder);
+
+  const Manifest& manifest() const { return manifest_; }
+  // What finds this pack again from anywhere: its name, or its folder's absolute path.
+  const std::string& location() const { return location_; }
+
+  // Empty for a part that needs no file.
+  std::filesystem::path FileOf(const PackPart& part) const;
+  std::vector<PackPart> MissingParts() const;
+
+  // Downloads what a named pack lacks into the cache, from HF_ENDPOINT if that is set.
+  void FetchMissing(const Monitor& monitor) const;
+
+  // A hash of everything that features depend on, the files' bytes included. Packs with the same
+  // identity can share a gallery wherever their files lie. All parts must be present.
+  std::string Identity() const;
+
+ private:
+  Manifest manifest_;
+  std::string location_;
+  std::filesystem::path folder_;
+};
+
+}  // namespace facetally

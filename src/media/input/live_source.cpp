@@ -1,0 +1,96 @@
+#include "media/input/live_source.h"
+
+#include <algorithm>
+#include <chrono>
+#include <utility>
+
+namespace facetally {
+namespace {
+
+// Silence counts as a gap after three times the wait for the frame before, within these bounds.
+constexpr double kMinSilenceS = 2;
+constexpr double kMaxSilenceS = 15;
+
+using Seconds = std::chrono::duration<double>;
+
+}  // namespace
+
+LiveSource::LiveSource(std::unique_ptr<Source> device, const TimeSpan& span, std::stop_token stop)
+    : device_(std::move(device)), span_(span), stop_(std::move(stop)) {}
+
+LiveSource::~LiveSource() { Close(); }
+
+std::optional<Frame> LiveSource::Read() {
+  if (!thread_.joinable()) thread_ = std::jthread([this] { Capture(); });
+  std::unique_lock lock(mutex_);
+  const auto news = [&] { return mailbox_ || ended_ || closed_ || stop_.stop_requested(); };
+  const Seconds silence(std::clamp(3 * interval_s_, kMinSilenceS, kMaxSilenceS));
+  while (!changed_.wait_for(lock, stop_, silence, news)) {
+    if (!start_ || !device_->info().live) continue;
+    return Frame{
+        {last_.frame, Seconds(Clock::now() - *start_).count(), std::chrono::system_clock::now()},
+        {}};
+  }
+  if (closed_ || stop_.stop_requested()) return std::nullopt;
+  if (!mailbox_ && failure_) std::rethrow_exception(failure_);
+  return std::exchange(mailbox_, std::nullopt);
+}
+
+void LiveSource::Close() {
+  device_->Close();
+  const std::scoped_lock lock(mutex_);
+  closed_ = true;
+  changed_.notify_all();
+}
+
+SourceInfo LiveSource::info() const {
+  SourceInfo info = device_->info();
+  info.live = true;
+  return info;
+}
+
+std::optional<std::string> LiveSource::damage() const {
+  const std::scoped_lock lock(mutex_);
+  return ended_ ? device_->damage() : std::nullopt;
+}
+
+void LiveSource::Post(Frame frame) {
+  const std::scoped_lock lock(mutex_);
+  const bool first = !start_;
+  const Clock::time_point now = Clock::now();
+  start_ = start_.value_or(now);
+  Moment& moment = frame.moment;
+  if (device_->info().live) {
+    const double arrival_s = Seconds(now - *start_).count();
+    for (Sound& sound : frame.sound) sound.time_s += arrival_s - moment.time_s;
+    moment = {first ? 0 : last_.frame + 1, arrival_s, std::nullopt};
+  }
+  moment.at = std::chrono::system_clock::now();
+  interval_s_ = moment.time_s - std::exchange(last_, moment).time_s;
+  if (moment.time_s < span_.start_s || moment.time_s >= span_.end_s) return;
+
+  if (mailbox_) {
+    ++dropped_;
+    frame.sound.insert(frame.sound.begin(), mailbox_->sound.begin(), mailbox_->sound.end());
+  }
+  mailbox_ = std::move(frame);
+  changed_.notify_all();
+}
+
+void LiveSource::Capture() {
+  std::exception_ptr failure;
+  try {
+    while (std::optional<Frame> frame = device_->Read()) {
+      Post(std::move(*frame));
+      if (last_.time_s >= span_.end_s) break;
+    }
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  const std::scoped_lock lock(mutex_);
+  failure_ = failure;
+  ended_ = true;
+  changed_.notify_all();
+}
+
+}  // namespace facetally

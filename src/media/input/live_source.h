@@ -1,0 +1,53 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <exception>
+#include <mutex>
+#include <thread>
+
+#include "media/input/source.h"
+
+namespace facetally {
+
+// Reads a camera or a stream on a thread of its own into a mailbox of one frame. The newest frame
+// wins, so a slow reader loses frames and never falls behind. Reading starts with the first Read.
+// Times are those of arrival, because cameras' own timestamps are often made up. While a camera or
+// a stream is silent, Read gives a gap every few seconds, so that nothing stale stays in view.
+class LiveSource : public Source {
+ public:
+  LiveSource(std::unique_ptr<Source> device, const TimeSpan& span, std::stop_token stop);
+  ~LiveSource() override;
+
+  // Rethrows what ended the device, after its last frame has been taken.
+  std::optional<Frame> Read() override;
+  void Close() final;
+  SourceInfo info() const override;
+  std::int64_t dropped() const override { return dropped_; }
+  std::optional<std::string> damage() const override;
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void Capture();
+  void Post(Frame frame);
+
+  const std::unique_ptr<Source> device_;
+  const TimeSpan span_;
+  const std::stop_token stop_;
+  std::atomic<std::int64_t> dropped_ = 0;
+
+  mutable std::mutex mutex_;
+  std::condition_variable_any changed_;
+  std::optional<Frame> mailbox_;
+  std::optional<Clock::time_point> start_;  // When the first frame came.
+  Moment last_;                             // Of the latest frame,
+  double interval_s_ = 0;                   // and the time that it took to come.
+  bool ended_ = false;
+  bool closed_ = false;
+  std::exception_ptr failure_;
+
+  std::jthread thread_;
+};
+
+}  // namespace facetally

@@ -1,0 +1,78 @@
+#include "media/input/read_ahead.h"
+
+#include <utility>
+
+namespace facetally {
+namespace {
+
+// It waits at whichever limit comes first: at 720p, after 18 frames.
+constexpr std::int64_t kAheadPixels = 16'000'000;
+constexpr std::size_t kAheadFrames = 32;
+
+}  // namespace
+
+ReadAhead::ReadAhead(std::unique_ptr<Source> file, std::stop_token stop)
+    : file_(std::move(file)), stop_(std::move(stop)) {}
+
+ReadAhead::~ReadAhead() { Close(); }
+
+std::optional<Frame> ReadAhead::Read() {
+  if (!thread_.joinable()) thread_ = std::jthread([this] { Fill(); });
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, stop_, [&] { return !frames_.empty() || ended_ || closed_; });
+  if (closed_ || stop_.stop_requested()) return std::nullopt;
+  if (frames_.empty() && failure_) std::rethrow_exception(failure_);
+  if (frames_.empty()) return std::nullopt;
+  Frame frame = std::move(frames_.front());
+  frames_.pop_front();
+  pixels_ -= frame.picture.size().area();
+  changed_.notify_all();
+  return frame;
+}
+
+void ReadAhead::Close() {
+  file_->Close();
+  const std::scoped_lock lock(mutex_);
+  closed_ = true;
+  changed_.notify_all();
+}
+
+std::optional<std::string> ReadAhead::damage() const {
+  return ReadToTheEnd() ? file_->damage() : std::nullopt;
+}
+
+std::vector<Sound> ReadAhead::last_sound() const {
+  return ReadToTheEnd() ? file_->last_sound() : std::vector<Sound>();
+}
+
+bool ReadAhead::ReadToTheEnd() const {
+  const std::scoped_lock lock(mutex_);
+  return ended_ && frames_.empty();
+}
+
+bool ReadAhead::Post(Frame frame) {
+  std::unique_lock lock(mutex_);
+  pixels_ += frame.picture.size().area();
+  frames_.push_back(std::move(frame));
+  changed_.notify_all();
+  changed_.wait(
+      lock, [&] { return closed_ || (pixels_ < kAheadPixels && frames_.size() < kAheadFrames); });
+  return !closed_;
+}
+
+void ReadAhead::Fill() {
+  std::exception_ptr failure;
+  try {
+    while (std::optional<Frame> frame = file_->Read()) {
+      if (!Post(std::move(*frame))) break;
+    }
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  const std::scoped_lock lock(mutex_);
+  failure_ = failure;
+  ended_ = true;
+  changed_.notify_all();
+}
+
+}  // namespace facetally

@@ -1,0 +1,234 @@
+#include "media/input/video_reader.h"
+
+#include <algorithm>
+#include <string_view>
+#include <utility>
+
+#include "core/limits.h"
+#include "core/stopwatch.h"
+#include "core/text.h"
+
+namespace facetally {
+namespace {
+
+// Decoding this far to reach a start is cheaper than the risk of a seek in a badly indexed file.
+constexpr double kSeekAfterS = 20;
+constexpr double kMaxNominalFps = 240;  // More is a time base that a file gives in place of a rate.
+
+// These "video" codecs draw a text file as a terminal would.
+bool IsTextArt(AVCodecID codec) {
+  return codec == AV_CODEC_ID_ANSI || codec == AV_CODEC_ID_BINTEXT || codec == AV_CODEC_ID_XBIN ||
+         codec == AV_CODEC_ID_IDF;
+}
+
+}  // namespace
+
+VideoReader::VideoReader(const std::string& source, const SourceOptions& options,
+                         std::stop_token stop)
+    : demuxer_(source, options, std::move(stop)) {
+  AVFormatContext& input = demuxer_.input();
+  OpenDecoder(options.threads);
+  if (options.sound) FindSound();
+  upright_ = std::make_unique<UprightFilter>(input, *stream_);
+
+  const double fps = av_q2d(av_guess_frame_rate(&input, stream_, nullptr));
+  if (fps > 0 && fps <= kMaxNominalFps) info_.fps = fps;
+  if (input.duration > 0) info_.duration_s = static_cast<double>(input.duration) / AV_TIME_BASE;
+  info_.size = {decoder_->width, decoder_->height};
+  // A file on a web server has an end, and waits to be read.
+  const bool sized = !arrives_in_segments() && input.pb != nullptr && avio_size(input.pb) > 0;
+  info_.live = demuxer_.networked() && info_.duration_s == 0 && !sized;
+  if (!info_.live) span_ = options.span;  // LiveSource has its own clock.
+
+  if (span_.start_s > kSeekAfterS && stream_->start_time != AV_NOPTS_VALUE) {
+    const double tick_s = av_q2d(stream_->time_base);
+    origin_s_ = static_cast<double>(stream_->start_time) * tick_s;
+    const auto target = static_cast<std::int64_t>((*origin_s_ + span_.start_s) / tick_s);
+    av_seek_frame(&input, stream_->index, target, AVSEEK_FLAG_BACKWARD);
+  }
+}
+
+void VideoReader::OpenDecoder(int threads) {
+  AVFormatContext& input = demuxer_.input();
+  const std::string& name = demuxer_.name();
+  const AVCodec* codec = nullptr;
+  const int index = av_find_best_stream(&input, AVMEDIA_TYPE_VIDEO, -1, -1, &codec, 0);
+  if (index == AVERROR_DECODER_NOT_FOUND) {
+    throw BadInput("{} is in a codec that this FFmpeg cannot decode; convert it to H.264", name);
+  }
+  if (index < 0 && av_find_best_stream(&input, AVMEDIA_TYPE_AUDIO, -1, -1, nullptr, 0) >= 0) {
+    throw BadInput("{} has only sound; give a video or a photo", name);
+  }
+  if (index < 0 || IsTextArt(codec->id)) throw NoVideo(name);
+  stream_ = input.streams[index];
+  RequireFrameSize(name, stream_->codecpar->width, stream_->codecpar->height);
+  decoder_.reset(avcodec_alloc_context3(codec));
+  avcodec_parameters_to_context(decoder_.get(), stream_->codecpar);
+  decoder_->pkt_timebase = stream_->time_base;
+  decoder_->max_pixels = kMaxFramePixels;
+  decoder_->opaque = input.opaque;
+  ffmpeg::KeepQuiet(*decoder_);
+  decoder_->thread_count = threads;
+  // Each frame thread holds a frame back, which on a live stream is delay.
+  if (demuxer_.networked()) decoder_->thread_type = FF_THREAD_SLICE;
+  if (avcodec_open2(decoder_.get(), codec, nullptr) < 0) throw NoVideo(name);
+}
+
+void VideoReader::FindSound() {
+  const AVCodec* codec = nullptr;
+  sound_index_ =
+      av_find_best_stream(&demuxer_.input(), AVMEDIA_TYPE_AUDIO, -1, stream_->index, &codec, 0);
+  if (sound_index_ < 0) return;
+  ffmpeg::Owner<AVCodecParameters, avcodec_parameters_free> copy(avcodec_parameters_alloc());
+  avcodec_parameters_copy(copy.get(), demuxer_.input().streams[sound_index_]->codecpar);
+  sound_codec_ = std::move(copy);
+  info_.has_sound = true;
+}
+
+bool VideoReader::arrives_in_segments() const {
+  const std::string_view format = demuxer_.input().iformat->name;
+  return format == "hls" || format == "dash";
+}
+
+void VideoReader::NoteFault() {
+  first_fault_s_ = first_fault_s_.value_or(last_time_s_.value_or(0));
+}
+
+void VideoReader::FeedDecoder() {
+  demuxer_.RestartTimeout();
+  const Stopwatch watch;
+  ffmpeg::Packet packet;
+  while ((packet = demuxer_.Read()) && packet->stream_index != stream_->index) {
+    if (packet->stream_index != sound_index_ || packet->pts == AV_NOPTS_VALUE) continue;
+    const double tick_s = av_q2d(demuxer_.input().streams[sound_index_]->time_base);
+    const double stamp_s = static_cast<double>(packet->pts) * tick_s;
+    sound_.push_back(
+        {stamp_s, std::make_shared<SoundPacket>(SoundPacket{std::move(packet), sound_codec_})});
+  }
+  waited_s_ = watch.seconds();
+  // What the decoder of a lost stream still holds is stale by now.
+  if (!packet && info_.live && demuxer_.error() != 0) RequireProperEnd();
+  // AVI passes over broken frames in silence, but its index knows of them.
+  if (packet) ++packets_;
+  if (!packet && span_.start_s == 0 && packets_ < avformat_index_get_entries_count(stream_))
+    NoteFault();
+  const int status = avcodec_send_packet(decoder_.get(), packet.get());
+  if ((packet && status < 0) || demuxer_.error() != 0) NoteFault();
+}
+
+ffmpeg::FramePtr VideoReader::Decode() {
+  ffmpeg::FramePtr frame(av_frame_alloc());
+  while (!demuxer_.closed()) {
+    const int status = avcodec_receive_frame(decoder_.get(), frame.get());
+    if (demuxer_.found_faults()) NoteFault();
+    if (status == AVERROR_EOF) break;
+    if (status == AVERROR(EAGAIN)) {
+      FeedDecoder();
+      continue;
+    }
+    if (status < 0 || frame->decode_error_flags != 0) NoteFault();
+    if (status >= 0) return frame;
+  }
+  return nullptr;
+}
+
+ffmpeg::FramePtr VideoReader::CatchUp() {
+  constexpr double kBufferedS = 0.005;
+  constexpr double kLongestS = 1;
+  const Stopwatch watch;
+  ffmpeg::FramePtr newest = Decode();
+  while (waited_s_ < kBufferedS && watch.seconds() < kLongestS) {
+    ffmpeg::FramePtr next = Decode();
+    if (!next) break;
+    newest = std::move(next);
+  }
+  sound_.clear();
+  return newest;
+}
+
+double VideoReader::TimeOf(const AVFrame& frame) {
+  const double step_s = 1 / info_.fps;
+  const double expected_s = last_time_s_ ? *last_time_s_ + step_s : 0;
+  double time_s = expected_s;
+  if (frame.best_effort_timestamp != AV_NOPTS_VALUE) {
+    const double stamp_s =
+        static_cast<double>(frame.best_effort_timestamp) * av_q2d(stream_->time_base);
+    // Timestamps start again where two recordings were joined; time carries on. A stamp that is
+    // only repeated or a little early must not shift all that follow.
+    if (!origin_s_ || (last_time_s_ && stamp_s - *origin_s_ < *last_time_s_ - 3 * step_s)) {
+      origin_s_ = stamp_s - expected_s;
+    }
+    time_s = std::max(stamp_s - *origin_s_, last_time_s_.value_or(0));
+  }
+  last_time_s_ = time_s;
+  return time_s;
+}
+
+bool VideoReader::Advance() {
+  constexpr double kRoundingS = 1e-6;
+  const bool behind = frames_ == 0 && info_.live && !arrives_in_segments();
+  while (ffmpeg::FramePtr frame = behind ? CatchUp() : Decode()) {
+    const Moment moment{frames_++, TimeOf(*frame), std::nullopt};
+    if (moment.time_s + kRoundingS >= span_.end_s) break;
+    if (moment.time_s + kRoundingS < span_.start_s) continue;
+    in_filter_.push_back(moment);
+    upright_->Push(std::move(frame));
+    return true;
+  }
+  upright_->Push(nullptr);
+  return false;
+}
+
+std::optional<Frame> VideoReader::Read() {
+  while (!demuxer_.closed()) {
+    if (std::optional<Picture> picture = upright_->Pop()) {
+      Frame frame{in_filter_.front(), std::move(*picture), last_sound()};
+      in_filter_.pop_front();
+      sound_.clear();
+      return frame;
+    }
+    if (ended_) {
+      RequireProperEnd();
+      break;
+    }
+    ended_ = !Advance();
+  }
+  return std::nullopt;
+}
+
+void VideoReader::RequireProperEnd() const {
+  const std::string& name = demuxer_.name();
+  if (const int error = demuxer_.error(); demuxer_.networked() && error != 0) {
+    throw MakeError(ErrorKind::kOutage, "lost the stream {}: {}; check the camera and the network",
+                    name, error == AVERROR_EXIT ? "no data in time" : ffmpeg::ErrorText(error));
+  }
+  if (frames_ > 0 || origin_s_) return;
+  const AVFormatContext& input = demuxer_.input();
+  if (std::string_view(input.iformat->name).starts_with("mov") && input.pb->seekable == 0) {
+    throw BadInput(
+        "{} is an MP4 or MOV file with its index at the end, which a pipe cannot reach; "
+        "give the file's name",
+        name);
+  }
+  if (stream_->codecpar->width == 0) throw NoVideo(name);
+  throw BadInput("no frame of {} can be decoded, so it is damaged or encrypted; get another copy",
+                 name);
+}
+
+std::vector<Sound> VideoReader::last_sound() const {
+  std::vector<Sound> sound = sound_;
+  for (Sound& packet : sound) packet.time_s -= origin_s_.value_or(0);
+  return sound;
+}
+
+std::optional<std::string> VideoReader::damage() const {
+  if (demuxer_.closed() || info_.live || !first_fault_s_) return std::nullopt;
+  const double last_s = last_time_s_.value_or(0);
+  const std::string promised = info_.duration_s > last_s + 1 && last_s < span_.end_s
+                                   ? " of " + Timecode(info_.duration_s)
+                                   : "";
+  return fmt::format("{} is damaged or cut short, from about {}; what could be read ends at {}{}",
+                     demuxer_.name(), Timecode(*first_fault_s_), Timecode(last_s), promised);
+}
+
+}  // namespace facetally

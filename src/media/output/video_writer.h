@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+#include <opencv2/core/mat.hpp>
+#include <span>
+#include <string>
+
+#include "media/input/source.h"
+
+namespace facetally {
+
+// Writes H.264 that browsers play (8-bit 4:2:0), each frame at its own time. The container is MP4
+// unless the name ends in .mkv, .mov or .ts; "-" is standard output.
+class VideoWriter {
+ public:
+  // Odd sizes are rounded up, since 4:2:0 needs even ones. The source's rate gives the last frame
+  // its length. If it is live or has no known end, the file is written in pieces of a second, and
+  // plays even if Finish never comes.
+  VideoWriter(const std::string& file, cv::Size size, const SourceInfo& source);
+  ~VideoWriter();
+
+  // A picture of another size is fitted in, with black bars.
+  void Write(const cv::Mat& bgr, double time_s);
+  // Ignored unless the source was said to have sound.
+  void Write(std::span<const Sound> sound);
+  // Completes the file. Throws if any of it could not be written.
+  void Finish();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace facetally

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "face/face_models.h"
+#include "pipeline/face_locator.h"
+#include "pipeline/redactor.h"
+#include "pipeline/sampler.h"
+#include "pipeline/track_identifier.h"
+#include "track/scene_change.h"
+
+namespace facetally {
+
+// One frame on its way, filled in stage by stage.
+struct FrameWork {
+  Frame frame{};
+  std::size_t slot = 0;  // Where its feedback comes from, and goes to.
+  SceneChange change{};
+  std::vector<Detection> found{};  // By the search of the whole frame.
+  std::vector<Observation> observations{};
+  FaceModels::Backlog backlog{};  // The faces that were sampled.
+};
+
+struct FrameOutcome {
+  std::vector<Event> events;
+  FrameResult result;
+};
+
+// Names the faces in one source's frames. Process takes a frame all the way; RunPipeline calls the
+// same stages on several frames at once.
+class FrameProcessor {
+ public:
+  // The vote tells the earlier stages where the faces are, and how much it wants more of each. A
+  // frame hears from the one `feedback_frames` before it, so that many may be on their way at once,
+  // and the results depend on that number alone, not on threads or timing. For a `live` source
+  // they also depend on how busy the feature network is. The models and the recogniser must
+  // outlive it.
+  FrameProcessor(const FaceModels& models, const RecogniserSlot& recogniser,
+                 const PipelineOptions& options, std::size_t feedback_frames = 1,
+                 bool live = false);
+
+  FrameOutcome Process(Frame frame);
+
+  // The stages. Search and Embed may run on any frames at once; each of the others takes the frames
+  // in order.
+  FrameWork Begin(Frame frame);
+  void Search(FrameWork& work) const;
+  void Track(FrameWork& work);
+  void Embed(FrameWork& work) const;
+  FrameOutcome Vote(FrameWork& work);
+
+  // Ends every track.
+  std::vector<Event> Close() { return identifier_.Close(); }
+
+ private:
+  struct Feedback {
+    SamplingPriorities priorities;
+    std::vector<cv::Rect2f> faces;
+  };
+
+  void Sample(FrameWork& work);
+
+  const FaceModels& models_;
+  const RecogniserSlot& recogniser_;
+  const PipelineOptions options_;
+  const bool live_;
+  std::vector<Feedback> feedback_;  // Used in rotation.
+  std::size_t begun_ = 0;
+  SceneChangeDetector scene_;
+  FaceLocator locator_;
+  Sampler sampler_;
+  TrackIdentifier identifier_;
+  Redactor redactor_;
+};
+
+// Compiles the networks for frames of that size, so that a live source need not wait for that.
+void PrepareForVideo(const FaceModels& models, cv::Size frame, const PipelineOptions& options);
+
+}  // namespace facetally

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+
+// Who a track is, and how sure that is, as one state machine. docs/how-it-works.md draws it.
+namespace facetally {
+
+enum class IdentityState : std::uint8_t {
+  // The vote alone decides between these five.
+  kNew,        // Its first faces are on their way.
+  kUndecided,  // They have not settled it, or have not come.
+  kNamed,
+  kNearMiss,  // Unknown, but close to a name.
+  kStranger,
+  // These hold until the next face that fits.
+  kDisputed,    // Its last face voted against its name, which stands.
+  kSuspect,     // Its last face did not look like the others. The verdict stands.
+  kUnverified,  // It may have passed to another person, so any name is withheld.
+  // It has passed to another person. The track ends, and that face starts a new one.
+  kReplaced,
+};
+
+enum class Evidence : std::uint8_t {
+  kNone,   // Time has passed, or the gallery has changed.
+  kBreak,  // A cut, a leap, a gap or a sudden change of look.
+  kFittingFace,
+  kDissentingFace,  // It fits the track's other faces, but does not vote for their name.
+  kOddFace,         // A good face that does not fit them.
+};
+
+// `by_vote` is the state that the track's image set stands for, after this evidence.
+constexpr IdentityState NextState(IdentityState state, Evidence evidence, IdentityState by_vote) {
+  using enum IdentityState;
+  const bool in_doubt = state == kSuspect || state == kUnverified;
+  switch (evidence) {
+    case Evidence::kBreak:
+      return kUnverified;
+    case Evidence::kFittingFace:
+      return by_vote;
+    case Evidence::kDissentingFace:
+      return kDisputed;
+    case Evidence::kOddFace:
+      // One odd face in a steady track is more likely a hand or a grimace than another person.
+      return in_doubt ? kReplaced : kSuspect;
+    case Evidence::kNone:
+      break;
+  }
+  return in_doubt || state == kDisputed ? state : by_vote;
+}
+
+}  // namespace facetally

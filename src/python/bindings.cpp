@@ -1,0 +1,290 @@
+// The module facetally._native: the public C++ interface in plain Python values. The package round
+// it checks arguments, and gives results and errors their types.
+
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+
+#include <deque>
+#include <mutex>
+#include <utility>
+
+#include "facetally/facetally.h"
+#include "python/gil.h"
+
+namespace facetally::python {
+namespace {
+
+namespace py = pybind11;
+using namespace pybind11::literals;
+using Stop = const std::stop_token&;
+
+// What our threads have to say waits here until Python asks. Past the limit the oldest is lost.
+template <typename T>
+class Outbox {
+ public:
+  void Add(T item) {
+    const std::scoped_lock lock(mutex_);
+    items_.push_back(std::move(item));
+    if (items_.size() > kLimit) items_.pop_front();
+  }
+
+  std::deque<T> Take() {
+    const std::scoped_lock lock(mutex_);
+    return std::exchange(items_, {});
+  }
+
+ private:
+  static constexpr std::size_t kLimit = 1000;
+  std::mutex mutex_;
+  std::deque<T> items_;
+};
+
+struct BoundEngine {
+  explicit BoundEngine(EngineOptions options) : engine(KeepingWarnings(std::move(options))) {}
+
+  EngineOptions KeepingWarnings(EngineOptions options) const {
+    options.on_warning = [box = warnings](const Warning& warning) { box->Add(warning); };
+    return options;
+  }
+
+  std::shared_ptr<Outbox<Warning>> warnings = std::make_shared<Outbox<Warning>>();
+  Engine engine;
+};
+
+// A message may hold a path, which need not be UTF-8.
+py::object Text(const std::string& bytes) {
+  return py::bytes(bytes).attr("decode")("utf-8", "replace");
+}
+
+template <typename Kind>
+py::tuple Report(Kind kind, const std::string& cause, const Subjects& subjects) {
+  return py::make_tuple(kind, Text(cause), Text(subjects[0]), Text(subjects[1]));
+}
+
+// The pixels stay the array's, which the caller's arguments keep alive.
+cv::Mat MatOf(const py::buffer& array) {
+  const py::buffer_info view = array.request();
+  if (view.ndim != 3 || view.itemsize != 1 || view.shape[2] != 3 ||
+      view.size != view.shape[0] * view.strides[0])
+    throw py::value_error("a picture must be a contiguous array of height x width x 3 bytes");
+  return {static_cast<int>(view.shape[0]), static_cast<int>(view.shape[1]), CV_8UC3, view.ptr};
+}
+
+Input InputOf(const py::handle& value) {
+  return py::isinstance<py::bytes>(value) ? Input(value.cast<std::string>())
+                                          : Input(MatOf(value.cast<py::buffer>()));
+}
+
+py::tuple AsTuple(const Person& person) {
+  return py::make_tuple(person.id, person.name, person.samples);
+}
+
+py::list AsDicts(const std::vector<Face>& faces) {
+  py::list list;
+  for (const Face& face : faces) {
+    std::vector<std::pair<float, float>> landmarks;
+    if (face.landmarks) {
+      for (const cv::Point2f& point : *face.landmarks) landmarks.emplace_back(point.x, point.y);
+    }
+    const cv::Rect& box = face.box;
+    list.append(py::dict(
+        "box"_a = py::make_tuple(box.x, box.y, box.width, box.height),
+        "state"_a = static_cast<int>(face.state), "name"_a = face.name, "nearest"_a = face.nearest,
+        "distance"_a = face.distance, "threshold"_a = face.threshold, "votes"_a = face.votes,
+        "samples"_a = face.samples, "flaw"_a = face.flaw, "track"_a = face.track,
+        "time"_a = face.time_s, "start"_a = face.start_s, "end"_a = face.end_s,
+        "frames"_a = face.frames, "landmarks"_a = landmarks, "embedding"_a = face.embedding));
+  }
+  return list;
+}
+
+void BindReports(py::module_& module) {
+  // Only the kinds that the package tells apart have names here.
+  py::enum_<ErrorKind>(module, "ErrorKind")
+      .value("invalid_argument", ErrorKind::kInvalidArgument)
+      .value("bad_name", ErrorKind::kBadName)
+      .value("bad_input", ErrorKind::kBadInput)
+      .value("missing_file", ErrorKind::kMissingFile)
+      .value("cannot_write", ErrorKind::kCannotWrite)
+      .value("no_camera", ErrorKind::kNoCamera)
+      .value("outage", ErrorKind::kOutage)
+      .value("live_source", ErrorKind::kLiveSource)
+      .value("photo_source", ErrorKind::kPhotoSource)
+      .value("no_face", ErrorKind::kNoFace)
+      .value("several_faces", ErrorKind::kSeveralFaces)
+      .value("no_such_person", ErrorKind::kNoSuchPerson)
+      .value("not_enrolled_from", ErrorKind::kNotEnrolledFrom)
+      .value("name_taken", ErrorKind::kNameTaken)
+      .value("empty_gallery", ErrorKind::kEmptyGallery)
+      .value("not_a_gallery", ErrorKind::kNotAGallery)
+      .value("damaged_gallery", ErrorKind::kDamagedGallery)
+      .value("storage", ErrorKind::kStorage)
+      .value("busy", ErrorKind::kBusy)
+      .value("unknown_pack", ErrorKind::kUnknownPack)
+      .value("other_pack", ErrorKind::kOtherPack)
+      .value("import_of_other_pack", ErrorKind::kImportOfOtherPack)
+      .value("hub_unreachable", ErrorKind::kHubUnreachable)
+      .value("needs_training", ErrorKind::kNeedsTraining)
+      .value("too_many_people", ErrorKind::kTooManyPeople)
+      .value("interrupted", ErrorKind::kInterrupted)
+      .value("closed", ErrorKind::kClosed);
+  py::enum_<WarningKind>(module, "WarningKind")
+      .value("classic_pack", WarningKind::kClassicPack)
+      .value("unlike_earlier", WarningKind::kUnlikeEarlier)
+      .value("known_face", WarningKind::kKnownFace)
+      .value("calibration_lost", WarningKind::kCalibrationLost);
+
+  static PyObject* const kError = py::exception<Error>(module, "Error").release().ptr();
+  py::register_local_exception_translator(
+      [](std::exception_ptr thrown) {  // NOLINT(performance-unnecessary-value-param)
+        try {
+          std::rethrow_exception(thrown);
+        } catch (const Error& error) {
+          PyErr_SetObject(kError, Report(error.kind(), error.what(), error.subjects()).ptr());
+        }
+      });
+
+  const auto lines = std::make_shared<Outbox<std::pair<int, std::string>>>();
+  module.def("keep_log", [lines](bool debug) {
+    SetLogHandler(
+        [lines](LogLevel level, std::string_view line) {
+          lines->Add({static_cast<int>(level), std::string(line)});
+        },
+        debug ? LogLevel::kDebug : LogLevel::kInfo);
+  });
+  module.def("take_log", [lines] { return lines->Take(); });
+  module.def("capture_ffmpeg_log", CaptureFfmpegLog);
+}
+
+void BindVideo(py::module_& module) {
+  py::class_<cv::Mat>(module, "Image", py::buffer_protocol(), py::module_local())
+      .def_buffer([](cv::Mat& image) {
+        return py::buffer_info(image.data, {image.rows, image.cols, 3},
+                               {static_cast<int>(image.step[0]), 3, 1});
+      });
+  py::class_<VideoFrame>(module, "Frame")
+      .def_readonly("index", &VideoFrame::index)
+      .def_readonly("time", &VideoFrame::time_s)
+      .def("at",
+           [](const VideoFrame& frame) {
+             return frame.at
+                        ? std::optional(
+                              std::chrono::duration<double>(frame.at->time_since_epoch()).count())
+                        : std::nullopt;
+           })
+      .def("faces", [](const VideoFrame& frame) { return AsDicts(frame.faces); })
+      .def(
+          "image", [](const VideoFrame& frame) { return frame.image(); },
+          py::call_guard<WithoutGil>());
+  py::class_<FrameStream>(module, "FrameStream")
+      .def("next",
+           [](FrameStream& stream) {
+             return Interruptibly([&](Stop stop) { return stream.Next(stop); });
+           })
+      .def("close", &FrameStream::Close, py::call_guard<WithoutGil>());
+  py::class_<Tracker>(module, "Tracker")
+      .def("update", [](Tracker& tracker, const py::buffer& array, std::optional<double> time_s) {
+        const cv::Mat image = MatOf(array);
+        std::vector<Face> faces;
+        {
+          const WithoutGil released;
+          faces = tracker.Update(image, time_s);
+        }
+        return AsDicts(faces);
+      });
+}
+
+void BindEngine(py::module_& module) {
+  using std::optional;
+  using std::string;
+  py::class_<BoundEngine>(module, "Engine")
+      .def(py::init([](const string& gallery, const string& models, const string& config,
+                       optional<int> threads, optional<double> threshold) {
+        const WithoutGil released;
+        return BoundEngine({gallery, models, config, threads, threshold});
+      }))
+      .def("enroll",
+           [](BoundEngine& self, const string& name, const py::list& sources, double start_s,
+              double end_s, optional<int> face) {
+             std::vector<Input> inputs;
+             for (const py::handle& source : sources) inputs.push_back(InputOf(source));
+             const Enrollment done = Interruptibly([&](Stop stop) {
+               return self.engine.Enroll(name, inputs, {{start_s, end_s}, face}, stop);
+             });
+             return py::make_tuple(AsTuple(done.person), done.added);
+           })
+      .def("identify",
+           [](BoundEngine& self, const py::object& source, double start_s, double end_s) {
+             const Input input = InputOf(source);
+             return AsDicts(Interruptibly([&](Stop stop) {
+               return self.engine.Identify(input, {start_s, end_s}, stop);
+             }));
+           })
+      .def("compare",
+           [](BoundEngine& self, const py::object& first, const py::object& second) {
+             const std::array inputs{InputOf(first), InputOf(second)};
+             return Interruptibly(
+                 [&](Stop stop) { return self.engine.Compare(inputs[0], inputs[1], stop); });
+           })
+      .def("run",
+           [](BoundEngine& self, const string& source, bool paced) {
+             return Interruptibly([&](Stop stop) { return self.engine.Run(source, paced, stop); });
+           })
+      .def("tracker",
+           [](BoundEngine& self) {
+             return Interruptibly([&](Stop stop) { return self.engine.MakeTracker(stop); });
+           })
+      .def("people",
+           [](BoundEngine& self) {
+             py::list people;
+             for (const Person& person : Interruptibly([&](Stop) { return self.engine.People(); }))
+               people.append(AsTuple(person));
+             return people;
+           })
+      .def(
+          "rename",
+          [](BoundEngine& self, const string& name, const string& new_name) {
+            return AsTuple(Interruptibly([&](Stop) { return self.engine.Rename(name, new_name); }));
+          })
+      .def("merge",
+           [](BoundEngine& self, const string& name, const string& into) {
+             return AsTuple(Interruptibly([&](Stop) { return self.engine.Merge(name, into); }));
+           })
+      .def("remove",
+           [](BoundEngine& self, const string& name, const optional<string>& source) {
+             Interruptibly([&](Stop stop) { self.engine.Remove(name, source, stop); });
+           })
+      .def("train",
+           [](BoundEngine& self, const optional<string>& method, bool tune, bool reset,
+              const string& strangers, optional<double> false_accept) {
+             return Interruptibly([&](Stop stop) {
+               return self.engine.Train({method, tune, reset, strangers, false_accept}, stop);
+             });
+           })
+      .def("export_gallery",
+           [](BoundEngine& self, const string& file) {
+             Interruptibly([&](Stop) { self.engine.Export(file); });
+           })
+      .def("import_gallery",
+           [](BoundEngine& self, const string& file) {
+             return Interruptibly([&](Stop) { return self.engine.Import(file); });
+           })
+      .def(
+          "close", [](BoundEngine& self) { self.engine.Close(); }, py::call_guard<WithoutGil>())
+      .def("take_warnings", [](BoundEngine& self) {
+        py::list list;
+        for (const Warning& warning : self.warnings->Take())
+          list.append(Report(warning.kind, warning.cause, warning.subjects));
+        return list;
+      });
+}
+
+}  // namespace
+}  // namespace facetally::python
+
+PYBIND11_MODULE(_native, module) {
+  module.attr("version") = FACETALLY_VERSION;
+  facetally::python::BindReports(module);
+  facetally::python::BindVideo(module);
+  facetally::python::BindEngine(module);
+}

@@ -1,0 +1,48 @@
+"""Names the people in live or recorded video, on an ordinary CPU.
+
+>>> engine = facetally.Engine(gallery="people.db")
+>>> engine.enroll("Ada", "ada.mp4")
+>>> engine.identify("party.jpg")[0].name
+'Ada'
+
+Pictures are NumPy arrays of height x width x 3 bytes in OpenCV's order, BGR.
+"""
+
+from . import _native
+from ._engine import Engine, Tracker
+from ._errors import (
+    ClosedError,
+    Error,
+    FacetallyWarning,
+    InputError,
+    MissingFileError,
+    NoFaceError,
+    NoSuchPersonError,
+    SeveralFacesError,
+    StorageError,
+    UnavailableError,
+)
+from ._log import capture_ffmpeg_log
+from ._results import Enrollment, Face, Frame, Person
+
+__version__ = _native.version
+
+__all__ = [
+    "ClosedError",
+    "Engine",
+    "Enrollment",
+    "Error",
+    "Face",
+    "FacetallyWarning",
+    "Frame",
+    "InputError",
+    "MissingFileError",
+    "NoFaceError",
+    "NoSuchPersonError",
+    "Person",
+    "SeveralFacesError",
+    "StorageError",
+    "Tracker",
+    "UnavailableError",
+    "capture_ffmpeg_log",
+]

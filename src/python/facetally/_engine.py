@@ -1,0 +1,193 @@
+"""The engine and its tracker."""
+
+import atexit
+import contextlib
+import math
+import warnings
+import weakref
+from collections.abc import Callable, Generator, Sequence
+from typing import Literal, TypeVar
+
+from . import _log, _native
+from ._arguments import Input, Path, Pixels, Source, as_input, as_path, as_pixels, as_source
+from ._errors import as_error, as_warning
+from ._results import Enrollment, Face, Frame, Person, as_faces
+
+_T = TypeVar("_T")
+
+
+class Engine:
+    """A gallery with its models.
+
+    Threads may share an engine, and calls release the GIL. Ctrl-C stops a long call, which then
+    changes nothing. Failures raise subclasses of `facetally.Error`.
+
+    Args:
+        gallery: Its file, which the first enrollment creates. By default the command line's.
+        models: "yunet-sface", "classic" or a folder. By default the gallery's own; a new gallery
+            downloads "yunet-sface" when it is first needed.
+        config: A YAML file of settings, which the other arguments override.
+        threads: By default one a core.
+        threshold: The most distance that earns a name. Lower is stricter.
+    """
+
+    def __init__(
+        self,
+        gallery: Path | None = None,
+        *,
+        models: Path | None = None,
+        config: Path | None = None,
+        threads: int | None = None,
+        threshold: float | None = None,
+    ) -> None:
+        self._streams: weakref.WeakSet[_native.FrameStream] = weakref.WeakSet()
+        paths = (as_path(gallery), as_path(models), as_path(config))
+        with _translated():
+            self._native = _native.Engine(*paths, threads, threshold)
+        _open_engines.add(self)
+        self._call(lambda: None)
+
+    def enroll(
+        self,
+        name: str,
+        *sources: Input | Sequence[Input],
+        start: float = 0,
+        end: float = math.inf,
+        face: int | None = None,
+    ) -> Enrollment:
+        """Learn a person from clips, photos, folders, arrays, a stream or a camera's number.
+
+        `start` and `end` pick a part of each clip, in seconds. With several people in view, it
+        takes the one who dominates, or number `face`, counted from 1 and from the left. It raises
+        if nothing can be used, and warns of each source that gives nothing.
+        """
+        groups = [source if isinstance(source, list | tuple) else [source] for source in sources]
+        inputs = [as_input(source) for group in groups for source in group]
+        person, added = self._call(lambda: self._native.enroll(name, inputs, start, end, face))
+        return Enrollment(*person, added)
+
+    def identify(self, source: Input, *, start: float = 0, end: float = math.inf) -> list[Face]:
+        """The faces of a photo or an array, the largest first, or a clip's tracks, the longest first."""
+        return as_faces(self._call(lambda: self._native.identify(as_input(source), start, end)))
+
+    def compare(self, first: Input, second: Input) -> float:
+        """The distance between two pictures' main faces: 0 for the same, about 1 for unrelated."""
+        return self._call(lambda: self._native.compare(as_input(first), as_input(second)))
+
+    def run(self, source: Source, *, paced: bool = False) -> Generator[Frame, None, None]:
+        """The frames of a file, a stream or a camera's number, with their faces.
+
+        A file loses no frame. A live source, or a file that is `paced`, gives its newest frame, so
+        a slow loop never falls behind; it is opened again when it fails. The source is released
+        when the generator is closed or dropped, as by leaving a `for` loop.
+        """
+        stream = self._call(lambda: self._native.run(as_source(source), paced))
+        self._streams.add(stream)
+
+        def frames() -> Generator[Frame, None, None]:
+            with contextlib.closing(stream):
+                while (frame := self._call(stream.next)) is not None:
+                    yield Frame(frame)
+
+        return frames()
+
+    def tracker(self) -> "Tracker":
+        """A tracker for the frames of one video that you decode yourself."""
+        return Tracker(self, self._call(self._native.tracker))
+
+    @property
+    def people(self) -> list[Person]:
+        """Everyone in the gallery, in the order of their ids."""
+        return [Person(*person) for person in self._call(self._native.people)]
+
+    def rename(self, name: str, new_name: str) -> Person:
+        """Call somebody by another name, which nobody else has."""
+        return Person(*self._call(lambda: self._native.rename(name, new_name)))
+
+    def merge(self, name: str, into: str) -> Person:
+        """Give somebody's samples to the person `into`, and drop the first name."""
+        return Person(*self._call(lambda: self._native.merge(name, into)))
+
+    def remove(self, name: str, *, source: Path | None = None) -> None:
+        """Erase a person, or only what was enrolled from `source`."""
+        self._call(lambda: self._native.remove(name, None if source is None else as_path(source)))
+
+    def train(
+        self,
+        *,
+        method: Literal["delm", "gelml21"] | None = None,
+        tune: bool = False,
+        reset: bool = False,
+        strangers: Path | None = None,
+        false_accept: float | None = None,
+    ) -> float:
+        """Refit the gallery with this engine's pack, as `facetally train` does.
+
+        Returns the threshold.
+        """
+        folder = as_path(strangers)
+        return self._call(lambda: self._native.train(method, tune, reset, folder, false_accept))
+
+    def export_gallery(self, file: Path) -> None:
+        """Write a copy of the gallery. It overwrites no file but another gallery."""
+        self._call(lambda: self._native.export_gallery(as_path(file)))
+
+    def import_gallery(self, file: Path) -> int:
+        """Add the people of an exported file. Returns the number of samples that were new."""
+        return self._call(lambda: self._native.import_gallery(as_path(file)))
+
+    def close(self) -> None:
+        """Stop what is running. Later calls, also of its trackers, raise `ClosedError`."""
+        self._native.close()
+        for stream in list(self._streams):
+            stream.close()
+
+    def __enter__(self) -> "Engine":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _call(self, work: Callable[[], _T]) -> _T:
+        try:
+            with _translated():
+                return work()
+        finally:
+            for warning in self._native.take_warnings():
+                warnings.warn(as_warning(*warning), stacklevel=3)
+
+
+class Tracker:
+    """Follows and names the faces in frames that you supply. `Engine.tracker` makes one."""
+
+    def __init__(self, engine: Engine, native: _native.Tracker) -> None:
+        self._engine = engine
+        self._native = native
+
+    def update(self, image: Pixels, time: float | None = None) -> list[Face]:
+        """The faces in the next frame. A new one is "pending" until a few frames have shown it.
+
+        `time` is in seconds and never goes back. Leave it out for a camera: the clock is used.
+        """
+        return as_faces(self._engine._call(lambda: self._native.update(as_pixels(image), time)))
+
+
+@contextlib.contextmanager
+def _translated() -> Generator[None, None, None]:
+    _log.follow_level()
+    try:
+        yield
+    except _native.Error as error:
+        raise as_error(*error.args) from None
+    finally:
+        _log.flush()
+
+
+_open_engines: "weakref.WeakSet[Engine]" = weakref.WeakSet()
+
+
+@atexit.register
+def _close_engines() -> None:
+    """Their threads must not be decoding while the process unloads its libraries."""
+    for engine in list(_open_engines):
+        engine.close()

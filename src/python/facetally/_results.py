@@ -1,0 +1,98 @@
+"""What the engine returns."""
+
+from dataclasses import dataclass, field
+from datetime import datetime, timezone
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native
+from ._arguments import Pixels
+
+_STATES = ("pending", "known", "unknown")
+
+
+@dataclass(frozen=True)
+class Person:
+    """Somebody in the gallery."""
+
+    id: int
+    name: str
+    samples: int
+
+
+@dataclass(frozen=True)
+class Enrollment(Person):
+    """A person after an enrollment, which gave them `added` new samples."""
+
+    added: int
+
+
+@dataclass(frozen=True)
+class Face:
+    """A face in a photo or a frame, or a whole track of a clip.
+
+    The fields are those of the JSON output, and `landmarks` and `embedding`.
+    """
+
+    name: str | None
+    """None unless the state is "known"."""
+    state: Literal["pending", "known", "unknown"]
+    box: tuple[int, int, int, int]
+    """x, y, width and height, in pixels of the upright picture."""
+    nearest: str | None
+    """The best match, however poor. It is not an identification."""
+    distance: float | None
+    """To that match: one minus a cosine."""
+    threshold: float
+    """The most distance that earns a name."""
+    votes: int
+    """For the leading choice, which may be "unknown"."""
+    samples: int
+    """The faces that voted."""
+    flaw: str | None
+    """Why this look at the face is poor, such as "too small"."""
+    track: int | None
+    """From 1; None in a photo."""
+    time: float | None
+    """When `box` was seen. This and the next three are set only for a track of a clip."""
+    start: float | None
+    end: float | None
+    frames: int | None
+    landmarks: NDArray[np.float32] | None = field(repr=False, compare=False)
+    """Five rows of x and y: the eyes, the nose's tip and the mouth's corners."""
+    embedding: NDArray[np.float32] | None = field(repr=False, compare=False)
+    """Of unit length: a photo's feature, or the mean of a track's so far."""
+
+
+def as_faces(found: list[dict[str, Any]]) -> list[Face]:
+    for fields in found:
+        fields["state"] = _STATES[fields["state"]]
+        for key in ("landmarks", "embedding"):
+            fields[key] = np.array(fields[key], np.float32) if fields[key] else None
+    return [Face(**fields) for fields in found]
+
+
+class Frame:
+    """One frame of a source."""
+
+    def __init__(self, native: _native.Frame) -> None:
+        self._native = native
+        at = native.at()
+        self.frame: int = native.index
+        """From 0. A live source's dropped frames leave gaps."""
+        self.time: float = native.time
+        """In seconds of the source."""
+        self.at: datetime | None = None if at is None else datetime.fromtimestamp(at, timezone.utc)
+        """When a live source delivered it."""
+        self.faces: list[Face] = as_faces(native.faces())
+
+    @cached_property
+    def image(self) -> Pixels:
+        """The picture in BGR, yours to keep or draw on. It is converted only if you ask."""
+        return np.asarray(self._native.image())
+
+    def __repr__(self) -> str:
+        return f"Frame(frame={self.frame}, time={self.time:.3f}, faces={self.faces})"

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <istream>
+#include <optional>
+
+#include "core/temp_folder.h"
+#include "server/http/message.h"
+
+namespace facetally::http {
+
+// Fills in a request's body. Uploads go straight to a private folder, which lasts as long as this
+// does.
+class BodyReader {
+ public:
+  // With `max_form_bytes` it takes a multipart form; otherwise a short body. Throws if the request
+  // announces more, or is of the other kind.
+  BodyReader(Request& request, std::optional<std::int64_t> max_form_bytes);
+
+  bool has_body() const;
+  // Throws if the body is too long, broken or cut short.
+  void Read(std::istream& body);
+
+ private:
+  void ReadParts(std::istream& body);
+  void SaveUpload(std::istream& part, const std::string& file_name);
+
+  Request& request_;
+  const std::int64_t max_bytes_;
+  const std::int64_t announced_bytes_;
+  std::optional<std::string> boundary_;  // Of a form.
+  std::optional<TempFolder> folder_;
+  int parts_ = 0;
+};
+
+}  // namespace facetally::http

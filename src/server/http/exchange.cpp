@@ -1,0 +1,118 @@
+#include "server/http/exchange.h"
+
+#include <Poco/Net/HTTPServerParams.h>
+#include <Poco/Net/HTTPServerRequestImpl.h>
+#include <Poco/Net/HTTPServerResponseImpl.h>
+#include <Poco/Net/HTTPServerSession.h>
+#include <Poco/Net/NetException.h>
+#include <Poco/URI.h>
+
+#include "core/log.h"
+#include "core/text.h"
+#include "server/http/body_reader.h"
+
+namespace facetally::http {
+namespace {
+
+namespace net = Poco::Net;
+
+constexpr int kSilenceS = 5;  // A client that neither sends nor takes for so long is dropped.
+constexpr int kSendBufferBytes = 256 << 10;  // A slow viewer skips frames instead of queueing them.
+
+// One of a limited number of places, held until its last copy goes.
+std::shared_ptr<void> TakePlace(std::counting_semaphore<>& places, const char* what) {
+  if (!places.try_acquire())
+    throw Refusal(503, "there are too many {} just now; try again soon", what);
+  return {&places, [](std::counting_semaphore<>* taken) { taken->release(); }};
+}
+
+Reply NotHttp() { return ErrorReply(400, "the request is not valid HTTP, or is too long"); }
+
+Request HeadOf(const net::HTTPRequest& from) {
+  const Poco::URI uri(from.getURI());
+  Request request{from.getMethod() == "HEAD" ? "GET" : from.getMethod(), uri.getPath()};
+  for (const auto& [key, value] : from) request.headers[Lower(key)] = value;
+  for (const auto& [key, value] : uri.getQueryParameters()) request.query.emplace(key, value);
+  return request;
+}
+
+Reply Answer(net::HTTPServerRequest& from, Site& site) {
+  Request request = HeadOf(from);
+  const Server::Handler handler = site.router(request);
+  const auto place = handler.takes_uploads ? TakePlace(site.uploads, "uploads") : nullptr;
+  BodyReader body(request,
+                  handler.takes_uploads ? std::optional(site.max_upload_bytes) : std::nullopt);
+  if (body.has_body()) {
+    if (from.getExpectContinue()) from.response().sendContinue();
+    body.Read(from.stream());
+  }
+  Reply reply = handler.answer(request);
+  if (reply.stream) {
+    reply.stream = [next = std::move(reply.stream), seat = TakePlace(site.streams, "viewers")] {
+      return next();
+    };
+  }
+  return reply;
+}
+
+Reply AnswerOrError(net::HTTPServerRequest& request, Site& site) {
+  try {
+    return Answer(request, site);
+  } catch (const Refusal& refusal) {
+    Reply reply = ErrorReply(refusal.status(), refusal.what());
+    reply.headers = refusal.headers();
+    return reply;
+  } catch (const Poco::SyntaxException&) {
+    return NotHttp();
+  } catch (const std::exception& error) {
+    return ErrorReply(500, error.what());
+  }
+}
+
+void Send(Reply reply, net::HTTPServerResponse& response, bool head_only = false) {
+  response.setVersion(net::HTTPMessage::HTTP_1_1);
+  response.setStatusAndReason(static_cast<net::HTTPResponse::HTTPStatus>(reply.status));
+  response.setKeepAlive(false);
+  reply.headers.insert(
+      {{"Cache-Control", "no-store"},
+       {"Content-Security-Policy",
+        "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"},
+       {"Cross-Origin-Resource-Policy", "same-origin"},
+       {"Referrer-Policy", "same-origin"},
+       {"X-Content-Type-Options", "nosniff"}});
+  for (const auto& [name, value] : reply.headers) response.set(name, value);
+  if (!reply.type.empty()) response.setContentType(reply.type);
+  if (!reply.stream) return response.sendBuffer(reply.body.data(), reply.body.size());
+  std::ostream& out = response.send();
+  while (out.flush() && !head_only) {
+    const std::optional<std::string> bytes = reply.stream();
+    if (!bytes) break;
+    out << *bytes;
+  }
+}
+
+}  // namespace
+
+void Exchange(net::StreamSocket& socket, Site& site) {
+  net::HTTPServerParams::Ptr settings = new net::HTTPServerParams;
+  settings->setTimeout({kSilenceS, 0});
+  net::HTTPServerSession session(socket, settings);
+  socket.setSendTimeout({kSilenceS, 0});
+  socket.setSendBufferSize(kSendBufferBytes);
+  try {
+    net::HTTPServerResponseImpl response(session);
+    net::HTTPServerRequestImpl request(response, session, settings);
+    Reply reply = AnswerOrError(request, site);
+    const std::string& uri = request.getURI();  // Its query may hold the token.
+    log::Debug("server", "{} {}: {}", request.getMethod(), uri.substr(0, uri.find('?')),
+               reply.status);
+    Send(std::move(reply), response, request.getMethod() == "HEAD");
+  } catch (const net::NoMessageException&) {
+    return;  // Browsers open connections that they may never use.
+  } catch (const net::MessageException&) {
+    net::HTTPServerResponseImpl response(session);
+    Send(NotHttp(), response);
+  }
+}
+
+}  // namespace facetally::http

@@ -1,0 +1,51 @@
+#include "server/routes/json.h"
+
+#include "core/name.h"
+#include "server/routes/advice.h"
+
+namespace facetally::api {
+namespace {
+
+// Null if there is none.
+Json MemberOf(const Request& request, const char* member) {
+  const Json body = Json::parse(request.body, nullptr, /*allow_exceptions=*/false);
+  return body.is_object() && body.contains(member) && body[member].is_primitive() ? body[member]
+                                                                                  : Json();
+}
+
+}  // namespace
+
+Reply JsonReply(const Json& json, int status) {
+  return {status, kJson, json.dump(-1, ' ', false, Json::error_handler_t::replace)};
+}
+
+Reply JpegReply(std::string jpeg) {
+  if (jpeg.empty()) throw Refusal(404, "there is no such picture");
+  return {200, "image/jpeg", std::move(jpeg)};
+}
+
+std::string NameIn(const Request& request) {
+  const Json name = MemberOf(request, "name");
+  if (!name.is_string()) throw Refusal(400, R"(send JSON like {{"name": "Ada"}})");
+  return TidyName(name);
+}
+
+std::int64_t IdIn(const Request& request, const char* member) {
+  const Json id = MemberOf(request, member);
+  if (!id.is_number_integer()) throw Refusal(400, R"(send JSON like {{"{}": 1}})", member);
+  return id;
+}
+
+Json PersonJson(const Person& person) {
+  return {{"id", person.id}, {"name", person.name}, {"samples", person.samples}};
+}
+
+Reply EnrolledReply(const Enrolled& enrolled) {
+  Json json = PersonJson(enrolled.person);
+  json["added"] = enrolled.added;
+  json["warnings"] = Json::array();
+  for (const Warning& warning : enrolled.warnings) json["warnings"].push_back(Explained(warning));
+  return JsonReply(json, enrolled.added == enrolled.person.samples ? 201 : 200);
+}
+
+}  // namespace facetally::api

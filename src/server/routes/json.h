@@ -1,0 +1,29 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "engine/enroll.h"
+#include "server/routes/routes.h"
+
+// What the routes share.
+namespace facetally::api {
+
+using Json = nlohmann::ordered_json;
+using http::Refusal;
+using http::Reply;
+using http::Request;
+
+inline constexpr const char* kJson = "application/json";
+
+Reply JsonReply(const Json& json, int status = 200);
+Reply JpegReply(std::string jpeg);  // Empty is a 404.
+inline Reply NoContent() { return {204}; }
+
+// The member of the body's JSON object; a Refusal if it is missing or of another type.
+std::string NameIn(const Request& request);
+std::int64_t IdIn(const Request& request, const char* member);
+
+Json PersonJson(const Person& person);
+Reply EnrolledReply(const Enrolled& enrolled);
+
+}  // namespace facetally::api

@@ -1,0 +1,127 @@
+#include <cmath>
+
+#include "engine/corrections.h"
+#include "server/routes/json.h"
+#include "sinks/json_lines.h"
+
+namespace facetally::api {
+namespace {
+
+// Proxies and players give up on a connection that stays silent.
+constexpr double kHeartbeatS = 5;
+constexpr double kPauseS = 0.4;
+
+LiveView& SourceOf(Service& service, const Request& request) {
+  const std::int64_t index = request.ids.front();
+  if (index < std::ssize(service.sources)) return service.sources[index];
+  throw Refusal(404, "there is no source {}; /api/sources lists them", index);
+}
+
+TrackRecord TrackOf(Service& service, const Request& request) {
+  return SourceOf(service, request).RequireTrack(TrackId{request.ids.back()});
+}
+
+Reply ListSources(Service& service, const Request& /*request*/) {
+  Json list = Json::array();
+  for (const LiveView& source : service.sources) {
+    const SourceStatus status = source.status();
+    list.push_back({{"index", list.size()},
+                    {"source", source.name()},
+                    {"state", status.state},
+                    {"trouble", status.trouble.empty() ? Json() : Json(status.trouble)},
+                    {"fps", std::round(status.fps * 10) / 10},
+                    {"frames", status.frames},
+                    {"dropped", status.dropped},
+                    {"width", status.size.width},
+                    {"height", status.size.height},
+                    {"faces", Json::parse(FacesJson(status.faces, status.size))}});
+  }
+  return JsonReply(list);
+}
+
+Reply GetFrame(Service& service, const Request& request) {
+  std::int64_t seen = -1;
+  return JpegReply(*SourceOf(service, request).pictures().Watch(seen));
+}
+
+// One client of a source's MJPEG.
+class Viewer {
+ public:
+  explicit Viewer(LiveView& source) : source_(source) { ++source_.viewers(); }
+  Viewer(const Viewer&) = delete;
+  Viewer& operator=(const Viewer&) = delete;
+  ~Viewer() { --source_.viewers(); }
+
+  // A browser shows a picture only when the next begins, so the last before a pause is sent twice.
+  std::string Next() {
+    const char* opening = seen_ < 0 ? "--frame\r\n" : "";
+    const bool repeat = quiet_.seconds() > (repeated_ ? kHeartbeatS : kPauseS);
+    if (repeat) seen_ = -1;
+    const std::shared_ptr<const std::string> jpeg = source_.pictures().Watch(seen_);
+    if (!jpeg) return "";
+    repeated_ = repeat;
+    quiet_ = {};
+    return fmt::format("{}Content-Type: image/jpeg\r\nContent-Length: {}\r\n\r\n{}\r\n--frame\r\n",
+                       opening, jpeg->size(), *jpeg);
+  }
+
+ private:
+  LiveView& source_;
+  std::int64_t seen_ = -1;
+  bool repeated_ = false;
+  Stopwatch quiet_;
+};
+
+Reply GetStream(Service& service, const Request& request) {
+  return {.type = "multipart/x-mixed-replace; boundary=frame",
+          .stream = [viewer = std::make_shared<Viewer>(SourceOf(service, request))] {
+            return viewer->Next();
+          }};
+}
+
+Reply GetEvents(Service& service, const Request& /*request*/) {
+  struct Listener {
+    std::int64_t heard = 0;
+    std::optional<Stopwatch> since_heartbeat;
+  };
+  const auto listener = std::make_shared<Listener>(Listener{service.events.count(), std::nullopt});
+  return {.type = "text/event-stream",
+          .stream = [&service, listener]() -> std::optional<std::string> {
+            if (listener->since_heartbeat && listener->since_heartbeat->seconds() < kHeartbeatS) {
+              const auto events = service.events.Listen(listener->heard);
+              if (!events) return std::nullopt;
+              std::string text;
+              for (const std::string& event : *events) text += "data: " + event + "\n\n";
+              return text;
+            }
+            listener->since_heartbeat = Stopwatch();
+            return ":\n\n";
+          }};
+}
+
+Reply GetTrackFace(Service& service, const Request& request) {
+  return JpegReply(TrackOf(service, request).BestCrop());
+}
+
+Reply PostTrackName(Service& service, const Request& request) {
+  const TrackRecord track = TrackOf(service, request);
+  return EnrolledReply(NameTrack(service.workspace, track, NameIn(request)));
+}
+
+Reply PostTrackRejection(Service& service, const Request& request) {
+  RejectTrack(service.workspace, TrackOf(service, request));
+  return NoContent();
+}
+
+}  // namespace
+}  // namespace facetally::api
+
+std::vector<facetally::Route> facetally::LiveRoutes() {
+  return {{"GET", "/api/events", api::GetEvents},
+          {"GET", "/api/sources", api::ListSources},
+          {"GET", "/api/sources/{index}/frame", api::GetFrame},
+          {"GET", "/api/sources/{index}/stream", api::GetStream},
+          {"GET", "/api/sources/{index}/tracks/{track}/face", api::GetTrackFace},
+          {"POST", "/api/sources/{index}/tracks/{track}/name", api::PostTrackName},
+          {"POST", "/api/sources/{index}/tracks/{track}/reject", api::PostTrackRejection}};
+}

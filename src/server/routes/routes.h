@@ -1,0 +1,31 @@
+#pragma once
+
+#include <vector>
+
+#include "server/http/message.h"
+#include "server/service.h"
+
+namespace facetally {
+
+enum class RouteKind : std::uint8_t {
+  kGuarded,
+  kUpload,  // Guarded, and takes a multipart form.
+  kOpen,    // Needs no token, since it tells nothing.
+};
+
+// docs/openapi.yaml describes each of these, and a test holds the two together. Add, never change.
+struct Route {
+  std::string_view method;
+  std::string_view path;  // A {parameter} is a whole number.
+  http::Reply (*answer)(Service&, const http::Request&);
+  RouteKind kind = RouteKind::kGuarded;
+};
+
+std::vector<Route> LiveRoutes();
+std::vector<Route> PeopleRoutes();
+std::vector<Route> SightingRoutes();
+std::vector<Route> StatusRoutes();
+std::vector<Route> UploadRoutes();
+std::vector<Route> AllRoutes();
+
+}  // namespace facetally

@@ -1,0 +1,125 @@
+#include <fmt/ranges.h>
+
+#include <cmath>
+
+#include "core/text.h"
+#include "engine/corrections.h"
+#include "engine/sightings.h"
+#include "server/routes/json.h"
+
+namespace facetally::api {
+namespace {
+
+constexpr std::int64_t kPage = 100;
+
+constexpr std::array kColumns{
+    "id",    "at",       "source",  "time",     "seconds",   "state",     "name",
+    "votes", "samples",  "nearest", "distance", "threshold", "runner_up", "runner_up_distance",
+    "group", "corrected"};
+
+std::optional<std::int64_t> NumberIn(const Request& request, const char* key) {
+  const std::string text = http::ValueOf(request.query, key);
+  const std::optional<std::int64_t> number = http::ParseId(text);
+  if (!number && !text.empty()) throw Refusal(400, "{} must be a whole number", key);
+  return number;
+}
+
+SightingFilter FilterIn(const Request& request, std::int64_t usual_limit) {
+  return {NumberIn(request, "person"), NumberIn(request, "group"), NumberIn(request, "before"),
+          NumberIn(request, "grouped").value_or(0) != 0,
+          NumberIn(request, "limit").value_or(usual_limit)};
+}
+
+double Rounded(double value, double per_unit) { return std::round(value * per_unit) / per_unit; }
+
+Json SightingJson(const NamedSighting& named) {
+  const Sighting& sighting = named.sighting;
+  const auto name = [](const std::optional<std::string>& text) {
+    return text ? Json(*text) : Json();
+  };
+  const auto distance = [](const Sighting::Candidate& candidate) {
+    return candidate.person != 0 ? Json(Rounded(candidate.distance, 1e4)) : Json();
+  };
+  const bool known = sighting.person != 0;
+  return {{"id", sighting.id},
+          {"at", UtcText(ClockTime(std::chrono::milliseconds(std::llround(sighting.at_s * 1e3))))},
+          {"source", sighting.source},
+          {"time", Rounded(sighting.time_s, 1e3)},
+          {"seconds", Rounded(sighting.length_s, 10)},
+          {"state", known ? "known" : "unknown"},
+          {"person", known ? Json(sighting.person) : Json()},
+          {"name", name(named.name)},
+          {"votes", sighting.votes},
+          {"samples", sighting.samples},
+          {"nearest", name(named.nearest)},
+          {"distance", distance(sighting.nearest)},
+          {"threshold", Rounded(sighting.threshold, 1e4)},
+          {"runner_up", name(named.runner_up)},
+          {"runner_up_distance", distance(sighting.runner_up)},
+          {"group", known ? Json() : Json(sighting.group)},
+          {"visits", known ? Json() : Json(sighting.group_size)},
+          {"corrected", sighting.corrected}};
+}
+
+Json ListJson(Service& service, const SightingFilter& filter) {
+  Json list = Json::array();
+  for (const NamedSighting& sighting : ListSightings(service.workspace, filter))
+    list.push_back(SightingJson(sighting));
+  return list;
+}
+
+// Text is quoted, and gets an apostrophe in front where a spreadsheet would take it for a formula.
+std::string Cell(const Json& value) {
+  if (!value.is_string()) return value.is_null() ? "" : value.dump();
+  const std::string text = Printable(value.get<std::string>());
+  std::string cell = text.find_first_of("=+-@") == 0 ? "\"'" : "\"";
+  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
+  return cell + '"';
+}
+
+Reply GetSightings(Service& service, const Request& request) {
+  return JsonReply(ListJson(service, FilterIn(request, kPage)));
+}
+
+Reply ExportSightings(Service& service, const Request& request) {
+  // The byte order mark tells Excel that this is UTF-8.
+  std::string csv = fmt::format("\xEF\xBB\xBF{}\r\n", fmt::join(kColumns, ","));
+  for (const Json& sighting : ListJson(service, FilterIn(request, -1))) {
+    for (const char* column : kColumns)
+      csv += Cell(sighting[column]) + (column == kColumns.back() ? "\r\n" : ",");
+  }
+  return {200,
+          "text/csv; charset=utf-8",
+          csv,
+          {{"Content-Disposition", "attachment; filename=sightings.csv"}}};
+}
+
+Reply GetFace(Service& service, const Request& request) {
+  return JpegReply(SightingCrop(service.workspace, request.ids.front()));
+}
+
+Reply PostSightingName(Service& service, const Request& request) {
+  return EnrolledReply(NameSighting(service.workspace, request.ids.front(), NameIn(request)));
+}
+
+Reply PostSightingRejection(Service& service, const Request& request) {
+  RejectSighting(service.workspace, request.ids.front());
+  return NoContent();
+}
+
+Reply DeleteSighting(Service& service, const Request& request) {
+  RemoveSighting(service.workspace, request.ids.front());
+  return NoContent();
+}
+
+}  // namespace
+}  // namespace facetally::api
+
+std::vector<facetally::Route> facetally::SightingRoutes() {
+  return {{"GET", "/api/sightings", api::GetSightings},
+          {"GET", "/api/sightings.csv", api::ExportSightings},
+          {"DELETE", "/api/sightings/{id}", api::DeleteSighting},
+          {"GET", "/api/sightings/{id}/face", api::GetFace},
+          {"POST", "/api/sightings/{id}/name", api::PostSightingName},
+          {"POST", "/api/sightings/{id}/reject", api::PostSightingRejection}};
+}

@@ -1,0 +1,76 @@
+#include "core/text.h"
+#include "embedded/openapi_yaml.h"
+#include "server/http/access.h"
+#include "server/routes/json.h"
+
+namespace facetally::api {
+namespace {
+
+Reply GetHealth(Service& /*service*/, const Request& /*request*/) {
+  return JsonReply({{"status", "ok"}});
+}
+
+Reply GetOpenApi(Service& /*service*/, const Request& /*request*/) {
+  return {200, "application/yaml", embedded::kOpenapiYaml};
+}
+
+Reply GetStatus(Service& service, const Request& /*request*/) {
+  const Config& config = service.workspace.config();
+  return JsonReply({{"people", service.workspace.LiveRecogniser().Get()->people()},
+                    {"sources", service.sources.size()},
+                    {"pack", service.workspace.ModelsForAnyGallery({}).pack().manifest().name},
+                    {"sighting_days", config.sightings.days},
+                    {"max_upload_mb", config.server.max_upload_mb}});
+}
+
+Reply OpenSession(Service& service, const Request& /*request*/) {
+  return {
+      .status = 204,
+      .headers = {{"Set-Cookie", http::SessionCookie(service.workspace.config().server.token)}}};
+}
+
+Reply GetMetrics(Service& service, const Request& /*request*/) {
+  std::string text;
+  const auto head = [&](std::string_view name, const char* help) {
+    text += fmt::format("# HELP facetally_{0} {1}\n# TYPE facetally_{0} {2}\n", name, help,
+                        name.ends_with("_total") ? "counter" : "gauge");
+  };
+  const auto each_source = [&](const char* name, const char* help, const auto& value_of) {
+    head(name, help);
+    int index = 0;
+    for (LiveView& source : service.sources) {
+      // Without control characters, JSON's escapes are Prometheus's.
+      text += fmt::format("facetally_{}{{index=\"{}\",source={}}} {}\n", name, index++,
+                          Json(Printable(source.name())).dump(), value_of(source));
+    }
+  };
+  head("people", "People who can be named.");
+  text += fmt::format("facetally_people {}\n", service.workspace.LiveRecogniser().Get()->people());
+  head("events_total", "Events of all sources.");
+  text += fmt::format("facetally_events_total {}\n", service.events.count());
+  each_source("source_up", "1 while frames come.",
+              [](auto& source) { return source.status().state == "running" ? 1 : 0; });
+  each_source("frames_total", "Frames processed.",
+              [](auto& source) { return source.status().frames; });
+  each_source("frames_dropped_total", "Frames that came too fast.",
+              [](auto& source) { return source.status().dropped; });
+  each_source("frames_encoded_total", "Frames encoded for viewers.",
+              [](auto& source) { return source.pictures().encoded(); });
+  each_source("fps", "Frames processed a second, lately.",
+              [](auto& source) { return source.status().fps; });
+  each_source("faces", "Faces in view.", [](auto& source) { return source.status().faces.size(); });
+  each_source("viewers", "Clients of the stream.",
+              [](auto& source) { return source.viewers().load(); });
+  return {200, "text/plain; version=0.0.4; charset=utf-8", text};
+}
+
+}  // namespace
+}  // namespace facetally::api
+
+std::vector<facetally::Route> facetally::StatusRoutes() {
+  return {{"GET", "/healthz", api::GetHealth, RouteKind::kOpen},
+          {"GET", "/metrics", api::GetMetrics},
+          {"GET", "/api/openapi.yaml", api::GetOpenApi, RouteKind::kOpen},
+          {"GET", "/api/status", api::GetStatus},
+          {"POST", "/api/session", api::OpenSession}};
+}

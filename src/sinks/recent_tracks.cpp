@@ -1,0 +1,83 @@
+#include "sinks/recent_tracks.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/text.h"
+#include "media/jpeg.h"
+
+namespace facetally {
+namespace {
+
+constexpr std::size_t kMaxFaces = 10;
+constexpr double kReportEveryS = 10;
+constexpr double kRememberS = 120;
+constexpr std::ptrdiff_t kMaxEnded = 30;
+
+}  // namespace
+
+std::string TrackRecord::BestCrop() const {
+  return faces.empty() ? "" : EncodeJpeg(faces.front().crop);
+}
+
+void RecentTracks::OnEvent(const Event& event) {
+  const std::scoped_lock lock(mutex_);
+  Entry& entry = entries_[event.track.id];
+  TrackRecord& record = entry.record;
+  if (event.kind == EventKind::kAppeared) {
+    record.source = source_;
+    record.at = event.moment.at.value_or(std::chrono::system_clock::now());
+    record.label = fmt::format("{}@{}#{}", source_, UtcText(record.at), NumberOf(event.track.id));
+    record.first_s = event.track.first_s;
+  }
+  entry.report_at_s = 0;
+  if (event.kind != EventKind::kLeft) return;
+  if (event.track.conclusion.state != State::kPending) record.verdict = event.track.conclusion;
+  Report(entry);
+  entry.ended = true;
+}
+
+void RecentTracks::OnFrame(const FrameResult& result) {
+  const std::scoped_lock lock(mutex_);
+  const double time_s = result.frame.moment.time_s;
+  for (const FaceResult& face : result.faces) {
+    Entry& entry = entries_[face.track];
+    TrackRecord& record = entry.record;
+    record.last_s = time_s;
+    if (face.verdict.state != State::kPending) record.verdict = face.verdict;
+    if (!face.feature.empty()) {
+      const auto worse = [&](const FaceResult& kept) {
+        return kept.quality.score < face.quality.score;
+      };
+      record.faces.insert(std::ranges::find_if(record.faces, worse), face);
+      record.faces.resize(std::min(record.faces.size(), kMaxFaces));
+    }
+    if (time_s >= entry.report_at_s) Report(entry);
+  }
+  ForgetEnded(time_s);
+}
+
+void RecentTracks::Report(Entry& entry) {
+  if (entry.record.verdict.state == State::kPending || entry.record.faces.empty()) return;
+  report_(entry.record);
+  entry.record.reported = true;
+  entry.report_at_s = entry.record.last_s + kReportEveryS;
+}
+
+void RecentTracks::ForgetEnded(double time_s) {
+  auto ended =
+      std::ranges::count_if(entries_, [](const auto& entry) { return entry.second.ended; });
+  std::erase_if(entries_, [&](const auto& entry) {  // The oldest come first.
+    return entry.second.ended &&
+           (ended-- > kMaxEnded || time_s - entry.second.record.last_s > kRememberS);
+  });
+}
+
+std::optional<TrackRecord> RecentTracks::Find(TrackId track) const {
+  const std::scoped_lock lock(mutex_);
+  const auto entry = entries_.find(track);
+  return entry == entries_.end() ? std::nullopt : std::optional(entry->second.record);
+}
+
+}  // namespace facetally

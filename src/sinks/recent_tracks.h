@@ -1,0 +1,61 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "pipeline/results.h"
+
+namespace facetally {
+
+// A track with its best faces: all that is needed to keep it as a sighting, or to enroll it.
+struct TrackRecord {
+  std::string label;  // No other track has it.
+  std::string source;
+  ClockTime at;
+  double first_s = 0;
+  double last_s = 0;
+  Verdict verdict;                // The latest that was not pending.
+  std::vector<FaceResult> faces;  // The best first.
+  bool reported = false;
+
+  // As JPEG; empty if it has none yet.
+  std::string BestCrop() const;
+};
+
+// Gathers one source's tracks. It remembers them a little past their end, because people walk off
+// while their name is being typed.
+class RecentTracks : public Sink {
+ public:
+  // Called when a track is decided, changes or ends, and now and then in between. Must not block.
+  using Reporter = std::function<void(const TrackRecord&)>;
+
+  RecentTracks(std::string source, Reporter report)
+      : source_(std::move(source)), report_(std::move(report)) {}
+
+  void OnEvent(const Event& event) override;
+  void OnFrame(const FrameResult& result) override;
+
+  // Any thread may call it.
+  std::optional<TrackRecord> Find(TrackId track) const;
+
+ private:
+  struct Entry {
+    TrackRecord record;
+    double report_at_s = 0;
+    bool ended = false;
+  };
+
+  void Report(Entry& entry);
+  void ForgetEnded(double time_s);
+
+  const std::string source_;
+  const Reporter report_;
+  mutable std::mutex mutex_;
+  std::map<TrackId, Entry> entries_;
+};
+
+}  // namespace facetally

@@ -1,0 +1,107 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "store/connection.h"
+#include "store/records.h"
+#include "store/sightings.h"
+
+namespace facetally {
+
+// Keeps and fetches people, their samples, their trained models and their sightings. What to keep
+// is for the layers above to say. Several processes may use a gallery at once; one object belongs
+// to one thread at a time. Deleted rows are overwritten.
+class Gallery {
+ public:
+  using Revision = Connection::Revision;
+
+  // A gallery that does not exist is empty, and is only created by the first Write. Throws for a
+  // foreign, newer or damaged one, and leaves it alone.
+  explicit Gallery(const std::string& location) : connection_(location) {}
+  // A gallery that lives and dies in memory.
+  Gallery() : Gallery(std::string()) {}
+  // For a gallery that this process has opened already, and need not check again.
+  static Gallery Reconnect(const std::string& location) {
+    return Gallery(Connection(location, /*check=*/false));
+  }
+
+  std::string location() const { return connection_.location(); }
+
+  // Runs `change` as one transaction, its changes to the sightings included: all of it is stored
+  // or, if it throws, none. Every method below that changes something belongs inside one. An older
+  // format is migrated with it.
+  void Write(const std::function<void()>& change) { connection_.Write(change); }
+  // The same for the sightings alone, which does not wait for a writer of the rest.
+  void WriteSightings(const std::function<void()>& change) { connection_.WriteSightings(change); }
+  // Runs `look` on one consistent state.
+  void Read(const std::function<void()>& look) const { connection_.Read(look); }
+
+  // These belong outside a transaction.
+  // Catches up with a gallery that was created, replaced or deleted meanwhile.
+  Revision Refresh() { return connection_.Refresh(); }
+  // Before the first sighting is added. Until then, nothing of theirs is stored anywhere.
+  void PrepareSightings() { connection_.PrepareSightings(); }
+  // Throws if any part is damaged.
+  void Check() const { connection_.Check(); }
+  // Drops the stray copies that the last Write may have left of what it removed.
+  void Scrub() { connection_.Scrub(); }
+  // Writes all but the sightings as a gallery file, which is empty or absent.
+  void CopyTo(const std::filesystem::path& file) const;
+
+  Sightings sightings() const { return Sightings(connection_.sightings()); }
+
+  // Named values that belong to the gallery as a whole.
+  std::optional<std::string> Setting(const std::string& key) const;
+  void SetSetting(const std::string& key, const std::optional<std::string>& value);
+  std::vector<std::string> SettingKeys() const;
+  std::optional<PackRecord> pack() const;
+  void SetPack(const PackRecord& pack);
+
+  std::vector<Person> People() const;  // By id.
+  std::int64_t CountPeople() const;
+  std::optional<Person> Find(const std::string& name) const;
+  std::optional<Person> FindById(PersonId person) const;
+  Person Require(const std::string& name) const;  // Throws if there is nobody of that name.
+  PersonId AddPerson(const std::string& name);
+  PersonId LastId() const;                                // The highest ever given out.
+  void RetireIds(PersonId last);                          // New people get higher ones than that.
+  void Rename(PersonId person, const std::string& name);  // Which nobody else has.
+  void Merge(PersonId from, PersonId into);
+  void RemovePerson(PersonId person);
+
+  std::vector<Origin> Origins(PersonId person) const;
+  void AddSamples(PersonId person, const Origin& origin, std::span<const Sample> samples);
+  void RemoveOrigin(OriginId origin);
+  void RemoveSample(SampleId sample);  // And its origin, if that leaves it empty.
+
+  std::vector<Sample> Samples(PersonId person) const;
+  std::vector<Feature> Features(PersonId person) const;  // Those that are not empty.
+  std::string Crop(SampleId sample) const;
+  void SetFeature(SampleId sample, const Feature& feature);
+
+  std::vector<Rejection> Rejections() const;  // Everyone's, by id.
+  std::string RejectionCrop(RejectionId rejection) const;
+  void AddRejection(PersonId person, const Feature& feature, const std::string& jpeg);
+  void SetRejectionFeature(RejectionId rejection, const Feature& feature);
+  void RemoveRejection(RejectionId rejection);
+
+  // Of everyone who has a model, by id.
+  std::vector<MeanFace> MeanFaces() const;
+  void ForEachModel(
+      const std::function<void(PersonId, std::string name, std::string_view delm)>& visit) const;
+  void SetModel(PersonId person, const Feature& centre, const std::string& delm);
+  void RemoveModel(PersonId person);
+
+ private:
+  explicit Gallery(Connection connection) : connection_(std::move(connection)) {}
+  const sqlite::Database& database() const { return connection_.gallery(); }
+
+  Connection connection_;
+};
+
+}  // namespace facetally

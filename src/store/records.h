@@ -1,0 +1,97 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/feature.h"
+#include "facetally/types.h"
+
+// What a gallery holds.
+namespace facetally {
+
+using OriginId = std::int64_t;
+using SampleId = std::int64_t;
+using RejectionId = std::int64_t;
+using SightingId = std::int64_t;
+
+// Where some of a person's samples came from: a photo, a part of a clip, or a camera session.
+struct Origin {
+  std::string label;   // A file's absolute path, or a description.
+  std::string sha256;  // Of the file; empty for a camera or a stream.
+  double start_s = 0;
+  double end_s = 0;  // Infinite for "to the end".
+  // The gallery fills in the rest, but keeps a date that is given.
+  OriginId id = 0;
+  std::string enrolled_at{};
+  std::int64_t samples = 0;
+};
+
+// One face.
+struct Sample {
+  double time_s = 0;
+  float quality = 0;
+  Feature feature;     // Empty if the gallery's pack finds no face in the crop.
+  std::string jpeg{};  // The crop. Reading samples leaves it empty; ask for it by id.
+  // The gallery fills in the rest.
+  SampleId id = 0;
+  OriginId origin = 0;
+};
+
+// A face that the user said is not this person.
+struct Rejection {
+  RejectionId id = 0;
+  PersonId person = 0;
+  Feature feature;  // Empty if the gallery's pack finds no face in the crop.
+};
+
+// The pack that made all the gallery's features and models.
+struct PackRecord {
+  std::string name;
+  std::string location;
+  std::string identity;
+};
+
+// The mean of a trained person's features.
+struct MeanFace {
+  PersonId person = 0;
+  std::string name;
+  Feature feature;
+};
+
+// One decided track. People are held by id alone, so a name lives only in the gallery.
+struct Sighting {
+  struct Candidate {
+    PersonId person = 0;  // 0 for none.
+    double distance = 0;
+  };
+
+  std::string label;  // Tells tracks apart, and is the origin of what is enrolled from this one.
+  std::string source;
+  double at_s = 0;    // When it began: seconds since 1970,
+  double time_s = 0;  // and of the source.
+  double length_s = 0;
+  PersonId person = 0;  // 0 for an unknown face.
+  std::int64_t votes = 0;
+  std::int64_t samples = 0;
+  double threshold = 0;
+  Candidate nearest;
+  Candidate runner_up;
+  Feature centre;          // The mean of its faces.
+  SightingId group = 0;    // Shared by the sightings of one unknown person; 0 for none.
+  bool corrected = false;  // `person` is the user's word, not the vote's.
+  // The store fills in the rest.
+  SightingId id = 0;
+  std::int64_t group_size = 0;
+};
+
+struct SightingFilter {
+  std::optional<PersonId> person{};  // 0 for the unknown.
+  std::optional<SightingId> group{};
+  std::optional<SightingId> before{};
+  bool latest_of_groups = false;
+  std::int64_t limit = -1;  // None.
+};
+
+}  // namespace facetally

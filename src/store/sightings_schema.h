@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+
+#include "store/sqlite.h"
+
+namespace facetally {
+
+// Attaches the sightings file to a gallery's connection. Where there is none yet, an empty database
+// in memory stands in. Throws, and changes nothing, if the file is another program's or a newer
+// facetally's.
+struct AttachedSightings {
+  AttachedSightings(const sqlite::Database& gallery, const std::filesystem::path& file);
+
+  bool on_disk;
+  sqlite::Database database;
+};
+
+// Makes the file, for its owner alone, unless it is there.
+void CreateSightingsFile(const std::filesystem::path& file);
+
+}  // namespace facetally

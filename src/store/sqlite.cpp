@@ -1,0 +1,182 @@
+#include "store/sqlite.h"
+
+#include <fcntl.h>
+#include <glib.h>
+#include <sqlite3.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include <array>
+#include <bit>
+#include <cerrno>
+#include <cstring>
+
+#include "core/error.h"
+
+namespace facetally::sqlite {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "numbers are stored as they lie");
+
+constexpr int kBusyTimeoutMs = 60'000;
+constexpr std::size_t kSealBytes = 4;
+
+std::string FileOf(const FileKind& kind, sqlite3* database) {
+  const char* file = sqlite3_db_filename(database, kind.schema);
+  return file != nullptr ? file : "";
+}
+
+Error Damaged(const FileKind& kind, sqlite3* database) {
+  return MakeError(kind.if_damaged, "{} {} is damaged{}", kind.name, FileOf(kind, database),
+                   kind.remedy);
+}
+
+void CheckStatus(int status, const FileKind& kind, sqlite3* database) {
+  if (status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE) return;
+  if (status == SQLITE_CORRUPT) throw Damaged(kind, database);
+  const std::string file = fmt::format("{} {}", kind.name, FileOf(kind, database));
+  if (status == SQLITE_BUSY) {
+    throw MakeError(ErrorKind::kBusy,
+                    "another facetally is changing {}; try again when that has finished", file);
+  }
+  if (status == SQLITE_NOTADB) {
+    throw MakeError(kind.if_foreign, "cannot use {}: it is not ours, or is damaged{}", file,
+                    kind.remedy);
+  }
+  throw MakeError(ErrorKind::kStorage, "cannot use {}: {}; {}", file, sqlite3_errmsg(database),
+                  status == SQLITE_FULL
+                      ? "free some space and try again"
+                      : "check the file, its folder, their permissions and the free space");
+}
+
+std::string SealOf(std::string_view bytes) {
+  const uLong crc = crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+  const auto seal = std::bit_cast<std::array<char, kSealBytes>>(static_cast<std::uint32_t>(crc));
+  return {seal.begin(), seal.end()};
+}
+
+}  // namespace
+
+void CreatePrivateFile(const FileKind& kind, const std::filesystem::path& path) {
+  if (std::filesystem::exists(path)) return;
+  g_mkdir_with_parents(path.parent_path().c_str(), 0700);
+  const int handle = open(path.c_str(), O_CREAT | O_WRONLY | O_CLOEXEC, 0600);
+  if (handle < 0) {
+    throw MakeError(ErrorKind::kStorage,
+                    "cannot create {} {}: {}; check its folder, or choose another place", kind.name,
+                    path.string(), std::strerror(errno));
+  }
+  close(handle);
+}
+
+Statement::Statement(const FileKind& kind, sqlite3* database, std::string_view sql)
+    : kind_(kind), handle_(nullptr, sqlite3_finalize) {
+  sqlite3_stmt* handle = nullptr;
+  CheckStatus(
+      sqlite3_prepare_v2(database, sql.data(), static_cast<int>(sql.size()), &handle, nullptr),
+      kind, database);
+  handle_.reset(handle);
+}
+
+void Statement::Check(int status) const {
+  CheckStatus(status, kind_, sqlite3_db_handle(handle_.get()));
+}
+
+void Statement::Bind(int index, std::int64_t value) {
+  sqlite3_bind_int64(handle_.get(), index, value);
+}
+
+void Statement::Bind(int index, double value) { sqlite3_bind_double(handle_.get(), index, value); }
+
+void Statement::Bind(int index, std::string_view text) {
+  // SQLite takes a null pointer for NULL, even with a length of zero.
+  Check(sqlite3_bind_text64(handle_.get(), index, text.empty() ? "" : text.data(), text.size(),
+                            SQLITE_TRANSIENT, SQLITE_UTF8));
+}
+
+void Statement::Bind(int index, Blob blob) {
+  const std::string sealed = std::string(blob.bytes) + SealOf(blob.bytes);
+  Check(sqlite3_bind_blob64(handle_.get(), index, sealed.data(), sealed.size(), SQLITE_TRANSIENT));
+}
+
+bool Statement::Step() {
+  const int status = sqlite3_step(handle_.get());
+  Check(status);
+  return status == SQLITE_ROW;
+}
+
+std::int64_t Statement::Integer(int column) const {
+  return sqlite3_column_int64(handle_.get(), column);
+}
+
+double Statement::Real(int column) const { return sqlite3_column_double(handle_.get(), column); }
+
+std::string_view Statement::Bytes(int column) const {
+  const auto* bytes = static_cast<const char*>(sqlite3_column_blob(handle_.get(), column));
+  return {bytes, static_cast<std::size_t>(sqlite3_column_bytes(handle_.get(), column))};
+}
+
+std::string_view Statement::Unsealed(int column) const {
+  const std::string_view sealed = Bytes(column);
+  const std::string_view bytes =
+      sealed.substr(0, sealed.size() - std::min(sealed.size(), kSealBytes));
+  if (!sealed.ends_with(SealOf(bytes))) Check(SQLITE_CORRUPT);
+  return bytes;
+}
+
+std::vector<float> Statement::Floats(int column) const {
+  const std::string_view bytes = Unsealed(column);
+  std::vector<float> values(bytes.size() / sizeof(float));
+  bytes.copy(reinterpret_cast<char*>(values.data()), values.size() * sizeof(float));
+  return values;
+}
+
+Database::Database(const FileKind& kind, const std::optional<std::string>& path) : kind_(kind) {
+  sqlite3* handle = nullptr;
+  const int status =
+      sqlite3_open_v2(path.value_or(":memory:").c_str(), &handle, SQLITE_OPEN_READWRITE, nullptr);
+  handle_.reset(handle, sqlite3_close);
+  if (status != SQLITE_OK) {
+    throw MakeError(ErrorKind::kStorage,
+                    "cannot open {} {}; check the file, its folder and their permissions",
+                    kind.name, path.value_or(""));
+  }
+  sqlite3_busy_timeout(handle, kBusyTimeoutMs);
+  Script("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;");
+}
+
+Database Database::Attach(const FileKind& kind, const std::optional<std::string>& path) const {
+  Database attached = *this;
+  attached.kind_ = kind;
+  attached.Execute(fmt::format("ATTACH ? AS {}", kind.schema), path.value_or(":memory:"));
+  return attached;
+}
+
+void Database::Script(const char* sql) const {
+  CheckStatus(sqlite3_exec(handle_.get(), sql, nullptr, nullptr, nullptr), kind_, handle_.get());
+}
+
+void Database::Transact(const char* begin, const std::function<void()>& body) const {
+  Script(begin);
+  try {
+    body();
+    Script("COMMIT");
+  } catch (...) {
+    // SQLite may have done so already.
+    sqlite3_exec(handle_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
+    throw;
+  }
+}
+
+void Database::CheckStructure() const {
+  Statement verdict = Query(fmt::format("PRAGMA {}.integrity_check(1)", kind_.schema));
+  if (!verdict.Step() || verdict.Text(0) != "ok") throw Damaged(kind_, handle_.get());
+}
+
+bool Database::HasMoved() const {
+  int moved = 0;
+  sqlite3_file_control(handle_.get(), kind_.schema, SQLITE_FCNTL_HAS_MOVED, &moved);
+  return moved != 0;
+}
+
+}  // namespace facetally::sqlite

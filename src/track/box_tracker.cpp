@@ -1,0 +1,144 @@
+#include "track/box_tracker.h"
+
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+namespace facetally {
+namespace {
+
+constexpr float kMinOverlap = 0.15F;
+constexpr float kVelocityGain = 0.5F;
+constexpr double kMaxCoastS = 0.3;  // A hidden face is not assumed to keep moving for longer.
+constexpr double kHoldS = 0.3;
+// In face heights. A brisk walk is ten a second, so at ten frames a second boxes do not overlap.
+constexpr double kWalkPerS = 10;
+constexpr double kMaxLeap = 2;
+constexpr float kMaxLeapGrowth = 1.5F;
+// One face in consecutive frames is nearly always more alike than this, and two faces seldom are.
+constexpr float kSteadyLikeness = 0.85F;
+constexpr float kFamiliarLikeness = 0.92F;
+constexpr std::size_t kPastLooks = 16;
+
+Appearance LookOf(const Picture& picture, const cv::Rect2f& box) { return {picture, box}; }
+
+}  // namespace
+
+cv::Rect2f BoxTracker::Track::ExpectedAt(double time_s) const {
+  return state.face.box + velocity.value_or(cv::Point2f()) * std::min(time_s - seen_s, kMaxCoastS);
+}
+
+bool BoxTracker::Track::Overlaps(const cv::Rect2f& box, double time_s) const {
+  return Overlap(ExpectedAt(time_s), box) >= kMinOverlap;
+}
+
+bool BoxTracker::Track::CouldLeapTo(const cv::Rect2f& box, double time_s) const {
+  const float side = LongSide(state.face.box);
+  const float growth = std::max(side, LongSide(box)) / std::min(side, LongSide(box));
+  const double reach = side * std::min(kWalkPerS * (time_s - seen_s), kMaxLeap);
+  return time_s - seen_s <= kMaxCoastS && growth <= kMaxLeapGrowth &&
+         cv::norm(Centre(box) - Centre(ExpectedAt(time_s))) <= reach;
+}
+
+void BoxTracker::Track::Continue(const Detection& face, Appearance new_look, double time_s,
+                                 bool cut) {
+  const bool familiar = std::ranges::any_of(past_looks, [&](const Appearance& past) {
+    return past.Likeness(new_look) >= kFamiliarLikeness;
+  });
+  const bool broken = cut || state.presence == Presence::kLost || !Overlaps(face.box, time_s) ||
+                      (!familiar && state.look.Likeness(new_look) < kSteadyLikeness);
+  if (broken) past_looks.clear();
+  if (broken || !familiar) past_looks.push_back(new_look);
+  if (past_looks.size() > kPastLooks) past_looks.pop_front();
+  if (time_s > seen_s) {
+    const cv::Point2f measured = (Centre(face.box) - Centre(state.face.box)) / (time_s - seen_s);
+    const cv::Point2f before = velocity.value_or(measured);
+    velocity = cut ? std::nullopt : std::optional(before + (measured - before) * kVelocityGain);
+  }
+  state.face = face;
+  state.presence = broken ? Presence::kDetectedAfterBreak : Presence::kDetected;
+  state.look = std::move(new_look);
+  seen_s = time_s;
+}
+
+void BoxTracker::Track::Miss(const Frame& frame, bool cut) {
+  const bool held = !cut && state.presence != Presence::kLost &&
+                    frame.moment.time_s - seen_s <= kHoldS &&
+                    state.look.Likeness(LookOf(frame.picture, state.face.box)) >= kSteadyLikeness;
+  state.presence = held ? Presence::kHeld : Presence::kLost;
+}
+
+std::map<BoxTrackId, cv::Rect2f> BoxTracker::Expected(double time_s) const {
+  std::map<BoxTrackId, cv::Rect2f> boxes;
+  for (const Track& track : tracks_) boxes[track.state.id] = track.ExpectedAt(time_s);
+  return boxes;
+}
+
+std::vector<int> BoxTracker::Assign(const std::vector<Detection>& faces,
+                                    const std::vector<Appearance>& looks, double time_s,
+                                    bool cut) const {
+  struct Pair {
+    bool overlaps;  // A leap is only for a track and a face that have nothing nearer.
+    float affinity;
+    int track;
+    int face;
+  };
+  std::vector<Pair> pairs;
+  for (int t = 0; t < std::ssize(tracks_); ++t) {
+    const Track& track = tracks_[t];
+    for (int f = 0; f < std::ssize(faces); ++f) {
+      const cv::Rect2f& box = faces[f].box;
+      const bool overlaps = track.Overlaps(box, time_s);
+      if (!overlaps && (cut || !track.CouldLeapTo(box, time_s))) continue;
+      const float affinity =
+          Overlap(track.ExpectedAt(time_s), box) + track.state.look.Likeness(looks[f]);
+      pairs.push_back({overlaps, affinity, t, f});
+    }
+  }
+  std::ranges::stable_sort(pairs, std::greater(), [](const Pair& pair) {
+    return std::pair(pair.overlaps, pair.affinity);
+  });
+  std::vector<int> face_of(tracks_.size(), -1);
+  std::vector<bool> taken(faces.size());
+  for (const Pair& pair : pairs) {
+    if (face_of[pair.track] >= 0 || taken[pair.face]) continue;
+    face_of[pair.track] = pair.face;
+    taken[pair.face] = true;
+  }
+  return face_of;
+}
+
+std::vector<TrackedFace> BoxTracker::Update(const Frame& frame, const std::vector<Detection>& faces,
+                                            bool cut) {
+  const double time_s = frame.moment.time_s;
+  std::vector<Appearance> looks;
+  looks.reserve(faces.size());
+  for (const Detection& face : faces) looks.push_back(LookOf(frame.picture, face.box));
+
+  const std::vector<int> face_of = Assign(faces, looks, time_s, cut);
+  for (std::size_t t = 0; t < face_of.size(); ++t) {
+    if (const int f = face_of[t]; f >= 0) {
+      tracks_[t].Continue(faces[f], looks[f], time_s, cut);
+    } else {
+      tracks_[t].Miss(frame, cut);
+    }
+  }
+  std::erase_if(tracks_, [&](const Track& track) {
+    return track.state.presence == Presence::kLost && time_s - track.seen_s > options_.memory_s;
+  });
+  for (int f = 0; f < std::ssize(faces); ++f) {
+    if (faces[f].score >= options_.start_score && std::ranges::count(face_of, f) == 0) {
+      tracks_.push_back({{BoxTrackId{++started_}, faces[f], Presence::kDetected, looks[f]},
+                         time_s,
+                         {},
+                         {looks[f]}});
+    }
+  }
+
+  std::vector<TrackedFace> states;
+  states.reserve(tracks_.size());
+  for (const Track& track : tracks_) states.push_back(track.state);
+  return states;
+}
+
+}  // namespace facetally

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "store/gallery.h"
+
+// Looks for mistakes in a gallery's labels. It compares mean features, not reconstructions,
+// because a model that was fitted on a wrong face rebuilds that face well.
+namespace facetally {
+
+// Samples from one origin that do not look like the rest of their person.
+struct Suspect {
+  std::string name;
+  Origin origin;
+  std::int64_t samples = 0;
+  std::optional<std::string> resembles;  // Somebody else in the gallery.
+};
+
+// One person's samples that are further than `threshold` from their other ones and nearer to
+// somebody else, who is given, or further than `same_person` in any case.
+std::map<SampleId, std::optional<std::string>> SuspectSamples(std::span<const Sample> samples,
+                                                              PersonId person,
+                                                              std::span<const MeanFace> everyone,
+                                                              double threshold, double same_person);
+
+// The same for the whole gallery, by origin.
+std::vector<Suspect> FindSuspects(const Gallery& gallery, double threshold, double same_person);
+
+// Two names whose faces are within `threshold`.
+struct Double {
+  std::string first;
+  std::string second;
+  float distance = 0;
+};
+
+// The closest first.
+std::vector<Double> FindDoubles(const Gallery& gallery, double threshold);
+
+}  // namespace facetally

@@ -1,0 +1,54 @@
+"""The installed library and the wheel, each used from a folder outside the checkout."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+from harness import PRESENTER, PROGRAM, ROOT
+
+BUILD = PROGRAM.parent
+
+
+def run(*command, **options):
+    done = subprocess.run([*map(str, command)], capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def test_find_package_builds_the_example_which_names_a_person(user):
+    if not (BUILD / "src/libfacetally.so").exists():
+        pytest.skip("the sanitizers' builds have no shared library")
+    prefix, example = user.home / "prefix", user.home / "example"
+    run("cmake", "--install", BUILD, "--prefix", prefix)
+    run("cmake", "-S", prefix / "share/doc/facetally/examples", "-B", example, f"-DCMAKE_PREFIX_PATH={prefix}")
+    run("cmake", "--build", example)
+    assert run(example / "webcam", PRESENTER, env=user.env, cwd=user.home).endswith(" Presenter\n")
+
+    (library,) = prefix.glob("lib*/**/libfacetally.so")
+    offered = run("nm", "--dynamic", "--demangle", "--defined-only", library)
+    assert "facetally::Engine::Enroll" in offered
+    assert "Gallery" not in offered and "sched_setaffinity" not in offered
+    assert "mallopt" not in run("nm", "--dynamic", library)
+
+
+def test_a_missing_library_is_named_with_the_command_that_installs_it(tmp_path):
+    command = ["cmake", "-S", ROOT, "-B", tmp_path, "-DCMAKE_DISABLE_FIND_PACKAGE_TBB=ON"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    said = " ".join(done.stderr.split())
+    assert done.returncode != 0 and "cannot be built without" in said and "TBB" in said
+    assert "sudo apt-get install g++" in said and "libtbb-dev" in said and "pytest" not in said
+    assert "conda create -n facetally -c conda-forge" in said
+
+
+@pytest.mark.skipif("FACETALLY_WHEELS" not in os.environ, reason="needs a wheel; .ci/run builds one")
+def test_the_wheel_installs_the_package_and_the_command(newcomer):
+    venv, here = newcomer.home / "venv", {"env": newcomer.env, "cwd": newcomer.home}
+    run(sys.executable, "-m", "venv", venv)
+    wheels = ["--find-links", os.environ["FACETALLY_WHEELS"]]
+    run(venv / "bin/pip", "install", "--no-index", "--no-deps", *wheels, "facetally")
+    run(venv / "bin/pip", "install", "numpy", "opencv-python-headless")
+    run(venv / "bin/facetally", "enroll", "Ada", PRESENTER, "--end", 1.2, **here)
+    script = "import cv2, facetally, sys; print(facetally.Engine().identify(sys.argv[1], start=1.2)[0].name)"
+    assert run(venv / "bin/python", "-c", script, PRESENTER, **here) == "Ada\n"
+    assert list(venv.glob("lib/*/site-packages/facetally/py.typed"))

@@ -1,0 +1,111 @@
+#include "pipeline/track_identifier.h"
+
+#include <doctest/doctest.h>
+
+#include "support/made_up_people.h"
+
+namespace facetally {
+namespace {
+
+using test::FaceOf;
+
+constexpr BoxTrackId kChain{1};
+
+// One of the tracker's tracks, frame by frame, starting as a settled P1.
+struct OneTrack {
+  OneTrack() {
+    for (unsigned shot = 0; shot < 6; ++shot) See(FaceOf(1, shot));
+  }
+
+  FaceResult See(std::optional<Feature> feature, bool in_doubt = false) {
+    const Observation observation{{kChain,
+                                   {{0, 0, 50, 50}, {}, 0.9F},
+                                   in_doubt ? Presence::kDetectedAfterBreak : Presence::kDetected},
+                                  {0.9F, std::nullopt},
+                                  true,
+                                  {},
+                                  std::move(feature)};
+    ++frame;
+    last = identifier.Update({frame, 0.1 * frame, std::nullopt}, {observation}, recogniser);
+    for (const Event& event : last.events) kinds.push_back(event.kind);
+    return last.faces.at(0);
+  }
+
+  std::shared_ptr<const Recogniser> recogniser = test::RecogniserOf(2);
+  TrackIdentifier identifier{{}, {.threshold = 0.5}};
+  TrackIdentifier::Outcome last;
+  std::vector<EventKind> kinds;
+  int frame = 0;
+};
+
+}  // namespace
+
+TEST_CASE_FIXTURE(OneTrack, "a track appears, is identified once, settles and leaves") {
+  CHECK(kinds == std::vector{EventKind::kAppeared, EventKind::kIdentified});
+  CHECK(last.priorities.at(kChain) == SamplingPriority::kSettled);
+  const Event left = identifier.Close().at(0);
+  CHECK(left.kind == EventKind::kLeft);
+  CHECK(left.verdict.name() == "P1");
+  CHECK(left.track.frames == 6);
+}
+
+TEST_CASE_FIXTURE(OneTrack, "a stranger in a doubtful track is never given its name") {
+  const FaceResult stranger = See(FaceOf(50, 0), /*in_doubt=*/true);
+  CHECK(stranger.track == TrackId{2});
+  CHECK_FALSE(stranger.verdict.name());
+}
+
+TEST_CASE_FIXTURE(OneTrack,
+                  "in doubt, a vague likeness keeps an unknown track but not a named one") {
+  bool named = true;
+  SUBCASE("named") {}
+  SUBCASE("unknown") {
+    recogniser = test::RecogniserOf(0);
+    named = false;
+  }
+  CHECK(See(FaceOf(1, 9, 0.61F), /*in_doubt=*/true).track == TrackId{named ? 2 : 1});
+}
+
+TEST_CASE_FIXTURE(OneTrack, "a doubt that the face dispels does not interrupt the name") {
+  CHECK(See(FaceOf(1, 9), /*in_doubt=*/true).verdict.name() == "P1");
+  CHECK(kinds.size() == 2);
+}
+
+TEST_CASE_FIXTURE(OneTrack, "a doubt that cannot be checked withholds the name until it can") {
+  CHECK(See(std::nullopt, /*in_doubt=*/true).verdict.state == State::kPending);
+  CHECK(kinds.back() == EventKind::kIdentified);
+  CHECK(See(std::nullopt).verdict.state == State::kPending);
+  const FaceResult again = See(FaceOf(1, 9));
+  CHECK(again.track == TrackId{1});
+  CHECK(again.verdict.name() == "P1");
+}
+
+TEST_CASE_FIXTURE(OneTrack, "a swap that raised no doubt heals at the second odd face") {
+  CHECK(See(FaceOf(2, 0)).track == TrackId{1});
+  CHECK(last.priorities.at(kChain) == SamplingPriority::kEager);
+  CHECK(See(FaceOf(2, 1)).track == TrackId{2});
+  See(FaceOf(2, 2));
+  CHECK(See(FaceOf(2, 3)).verdict.name() == "P2");
+}
+
+TEST_CASE_FIXTURE(OneTrack, "a track's identity goes through the states that the manual draws") {
+  using enum IdentityState;
+  CHECK(See(std::nullopt).identity == kNamed);
+  CHECK(See(FaceOf(1, 7, 0.62F)).identity == kDisputed);
+  CHECK(See(std::nullopt).identity == kDisputed);
+  CHECK(See(FaceOf(1, 8)).identity == kNamed);
+  CHECK(See(FaceOf(50, 0)).identity == kSuspect);
+  CHECK(See(std::nullopt, /*in_doubt=*/true).identity == kUnverified);
+  CHECK(See(FaceOf(50, 1)).identity == kUndecided);  // Of the track that replaced it.
+  See(FaceOf(50, 2));
+  CHECK(See(FaceOf(50, 3)).identity == kStranger);
+}
+
+TEST_CASE_FIXTURE(OneTrack, "a new recogniser takes effect at once") {
+  recogniser = test::RecogniserOf(0);
+  CHECK(See(std::nullopt).verdict.state == State::kUnknown);
+  recogniser = test::RecogniserOf(3);
+  CHECK(See(std::nullopt).verdict.name() == "P1");
+}
+
+}  // namespace facetally

@@ -1,0 +1,149 @@
+#include "track/box_tracker.h"
+
+#include <doctest/doctest.h>
+
+#include <functional>
+#include <map>
+#include <opencv2/imgproc.hpp>
+
+#include "track/scene_change.h"
+
+namespace facetally {
+namespace {
+
+// A frame at 25 fps in which each "face", a texture by its seed, stands at its x.
+struct Stage {
+  Stage(int index, const std::map<int, int>& x_by_seed) {
+    cv::Mat image(200, 640, CV_8UC3, cv::Scalar::all(90));
+    for (const auto& [seed, x] : x_by_seed) {
+      cv::Mat texture(8, 8, CV_8UC3);
+      cv::RNG(seed).fill(texture, cv::RNG::UNIFORM, 0, 255);
+      const cv::Rect box(x, 60, 64, 64);
+      cv::resize(texture, image(box), box.size());
+      faces.push_back({box, std::nullopt, 0.9F});
+    }
+    frame = {{index, index / 25.0, std::nullopt}, Picture(image)};
+  }
+
+  Frame frame;
+  std::vector<Detection> faces;
+};
+
+std::vector<TrackedFace> Step(BoxTracker& tracker, int index, const std::map<int, int>& x_by_seed) {
+  const Stage stage(index, x_by_seed);
+  return tracker.Update(stage.frame, stage.faces, false);
+}
+
+}  // namespace
+
+TEST_CASE("two faces that cross keep their tracks") {
+  BoxTracker tracker({});
+  std::vector<TrackedFace> tracks;
+  for (int i = 0; i < 30; ++i) tracks = Step(tracker, i, {{1, 100 + 12 * i}, {2, 450 - 12 * i}});
+  REQUIRE(tracks.size() == 2);
+  CHECK(tracks[0].id == BoxTrackId{1});
+  CHECK(tracks[0].face.box.x == 448);
+  CHECK(tracks[1].face.box.x == 102);
+}
+
+TEST_CASE("a walker keeps one track at a low frame rate, and is in doubt only at the first leap") {
+  for (const int frames_apart : {3, 5}) {
+    BoxTracker tracker({});
+    for (int i = 0; i < 5; ++i) {
+      const std::vector<TrackedFace> tracks =
+          Step(tracker, i * frames_apart, {{1, 20 * i * frames_apart}});
+      REQUIRE(tracks.size() == 1);
+      CHECK(tracks[0].after_break() == (i == 1));
+    }
+  }
+}
+
+TEST_CASE(
+    "a track leaps neither further than a walk, nor over a cut, nor to a face that is taken") {
+  BoxTracker far({});
+  Step(far, 0, {{1, 100}});
+  CHECK(Step(far, 1, {{1, 160}}).size() == 2);
+
+  BoxTracker cut({});
+  Step(cut, 0, {{1, 100}});
+  const Stage after(5, {{1, 200}});
+  CHECK(cut.Update(after.frame, after.faces, true).size() == 2);
+
+  BoxTracker pair({});
+  Step(pair, 0, {{1, 100}, {2, 200}});
+  CHECK(Step(pair, 5, {{1, 200}}).at(0).presence == Presence::kLost);
+}
+
+TEST_CASE("a hidden face resumes its track in doubt, unless it was gone too long") {
+  BoxTracker tracker({});
+  Step(tracker, 0, {{1, 100}});
+  CHECK_FALSE(Step(tracker, 1, {{1, 102}}).at(0).after_break());
+  CHECK(Step(tracker, 2, {}).at(0).presence == Presence::kLost);
+  const TrackedFace back = Step(tracker, 10, {{1, 110}}).at(0);
+  CHECK(back.id == BoxTrackId{1});
+  CHECK(back.after_break());
+  CHECK(Step(tracker, 40, {}).empty());
+  CHECK(Step(tracker, 41, {{1, 110}}).at(0).id == BoxTrackId{2});
+}
+
+TEST_CASE("another face in the same place raises doubt") {
+  BoxTracker tracker({});
+  Step(tracker, 0, {{1, 100}});
+  CHECK(Step(tracker, 1, {{2, 100}}).at(0).after_break());
+}
+
+TEST_CASE("a missed detection is held only while the place looks the same") {
+  BoxTracker tracker({});
+  Step(tracker, 0, {{1, 100}});
+  CHECK(tracker.Update(Stage(1, {{1, 100}}).frame, {}, false).at(0).presence == Presence::kHeld);
+  CHECK(tracker.Update(Stage(2, {{2, 100}}).frame, {}, false).at(0).presence == Presence::kLost);
+}
+
+TEST_CASE("a weak detection continues a track but does not start one") {
+  BoxTracker tracker({});
+  Step(tracker, 0, {{1, 100}});
+  Stage stage(1, {{1, 100}, {2, 400}});
+  for (Detection& face : stage.faces) face.score = 0.6F;
+  const std::vector<TrackedFace> tracks = tracker.Update(stage.frame, stage.faces, false);
+  REQUIRE(tracks.size() == 1);
+  CHECK(tracks[0].presence == Presence::kDetected);
+}
+
+TEST_CASE("a jump back to an earlier look raises no doubt, unless there was doubt in between") {
+  BoxTracker tracker({});
+  Step(tracker, 0, {{1, 100}});
+  CHECK(Step(tracker, 1, {{2, 100}}).at(0).after_break());
+  CHECK(Step(tracker, 2, {{1, 100}}).at(0).after_break());
+
+  const cv::Mat from = Stage(0, {{1, 100}}).frame.picture.Bgr();
+  const cv::Mat to = Stage(0, {{3, 100}}).frame.picture.Bgr();
+  for (int i = 1; i <= 10; ++i) {
+    Stage stage(2 + i, {{1, 100}});
+    stage.frame.picture = Picture(from * (1 - i / 10.0) + to * (i / 10.0));
+    CHECK_FALSE(tracker.Update(stage.frame, stage.faces, false).at(0).after_break());
+  }
+  CHECK_FALSE(Step(tracker, 13, {{1, 100}}).at(0).after_break());
+}
+
+TEST_CASE("whole frames are searched when something new moves, at a cut, and now and then") {
+  const auto searched = [](int frames, const std::function<Frame(int)>& frame_at,
+                           const std::vector<cv::Rect2f>& known) {
+    SceneChangeDetector watch(0.2);
+    std::vector<int> indices;
+    for (int i = 0; i < frames; ++i) {
+      if (watch.Update(frame_at(i), known).search) indices.push_back(i);
+    }
+    return indices;
+  };
+  const auto moving = [](int i) { return Stage(i, {{1, 100 + i}}).frame; };
+  CHECK(searched(12, moving, {}) == std::vector{0, 5, 10});
+  CHECK(searched(12, moving, {{105, 60, 64, 64}}) == std::vector{0});
+  CHECK(searched(130, [](int i) { return Stage(i, {}).frame; }, {}) == std::vector{0, 125});
+  const auto cutting = [](int i) {
+    return Frame{{i, i / 25.0, std::nullopt},
+                 Picture(cv::Mat(90, 160, CV_8UC3, cv::Scalar::all(i < 7 ? 50 : 220)))};
+  };
+  CHECK(searched(12, cutting, {}) == std::vector{0, 7});
+}
+
+}  // namespace facetally

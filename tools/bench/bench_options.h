@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+namespace facetally {
+
+struct BenchOptions {
+  std::string video;  // Empty for the demo's scene.
+  std::string suite = "speed";
+  std::string people;  // A folder to enroll, in place of the gallery's people.
+  int rounds = 3;
+  int sources = 4;  // For the live suite.
+};
+
+}  // namespace facetally

@@ -26,7 +26,7 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow)
 add_link_options(LINKER:--as-needed)
 if(FACETALLY_SANITIZE)
   # GCC's warnings are not reliable under a sanitizer; the other builds have them.
-  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1 -w -D_GLIBCXX_ASSERTIONS")
+  set(CMAKE_CXX_FLAGS_RELEASE "-Og -g1 -w -D_GLIBCXX_ASSERTIONS")
   add_compile_options(-fsanitize=${FACETALLY_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${FACETALLY_SANITIZE})
 endif()

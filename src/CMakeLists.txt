@@ -10,7 +10,12 @@ facetally_library(elm
           matrix_store.cpp output_weights.cpp procrustes.cpp products.cpp subspace.cpp tuning.cpp
   PUBLIC Eigen3::Eigen TBB::tbb)
 # Eigen's SVD takes as long to compile as the rest of the folder, so another core does it.
-set_source_files_properties(elm/procrustes.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# It is all Eigen's code, in which looking for undefined behaviour would double that.
+set_source_files_properties(elm/procrustes.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+                            COMPILE_OPTIONS -fno-sanitize=undefined)
+if(FACETALLY_SANITIZE)
+  target_compile_options(facetally_elm PRIVATE -O1)  # Eigen is too slow unless it is inlined.
+endif()
 
 facetally_library(media
   SOURCES ffmpeg_log.cpp filter_chain.cpp

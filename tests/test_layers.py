@@ -28,7 +28,10 @@ ALLOWED["cli"] = {"core", "engine", "server"} | TOOLS
 HANDED_OUT = {
     "media/input/camera.h",
     "media/input/source_name.h",
-    *(f"sinks/{name}.h" for name in ("attendance", "json_lines", "line_writer", "narrator", "window")),
+    *(
+        f"sinks/{name}.h"
+        for name in ("attendance", "json_lines", "line_writer", "narrator", "window")
+    ),
 }
 
 
@@ -65,4 +68,6 @@ def test_only_the_store_knows_sqlite_and_only_the_shells_name_commands_and_flags
         layer, text = path.relative_to(ROOT).parts[1], path.read_text()
         assert layer == "store" or "sqlite" not in text, path
         strings = " ".join(re.findall(r'"(.*)"', text))
-        assert layer in ("cli", "server") or not re.search(r"`facetally|(?<![\w-])--[a-z]", strings), path
+        assert layer in ("cli", "server") or not re.search(
+            r"`facetally|(?<![\w-])--[a-z]", strings
+        ), path

@@ -42,7 +42,8 @@ void DropOldest() {
   std::ranges::sort(files, std::greater());
   std::uintmax_t total = 0;
   for (const auto& [used, file] : files) {
-    if ((total += fs::file_size(file)) > kMaxCacheBytes) fs::remove(file);
+    total += fs::file_size(file);
+    if (total > kMaxCacheBytes) fs::remove(file);
   }
 }
 

@@ -135,14 +135,13 @@ void BindReports(py::module_& module) {
       .value("calibration_lost", WarningKind::kCalibrationLost);
 
   static PyObject* const kError = py::exception<Error>(module, "Error").release().ptr();
-  py::register_local_exception_translator(
-      [](std::exception_ptr thrown) {  // NOLINT(performance-unnecessary-value-param)
-        try {
-          std::rethrow_exception(thrown);
-        } catch (const Error& error) {
-          PyErr_SetObject(kError, Report(error.kind(), error.what(), error.subjects()).ptr());
-        }
-      });
+  py::register_local_exception_translator([](std::exception_ptr thrown) {
+    try {
+      std::rethrow_exception(std::move(thrown));
+    } catch (const Error& error) {
+      PyErr_SetObject(kError, Report(error.kind(), error.what(), error.subjects()).ptr());
+    }
+  });
 
   const auto lines = std::make_shared<Outbox<std::pair<int, std::string>>>();
   module.def("keep_log", [lines](bool debug) {

@@ -21,7 +21,14 @@ def test_find_package_builds_the_example_which_names_a_person(user):
         pytest.skip("the sanitizers' builds have no shared library")
     prefix, example = user.home / "prefix", user.home / "example"
     run("cmake", "--install", BUILD, "--prefix", prefix)
-    run("cmake", "-S", prefix / "share/doc/facetally/examples", "-B", example, f"-DCMAKE_PREFIX_PATH={prefix}")
+    run(
+        "cmake",
+        "-S",
+        prefix / "share/doc/facetally/examples",
+        "-B",
+        example,
+        f"-DCMAKE_PREFIX_PATH={prefix}",
+    )
     run("cmake", "--build", example)
     assert run(example / "webcam", PRESENTER, env=user.env, cwd=user.home).endswith(" Presenter\n")
 
@@ -41,7 +48,9 @@ def test_a_missing_library_is_named_with_the_command_that_installs_it(tmp_path):
     assert "conda create -n facetally -c conda-forge" in said
 
 
-@pytest.mark.skipif("FACETALLY_WHEELS" not in os.environ, reason="needs a wheel; .ci/run builds one")
+@pytest.mark.skipif(
+    "FACETALLY_WHEELS" not in os.environ, reason="needs a wheel; .ci/run builds one"
+)
 def test_the_wheel_installs_the_package_and_the_command(newcomer):
     venv, here = newcomer.home / "venv", {"env": newcomer.env, "cwd": newcomer.home}
     run(sys.executable, "-m", "venv", venv)
@@ -52,3 +61,5 @@ def test_the_wheel_installs_the_package_and_the_command(newcomer):
     script = "import cv2, facetally, sys; print(facetally.Engine().identify(sys.argv[1], start=1.2)[0].name)"
     assert run(venv / "bin/python", "-c", script, PRESENTER, **here) == "Ada\n"
     assert list(venv.glob("lib/*/site-packages/facetally/py.typed"))
+    version = run(venv / "bin/facetally", "--version").split()[1]
+    assert list(venv.glob(f"lib/*/site-packages/facetally-{version}.dist-info"))

@@ -12,7 +12,19 @@ from concurrent.futures import ThreadPoolExecutor
 import cv2
 import numpy as np
 import pytest
-from harness import ACTOR, GROUP, MODELS, NO_FACE, PASSENGER, PATIENCE_S, PRESENTER, PROGRAM, ROOT, looped, still
+from harness import (
+    ACTOR,
+    GROUP,
+    MODELS,
+    NO_FACE,
+    PASSENGER,
+    PATIENCE_S,
+    PRESENTER,
+    PROGRAM,
+    ROOT,
+    looped,
+    still,
+)
 
 PACKAGE = PROGRAM.parent / "python"
 if not list(PACKAGE.glob("facetally/_native*.so")):
@@ -80,7 +92,8 @@ def test_an_array_in_any_memory_layout_gives_what_its_file_does(user, engine):
 
 def test_compare_is_the_distance_between_embeddings(user, engine):
     actor, again, other = (
-        still(clip, t, user.home / f"{t}.png") for clip, t in [(ACTOR, 12), (ACTOR, 15), (PRESENTER, 1)]
+        still(clip, t, user.home / f"{t}.png")
+        for clip, t in [(ACTOR, 12), (ACTOR, 15), (PRESENTER, 1)]
     )
     cosine = engine.identify(actor)[0].embedding @ engine.identify(again)[0].embedding
     assert engine.compare(actor, cv2.imread(str(again))) == pytest.approx(1 - cosine, abs=1e-4)
@@ -93,7 +106,10 @@ def test_run_gives_the_frames_of_the_command_and_their_pictures(user, engine, sc
     frames = list(engine.run(scene))
     for frame, line in zip(frames, user.json("run", scene, "--frames", "-"), strict=True):
         assert (frame.frame, round(frame.time, 3), frame.at) == (line["frame"], line["time"], None)
-        ours = [{"track": f.track, "box": list(f.box), "state": f.state, "name": f.name} for f in frame.faces]
+        ours = [
+            {"track": f.track, "box": list(f.box), "state": f.state, "name": f.name}
+            for f in frame.faces
+        ]
         assert ours == line["faces"]
     assert np.abs(frames[0].image.astype(int) - next(decoded(scene))).mean() < 3
     cv2.rectangle(frames[0].image, frames[0].faces[0].box, (0, 255, 0))
@@ -115,7 +131,11 @@ def test_the_tracker_names_your_own_frames_and_follows_the_gallery(engine, scene
     assert from_the_left(faces) == ["Actor", "unknown", "Presenter"]
     engine.enroll("Passenger", PASSENGER, start=2)
     engine.remove("Actor")
-    assert from_the_left(tracker.update(images[-1], time=1.2)) == ["unknown", "Passenger", "Presenter"]
+    assert from_the_left(tracker.update(images[-1], time=1.2)) == [
+        "unknown",
+        "Passenger",
+        "Presenter",
+    ]
 
 
 def test_people_are_renamed_merged_trained_exported_and_imported(user, engine):
@@ -159,7 +179,12 @@ def test_a_time_that_goes_back_and_a_closed_engine(engine, long_scene):
         tracker.update(BLANK, time=float("nan"))
     assert tracker.update(BLANK, time=2) == []
     engine.close()
-    for call in (lambda: tracker.update(BLANK, 3), frames.__next__, engine.tracker, lambda: engine.people):
+    for call in (
+        lambda: tracker.update(BLANK, 3),
+        frames.__next__,
+        engine.tracker,
+        lambda: engine.people,
+    ):
         with pytest.raises(facetally.ClosedError, match="engine is closed"):
             call()
 
@@ -194,7 +219,9 @@ def test_threads_share_an_engine_and_python_runs_meanwhile(engine, long_scene):
         assert isinstance(endless.exception(PATIENCE_S), facetally.ClosedError)
 
 
-@pytest.mark.parametrize("call", ["engine.enroll('New', source)", "engine.identify(source)", "list(engine.run(url))"])
+@pytest.mark.parametrize(
+    "call", ["engine.enroll('New', source)", "engine.identify(source)", "list(engine.run(url))"]
+)
 def test_ctrl_c_stops_a_call_and_changes_nothing(user, serve, call):
     release = threading.Event()
     url = serve(lambda request: release.wait(PATIENCE_S))

@@ -48,14 +48,20 @@ def test_the_gallery_names_its_people_and_keeps_its_rejection(owner):
 def test_the_sightings_are_all_there_and_can_be_named(owner):
     with serving(owner, "serve") as api:
         seen = api.get("/api/sightings")
-        assert [(s["id"], s["time"], s["name"], s["nearest"], s["group"], s["corrected"]) for s in seen] == [
+        assert [
+            (s["id"], s["time"], s["name"], s["nearest"], s["group"], s["corrected"]) for s in seen
+        ] == [
             (5, 7.6, "Circle", "Circle", None, False),
             (4, 5.7, None, "Circle", 2, False),
             (3, 3.8, None, "Lozenge", 3, True),
             (2, 1.9, None, "Lozenge", 2, False),
             (1, 0.0, "Circle", "Circle", None, False),
         ]
-        assert (seen[0]["distance"], seen[0]["runner_up"], seen[0]["votes"]) == (0.0503, "Lozenge", 3)
+        assert (seen[0]["distance"], seen[0]["runner_up"], seen[0]["votes"]) == (
+            0.0503,
+            "Lozenge",
+            3,
+        )
         crops = stored("sightings-v1.db", "SELECT jpeg FROM faces")
         assert all(api.get(f"/api/sightings/{s['id']}/face") in crops for s in seen)
         api.call("POST", "/api/sightings/2/name", {"name": "Oval"}, status=201)

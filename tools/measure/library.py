@@ -12,9 +12,8 @@ import time
 from pathlib import Path
 
 import cv2
-import numpy as np
-
 import facetally
+import numpy as np
 
 ROUNDS = 5
 
@@ -27,7 +26,10 @@ def main(data: Path) -> None:
     while (read := capture.read())[0]:
         images.append(np.asarray(read[1], np.uint8))
 
-    with tempfile.TemporaryDirectory() as scratch, facetally.Engine(Path(scratch, "g.db")) as engine:
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        facetally.Engine(Path(scratch, "g.db")) as engine,
+    ):
         for name in ("bbaf2n", "brbk7n", "lbax4n"):
             engine.enroll(name, data / f"video/grid/{name}.mpg", end=1.4)
         piped, stepped = [], []

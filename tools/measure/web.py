@@ -45,8 +45,9 @@ def viewers(data: Path, gallery: Path) -> None:
     scene = data / "video/scenes/four_720p.mp4"
     command = [PROGRAM, "run", scene, "--paced", "--listen", "0", "--gallery", gallery]
     with subprocess.Popen(
-        command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+        [*map(str, command)], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
     ) as server:
+        assert server.stderr
         said = next(filter(None, (re.search(r":(\d+)/ in a", line) for line in server.stderr)))
         port = int(said[1])
         with ThreadPoolExecutor(VIEWERS + STALLED) as pool:
@@ -56,7 +57,7 @@ def viewers(data: Path, gallery: Path) -> None:
         metrics = urllib.request.urlopen(f"http://127.0.0.1:{port}/metrics").read().decode()
         server.terminate()
     done, dropped = (
-        int(re.search(rf"^facetally_{name}_total.* (\d+)$", metrics, re.M)[1])
+        int(re.findall(rf"^facetally_{name}_total.* (\d+)$", metrics, re.M)[0])
         for name in ("frames", "frames_dropped")
     )
     print(

@@ -21,7 +21,7 @@ def dequantise(node: onnx.NodeProto, constants: dict[str, np.ndarray]) -> np.nda
     attributes = {attribute.name: attribute.i for attribute in node.attribute}
     axis = attributes["axis"]
     block_of = np.arange(values.shape[axis]) // attributes["block_size"]
-    return (values - zeros.take(block_of, axis)) * scales.take(block_of, axis)
+    return np.asarray((values - zeros.take(block_of, axis)) * scales.take(block_of, axis))
 
 
 def fold(model: onnx.ModelProto) -> None:

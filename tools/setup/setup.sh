@@ -13,9 +13,10 @@ listed_packages() { grep -v '^#' "$root/third_party/$1.txt" | tr -d '\r'; }
 
 # Runs a noisy step, and shows its output only if it fails.
 quietly() {
-  "$@" >"$root/build/setup.log" 2>&1 </dev/null && return
-  tail -n 30 "$root/build/setup.log" >&2
-  die "'$1' failed; the whole log is in build/setup.log"
+  local log=build/setup-$toolchain.log
+  "$@" >"$root/$log" 2>&1 </dev/null && return
+  tail -n 30 "$root/$log" >&2
+  die "'$1' failed; the whole log is in $log"
 }
 
 apt_install() {
@@ -60,6 +61,12 @@ build_tests() {
   local libraries=(facetally_python facetally_shared)
   [[ $toolchain == *san ]] && libraries=()
   build_target facetally unit_tests "${libraries[@]}"
+}
+
+# clang-tidy 22 skips system headers, which makes it several times faster than Debian's.
+install_linters() {
+  apt_install clang-format shellcheck
+  conda_install "$root/build/lint-env" 'clang-tools=22.*' clang-22 'ruff=0.16.*' 'mypy=1.*' numpy
 }
 
 conda=$(type -P micromamba mamba conda | head -n 1 || true)

@@ -1,6 +1,7 @@
 """Checks what callers pass, and turns it into what the native module takes."""
 
 import os
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,5 +45,11 @@ def as_source(source: Source) -> bytes:
     return b"./" + encoded if ambiguous else encoded
 
 
-def as_input(value: Input) -> bytes | Pixels:
+def as_input(value: object) -> bytes | Pixels:
     return as_source(value) if isinstance(value, str | int | os.PathLike) else as_pixels(value)
+
+
+def as_inputs(values: Iterable[object]) -> list[bytes | Pixels]:
+    """A list or a tuple among them stands for its items."""
+    groups = (value if isinstance(value, list | tuple) else [value] for value in values)
+    return [as_input(value) for group in groups for value in group]

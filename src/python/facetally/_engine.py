@@ -9,7 +9,17 @@ from collections.abc import Callable, Generator, Sequence
 from typing import Literal, TypeVar
 
 from . import _log, _native
-from ._arguments import Input, Path, Pixels, Source, as_input, as_path, as_pixels, as_source
+from ._arguments import (
+    Input,
+    Path,
+    Pixels,
+    Source,
+    as_input,
+    as_inputs,
+    as_path,
+    as_pixels,
+    as_source,
+)
 from ._errors import as_error, as_warning
 from ._results import Enrollment, Face, Frame, Person, as_faces
 
@@ -43,7 +53,7 @@ class Engine:
         self._streams: weakref.WeakSet[_native.FrameStream] = weakref.WeakSet()
         paths = (as_path(gallery), as_path(models), as_path(config))
         with _translated():
-            self._native = _native.Engine(*paths, threads, threshold)
+            self._native: _native.Engine = _native.Engine(*paths, threads, threshold)
         _open_engines.add(self)
         self._call(lambda: None)
 
@@ -61,13 +71,12 @@ class Engine:
         takes the one who dominates, or number `face`, counted from 1 and from the left. It raises
         if nothing can be used, and warns of each source that gives nothing.
         """
-        groups = [source if isinstance(source, list | tuple) else [source] for source in sources]
-        inputs = [as_input(source) for group in groups for source in group]
+        inputs = as_inputs(sources)
         person, added = self._call(lambda: self._native.enroll(name, inputs, start, end, face))
-        return Enrollment(*person, added)
+        return Enrollment(*person, added=added)
 
     def identify(self, source: Input, *, start: float = 0, end: float = math.inf) -> list[Face]:
-        """The faces of a photo or an array, the largest first, or a clip's tracks, the longest first."""
+        """A photo's or an array's faces, largest first, or a clip's tracks, longest first."""
         return as_faces(self._call(lambda: self._native.identify(as_input(source), start, end)))
 
     def compare(self, first: Input, second: Input) -> float:

@@ -50,7 +50,10 @@ _ERRORS: dict[str, tuple[type[Error], str]] = {
     "bad_input": (InputError, ""),
     "missing_file": (MissingFileError, ""),
     "cannot_write": (StorageError, ""),
-    "no_camera": (UnavailableError, "the command `facetally cameras` lists those that are connected"),
+    "no_camera": (
+        UnavailableError,
+        "the command `facetally cameras` lists those that are connected",
+    ),
     "outage": (UnavailableError, ""),
     "live_source": (InputError, "use Engine.run"),
     "photo_source": (InputError, "use Engine.identify"),

@@ -40,7 +40,13 @@ class Tracker:
 
 class Engine:
     def __init__(
-        self, gallery: bytes, models: bytes, config: bytes, threads: int | None, threshold: float | None, /
+        self,
+        gallery: bytes,
+        models: bytes,
+        config: bytes,
+        threads: int | None,
+        threshold: float | None,
+        /,
     ) -> None: ...
     def enroll(
         self, name: str, sources: list[_Input], start: float, end: float, face: int | None, /
@@ -54,7 +60,13 @@ class Engine:
     def merge(self, name: str, into: str, /) -> _Person: ...
     def remove(self, name: str, source: bytes | None, /) -> None: ...
     def train(
-        self, method: str | None, tune: bool, reset: bool, strangers: bytes, false_accept: float | None, /
+        self,
+        method: str | None,
+        tune: bool,
+        reset: bool,
+        strangers: bytes,
+        false_accept: float | None,
+        /,
     ) -> float: ...
     def export_gallery(self, file: bytes, /) -> None: ...
     def import_gallery(self, file: bytes, /) -> int: ...

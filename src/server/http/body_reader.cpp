@@ -109,7 +109,10 @@ void BodyReader::ReadParts(std::istream& body) {
     const std::string name = names.get("name", "");
     if (name == "file") {
       SaveUpload(reader.stream(), names.get("filename", ""));
-    } else if (std::ssize(request_.form[name] = ReadText(reader.stream())) > kMaxTextBytes) {
+      continue;
+    }
+    request_.form[name] = ReadText(reader.stream());
+    if (std::ssize(request_.form[name]) > kMaxTextBytes) {
       throw Refusal(413, "a field has at most {} bytes; send a file in the field \"file\"",
                     kMaxTextBytes);
     }

@@ -9,7 +9,7 @@
 namespace facetally {
 namespace {
 
-// Enrolling a face under a name tracks back an earlier "not this person".
+// Enrolling a face under a name takes back an earlier "not this person".
 void UndoRejections(Gallery& gallery, PersonId person, const EnrollmentPlan& plan,
                     double threshold) {
   for (const Rejection& rejection : gallery.Rejections()) {

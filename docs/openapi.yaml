@@ -5,7 +5,7 @@ info:
   description: >
     Later releases may add routes and fields, and will not change these. Any route can also answer
     401 (no token, or a wrong one), 403 (another site's page, or a foreign Host), 500 (the gallery
-    cannot be used) and 503 (another process is changing it). Every error is an Error object.
+    cannot be used) and 503 (it is being changed, or the server is full). Every error is an Error object.
 security: [{}, { bearer: [] }, { basic: [] }, { query: [] }]
 
 paths:
@@ -19,7 +19,7 @@ paths:
         default: { $ref: "#/components/responses/Error" }
     post:
       summary: Enroll from clips or photos
-      description: 400 for a bad name or no file, 413 past the limit, 415 for no form, 422 for no usable face, 503 while four other uploads run.
+      description: 400 for a bad name or no file, 413 past the limit, 415 for no form, 422 for no usable face or for several people, who are then in the error's `faces`.
       requestBody:
         required: true
         content:
@@ -135,10 +135,10 @@ paths:
     get: { summary: The track's best face, responses: *jpeg }
   /api/sources/{index}/tracks/{track}/name:
     parameters: *track
-    post: { summary: Enroll the track; 409 if it has no clear face yet, requestBody: *name, responses: *enrolled }
+    post: { summary: Enroll the track; 409 if it has no clear face yet, description: &corrects "The reply's header Facetally-Undo holds an id for /api/undo. With `ask`, a correction that would cost a person their own name is not made, and is answered with 428.", requestBody: *name, responses: *enrolled }
   /api/sources/{index}/tracks/{track}/reject:
     parameters: *track
-    post: { summary: Not this person; 409 if it has no name, responses: *done }
+    post: { summary: Not this person; 409 if it has no name, description: *corrects, requestBody: { $ref: "#/components/requestBodies/Ask" }, responses: *done }
 
   /api/sightings:
     get:
@@ -171,10 +171,14 @@ paths:
     get: { summary: Its best face, responses: *jpeg }
   /api/sightings/{id}/name:
     parameters: [*id]
-    post: { summary: Enroll it with the rest of its group, requestBody: *name, responses: *enrolled }
+    post: { summary: Enroll it with the rest of its group, description: *corrects, requestBody: *name, responses: *enrolled }
   /api/sightings/{id}/reject:
     parameters: [*id]
-    post: { summary: Not this person; 409 if it has no name, responses: *done }
+    post: { summary: Not this person; 409 if it has no name, description: *corrects, requestBody: { $ref: "#/components/requestBodies/Ask" }, responses: *done }
+
+  /api/undo/{id}:
+    parameters: [*id]
+    post: { summary: Undo a naming or a rejection; 404 once it is too old, responses: *done }
 
   /api/status:
     get:
@@ -213,7 +217,9 @@ components:
   requestBodies:
     Name:
       required: true
-      content: { application/json: { schema: { type: object, required: [name], properties: { name: { type: string } } } } }
+      content: { application/json: { schema: { type: object, required: [name], properties: { name: { type: string }, ask: { type: boolean } } } } }
+    Ask:
+      content: { application/json: { schema: { type: object, properties: { ask: { type: boolean } } } } }
   responses:
     Error:
       description: What went wrong, and what to do
@@ -230,7 +236,11 @@ components:
     Error:
       type: object
       required: [error]
-      properties: { error: { type: string } }
+      properties:
+        error: { type: string }
+        faces:
+          type: array
+          items: { type: object, properties: { face: { type: integer }, picture: { type: string, description: A data URL } } }
     Person:
       type: object
       required: [id, name, samples]

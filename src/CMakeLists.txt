@@ -1,6 +1,6 @@
 facetally_library(core
-  SOURCES feature.cpp log.cpp name.cpp picture.cpp sha256.cpp text.cpp tone_map.cpp url.cpp
-          user_dirs.cpp yaml_fields.cpp
+  SOURCES feature.cpp log.cpp name.cpp output_file.cpp picture.cpp sha256.cpp text.cpp tone_map.cpp
+          url.cpp user_dirs.cpp yaml_fields.cpp
   PUBLIC fmt::fmt opencv_core Threads::Threads
   PRIVATE opencv_imgproc OpenSSL::Crypto PkgConfig::glib PkgConfig::utf8proc PkgConfig::yaml
           spdlog::spdlog)
@@ -19,20 +19,22 @@ endif()
 
 facetally_library(media
   SOURCES ffmpeg_log.cpp filter_chain.cpp
-          input/camera.cpp input/demuxer.cpp input/live_source.cpp input/media_folder.cpp
+          input/camera.cpp input/camera_devices.cpp input/demuxer.cpp input/heif.cpp
+          input/jpeg_stream.cpp input/live_source.cpp input/main_stream.cpp input/media_folder.cpp
           input/photo.cpp input/read_ahead.cpp input/reconnecting_source.cpp input/source.cpp
-          input/source_name.cpp input/upright_filter.cpp input/video_reader.cpp
+          input/source_name.cpp input/stream_errors.cpp input/tiff.cpp input/upright_filter.cpp
+          input/video_reader.cpp
           output/sound_track.cpp output/video_writer.cpp
   PUBLIC facetally_core opencv_imgcodecs PkgConfig::ffmpeg
-  PRIVATE opencv_imgproc opencv_videoio PkgConfig::heif)
+  PRIVATE opencv_imgproc opencv_videoio PkgConfig::heif TIFF::TIFF)
 
 facetally_library(inference
-  SOURCES download.cpp manifest.cpp network.cpp opencv_back_end.cpp pack.cpp
+  SOURCES download.cpp http_get.cpp hub.cpp manifest.cpp network.cpp opencv_back_end.cpp pack.cpp
   EMBED models/classic.yaml models/yunet-sface.yaml
   PUBLIC facetally_core
   PRIVATE opencv_dnn CURL::libcurl PkgConfig::glib)
 target_compile_definitions(facetally_inference PRIVATE
-  FACETALLY_FACE_CASCADE="${FACETALLY_FACE_CASCADE}")
+  FACETALLY_FACE_CASCADE="${FACETALLY_FACE_CASCADE}" FACETALLY_VERSION="${PROJECT_VERSION}")
 if(FACETALLY_OPENVINO)
   target_sources(facetally_inference PRIVATE inference/compiled_cache.cpp
                  inference/openvino_back_end.cpp)
@@ -77,7 +79,7 @@ facetally_library(enroll
   PUBLIC facetally_pipeline facetally_train)
 
 facetally_library(sinks
-  SOURCES attendance.cpp json_lines.cpp line_writer.cpp narrator.cpp overlay.cpp picture_feed.cpp
+  SOURCES attendance.cpp json_lines.cpp label_layout.cpp narrator.cpp overlay.cpp picture_feed.cpp
           picture_sink.cpp recent_tracks.cpp text_mask.cpp window.cpp
   PUBLIC facetally_pipeline
   PRIVATE nlohmann_json::nlohmann_json opencv_highgui opencv_imgproc PkgConfig::pango
@@ -88,8 +90,8 @@ set_source_files_properties(sinks/window.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSI
 facetally_library(engine
   SOURCES config.cpp corrections.cpp enroll.cpp gallery_export.cpp gallery_import.cpp
           gallery_watch.cpp identify.cpp live_view.cpp outputs.cpp packs.cpp people.cpp
-          people_edits.cpp sighting_edits.cpp sighting_log.cpp sightings.cpp train.cpp watch.cpp
-          workspace.cpp
+          people_edits.cpp sighting_edits.cpp sighting_log.cpp sightings.cpp train.cpp undo.cpp
+          watch.cpp workspace.cpp
   PUBLIC facetally_enroll facetally_sinks
   PRIVATE PkgConfig::glib)
 
@@ -100,8 +102,8 @@ facetally_library(engine/library
 facetally_library(server
   SOURCES http/access.cpp http/body_reader.cpp http/connections.cpp http/exchange.cpp
           http/message.cpp http/server.cpp
-          page/files.cpp routes/advice.cpp routes/json.cpp routes/live.cpp routes/people.cpp
-          routes/sightings.cpp routes/status.cpp routes/uploads.cpp web_server.cpp
+          page/files.cpp routes/advice.cpp routes/corrections.cpp routes/json.cpp routes/live.cpp
+          routes/people.cpp routes/sightings.cpp routes/status.cpp routes/uploads.cpp web_server.cpp
   EMBED docs/openapi.yaml src/server/page/app.js src/server/page/enroll.js src/server/page/icon.svg
         src/server/page/index.html src/server/page/live.js src/server/page/people.js
         src/server/page/sightings.js src/server/page/style.css src/server/page/ui.js
@@ -111,7 +113,7 @@ facetally_library(server
 facetally_library(cli
   SOURCES advice.cpp bench.cpp cameras.cpp command_line.cpp console.cpp context.cpp demo.cpp
           enroll.cpp eval.cpp gallery.cpp identify.cpp interrupt.cpp models.cpp people.cpp run.cpp
-          serve.cpp source_report.cpp train.cpp
+serve.cpp source_report.cpp suggestion.cpp train.cpp
   PUBLIC facetally_bench facetally_demo facetally_eval facetally_server
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 # The parser runs once, and optimising it would take longer than compiling any other file.

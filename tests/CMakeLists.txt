@@ -41,3 +41,8 @@ target_precompile_headers(unit_tests PRIVATE <filesystem> <functional> <map> <ra
   <Eigen/Core> <fmt/format.h> <opencv2/core.hpp> <opencv2/imgproc.hpp>)
 target_link_libraries(unit_tests PRIVATE doctest::doctest facetally_cli facetally_engine_library
                       opencv_imgproc PkgConfig::yaml)
+
+add_library(fake_v4l2 MODULE EXCLUDE_FROM_ALL support/fake_v4l2.cpp)
+set_target_properties(fake_v4l2 PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_compile_options(fake_v4l2 PRIVATE -U_FORTIFY_SOURCE)  # That would define `open` too.
+target_link_libraries(fake_v4l2 PRIVATE ${CMAKE_DL_LIBS})

@@ -26,7 +26,7 @@ ALLOWED["cli"] = {"core", "engine", "server"} | TOOLS
 
 # Besides the engine, the shells may use what formats or shows its results.
 HANDED_OUT = {
-    "media/input/camera.h",
+    "media/input/camera_devices.h",
     "media/input/source_name.h",
     *(
         f"sinks/{name}.h"

@@ -77,7 +77,9 @@ class FACETALLY_API Engine {
   // Refits the gallery with this engine's pack, and returns the threshold.
   double Train(const TrainOptions& options = {}, const std::stop_token& stop = {});
 
+  // Rejected faces are of passers-by, and are left out unless they are asked for.
   void Export(const std::string& file) const;
+  void Export(const std::string& file, bool with_rejections) const;
   // Returns the number of samples that were new.
   std::int64_t Import(const std::string& file);
 

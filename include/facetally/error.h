@@ -38,7 +38,8 @@ enum class ErrorKind : std::uint8_t {
   kEmptyGallery,
   kNotAGallery,
   kDamagedGallery,
-  kStorage,  // The gallery or the sightings cannot be read or written.
+  kStorage,  // The gallery or the sightings cannot be read or written. Subject: the database's
+             // words.
   kBusy,     // Another process has been writing to them for long.
   kUnknownPack,
   kOtherPack,          // The gallery was made with another pack. Subject: the one that was given.
@@ -49,7 +50,9 @@ enum class ErrorKind : std::uint8_t {
   kCannotListen,
   kInterrupted,
   kClosed,
-  kInternal,  // Something that facetally did not expect; the cause is another library's words.
+  kInternal,      // Something that facetally did not expect; the cause is another library's words.
+  kFolderSource,  // A folder was given where video is needed.
+  kNeedsConsent,  // The change would do harm, and the caller wanted to be asked first.
 };
 
 class FACETALLY_API Error : public std::runtime_error {
@@ -70,12 +73,13 @@ class FACETALLY_API Error : public std::runtime_error {
 
 enum class WarningKind : std::uint8_t {
   kOther,
-  kClassicPack,      // The gallery uses the weak pack that needs no download.
-  kDamagedInput,     // A clip was read only in part.
-  kSkippedInput,     // One of several sources gave nothing.
-  kUnlikeEarlier,    // New samples do not look like the person's others. Subject: the person.
-  kKnownFace,        // They look like somebody else's. Subjects: the person, and that other.
-  kCalibrationLost,  // Training changed what the calibrated threshold was measured for.
+  kClassicPack,        // The gallery uses the weak pack that needs no download.
+  kDamagedInput,       // A clip or a photo was read only in part.
+  kSkippedInput,       // One of several sources gave nothing.
+  kUnlikeEarlier,      // New samples do not look like the person's others. Subject: the person.
+  kKnownFace,          // They look like somebody else's. Subjects: the person, and that other.
+  kCalibrationLost,    // Training changed what the calibrated threshold was measured for.
+  kRejectionsLeftOut,  // Of an export.
 };
 
 // Something that did not stop the work, but that its user should hear of.

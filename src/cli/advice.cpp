@@ -16,6 +16,8 @@ const char* AdviceFor(ErrorKind kind) {
       return "use `facetally run`";
     case kPhotoSource:
       return "use `facetally identify` for those";
+    case kFolderSource:
+      return "`facetally identify` takes whole folders, and photos";
     case kSeveralFaces:
       return "choose with --face N, or give a part or a picture with only that person";
     case kNoSuchPerson:
@@ -59,6 +61,8 @@ const char* AdviceFor(WarningKind kind) {
              "--source FILE`";
     case kKnownFace:
       return R"(if they are one person, run `facetally people merge "{0}" "{1}"`)";
+    case kRejectionsLeftOut:
+      return "add --rejections to keep them";
     case kCalibrationLost:
       return "use --strangers again";
     default:

@@ -1,5 +1,5 @@
 #include "cli/context.h"
-#include "media/input/camera.h"
+#include "media/input/camera_devices.h"
 
 namespace facetally::cli {
 
@@ -9,6 +9,7 @@ int Cameras(const CommonArgs& common) {
   if (cameras.empty()) Tell("No camera found. Plug one in, or give `run` a file or a stream URL.");
   for (const CameraInfo& camera : cameras) {
     Print(fmt::format("{}  {}  {}", camera.index, camera.device, camera.name));
+    if (!camera.obstacle.empty()) Tell(fmt::format("{} {}", camera.device, camera.obstacle));
   }
   return 0;
 }

@@ -6,6 +6,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/flags.h"
+#include "cli/suggestion.h"
 #include "core/error.h"
 #include "core/url.h"
 #include "engine/config.h"
@@ -53,6 +54,9 @@ class CommandLine {
                 [this] { return ShowModels(common_); });
     Command(models, "fetch", "Download a pack's files now",
             [this] { return FetchModels(common_); });
+    Command(app_, "help", "Explain a command", [this] {
+      return Help();
+    }).add_option("COMMAND", topic_, "Such as run, or people remove");
   }
 
   int Dispatch(int argc, char** argv) {
@@ -62,8 +66,10 @@ class CommandLine {
       return app_.exit(request);
     } catch (const CLI::ParseError& error) {
       const CLI::App* command = Chosen();
+      const std::vector<std::string> extras = command->remaining();
       throw InvalidArgument(
-          "{}; see `facetally {}--help`", WithoutSecrets(error.what(), {argv, argv + argc}),
+          "{}{}; see `facetally {}--help`", WithoutSecrets(error.what(), {argv, argv + argc}),
+          extras.empty() ? "" : DidYouMean(*command, extras.front()),
           command == &app_ ? "" : app_.get_subcommands().front()->get_name() + " ");
     }
     ShowLog(common_.verbose);
@@ -73,6 +79,32 @@ class CommandLine {
   }
 
  private:
+  static std::string DidYouMean(const CLI::App& command, const std::string& word) {
+    std::vector<std::string> choices;
+    for (const CLI::App* child : command.get_subcommands({})) choices.push_back(child->get_name());
+    for (const CLI::Option* option : command.get_options()) {
+      for (const std::string& name : option->get_lnames()) choices.push_back("--" + name);
+    }
+    const std::optional<std::string> meant = Suggestion(word, choices);
+    return meant ? fmt::format(" (did you mean {}?)", *meant) : "";
+  }
+
+  int Help() {
+    app_.clear();  // Or it would explain `help` itself.
+    const CLI::App* command = &app_;
+    std::string path;
+    for (const std::string& word : topic_) {
+      const auto found = command->get_subcommands(
+          [&](const CLI::App* child) { return child->get_name() == word; });
+      if (found.empty())
+        throw InvalidArgument("there is no command '{}'{}", word, DidYouMean(*command, word));
+      path += (path.empty() ? "" : " ") + command->get_name();
+      command = found.front();
+    }
+    std::cout << command->help(path);
+    return 0;
+  }
+
   const CLI::App* Chosen() const {
     const CLI::App* command = &app_;
     while (!command->get_subcommands().empty()) command = command->get_subcommands().front();
@@ -137,8 +169,8 @@ class CommandLine {
                 [this] { return Enroll(common_, enroll_); });
     auto* name = enroll.add_option("NAME", enroll_.name, "What to call them");
     enroll.add_option("SOURCE", enroll_.sources, "A clip, photo, folder, camera index or URL");
-    auto* from =
-        enroll.add_option("--from", enroll_.from, "Everyone in DIR/<person>/<clips and photos>");
+    auto* from = enroll.add_option("--from", enroll_.from,
+                                   "Everyone in DIR/<person>/, or in DIR/<person>.jpg");
     from->type_name("DIR")->excludes(name);
     AddSpan(enroll);
     enroll
@@ -162,6 +194,10 @@ class CommandLine {
     run.add_option("--frames", run_.frames, "JSON Lines: every frame's faces")->type_name("OUT");
     run.add_flag("--paced", run_.paced,
                  "Treat files as cameras: at their own speed, dropping frames");
+    run.add_option("--poll", common_.poll_s,
+                   "Ask a URL that gives one picture again, every S seconds")
+        ->type_name("S")
+        ->check(Between(0.01, 3600));
     run.add_option("--listen", run_.listen, "Serve the web page and the API")
         ->type_name("[HOST:]PORT");
     run.add_option("--blur", common_.blur,
@@ -212,10 +248,10 @@ class CommandLine {
   void AddGallery() {
     CLI::App& gallery = Command(app_, "gallery", "Back the gallery up, or move it", nullptr);
     gallery.require_subcommand(1);
-    Command(gallery, "export", "Write a copy of the gallery",
-            [this] { return ExportGallery(common_, file_); })
-        .add_option("FILE", file_, "The file to write, or - for standard output")
-        ->required();
+    CLI::App& copy = Command(gallery, "export", "Write a copy of the gallery",
+                             [this] { return ExportGallery(common_, file_, with_rejections_); });
+    copy.add_option("FILE", file_, "The file to write, or - for standard output")->required();
+    copy.add_flag("--rejections", with_rejections_, "Include the faces marked \"not this person\"");
     Command(gallery, "import", "Add the people of an exported file",
             [this] { return ImportGallery(common_, file_); })
         .add_option("FILE", file_, "The file to read, or - for standard input")
@@ -252,6 +288,8 @@ class CommandLine {
   RunArgs run_;
   std::vector<std::string> files_;
   std::string file_;
+  bool with_rejections_ = false;
+  std::vector<std::string> topic_;
   std::string listen_ = "8080";
   PeopleArgs people_;
   TrainArgs train_;

@@ -18,6 +18,7 @@ struct CommonArgs {
   // Only some commands take these, and the engine's threshold.
   bool exhaustive = false;
   std::string blur;
+  std::optional<double> poll_s;
   std::optional<double> start_s;
   std::optional<double> end_s;
 };
@@ -63,7 +64,7 @@ int RenamePerson(const CommonArgs& common, const PeopleArgs& args);
 int MergePeople(const CommonArgs& common, const PeopleArgs& args);
 int RemovePerson(const CommonArgs& common, const PeopleArgs& args);
 
-int ExportGallery(const CommonArgs& common, const std::string& file);
+int ExportGallery(const CommonArgs& common, const std::string& file, bool with_rejections);
 int ImportGallery(const CommonArgs& common, const std::string& file);
 
 struct TrainArgs {

@@ -43,9 +43,12 @@ std::string BarText(double done, double total, double elapsed_s) {
 void Print(const std::string& line) { PrintJson(Printable(line)); }
 
 void PrintJson(const std::string& line) {
+  static LineWriter results("-", Stop().get_token());
+  static const bool kOnTerminal = isatty(STDOUT_FILENO) != 0;
+  if (!kOnTerminal) return results.Write(line);  // A pipe that is not read must not hold the lock.
   const std::scoped_lock lock(console_mutex);
   EraseBar();
-  LineWriter("-").Write(line);
+  results.Write(line);
 }
 
 void Tell(const std::string& line) {

@@ -7,6 +7,7 @@ namespace facetally::cli {
 Config ConfigFrom(const CommonArgs& args) {
   Config config = ResolveConfig(args.engine);
   config.pipeline.exhaustive = args.exhaustive;
+  config.source.poll_s = args.poll_s.value_or(config.source.poll_s);
   const std::map<std::string, Blur> blurs{
       {"", Blur::kNone}, {"unknown", Blur::kUnknown}, {"known", Blur::kKnown}, {"all", Blur::kAll}};
   config.pipeline.blur = blurs.at(args.blur);

@@ -5,6 +5,7 @@
 #include "cli/advice.h"
 #include "cli/context.h"
 #include "core/text.h"
+#include "media/input/source_name.h"
 
 namespace facetally::cli {
 namespace {
@@ -49,6 +50,23 @@ bool PrintPlan(const EnrollmentPlan& plan) {
   return all_well;
 }
 
+// A name typed without quotes spills into the sources, and would be enrolled as its first word.
+void RequireWholeName(const std::string& name, const std::vector<std::string>& sources) {
+  const auto is_word = [](const std::string& source) {
+    std::error_code ignored;
+    const std::size_t dot = source.find('.');
+    return KindOf(source) == SourceKind::kFile && !std::filesystem::exists(source, ignored) &&
+           source.find('/') == std::string::npos &&
+           (dot == std::string::npos || source.ends_with('.'));
+  };
+  const auto rest = std::ranges::find_if_not(sources, is_word);
+  if (rest == sources.begin() || rest == sources.end()) return;
+  throw MakeError(ErrorKind::kMissingFile,
+                  "there is no file {}; if it is a part of the name, put that in quotes, as in "
+                  "`facetally enroll \"{} {}\" ...`",
+                  sources.front(), name, fmt::join(sources.begin(), rest, " "));
+}
+
 }  // namespace
 
 bool PrintReport(const EnrollReport& report) {
@@ -65,6 +83,7 @@ int Enroll(const CommonArgs& common, const EnrollArgs& args) {
     throw InvalidArgument(
         "give a name and a source, as in `facetally enroll Ada ada.mp4`, or --from DIR");
   }
+  if (args.name) RequireWholeName(*args.name, args.sources);
   const ClipOptions clips = ClipsFrom(common);
   Context context(common, Workload::kBatch);
   if (args.name) {

@@ -7,12 +7,12 @@
 
 namespace facetally::cli {
 
-int ExportGallery(const CommonArgs& common, const std::string& file) {
+int ExportGallery(const CommonArgs& common, const std::string& file, bool with_rejections) {
   const Context context(common);
   const std::string name = file == "-" ? "standard output" : file;
-  const ExportSummary exported = file == "-"
-                                     ? facetally::ExportGallery(context.workspace, std::cout, name)
-                                     : facetally::ExportGallery(context.workspace, file);
+  const ExportSummary exported =
+      file == "-" ? facetally::ExportGallery(context.workspace, std::cout, name, with_rejections)
+                  : facetally::ExportGallery(context.workspace, file, with_rejections);
   Tell(fmt::format("Exported {} to {}", Count(exported.people, "person", "people"), name));
   if (exported.warning) Warn(*exported.warning);
   return 0;

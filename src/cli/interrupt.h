@@ -9,6 +9,7 @@ namespace facetally::cli {
 std::stop_source& Stop();
 
 // While it lives, the first signal requests Stop(), and the same signal again ends the process.
+// So does a stop that takes too long, as on a dead disk or behind another process's lock.
 class InterruptWatch {
  public:
   InterruptWatch();

@@ -17,11 +17,13 @@ std::string SpanText(const Origin& origin) {
 }  // namespace
 
 int ListPeople(const CommonArgs& common, const PeopleArgs& args) {
-  const std::vector<Person> people = facetally::ListPeople(Context(common).workspace);
+  const Context context(common);
+  const std::vector<Person> people = facetally::ListPeople(context.workspace);
   if (args.json) {
     PrintJson(PeopleJson(people));
   } else if (people.empty()) {
-    Tell("The gallery is empty. Enroll someone with `facetally enroll NAME CLIP`.");
+    Tell("T" + context.workspace.NobodyIsEnrolled().substr(1) +
+         ". Enroll someone with `facetally enroll NAME CLIP`.");
   } else {
     Print("   ID  SAMPLES  NAME");
     for (const Person& person : people) {

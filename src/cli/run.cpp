@@ -35,6 +35,9 @@ bool RunSources(Context& context, const RunArgs& args, bool narrate) {
   Watch watch(context.workspace, request, context.monitor.stop);
   // The page is a way to enroll the first person, and hiding faces needs nobody.
   if (!address && config.pipeline.blur == Blur::kNone) context.workspace.RequirePeople();
+  const Blur blur = config.pipeline.blur;
+  if ((blur == Blur::kKnown || blur == Blur::kUnknown) && context.workspace.CountPeople() == 0)
+    Warn({WarningKind::kOther, context.workspace.NobodyIsEnrolled() + ", so every face is hidden"});
   const std::vector<std::string> names = watch.names();
   std::optional<Serving> serving;
   if (address) serving.emplace(context, *address, names);
@@ -44,10 +47,10 @@ bool RunSources(Context& context, const RunArgs& args, bool narrate) {
   std::deque<SourceReport> reports;
   for (std::size_t i = 0; i < names.size(); ++i) {
     const Narrator narrator(names.size() > 1 ? names[i] + "  " : "", Print);
-    watch.Observe(
-        i, reports.emplace_back(names[i], narrate ? std::optional(narrator) : std::nullopt, [&] {
-          if (with_bar) ShowProgress(context.bar, reports);
-        }));
+    watch.Observe(i, reports.emplace_back(names[i], watch.length_s(i),
+                                          narrate ? std::optional(narrator) : std::nullopt, [&] {
+                                            if (with_bar) ShowProgress(context.bar, reports);
+                                          }));
     if (serving) watch.Observe(i, serving->view(i));
   }
   return watch.Run(context.monitor, [&] {

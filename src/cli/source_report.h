@@ -16,11 +16,12 @@ namespace facetally::cli {
 class SourceReport : public SourceObserver {
  public:
   // `on_progress` is called after every frame.
-  SourceReport(std::string name, std::optional<Narrator> narrator,
+  SourceReport(std::string name, double length_s, std::optional<Narrator> narrator,
                std::function<void()> on_progress)
       : name_(std::move(name)),
         narrator_(std::move(narrator)),
-        on_progress_(std::move(on_progress)) {}
+        on_progress_(std::move(on_progress)),
+        length_s_(length_s) {}
 
   void OnOpened(const Source& source) override { length_s_ = source.info().duration_s; }
   void OnEvent(const Event& event) override;
@@ -38,7 +39,7 @@ class SourceReport : public SourceObserver {
   const std::function<void()> on_progress_;
   Attendance attendance_;
   std::atomic<double> done_s_ = 0;
-  std::atomic<double> length_s_ = 0;
+  std::atomic<double> length_s_;
 };
 
 }  // namespace facetally::cli

@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "core/error.h"
+#include "core/text.h"
 
 namespace facetally {
 namespace {
@@ -32,6 +33,7 @@ std::string TidyName(const std::string& name) {
   for (utf8proc_ssize_t at = 0, size = 0; at < std::ssize(composed); at += size) {
     utf8proc_int32_t code = 0;
     size = utf8proc_iterate(bytes + at, std::ssize(composed) - at, &code);
+    if (IsDirectionControl(code)) continue;  // Address books put them round what is copied.
     const utf8proc_category_t category = utf8proc_category(code);
     if (category == UTF8PROC_CATEGORY_ZS) {
       gap = !tidy.empty();

@@ -6,7 +6,8 @@ namespace facetally {
 
 inline constexpr int kMaxNameLength = 200;  // In code points.
 
-// The name as it is stored and shown: composed (NFC), with single spaces and none at the ends.
+// The name as it is stored and shown: composed (NFC), with single spaces and none at the ends,
+// and without characters that change the direction of writing.
 // Throws if it is empty, too long, not UTF-8, or has control characters.
 std::string TidyName(const std::string& name);
 

@@ -38,13 +38,25 @@ std::string Replaced(std::string text, std::string_view from, std::string_view t
   return text;
 }
 
+std::string OneLine(std::string_view text) {
+  constexpr std::size_t kLongest = 300;
+  std::string line;
+  for (const char c : text) {
+    const bool space = g_ascii_isspace(c);
+    if (!space || (!line.empty() && line.back() != ' ')) line += space ? ' ' : c;
+  }
+  line.erase(line.find_last_not_of(" .") + 1);
+  return Printable(line.size() > kLongest ? "..." + line.substr(line.size() - kLongest) : line);
+}
+
 std::string Printable(std::string_view text) {
   const std::string bytes(text);
   const std::unique_ptr<char, decltype(&g_free)> valid(
       g_utf8_make_valid(bytes.c_str(), std::ssize(bytes)), g_free);
   std::string printable;
   for (const char* at = valid.get(); *at != '\0'; at = g_utf8_next_char(at)) {
-    const bool control = g_unichar_iscntrl(g_utf8_get_char(at)) != 0;
+    const gunichar code = g_utf8_get_char(at);
+    const bool control = g_unichar_iscntrl(code) != 0 || IsDirectionControl(code);
     printable += control ? std::string_view("?") : std::string_view(at, g_utf8_next_char(at));
   }
   return printable;

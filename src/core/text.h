@@ -23,6 +23,16 @@ std::string Lower(std::string text);
 // With every `from`, which is not empty, replaced. What is put in is not searched again.
 std::string Replaced(std::string text, std::string_view from, std::string_view to);
 
+// Another library's message as a part of one of ours: with single spaces, and cut to its end if it
+// is long.
+std::string OneLine(std::string_view text);
+
+// Whether the character embeds, overrides or isolates a direction of writing, which would reorder
+// whatever is shown after it.
+constexpr bool IsDirectionControl(char32_t code) {
+  return (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+}
+
 // Valid UTF-8 without control characters, so that a path cannot steer a terminal.
 std::string Printable(std::string_view text);
 

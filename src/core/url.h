@@ -8,6 +8,10 @@ namespace facetally {
 // where it has "password=" or the like: cameras put secrets in all of these.
 std::string PublicUrl(const std::string& url);
 
+// The URL as it was meant: with its scheme in lower case, and with any #, / or ? in its password
+// escaped, which would otherwise send the password's tail to another host.
+std::string MendedUrl(const std::string& url);
+
 // The text with PublicUrl applied to every word that holds a URL.
 std::string WithoutUrlSecrets(std::string text);
 

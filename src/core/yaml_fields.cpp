@@ -90,6 +90,12 @@ class Reader {
 
 }  // namespace
 
+void YamlFields::Add(const std::string& key, bool& value) {
+  fields_[key] = {"true or false", [&value](const std::string& text) {
+                    return YAML::convert<bool>::decode(YAML::Node(text), value);
+                  }};
+}
+
 void YamlFields::Add(const std::string& key, int& value, int min, int max) {
   fields_[key] = NumberField("a whole number", value, min, max);
 }

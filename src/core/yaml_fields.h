@@ -14,6 +14,7 @@ namespace facetally {
 // the rule. A key that the document leaves out keeps its variable's value.
 class YamlFields {
  public:
+  void Add(const std::string& key, bool& value);
   void Add(const std::string& key, int& value, int min, int max);
   void Add(const std::string& key, double& value, double min, double max);
   void Add(const std::string& key, std::optional<double>& value, double min, double max);

@@ -56,6 +56,9 @@ Config ReadConfig(const std::filesystem::path& file) {
   fields.Add("camera.fps", config.source.camera_fps, 1, 240);
   fields.Add("stream.timeout", config.source.stream_timeout_s, 0.1, 600);
   fields.Add("stream.give_up", config.source.give_up_s, 0, 1e6);
+  fields.Add("stream.poll", config.source.poll_s, 0, 3600);
+  fields.Add("stream.verify", config.source.verify_tls);
+  fields.Add("stream.ca_file", config.source.ca_file);
   fields.Add("server.token", config.server.token);
   fields.Add("server.max_upload", config.server.max_upload_mb, 1, 100'000);
   fields.Add("sightings.days", config.sightings.days, 0, 3650);
@@ -64,6 +67,7 @@ Config ReadConfig(const std::filesystem::path& file) {
   fields.ParseFile(file);
 
   config.gallery = Located(config.gallery, file);
+  config.source.ca_file = Located(config.source.ca_file, file);
   if (!NamedManifest(config.models)) config.models = Located(config.models, file);
   return config;
 }

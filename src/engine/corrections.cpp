@@ -10,6 +10,7 @@
 #include "identify/mean_face.h"
 #include "media/jpeg.h"
 #include "train/fit.h"
+#include "train/gallery_pack.h"
 
 namespace facetally {
 namespace {
@@ -49,24 +50,79 @@ Error NoClearFace() {
           "there is no clear picture of this face yet; try again when it looks at the camera"};
 }
 
-// Returns whether samples were taken back.
-bool Reject(Gallery& gallery, const SeenFaces& seen, const TrainingOptions& training) {
-  const PersonId person = seen.taken_for;
-  bool taken_back = false;
-  if (gallery.FindById(person)) {
-    for (const Origin& origin : gallery.Origins(person)) {
+// A correction inside its transaction.
+class Corrector {
+ public:
+  Corrector(Workspace& workspace, IfHarmful if_harmful)
+      : workspace_(workspace), models_(workspace.Models()), if_harmful_(if_harmful) {}
+
+  // `change` returns whom it named, if anyone. `group` holds any sightings besides those of
+  // the tracks.
+  template <typename Change>
+  Correction Run(std::span<const SeenFaces> tracks, std::vector<Sighting> group,
+                 const std::string& name, const Change& change) {
+    workspace_.Change([&](Gallery& gallery) {
+      gallery.Write([&] {
+        std::set<PersonId> people{name.empty() ? 0 : gallery.Find(name).value_or(Person()).id};
+        std::set<std::string> labels;
+        for (const SeenFaces& seen : tracks) {
+          people.insert(seen.taken_for);
+          labels.insert(seen.label);
+          if (const std::optional<Sighting> sighting = gallery.sightings().FindByLabel(seen.label))
+            group.push_back(*sighting);
+        }
+        result_.undo.Before(gallery, people, std::move(group), labels);
+        result_.enrolled = change(gallery);
+        result_.undo.After(gallery, result_.enrolled.person.id);
+      });
+      if (taken_back_) gallery.Scrub();
+    });
+    std::ranges::move(warnings_, std::back_inserter(result_.enrolled.warnings));
+    return std::move(result_);
+  }
+
+  void Reject(Gallery& gallery, const SeenFaces& seen) {
+    CorrectSighting(gallery.sightings(), seen.label, 0);
+    const std::optional<Person> person = gallery.FindById(seen.taken_for);
+    if (!person) return;
+    for (const Origin& origin : gallery.Origins(person->id)) {
       if (origin.label != seen.label) continue;
       gallery.RemoveOrigin(origin.id);
-      taken_back = true;
+      taken_back_ = true;
     }
-    gallery.AddRejection(person, CentreOf(seen.samples), seen.samples.front().jpeg);
-    if (gallery.Origins(person).empty()) gallery.RemovePerson(person);
-    if (taken_back) FitEveryone(gallery, training, NoProgress);
+    const Feature face = CentreOf(seen.samples);
+    CheckHarm(gallery, *person, face);
+    gallery.AddRejection(person->id, face, seen.samples.front().jpeg);
+    if (gallery.Origins(person->id).empty()) {
+      UnnameSightings(gallery.sightings(), person->id);
+      gallery.RemovePerson(person->id);
+    }
+    if (taken_back_) FitEveryone(gallery, workspace_.config().training, NoProgress);
   }
-  CorrectSighting(gallery.sightings(), seen.label, 0);
-  if (!gallery.FindById(person)) ReassignSightings(gallery.sightings(), person, 0);
-  return taken_back;
-}
+
+ private:
+  void CheckHarm(const Gallery& gallery, const Person& person, const Feature& face) {
+    const std::vector<Feature> own = gallery.Features(person.id);
+    if (own.empty()) return;
+    const double distance = CosineDistance(face, MeanFeature(own));
+    const double threshold =
+        RuleFor(gallery, models_, workspace_.config().threshold).For(gallery.CountPeople());
+    if (distance > kRejectedShareOfThreshold * threshold) return;
+    const std::string cause = fmt::format(
+        "this face is so like {0} (distance {1:.2f}), as a photo of them would be, that rejecting "
+        "it costs the real {0} their name too",
+        person.name, distance);
+    if (if_harmful_ == IfHarmful::kAsk) throw Error(ErrorKind::kNeedsConsent, cause);
+    warnings_.push_back({WarningKind::kOther, cause});
+  }
+
+  Workspace& workspace_;
+  const FaceModels& models_;
+  const IfHarmful if_harmful_;
+  Correction result_;
+  std::vector<Warning> warnings_;
+  bool taken_back_ = false;
+};
 
 // The best and most varied of all the faces, by track.
 std::vector<SourcePlan> PickFaces(std::span<const SeenFaces> tracks, std::span<const Feature> known,
@@ -86,74 +142,70 @@ std::vector<SourcePlan> PickFaces(std::span<const SeenFaces> tracks, std::span<c
   return plans;
 }
 
-Enrolled NameFaces(Workspace& workspace, std::span<const SeenFaces> tracks,
-                   const std::string& name) {
-  if (std::ranges::all_of(tracks, [](const SeenFaces& seen) { return seen.samples.empty(); }))
-    throw NoClearFace();
+Correction NameFaces(Workspace& workspace, std::span<const SeenFaces> tracks,
+                     const std::vector<Sighting>& group, const std::string& name,
+                     IfHarmful if_harmful) {
+  const auto faceless = [](const SeenFaces& seen) { return seen.samples.empty(); };
+  if (std::ranges::all_of(tracks, faceless)) throw NoClearFace();
   const Config& config = workspace.config();
   const FaceModels& models = workspace.Models();
-  Enrolled enrolled;
-  workspace.Change([&](Gallery& gallery) {
-    bool taken_back = false;
-    gallery.Write([&] {
-      const PersonId known = gallery.Find(name).value_or(Person()).id;
-      for (const SeenFaces& seen : tracks) {
-        if (seen.taken_for != 0 && seen.taken_for != known)
-          taken_back = Reject(gallery, seen, config.training) || taken_back;
-      }
-      const PlanRequest request = MakePlanRequest(gallery, name, {});
-      EnrollmentPlan plan{request.name,
-                          PickFaces(tracks, request.known_features, config.enroll.max_samples,
-                                    models.distances().duplicate)};
-      SaveEnrollments(gallery, models, config.training, {&plan, 1});
-      enrolled = {gallery.Require(name), std::ssize(plan.NewFeatures()), plan.warnings};
-      // The gallery may have come into being just now.
-      gallery.sightings().SetOwner(gallery.Setting("id").value_or(""));
-      for (const SeenFaces& seen : tracks)
-        CorrectSighting(gallery.sightings(), seen.label, enrolled.person.id);
-    });
-    if (taken_back) gallery.Scrub();
+  Corrector corrector(workspace, if_harmful);
+  return corrector.Run(tracks, group, name, [&](Gallery& gallery) {
+    const PersonId known = gallery.Find(name).value_or(Person()).id;
+    for (const SeenFaces& seen : tracks) {
+      if (seen.taken_for != 0 && seen.taken_for != known) corrector.Reject(gallery, seen);
+    }
+    const PlanRequest request = MakePlanRequest(gallery, name, {});
+    EnrollmentPlan plan{request.name,
+                        PickFaces(tracks, request.known_features, config.enroll.max_samples,
+                                  models.distances().duplicate)};
+    plan.WarnIfUnlike(request.known_features, models.distances());
+    SaveEnrollments(gallery, models, config.training, {&plan, 1});
+    const Person person = gallery.Require(name);
+    const Sightings sightings = gallery.sightings();
+    for (const SeenFaces& seen : tracks) CorrectSighting(sightings, seen.label, person.id);
+    for (const Sighting& member : group) sightings.Assign(member.id, person.id, 0, true);
+    return Enrolled{person, std::ssize(plan.NewFeatures()), plan.warnings};
   });
-  return enrolled;
 }
 
-void RejectFaces(Workspace& workspace, const SeenFaces& seen) {
+Correction RejectFaces(Workspace& workspace, const SeenFaces& seen, IfHarmful if_harmful) {
   if (seen.taken_for == 0) throw Error(ErrorKind::kConflict, "this face has no name to take away");
   if (seen.samples.empty()) throw NoClearFace();
-  workspace.Change([&](Gallery& gallery) {
-    bool taken_back = false;
-    gallery.Write([&] { taken_back = Reject(gallery, seen, workspace.config().training); });
-    if (taken_back) gallery.Scrub();
+  Corrector corrector(workspace, if_harmful);
+  return corrector.Run({&seen, 1}, {}, "", [&](Gallery& gallery) {
+    corrector.Reject(gallery, seen);
+    return Enrolled();
   });
 }
 
 }  // namespace
 
-Enrolled NameTrack(Workspace& workspace, const TrackRecord& track, const std::string& name) {
-  workspace.gallery().Use(ReconcileSightings);
-  return NameFaces(workspace, std::array{FacesOf(track)}, name);
+Correction NameTrack(Workspace& workspace, const TrackRecord& track, const std::string& name,
+                     IfHarmful if_harmful) {
+  return NameFaces(workspace, std::array{FacesOf(track)}, {}, name, if_harmful);
 }
 
-Enrolled NameSighting(Workspace& workspace, SightingId sighting, const std::string& name) {
+Correction NameSighting(Workspace& workspace, SightingId sighting, const std::string& name,
+                        IfHarmful if_harmful) {
   std::vector<Sighting> group{RequireSighting(workspace, sighting)};
   if (const SightingId id = group.front().group; id != 0) {
     group = workspace.gallery().Read(
         [&](const Gallery& gallery) { return gallery.sightings().List({.group = id}); });
   }
   std::vector<SeenFaces> tracks;
-  tracks.reserve(group.size());
-  for (const Sighting& member : group)
-    tracks.push_back(tracks.size() < kSightingsEnrolled ? FacesOf(workspace, member)
-                                                        : SeenFaces{member.label});
-  return NameFaces(workspace, tracks, name);
+  for (const Sighting& member : std::span(group).first(std::min(group.size(), kSightingsEnrolled)))
+    tracks.push_back(FacesOf(workspace, member));
+  return NameFaces(workspace, tracks, group, name, if_harmful);
 }
 
-void RejectTrack(Workspace& workspace, const TrackRecord& track) {
-  RejectFaces(workspace, FacesOf(track));
+Correction RejectTrack(Workspace& workspace, const TrackRecord& track, IfHarmful if_harmful) {
+  return RejectFaces(workspace, FacesOf(track), if_harmful);
 }
 
-void RejectSighting(Workspace& workspace, SightingId sighting) {
-  RejectFaces(workspace, FacesOf(workspace, RequireSighting(workspace, sighting)));
+Correction RejectSighting(Workspace& workspace, SightingId sighting, IfHarmful if_harmful) {
+  return RejectFaces(workspace, FacesOf(workspace, RequireSighting(workspace, sighting)),
+                     if_harmful);
 }
 
 }  // namespace facetally

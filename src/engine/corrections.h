@@ -3,19 +3,31 @@
 #include <string>
 
 #include "engine/enroll.h"
+#include "engine/undo.h"
 #include "sinks/recent_tracks.h"
 
 // What the user says about faces that were seen. Each is one transaction.
 namespace facetally {
 
+struct Correction {
+  Enrolled enrolled;  // By a naming.
+  Undo undo;
+};
+
+// A face that is very like a person cannot be rejected as them without their own face losing its
+// name too. With kAsk, that throws kNeedsConsent and changes nothing.
+enum class IfHarmful : std::uint8_t { kProceed, kAsk };
+
 // Enrolls the faces under the name, and corrects their sightings. A face that was taken for
 // somebody else is rejected as them. Naming an unknown sighting names all of its group.
-Enrolled NameTrack(Workspace& workspace, const TrackRecord& track, const std::string& name);
-Enrolled NameSighting(Workspace& workspace, SightingId sighting, const std::string& name);
+Correction NameTrack(Workspace& workspace, const TrackRecord& track, const std::string& name,
+                     IfHarmful if_harmful);
+Correction NameSighting(Workspace& workspace, SightingId sighting, const std::string& name,
+                        IfHarmful if_harmful);
 
 // From now on this face is not the person it was taken for. Whatever of them was enrolled from this
 // very track is taken back, and if that was all, so is the person.
-void RejectTrack(Workspace& workspace, const TrackRecord& track);
-void RejectSighting(Workspace& workspace, SightingId sighting);
+Correction RejectTrack(Workspace& workspace, const TrackRecord& track, IfHarmful if_harmful);
+Correction RejectSighting(Workspace& workspace, SightingId sighting, IfHarmful if_harmful);
 
 }  // namespace facetally

@@ -21,15 +21,17 @@ std::vector<Media> Listed(const std::vector<Media>& sources, EnrollReport& repor
 
 std::vector<PlanRequest> RequestsFrom(const Gallery& gallery, const std::string& root,
                                       EnrollReport& report) {
-  const std::vector<std::filesystem::path> folders = ListSubfolders(root);
-  if (folders.empty())
-    throw BadInput("{0} has no folders; lay it out as {0}/<person>/<clips and photos>", root);
+  std::vector<std::filesystem::path> places = ListSubfolders(root);
+  const bool flat = places.empty();
+  if (flat) {
+    for (const Media& file : Listed({Media{root}}, report)) places.emplace_back(file.source);
+  }
   std::vector<PlanRequest> requests;
-  std::map<std::string, std::size_t> index_of_name;  // Two folders can spell one name.
-  for (const std::filesystem::path& folder : folders) {
-    const std::string name = folder.filename();
+  std::map<std::string, std::size_t> index_of_name;  // Two places can spell one name.
+  for (const std::filesystem::path& place : places) {
+    const std::string name = flat ? place.stem() : place.filename();
     const std::optional<Error> failure = FailureOf([&] {
-      const std::vector<Media> files = Listed({Media{folder}}, report);
+      const std::vector<Media> files = Listed({Media{place}}, report);
       const auto [entry, is_new] = index_of_name.try_emplace(NameKey(name), requests.size());
       if (is_new) requests.push_back(MakePlanRequest(gallery, name, {}));
       std::ranges::copy(files, std::back_inserter(requests[entry->second].sources));
@@ -107,6 +109,7 @@ EnrollReport EnrollFolder(Workspace& workspace, const std::string& folder, const
 Enrolled EnrollOrThrow(Workspace& workspace, const EnrollRequest& request, const Monitor& monitor) {
   const EnrollReport report = Enroll(workspace, request, monitor);
   const EnrollmentPlan& plan = report.plans.front();
+  if (plan.refusal && !plan.choices.empty()) throw SeveralFaces(*plan.refusal, plan.choices);
   if (plan.refusal) throw Error(*plan.refusal);
 
   Enrolled enrolled{

@@ -32,7 +32,7 @@ struct EnrollReport {
 
 // These two do what they can, and report the rest. A gallery that gains nothing is not written.
 EnrollReport Enroll(Workspace& workspace, const EnrollRequest& request, const Monitor& monitor);
-// Everyone in `folder`/<person>/.
+// Everyone in `folder`/<person>/ or, if it has no folders, in `folder`/<person>.jpg and the like.
 EnrollReport EnrollFolder(Workspace& workspace, const std::string& folder, const ClipOptions& clips,
                           const Monitor& monitor);
 
@@ -41,6 +41,18 @@ struct Enrolled {
   Person person;
   std::int64_t added = 0;
   std::vector<Warning> warnings;
+};
+
+// The refusal of sources with several people, and their EnrollmentPlan::choices.
+class SeveralFaces : public Error {
+ public:
+  SeveralFaces(const Error& refusal, std::vector<std::string> choices)
+      : Error(refusal), choices_(std::make_shared<std::vector<std::string>>(std::move(choices))) {}
+
+  const std::vector<std::string>& choices() const { return *choices_; }
+
+ private:
+  std::shared_ptr<const std::vector<std::string>> choices_;
 };
 
 // Enroll for callers that want one answer: it throws a refusal, and warns of each source that gave

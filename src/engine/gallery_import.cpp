@@ -1,12 +1,13 @@
 #include "engine/gallery_import.h"
 
 #include <algorithm>
+#include <cstring>
 #include <fstream>
 #include <map>
+#include <set>
 
 #include "core/temp_folder.h"
 #include "engine/outputs.h"
-#include "engine/sighting_edits.h"
 #include "media/input/source_name.h"
 #include "train/fit.h"
 
@@ -34,9 +35,25 @@ std::int64_t CopySamples(const Gallery& from, PersonId person, Gallery& into, Pe
   return added;
 }
 
+// Those that the person has already are not added again.
+void CopyRejections(const Gallery& from, Gallery& into, const std::map<PersonId, PersonId>& ids) {
+  std::set<std::pair<PersonId, std::string>> known;
+  for (const Rejection& rejection : into.Rejections())
+    known.emplace(rejection.person, into.RejectionCrop(rejection.id));
+  for (const Rejection& rejection : from.Rejections()) {
+    const PersonId person = ids.at(rejection.person);
+    const std::string jpeg = from.RejectionCrop(rejection.id);
+    if (known.emplace(person, jpeg).second) into.AddRejection(person, rejection.feature, jpeg);
+  }
+}
+
 void CopyModels(const Gallery& from, Gallery& into, const std::map<PersonId, PersonId>& ids) {
+  const std::optional<std::string> own_id = into.Setting("id");
   for (const std::string& key : into.SettingKeys()) into.SetSetting(key, std::nullopt);
   for (const std::string& key : from.SettingKeys()) into.SetSetting(key, from.Setting(key));
+  // The id claims the other gallery's sightings, which only fit if everyone kept their number.
+  if (std::ranges::any_of(ids, [](const auto& pair) { return pair.first != pair.second; }))
+    into.SetSetting("id", own_id);
   from.ForEachModel([&](PersonId person, const std::string& /*name*/, std::string_view delm) {
     into.SetModel(ids.at(person), MeanFeature(from.Features(person)), std::string(delm));
   });
@@ -55,6 +72,7 @@ void RequireOnePack(const Gallery& from, const Gallery& into) {
 ImportSummary Import(const Gallery& from, Gallery& into, const TrainingOptions& training) {
   const bool copy = into.CountPeople() == 0;
   if (!copy) RequireOnePack(from, into);
+  if (!copy) into.RetireSeenIds();
   ImportSummary summary;
   std::map<PersonId, PersonId> ids;
   std::vector<PersonId> grown;
@@ -66,6 +84,7 @@ ImportSummary Import(const Gallery& from, Gallery& into, const TrainingOptions& 
     if (added > 0) grown.push_back(id);
     summary.samples += added;
   }
+  CopyRejections(from, into, ids);
   summary.people = std::ssize(grown);
   if (copy) {
     into.RetireIds(from.LastId());
@@ -89,14 +108,18 @@ ImportSummary ImportGallery(Workspace& workspace, const std::string& file) {
   workspace.Change([&](Gallery& into) {
     from.Read(
         [&] { into.Write([&] { summary = Import(from, into, workspace.config().training); }); });
-    ReconcileSightings(into);
   });
   return summary;
 }
 
 ImportSummary ImportGallery(Workspace& workspace, std::istream& bytes, const std::string& name) {
   const TempFolder folder;
-  std::ofstream(folder.path() / name, std::ios::binary) << bytes.rdbuf();
+  std::ofstream copy(folder.path() / name, std::ios::binary);
+  if (bytes.peek() != EOF && (!(copy << bytes.rdbuf() << std::flush) || bytes.peek() != EOF)) {
+    throw MakeError(ErrorKind::kCannotWrite,
+                    "cannot write a working copy in {}: {}; check the free space there",
+                    folder.path().parent_path().string(), std::strerror(errno));
+  }
   return ImportGallery(workspace, folder.path() / name);
 }
 

@@ -36,7 +36,7 @@ Person RequirePerson(const Gallery& gallery, const PersonRef& who) {
 }
 
 void RequireSample(const Gallery& gallery, const Person& person, SampleId sample) {
-  if (std::ranges::count(gallery.Samples(person.id), sample, &Sample::id) > 0) return;
+  if (gallery.HasSample(person.id, sample)) return;
   throw MakeError(ErrorKind::kNotFound, "{} has no sample {}", person.name, sample);
 }
 
@@ -60,10 +60,11 @@ PersonReview ReviewPerson(Workspace& workspace, const PersonRef& who) {
   const double same_person = workspace.ModelsForAnyGallery({}).distances().same_person;
   return LookAt(workspace, who, [&](const Gallery& gallery, const Person& person) {
     const std::vector<Sample> samples = gallery.Samples(person.id);
+    const std::vector<Origin> all = gallery.Origins(person.id);
     const auto suspects =
-        SuspectSamples(samples, person.id, gallery.MeanFaces(), threshold, same_person);
+        SuspectSamples(samples, all, person.id, gallery.MeanFaces(), threshold, same_person);
     std::map<OriginId, Origin> origins;
-    for (const Origin& origin : gallery.Origins(person.id)) origins[origin.id] = origin;
+    for (const Origin& origin : all) origins[origin.id] = origin;
     PersonReview review{person, {}, RejectionsOf(gallery, person)};
     for (const Sample& sample : samples) {
       const auto suspect = suspects.find(sample.id);

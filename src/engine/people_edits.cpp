@@ -77,7 +77,7 @@ PersonChange MergePeople(Workspace& workspace, const PersonRef& from, const Pers
       throw BadInput("both names belong to one person; there is nothing to merge");
     gallery.Merge(person.id, target);
     FitAfterGrowth(gallery, {&target, 1}, workspace.config().training);
-    ReassignSightings(gallery.sightings(), person.id, target);
+    gallery.sightings().ReplacePerson(person.id, target);
     return target;
   });
 }

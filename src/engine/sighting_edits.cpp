@@ -33,36 +33,26 @@ void CorrectSighting(const Sightings& sightings, const std::string& label, Perso
   PutInGroup(sightings, *sighting);
 }
 
-void ReassignSightings(const Sightings& sightings, PersonId from, PersonId into) {
-  const std::vector<Sighting> theirs = sightings.List({.person = from});
-  sightings.ReplacePerson(from, into);
-  for (const Sighting& sighting : theirs) {
-    if (const std::optional<Sighting> now = sightings.Find(sighting.id))
-      PutInGroup(sightings, *now);
+void UnnameSightings(const Sightings& sightings, PersonId person) {
+  std::vector<Sighting> theirs = sightings.List({.person = person});
+  if (!theirs.empty()) {
+    theirs.back().person = 0;
+    const SightingId group =
+        sightings.Find(PutInGroup(sightings, theirs.back())).value_or(Sighting()).group;
+    for (const Sighting& sighting : theirs)
+      sightings.Assign(sighting.id, 0, group, sighting.corrected);
   }
+  sightings.ReplacePerson(person, 0);
 }
 
 void ForgetSightings(const Sightings& sightings, PersonId person, const Feature& face) {
   sightings.RemovePerson(person);
-  for (const Sighting& unknown : sightings.List({.person = 0})) {
-    if (DistanceOfStored(unknown.centre, face) <= unknown.threshold) sightings.Remove(unknown.id);
-  }
-}
-
-void ReconcileSightings(Gallery& gallery) {
-  bool removed = false;
-  gallery.WriteSightings([&] {
-    const Sightings sightings = gallery.sightings();
-    const std::string id = gallery.Setting("id").value_or("");
-    const bool same = sightings.Owner() == id;
-    for (const PersonId person : sightings.People()) {
-      if (same && gallery.FindById(person)) continue;
-      sightings.RemovePerson(person);
-      removed = true;
+  for (const SightingFilter& nameless :
+       {SightingFilter{.person = 0}, SightingFilter{.hidden = true}}) {
+    for (const Sighting& other : sightings.List(nameless)) {
+      if (DistanceOfStored(other.centre, face) <= other.threshold) sightings.Remove(other.id);
     }
-    if (!same) sightings.SetOwner(id);
-  });
-  if (removed) gallery.Scrub();
+  }
 }
 
 }  // namespace facetally

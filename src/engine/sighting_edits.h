@@ -5,8 +5,7 @@
 
 #include "store/gallery.h"
 
-// How the sightings follow what happens to tracks and people. All but the last belong inside a
-// transaction.
+// How the sightings follow what happens to tracks and people. These belong inside a transaction.
 namespace facetally {
 
 // A track's first report. Of `faces`, the best first, the crops and qualities are kept.
@@ -17,12 +16,10 @@ void UpdateSighting(const Sightings& sightings, Sighting sighting, std::span<con
 
 // The user's word on who it was; 0 for nobody.
 void CorrectSighting(const Sightings& sightings, const std::string& label, PersonId person);
-// Gives all of one person's sightings to another, or with 0 to nobody.
-void ReassignSightings(const Sightings& sightings, PersonId from, PersonId into);
-// Removes a person's sightings, and the unknown ones that look like `face`.
-void ForgetSightings(const Sightings& sightings, PersonId person, const Feature& face);
+// Makes all of a person's sightings one group of unknown ones. Call it before they are removed.
+void UnnameSightings(const Sightings& sightings, PersonId person);
 
-// Removes all mention of people who are not in the gallery, or who were in another one.
-void ReconcileSightings(Gallery& gallery);
+// Removes a person's sightings, and the unknown or hidden ones that look like `face`.
+void ForgetSightings(const Sightings& sightings, PersonId person, const Feature& face);
 
 }  // namespace facetally

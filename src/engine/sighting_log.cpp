@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/sleep.h"
 #include "engine/sighting_edits.h"
 #include "media/jpeg.h"
 
@@ -13,6 +14,8 @@ namespace {
 
 constexpr std::size_t kFacesKept = 4;
 constexpr std::size_t kMaxWaiting = 200;
+constexpr std::size_t kLabelsRemembered = 2000;
+constexpr double kRetryS = 1;
 constexpr double kDayS = 86400;
 
 double EpochSeconds(ClockTime time) {
@@ -22,6 +25,16 @@ double EpochSeconds(ClockTime time) {
 Sighting::Candidate AsCandidate(const std::optional<Match>& match, const Gallery& gallery) {
   if (!match || !gallery.FindById(match->person)) return {};
   return {match->person, match->distance};
+}
+
+// A track's later report takes the place of its earlier one.
+void Enqueue(std::deque<TrackRecord>& queue, const TrackRecord& track) {
+  const auto earlier = std::ranges::find(queue, track.label, &TrackRecord::label);
+  if (earlier != queue.end()) {
+    *earlier = track;
+  } else if (queue.size() < kMaxWaiting) {
+    queue.push_back(track);
+  }
 }
 
 }  // namespace
@@ -34,24 +47,24 @@ SightingLog::SightingLog(Workspace& workspace)
 
 void SightingLog::Note(const TrackRecord& track) {
   const std::scoped_lock lock(mutex_);
-  if (workspace_.config().sightings.days == 0 || waiting_.size() >= kMaxWaiting) return;
-  waiting_.push_back(track);
+  if (workspace_.config().sightings.days == 0) return;
+  Enqueue(waiting_, track);
   changed_.notify_all();
 }
 
 void SightingLog::Work(const std::stop_token& stop) {
   bool failing = false;
+  std::deque<TrackRecord> tracks;
   for (bool last = false; !last;) {
+    if (failing) SleepFor(kRetryS, stop);
     std::unique_lock lock(mutex_);
-    changed_.wait_for(lock, stop, std::chrono::seconds(30), [&] { return !waiting_.empty(); });
+    changed_.wait_for(lock, stop, std::chrono::seconds(30),
+                      [&] { return !waiting_.empty() || !tracks.empty(); });
     last = stop.stop_requested();
-    const std::deque<TrackRecord> tracks = std::exchange(waiting_, {});
+    for (const TrackRecord& track : std::exchange(waiting_, {})) Enqueue(tracks, track);
     lock.unlock();
     try {
-      workspace_.gallery().Use([&](Gallery& gallery) {
-        for (const TrackRecord& track : tracks) Store(gallery, track);
-        Expire(gallery);
-      });
+      StoreAll(tracks);
       failing = false;
     } catch (const std::exception& error) {
       if (!std::exchange(failing, true))
@@ -61,7 +74,14 @@ void SightingLog::Work(const std::stop_token& stop) {
   }
 }
 
-void SightingLog::Store(Gallery& gallery, const TrackRecord& track) const {
+void SightingLog::StoreAll(std::deque<TrackRecord>& tracks) {
+  workspace_.gallery().Use([&](Gallery& gallery) {
+    for (; !tracks.empty(); tracks.pop_front()) Store(gallery, tracks.front());
+    Expire(gallery);
+  });
+}
+
+void SightingLog::Store(Gallery& gallery, const TrackRecord& track) {
   std::vector<Feature> features;
   std::vector<Sample> crops;
   for (const FaceResult& face : track.faces) {
@@ -77,7 +97,8 @@ void SightingLog::Store(Gallery& gallery, const TrackRecord& track) const {
       nearest != 0 ? recogniser_.Get()->RunnerUp(centre, nearest) : std::nullopt;
 
   gallery.PrepareSightings();
-  ReconcileSightings(gallery);
+  const bool again = std::ranges::count(stored_, track.label) > 0;
+  bool kept = false;
   gallery.WriteSightings([&] {
     if (person != 0 && !gallery.FindById(person)) return;  // Removed meanwhile.
     const Sighting sighting{track.label,
@@ -92,9 +113,14 @@ void SightingLog::Store(Gallery& gallery, const TrackRecord& track) const {
                             AsCandidate(verdict.nearest, gallery),
                             AsCandidate(second, gallery),
                             centre};
-    track.reported ? UpdateSighting(gallery.sightings(), sighting, crops)
-                   : AddSighting(gallery.sightings(), sighting, crops);
+    again ? UpdateSighting(gallery.sightings(), sighting, crops)
+          : AddSighting(gallery.sightings(), sighting, crops);
+    kept = true;
   });
+  if (!kept) return;
+  std::erase(stored_, track.label);
+  stored_.push_back(track.label);
+  if (stored_.size() > kLabelsRemembered) stored_.pop_front();
 }
 
 void SightingLog::Expire(Gallery& gallery) const {

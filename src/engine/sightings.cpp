@@ -1,11 +1,8 @@
 #include "engine/sightings.h"
 
-#include "engine/sighting_edits.h"
-
 namespace facetally {
 
 std::vector<NamedSighting> ListSightings(const Workspace& workspace, const SightingFilter& filter) {
-  workspace.gallery().Use(ReconcileSightings);
   return workspace.gallery().Read([&](const Gallery& gallery) {
     const auto name = [&](PersonId id) {
       const std::optional<Person> person = gallery.FindById(id);
@@ -23,12 +20,11 @@ std::vector<NamedSighting> ListSightings(const Workspace& workspace, const Sight
 std::string SightingCrop(const Workspace& workspace, SightingId sighting) {
   return workspace.gallery().Read([&](const Gallery& gallery) {
     const std::vector<Sample> faces = gallery.sightings().Faces(sighting);
-    return faces.empty() ? "" : faces.front().jpeg;
+    return faces.empty() || !gallery.sightings().Find(sighting) ? "" : faces.front().jpeg;
   });
 }
 
 Sighting RequireSighting(const Workspace& workspace, SightingId sighting) {
-  workspace.gallery().Use(ReconcileSightings);
   return workspace.gallery().Read([&](const Gallery& gallery) {
     if (std::optional<Sighting> found = gallery.sightings().Find(sighting))
       return std::move(*found);

@@ -4,12 +4,20 @@
 #include <thread>
 #include <utility>
 
+#include "core/text.h"
 #include "engine/outputs.h"
 #include "media/input/source_name.h"
 #include "pipeline/frame_processor.h"
 #include "sinks/json_sink.h"
 
 namespace facetally {
+
+namespace {
+
+// Enough to keep the cores busy while one file opens or ends. Each holds some dozens of frames.
+constexpr std::size_t kFilesAtOnce = 3;
+
+}  // namespace
 
 Watch::Watch(Workspace& workspace, WatchRequest request, const std::stop_token& stop)
     : workspace_(workspace),
@@ -25,14 +33,31 @@ Watch::Watch(Workspace& workspace, WatchRequest request, const std::stop_token& 
   if (std::ranges::count(request_.sources, "-") > 1)
     throw InvalidArgument("give - as a source only once");
 
-  for (const std::string& source : request_.sources) {
-    if (IsPhoto(source)) throw MakeError(ErrorKind::kPhotoSource, "{} is a photo", source);
-    Job& job = jobs_.emplace_back();
-    job.name = DistinctName(source);
-    job.recording = recordings[jobs_.size() - 1];
-    job.address = source;
-    if (KindOf(source) != SourceKind::kStream) Open(job);
+  for (std::size_t i = 0; i < recordings.size(); ++i) Add(request_.sources[i], recordings[i]);
+  if (MisnamesVideo(request_.output)) {
+    workspace.Warn({WarningKind::kOther, fmt::format("{} will be an MP4 video, whatever its name "
+                                                     "says; the other kinds are .mkv, .mov and .ts",
+                                                     request_.output)});
   }
+}
+
+void Watch::Add(const std::string& source, const std::string& recording) {
+  namespace fs = std::filesystem;
+  if (IsPhoto(source)) throw MakeError(ErrorKind::kPhotoSource, "{} is a photo", source);
+  const bool file = KindOf(source) == SourceKind::kFile;
+  if (file && fs::is_directory(source))
+    throw MakeError(ErrorKind::kFolderSource, "{} is a folder; give its videos, as in {}", source,
+                    (fs::path(source) / "*.mp4").string());
+  Job& job = jobs_.emplace_back();
+  job.name = DistinctName(source);
+  job.recording = recording;
+  job.address = source;
+  if (KindOf(source) == SourceKind::kStream) return;
+  Open(job);
+  job.length_s = job.source->info().duration_s;
+  job.queued = file && fs::is_regular_file(source) && !IsPipe(recording) && !request_.paced &&
+               !request_.unhurried && !request_.display;
+  if (job.queued && jobs_.size() > kFilesAtOnce) job.source.reset();
 }
 
 // The channels of one recorder may differ only in the query, which is not shown.
@@ -69,16 +94,29 @@ void Watch::Open(Job& job) const {
 
 void Watch::OpenOutputs() {
   const std::scoped_lock lock(outputs_mutex_);
-  if (!request_.events.empty() && !events_) events_.emplace(request_.events);
-  if (!request_.frames.empty() && !frames_) frames_.emplace(request_.frames);
+  if (!request_.events.empty() && !events_)
+    events_ = std::make_shared<LineWriter>(request_.events, stop_.get_token());
+  if (request_.frames == request_.events) frames_ = events_;
+  if (!request_.frames.empty() && !frames_)
+    frames_ = std::make_shared<LineWriter>(request_.frames, stop_.get_token());
 }
 
 bool Watch::Run(const Monitor& monitor, const std::function<void()>& meanwhile) {
   const FaceModels& models = workspace_.Models(monitor);
   const RecogniserSlot& recogniser = workspace_.LiveRecogniser(monitor);
+  std::atomic<std::size_t> next = 0;
+  const auto work_through_queue = [&] {
+    for (std::size_t i = next++; i < jobs_.size() && !stop_.stop_requested(); i = next++) {
+      if (jobs_[i].queued) Work(jobs_[i], models, recogniser);
+    }
+  };
   std::vector<std::jthread> threads;
   try {
-    for (Job& job : jobs_) threads.emplace_back([&] { Work(job, models, recogniser); });
+    for (Job& job : jobs_) {
+      if (!job.queued) threads.emplace_back([&] { Work(job, models, recogniser); });
+    }
+    for (std::size_t i = 0; i < std::min(kFilesAtOnce, jobs_.size()); ++i)
+      threads.emplace_back(work_through_queue);
     if (meanwhile) meanwhile();
   } catch (...) {
     Stop();
@@ -94,22 +132,43 @@ SourceOutcome Watch::RunSource(Job& job, const FaceModels& models,
   if (!job.source) Open(job);
   Source& source = *job.source;
   OpenOutputs();
-  if (source.info().live) PrepareForVideo(models, source.info().size, options);
+  const HeldSizes prepared =
+      source.info().live ? PrepareForVideo(models, source.info().size, options) : HeldSizes();
 
-  JsonSink json(job.name, events_ ? &*events_ : nullptr, frames_ ? &*frames_ : nullptr);
-  PictureSink pictures(job.name, source, job.recording, request_.display);
-  std::vector<Sink*> sinks{&json};
+  // Each output is a sink of its own, so that none waits for another. Two that share a file share
+  // a sink, which keeps their lines in order.
+  const bool shared = events_ == frames_;
+  JsonSink events(job.name, events_.get(), nullptr);
+  JsonSink frames(job.name, shared ? events_.get() : nullptr, frames_.get());
+  RecordingSink recording(job.recording, source, stop_.get_token());
+  DisplaySink display(job.name, source.info().live, request_.display);
+  std::vector<Sink*> sinks;
+  std::vector<std::string> whole;  // The first sinks' files, which should have every frame.
+  for (const auto& [sink, file] :
+       {std::pair<Sink*, std::string>(&frames, request_.frames), {&recording, job.recording}}) {
+    if (file.empty()) continue;
+    sinks.push_back(sink);
+    whole.push_back(file == "-" ? "standard output" : file);
+  }
+  if (events_ && !shared) sinks.push_back(&events);
+  if (request_.display) sinks.push_back(&display);
   for (SourceObserver* observer : job.observers) {
     observer->OnOpened(source);
     sinks.push_back(observer);
   }
-  if (request_.display || !job.recording.empty()) sinks.push_back(&pictures);
 
   SourceOutcome outcome;
   outcome.summary = RunPipeline(source, models, recogniser, options, sinks);
+  for (std::size_t i = 0; i < whole.size(); ++i) {
+    if (const std::int64_t missed = outcome.summary->missed_frames[i]; missed > 0) {
+      workspace_.Warn(
+          {WarningKind::kOther, fmt::format("{} could not keep up with {}, and lacks {}", whole[i],
+                                            job.name, Count(missed, "frame"))});
+    }
+  }
   if (source.info().live) outcome.dropped = source.dropped();
   if (outcome.summary->frames > 0) outcome.recording = job.recording;
-  outcome.damage = source.damage();
+  outcome.damage = WhatWasNotRead(source);
   return outcome;
 }
 

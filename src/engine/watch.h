@@ -46,16 +46,19 @@ class SourceObserver : public Sink {
   virtual void OnEnded(const SourceOutcome& /*outcome*/) {}
 };
 
-// Names the people in several sources side by side, each on a thread of its own. One that fails
-// does not end the others.
+// Names the people in several sources. Those that are live, shown or served run side by side, and
+// plain files a few at a time. One that fails does not end the others.
 class Watch {
  public:
-  // Checks the request, and opens every source but the streams, which may be late. No output is
-  // created until a source has opened.
+  // Checks the request, and every source but the streams, which may be late. No output is created
+  // until a source has opened.
   Watch(Workspace& workspace, WatchRequest request, const std::stop_token& stop);
 
   // As they may be shown; each stream's is distinct.
   std::vector<std::string> names() const;
+  // The length of a file in seconds; 0 if it is not known.
+  double length_s(std::size_t source) const { return jobs_.at(source).length_s; }
+
   // Before Run.
   void Observe(std::size_t source, SourceObserver& observer);
 
@@ -74,11 +77,14 @@ class Watch {
     std::string recording;
     std::vector<SourceObserver*> observers;
     std::unique_ptr<Source> source;
+    double length_s = 0;
+    bool queued = false;  // It waits for its turn.
     std::atomic<bool> finished = false;
     bool failed = false;
   };
 
   std::string DistinctName(const std::string& source) const;
+  void Add(const std::string& source, const std::string& recording);
   void Open(Job& job) const;
   void OpenOutputs();
   SourceOutcome RunSource(Job& job, const FaceModels& models, const RecogniserSlot& recogniser);
@@ -90,8 +96,8 @@ class Watch {
   std::stop_callback<std::function<void()>> stop_with_caller_;
   std::deque<Job> jobs_;
   std::mutex outputs_mutex_;
-  std::optional<LineWriter> events_;
-  std::optional<LineWriter> frames_;
+  std::shared_ptr<LineWriter> events_;
+  std::shared_ptr<LineWriter> frames_;
 };
 
 }  // namespace facetally

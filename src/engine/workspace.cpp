@@ -42,16 +42,27 @@ void Workspace::Warn(const Warning& warning) const {
 
 void Workspace::Change(const std::function<void(Gallery&)>& work) {
   {
-    const std::scoped_lock lock(changing_);
+    const std::unique_lock lock(changing_, std::chrono::minutes(1));
+    if (!lock)
+      throw Error(ErrorKind::kBusy,
+                  "another change to the gallery is taking long; try again when that has finished");
     tbb::task_arena(config_.threads).execute([&] { gallery_.Use(work); });
   }
-  const std::scoped_lock lock(loading_);
-  if (watch_) watch_->Refresh();
+  std::unique_lock lock(loading_);
+  if (!watch_) return;
+  lock.unlock();  // Readers take it too, and a large gallery is slow to load.
+  watch_->Refresh();
+}
+
+std::string Workspace::NobodyIsEnrolled() const {
+  if (config_.gallery == DefaultGalleryLocation() || gallery_.Use(std::mem_fn(&Gallery::stored)))
+    return fmt::format("the gallery {} is empty", config_.gallery);
+  return fmt::format("the gallery {} does not exist; check the path", config_.gallery);
 }
 
 void Workspace::RequirePeople() const {
   if (CountPeople() > 0) return;
-  throw MakeError(ErrorKind::kEmptyGallery, "the gallery {} is empty", config_.gallery);
+  throw Error(ErrorKind::kEmptyGallery, NobodyIsEnrolled());
 }
 
 std::string Workspace::WantedPack() const {

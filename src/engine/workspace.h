@@ -34,7 +34,9 @@ class Workspace {
   void Change(const std::function<void(Gallery&)>& work);
 
   std::int64_t CountPeople() const { return gallery_.Read(std::mem_fn(&Gallery::CountPeople)); }
-  // Throws if nobody is enrolled.
+  // Says that the gallery is empty, or that there is none where the user pointed.
+  std::string NobodyIsEnrolled() const;
+  // Throws that, if it is so.
   void RequirePeople() const;
 
   // The pack that was asked for, else the gallery's, else the default.
@@ -60,7 +62,7 @@ class Workspace {
   const Config config_;
   const WarningHandler warn_;
   SharedGallery gallery_;
-  std::mutex changing_;
+  std::timed_mutex changing_;
   std::mutex loading_;
   std::optional<FaceModels> models_;
   std::optional<GalleryWatch> watch_;

@@ -84,10 +84,11 @@ class FaceTrackCollector : public Sink {
 SourceFaces GatherFaces(const Media& media, const MediaReader& reader, const Progress& progress) {
   FaceTrackCollector collector;
   if (media.is_photo()) {
-    const Picture picture = media.Photo();
+    const auto [picture, left_out] = media.ReadAsPhoto();
     collector.OnFrame({{{}, picture}, FindPhotoFaces(picture, reader.models, reader.pipeline)});
     SourceFaces found = collector.Collected();
     found.photo = true;
+    found.damage = left_out;
     return found;
   }
 
@@ -100,7 +101,7 @@ SourceFaces GatherFaces(const Media& media, const MediaReader& reader, const Pro
   ProgressSink reporter(frames->info(), reader.source.span, progress);
   RunPipeline(*frames, reader.models, nobody, evenly, {&collector, &reporter});
   SourceFaces found = collector.Collected();
-  found.damage = frames->damage();
+  found.damage = WhatWasNotRead(*frames);
   return found;
 }
 

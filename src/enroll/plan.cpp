@@ -17,6 +17,7 @@ namespace facetally {
 namespace {
 
 constexpr std::size_t kMaxListed = 8;
+constexpr std::size_t kMaxChoices = 60;
 
 bool IsLive(const std::string& source) {
   return KindOf(source) == SourceKind::kCamera || KindOf(source) == SourceKind::kStream;
@@ -101,6 +102,11 @@ const PersonCluster* Choose(std::span<const PersonCluster> clusters,
                            face ? fmt::format("there is no face {} among {}", *face, people)
                                 : fmt::format("found {}, and none of them dominates", people),
                            ListClusters(clusters, plan, found));
+  for (const PersonCluster& cluster : clusters.first(std::min(clusters.size(), kMaxChoices))) {
+    const std::vector<Sample>& samples = cluster.tracks.front().track->samples;
+    plan.choices.push_back(
+        samples.empty() ? "" : std::ranges::max_element(samples, {}, &Sample::quality)->jpeg);
+  }
   return nullptr;
 }
 
@@ -176,6 +182,17 @@ std::vector<Feature> EnrollmentPlan::NewFeatures() const {
   return features;
 }
 
+void EnrollmentPlan::WarnIfUnlike(std::span<const Feature> earlier,
+                                  const DistanceScale& distances) {
+  const std::vector<Feature> added = NewFeatures();
+  if (added.empty() || earlier.empty() ||
+      CosineDistance(MeanFeature(added), MeanFeature(earlier)) <= distances.same_person)
+    return;
+  warnings.push_back({WarningKind::kUnlikeEarlier,
+                      fmt::format("these faces do not look like the {} enrolled before", name),
+                      {name}});
+}
+
 EnrollmentPlan PlanEnrollment(const PlanRequest& request, const MediaReader& reader,
                               const EnrollLimits& limits, const Progress& progress) {
   EnrollmentPlan plan{request.name, FindOrigins(request, reader.source.span, limits)};
@@ -211,15 +228,7 @@ EnrollmentPlan PlanEnrollment(const PlanRequest& request, const MediaReader& rea
   }
   plan.refusal = WhyNothing(plan);
 
-  const std::vector<Feature> added = plan.NewFeatures();
-  if (!added.empty() && !request.known_features.empty() &&
-      CosineDistance(MeanFeature(added), MeanFeature(request.known_features)) >
-          distances.same_person) {
-    plan.warnings.push_back(
-        {WarningKind::kUnlikeEarlier,
-         fmt::format("these faces do not look like the {} enrolled before", plan.name),
-         {plan.name}});
-  }
+  plan.WarnIfUnlike(request.known_features, distances);
   return plan;
 }
 

@@ -53,7 +53,13 @@ struct EnrollmentPlan {
   std::optional<Error> refusal{};  // Why nothing is taken.
   std::vector<Warning> warnings{};
 
+  // If it was refused for showing several people: a JPEG of each, by their number. It is empty for
+  // one without a usable face.
+  std::vector<std::string> choices{};
+
   std::vector<Feature> NewFeatures() const;
+  // Warns if those do not look like the person's earlier ones.
+  void WarnIfUnlike(std::span<const Feature> earlier, const DistanceScale& distances);
 };
 
 // Reads the sources, picks the person, and picks their good, varied faces.

@@ -62,6 +62,7 @@ void SaveEnrollments(Gallery& gallery, const FaceModels& models, const TrainingO
 
   RequireSamePack(gallery, models);
   AdoptPack(gallery, models);
+  gallery.RetireSeenIds();
   std::vector<PersonId> people;
   people.reserve(growing.size());
   for (const EnrollmentPlan* plan : growing) people.push_back(SaveSamples(gallery, *plan));

@@ -19,7 +19,13 @@ class Detector {
   // Faces under `min_side_px` are of no interest, which saves some detectors work.
   virtual std::vector<Detection> Detect(const cv::Mat& bgr, int min_side_px) const = 0;
 
-  // Does now whatever would delay the first Detect at that size.
+  // Keeps whatever Detect readies for that size, until the result goes.
+  virtual std::shared_ptr<void> Hold(cv::Size /*size*/) const { return nullptr; }
+
+  // What runs its network, if it has one.
+  virtual std::string back_end() const { return ""; }
+
+  // Does now whatever would delay the first Detect at a size that is held.
   virtual void Prepare(cv::Size size) const = 0;
 };
 

@@ -27,6 +27,8 @@ FaceModels::FaceModels(const Pack& pack, const RuntimeOptions& runtime)
   detector_ = manifest.detector.type == "yunet"
                   ? MakeYuNet(detector_file, identity_ + " detector", runtime)
                   : MakeViolaJones(detector_file, runtime);
+  held_ = HoldSharedSizes(*detector_);
+  held_.push_back(detector_->Hold({kCropPx, kCropPx}));
   if (manifest.features.type == "onnx") {
     embedder_ = std::make_unique<Network>(
         NetworkSpec{pack.FileOf(manifest.features), {}, identity_ + " features"}, runtime.device,
@@ -69,9 +71,13 @@ Feature FaceModels::Extract(const cv::Mat& aligned_bgr) const {
 }
 
 std::string FaceModels::BackEnd() const {
-  if (!embedder_) return {};
-  Extract(cv::Mat::zeros(kCropPx, kCropPx, CV_8UC3));
-  return embedder_->back_end();
+  const cv::Mat blank = cv::Mat::zeros(kCropPx, kCropPx, CV_8UC3);
+  detector_->Detect(blank, kCropPx);
+  std::string detects = detector_->back_end();
+  if (!embedder_) return detects;
+  Extract(blank);
+  const std::string embeds = embedder_->back_end();
+  return detects.empty() || detects == embeds ? embeds : detects + " and " + embeds;
 }
 
 }  // namespace facetally

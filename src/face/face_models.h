@@ -7,7 +7,7 @@
 
 #include "core/feature.h"
 #include "core/picture.h"
-#include "face/detector.h"
+#include "face/search.h"
 #include "inference/network.h"
 #include "inference/pack.h"
 
@@ -29,9 +29,9 @@ class FaceModels {
   // Whether a second thread in Embed would only wait for the first.
   bool embeds_serially() const { return embedder_ && embedders_ == 1; }
 
-  // Faces that some pipeline has chosen and not yet embedded. Live sources hold back while the
-  // feature network is busy, since waiting for it would cost them frames. They count for as long as
-  // the result of Expect lives.
+  // Faces that are being embedded, or waiting for that. Live sources hold back while the feature
+  // network is busy, since waiting for it would cost them frames. They count for as long as the
+  // result of Expect lives, whose holder must wait for nothing else.
   using Backlog = std::shared_ptr<void>;
   Backlog Expect(int faces) const {
     backlog_ += faces;
@@ -53,7 +53,7 @@ class FaceModels {
   // The feature of a picture that is already cropped and aligned.
   Feature Extract(const cv::Mat& aligned_bgr) const;
 
-  // Runs the feature network once, and says what ran it. Empty for a pack without one.
+  // Runs each network once, and says what ran them. Empty for a pack without any.
   std::string BackEnd() const;
 
  private:
@@ -62,6 +62,7 @@ class FaceModels {
   mutable std::atomic<int> backlog_ = 0;
   std::string identity_;
   std::unique_ptr<Detector> detector_;
+  HeldSizes held_;
   std::unique_ptr<Network> embedder_;  // Null for hand-made features.
 };
 

@@ -104,6 +104,19 @@ std::vector<Detection> SearchFrame(const Detector& detector, const Picture& pict
   return faces;
 }
 
+HeldSizes HoldSharedSizes(const Detector& detector) {
+  HeldSizes held;
+  for (const int side : {kWindowPx, kCoarsePx, kPhotoOverviewPx, kPhotoTilePx})
+    held.push_back(detector.Hold({side, side}));
+  return held;
+}
+
+HeldSizes HoldFrameSizes(const Detector& detector, cv::Size frame, int long_side_px) {
+  HeldSizes held;
+  for (const View& view : ViewsOf(frame, long_side_px)) held.push_back(detector.Hold(view.size));
+  return held;
+}
+
 void PrepareSearches(const Detector& detector, cv::Size frame, int long_side_px) {
   for (const View& view : ViewsOf(frame, long_side_px)) detector.Prepare(view.size);
   detector.Prepare({kWindowPx, kWindowPx});

@@ -18,6 +18,12 @@ std::vector<Detection> SearchFrame(const Detector& detector, const Picture& pict
 std::optional<Detection> SearchNear(const Detector& detector, const Picture& picture,
                                     const cv::Rect2f& expected);
 
+// While these live, the detector keeps what it has readied: for the sizes that all searches share,
+// and for SearchFrame on frames of one size.
+using HeldSizes = std::vector<std::shared_ptr<void>>;
+HeldSizes HoldSharedSizes(const Detector& detector);
+HeldSizes HoldFrameSizes(const Detector& detector, cv::Size frame, int long_side_px);
+
 // Readies the detector for SearchFrame and SearchNear on frames of that size.
 void PrepareSearches(const Detector& detector, cv::Size frame, int long_side_px);
 

@@ -47,6 +47,8 @@ class YuNet : public Detector {
         const RuntimeOptions& runtime)
       : network_({file, OutputNames(), identity}, runtime.device, runtime.detectors) {}
 
+  std::shared_ptr<void> Hold(cv::Size size) const override { return network_.Hold(size); }
+  std::string back_end() const override { return network_.back_end(); }
   void Prepare(cv::Size size) const override { network_.Prepare(size); }
 
   std::vector<Detection> Detect(const cv::Mat& bgr, int /*min_side_px*/) const override {

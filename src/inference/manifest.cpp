@@ -13,6 +13,7 @@ void AddPart(YamlFields& fields, const std::string& key, PackPart& part,
   fields.Add(key + ".type", part.type, types);
   fields.Add(key + ".file", part.file);
   fields.Add(key + ".hub", part.hub);
+  fields.Add(key + ".revision", part.revision);
   fields.Add(key + ".sha256", part.sha256);
   fields.Add(key + ".licence", part.licence);
 }

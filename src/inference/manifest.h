@@ -13,9 +13,10 @@ inline constexpr const char* kClassicPack = "classic";
 // One half of a pack: the detector or the feature extractor.
 struct PackPart {
   std::string type;
-  std::string file;    // Empty for the parts that need none.
-  std::string hub;     // The Hugging Face repository that publishes the file,
-  std::string sha256;  // and what it must hash to when it comes from there.
+  std::string file;               // Empty for the parts that need none.
+  std::string hub;                // The Hugging Face repository that publishes the file,
+  std::string revision = "main";  // the commit that has it,
+  std::string sha256;             // and what it must hash to when it comes from there.
   std::string licence = "not stated";
 };
 

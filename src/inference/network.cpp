@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "core/log.h"
 #include "core/stopwatch.h"
+#include "core/text.h"
 
 namespace facetally {
 namespace {
@@ -40,6 +41,7 @@ Network::Network(NetworkSpec spec, std::string device, int instances)
       instances_(instances) {}
 
 std::unique_ptr<CompiledNetwork> Network::Compile(cv::Size input) const {
+  std::string refusal;  // OpenVINO's.
   while (true) {
     const std::string tried = back_end();
     try {
@@ -49,32 +51,43 @@ std::unique_ptr<CompiledNetwork> Network::Compile(cv::Size input) const {
       network->Run(cv::Mat(std::vector{1, 3, input.height, input.width}, CV_32F, cv::Scalar(0)));
       log::Debug(tried, "readied {} for {}x{} in {:.2f} s", spec_.file, input.width, input.height,
                  watch.seconds());
+      if (!refusal.empty()) {
+        log::Write(LogLevel::kWarning,
+                   fmt::format("OpenVINO cannot run {}, so the slower OpenCV does: {}", spec_.file,
+                               refusal));
+      }
       return network;
     } catch (const std::exception& error) {
       log::Debug(tried, "cannot run {}: {}", spec_.file, error.what());
       if (tried != kOpenVino) {
         throw BadInput(
-            "OpenCV {} cannot run {} on a {}x{} picture; check that the file is whole, and is "
+            "OpenCV {} cannot run {} on a {}x{} picture ({}); check that the file is whole, and is "
             "the model that the manifest describes",
-            CV_VERSION, spec_.file, input.width, input.height);
+            CV_VERSION, spec_.file, input.width, input.height, OneLine(error.what()));
       }
+      refusal = OneLine(error.what());
       fell_back_ = true;
     }
   }
 }
 
-Network::Instances& Network::InstancesFor(cv::Size input) const {
+std::shared_ptr<Network::Instances> Network::InstancesFor(cv::Size input) const {
   const std::scoped_lock lock(mutex_);
-  const auto make = [this, input] { return Compile(input); };
-  return by_size_.try_emplace({input.height, input.width}, make, instances_).first->second;
+  std::erase_if(by_size_, [](const auto& entry) { return entry.second.expired(); });
+  std::weak_ptr<Instances>& known = by_size_[{input.height, input.width}];
+  if (std::shared_ptr<Instances> instances = known.lock()) return instances;
+  known = newest_ =
+      std::make_shared<Instances>([this, input] { return Compile(input); }, instances_);
+  return newest_;
 }
 
 std::vector<cv::Mat> Network::Run(const cv::Mat& blob) const {
-  const Instances::Lease network = InstancesFor({blob.size[3], blob.size[2]}).Borrow();
+  const std::shared_ptr<Instances> instances = InstancesFor({blob.size[3], blob.size[2]});
+  const Instances::Lease network = instances->Borrow();
   return (*network)->Run(blob);
 }
 
-void Network::Prepare(cv::Size input) const { InstancesFor(input).Fill(); }
+void Network::Prepare(cv::Size input) const { InstancesFor(input)->Fill(); }
 
 std::string Network::back_end() const { return fell_back_ ? kOpenCv : wanted_back_end_; }
 

@@ -17,9 +17,9 @@ namespace facetally {
 // "OpenCV". Throws with what to do if this build or machine lacks the device.
 std::string BackEndFor(const std::string& device);
 
-// An ONNX network that any number of threads can run. It keeps a few instances for each size of
-// input, because a back end compiles anew for every change of size. A network that OpenVINO cannot
-// compile runs on OpenCV's dnn module, which always works.
+// An ONNX network that any number of threads can run. A back end compiles anew for every size of
+// input, at 10 to 20 MB each, so a size has instances of its own for as long as somebody holds it.
+// A network that OpenVINO cannot compile runs on OpenCV's dnn module, which always works.
 class Network {
  public:
   // Up to `instances` threads run one size at once.
@@ -27,6 +27,10 @@ class Network {
 
   // `blob` is 1 x 3 x height x width. The results are copies.
   std::vector<cv::Mat> Run(const cv::Mat& blob) const;
+
+  // Keeps what is compiled for a size until the result goes. The size that was last taken up is
+  // kept anyway, since the next clip is likely to have it too.
+  std::shared_ptr<void> Hold(cv::Size input) const { return InstancesFor(input); }
 
   // Makes all instances for a size now, so that no later Run waits for a compilation.
   void Prepare(cv::Size input) const;
@@ -38,7 +42,7 @@ class Network {
   using Instances = Pool<std::unique_ptr<CompiledNetwork>>;
 
   std::unique_ptr<CompiledNetwork> Compile(cv::Size input) const;
-  Instances& InstancesFor(cv::Size input) const;
+  std::shared_ptr<Instances> InstancesFor(cv::Size input) const;
 
   const NetworkSpec spec_;
   const std::string device_;
@@ -46,7 +50,8 @@ class Network {
   const int instances_;
   mutable std::atomic<bool> fell_back_ = false;
   mutable std::mutex mutex_;
-  mutable std::map<std::pair<int, int>, Instances> by_size_;
+  mutable std::map<std::pair<int, int>, std::weak_ptr<Instances>> by_size_;
+  mutable std::shared_ptr<Instances> newest_;
 };
 
 }  // namespace facetally

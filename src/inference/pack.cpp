@@ -1,25 +1,13 @@
 #include "inference/pack.h"
 
-#include <cstdlib>
-
 #include "core/log.h"
 #include "core/sha256.h"
 #include "core/user_dirs.h"
-#include "inference/download.h"
+#include "inference/hub.h"
 
 namespace facetally {
-namespace {
 
 namespace fs = std::filesystem;
-
-std::string HubUrl(const PackPart& part) {
-  const char* mirror = std::getenv("HF_ENDPOINT");
-  std::string endpoint = mirror != nullptr && *mirror != '\0' ? mirror : "https://huggingface.co";
-  while (endpoint.ends_with('/')) endpoint.pop_back();
-  return fmt::format("{}/{}/resolve/main/{}", endpoint, part.hub, part.file);
-}
-
-}  // namespace
 
 Pack::Pack(const std::string& name_or_folder) {
   if (std::optional<Manifest> named = NamedManifest(name_or_folder)) {
@@ -59,13 +47,7 @@ std::vector<PackPart> Pack::MissingParts() const {
 
 void Pack::FetchMissing(const Monitor& monitor) const {
   for (const PackPart& part : MissingParts()) {
-    try {
-      Download(HubUrl(part), part.sha256, FileOf(part), monitor.Stage("Downloading " + part.file));
-    } catch (const Error& error) {
-      if (error.kind() != ErrorKind::kHubUnreachable) throw;
-      throw MakeError(error.kind(), "cannot download {} from the hub ({})", part.file,
-                      error.what());
-    }
+    FetchFromHub(part, FileOf(part), monitor.Stage("Downloading " + part.file));
     log::Info("Downloaded {} to {}", part.file, folder_.string());
   }
 }

@@ -24,7 +24,7 @@ class Pack {
   std::filesystem::path FileOf(const PackPart& part) const;
   std::vector<PackPart> MissingParts() const;
 
-  // Downloads what a named pack lacks into the cache, from HF_ENDPOINT if that is set.
+  // Downloads what a named pack lacks into the cache.
   void FetchMissing(const Monitor& monitor) const;
 
   // A hash of everything that features depend on, the files' bytes included. Packs with the same

@@ -22,12 +22,14 @@ template <typename T, void (*kFree)(T**)>
 using Owner = std::unique_ptr<T, Deleter<T, kFree>>;
 
 inline void CloseOutput(AVFormatContext** output) {
-  avio_closep(&(*output)->pb);
+  if (((*output)->flags & AVFMT_FLAG_CUSTOM_IO) == 0) avio_closep(&(*output)->pb);
   avformat_free_context(*output);
 }
 
 using Input = Owner<AVFormatContext, avformat_close_input>;
 using Output = Owner<AVFormatContext, CloseOutput>;
+inline void CloseBytes(AVIOContext** bytes) { avio_closep(bytes); }
+using Bytes = Owner<AVIOContext, CloseBytes>;
 using Codec = Owner<AVCodecContext, avcodec_free_context>;
 using FramePtr = Owner<AVFrame, av_frame_free>;
 using Packet = Owner<AVPacket, av_packet_free>;

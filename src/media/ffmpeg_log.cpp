@@ -17,6 +17,7 @@ constexpr int kQuietOffset = 128;
 
 std::atomic<bool> log_captured = false;
 thread_local bool refused_a_size = false;
+thread_local Remarks remarks;
 
 // The callback sees every context in the process, and another owner's `opaque` is not ours to use.
 struct FaultCounts {
@@ -44,14 +45,24 @@ void CountFault(void* about, int level, std::string_view message) {
 }
 
 void OnMessage(void* about, int level, const char* format, va_list values) {
-  if (level > AV_LOG_INFO) return;
+  // RTSP and HTTP trace the lines of a reply so.
+  const bool header = std::string_view(format).starts_with("line='") ||
+                      std::string_view(format).starts_with("header='");
+  if (level > AV_LOG_INFO && !header) return;
   if (std::string_view(format).starts_with("Picture size")) refused_a_size = true;
   if (about != nullptr) CountFault(about, level, format);
-  if (!log::Wants(LogLevel::kDebug)) return;
   std::array<char, 1024> line{};
   int with_prefix = 1;
   av_log_format_line2(about, level, format, values, line.data(), line.size(), &with_prefix);
-  log::Debug("ffmpeg", "{}", line.data());
+  const std::string_view text = line.data();
+  if (header) {
+    remarks.asked_for_sha256 |= text.find("Digest") != std::string_view::npos &&
+                                text.find("SHA-256") != std::string_view::npos;
+    return;
+  }
+  if (level <= AV_LOG_ERROR)
+    remarks.last_error = text.substr(text.starts_with('[') ? text.find(']') + 1 : 0);
+  log::Debug("ffmpeg", "{}", text);
 }
 
 }  // namespace
@@ -86,6 +97,8 @@ FaultCount::~FaultCount() {
   const std::scoped_lock lock(Counts().mutex);
   Counts().living.erase(this);
 }
+
+Remarks TakeRemarks() { return std::exchange(remarks, {}); }
 
 bool RefusedASize() { return std::exchange(refused_a_size, false); }
 

@@ -34,4 +34,11 @@ class FaultCount {
 // thread for its size. FFmpeg's status codes do not tell that from damage.
 bool RefusedASize();
 
+// What else the captured log has told on this thread since the last call.
+struct Remarks {
+  std::string last_error;
+  bool asked_for_sha256 = false;  // A server did, for its digest of the password.
+};
+Remarks TakeRemarks();
+
 }  // namespace facetally::ffmpeg

@@ -34,9 +34,15 @@ std::string FiltersForMatrix(const std::uint8_t* matrix) {
 FilterChain::FilterChain(const AVFrame& like, const std::string& filters)
     : graph_(avfilter_graph_alloc()) {
   graph_->nb_threads = 1;
+  // From FFmpeg 7 on, a graph that is not told how the colours are coded converts every frame.
+  std::string colours;
+#if LIBAVFILTER_VERSION_MAJOR >= 10
+  colours = fmt::format(":colorspace={}:range={}", fmt::underlying(like.colorspace),
+                        fmt::underlying(like.color_range));
+#endif
   const std::string description =
-      fmt::format("buffer@in=video_size={}x{}:pix_fmt={}:time_base=1/1000,{},buffersink@out",
-                  like.width, like.height, like.format, filters);
+      fmt::format("buffer@in=video_size={}x{}:pix_fmt={}{}:time_base=1/1000,{},buffersink@out",
+                  like.width, like.height, like.format, colours, filters);
   Check(avfilter_graph_parse_ptr(graph_.get(), description.c_str(), nullptr, nullptr, nullptr));
   Check(avfilter_graph_config(graph_.get(), nullptr));
 }

@@ -49,6 +49,9 @@ FrameOutcome FrameProcessor::Process(Frame frame) {
 
 FrameWork FrameProcessor::Begin(Frame frame) {
   FrameWork work{std::move(frame), begun_++ % feedback_.size()};
+  const cv::Size size = work.frame.picture.size();
+  if (!size.empty() && std::exchange(frame_size_, size) != size)
+    held_ = HoldFrameSizes(models_.detector(), size, SearchSize(options_, live_));
   work.change = scene_.Update(work.frame, feedback_[work.slot].faces);
   work.change.search = work.change.search || SearchesEveryFrame(options_);
   return work;
@@ -79,8 +82,6 @@ void FrameProcessor::Sample(FrameWork& work) {
   if (live_ && !options_.exhaustive) budget = models_.has_room() ? 1 : 0;
   sampler_.Choose(work.observations, feedback_[work.slot].priorities, work.frame.moment.time_s,
                   work.change.cut, budget);
-  work.backlog = models_.Expect(
-      static_cast<int>(std::ranges::count(work.observations, true, &Observation::sampled)));
 }
 
 void FrameProcessor::Embed(FrameWork& work) const {
@@ -88,6 +89,7 @@ void FrameProcessor::Embed(FrameWork& work) const {
   for (Observation& observation : work.observations) {
     if (observation.sampled) sampled.push_back(&observation);
   }
+  const FaceModels::Backlog backlog = models_.Expect(static_cast<int>(sampled.size()));
   const auto embed = [&](std::size_t i) {
     sampled[i]->crop = CropFace(work.frame.picture, sampled[i]->tracked.face.box);
     sampled[i]->feature = models_.Embed(sampled[i]->crop);
@@ -97,7 +99,6 @@ void FrameProcessor::Embed(FrameWork& work) const {
 }
 
 FrameOutcome FrameProcessor::Vote(FrameWork& work) {
-  work.backlog.reset();
   TrackIdentifier::Outcome outcome =
       identifier_.Update(work.frame.moment, work.observations, recogniser_.Get());
   Feedback& feedback = feedback_[work.slot] = {std::move(outcome.priorities), {}};
@@ -108,9 +109,14 @@ FrameOutcome FrameProcessor::Vote(FrameWork& work) {
   return {std::move(outcome.events), std::move(result)};
 }
 
-void PrepareForVideo(const FaceModels& models, cv::Size frame, const PipelineOptions& options) {
+HeldSizes PrepareForVideo(const FaceModels& models, cv::Size frame,
+                          const PipelineOptions& options) {
   models.Prepare();
-  if (!frame.empty()) PrepareSearches(models.detector(), frame, SearchSize(options, /*live=*/true));
+  if (frame.empty()) return {};
+  const int size_px = SearchSize(options, /*live=*/true);
+  HeldSizes held = HoldFrameSizes(models.detector(), frame, size_px);
+  PrepareSearches(models.detector(), frame, size_px);
+  return held;
 }
 
 }  // namespace facetally

@@ -19,7 +19,6 @@ struct FrameWork {
   SceneChange change{};
   std::vector<Detection> found{};  // By the search of the whole frame.
   std::vector<Observation> observations{};
-  FaceModels::Backlog backlog{};  // The faces that were sampled.
 };
 
 struct FrameOutcome {
@@ -67,6 +66,8 @@ class FrameProcessor {
   const bool live_;
   std::vector<Feedback> feedback_;  // Used in rotation.
   std::size_t begun_ = 0;
+  cv::Size frame_size_;
+  HeldSizes held_;
   SceneChangeDetector scene_;
   FaceLocator locator_;
   Sampler sampler_;
@@ -75,6 +76,6 @@ class FrameProcessor {
 };
 
 // Compiles the networks for frames of that size, so that a live source need not wait for that.
-void PrepareForVideo(const FaceModels& models, cv::Size frame, const PipelineOptions& options);
+HeldSizes PrepareForVideo(const FaceModels& models, cv::Size frame, const PipelineOptions& options);
 
 }  // namespace facetally

@@ -35,10 +35,10 @@ struct TrackList : Sink {
 Identities IdentifyFile(const Media& file, const MediaReader& reader,
                         const RecogniserSlot& recogniser, const Progress& progress) {
   if (file.is_photo()) {
-    const Picture picture = file.Photo();
+    const auto [picture, left_out] = file.ReadAsPhoto();
     FrameResult result{{{}, picture}, FindPhotoFaces(picture, reader.models, reader.pipeline)};
     for (FaceResult& face : result.faces) face.verdict = JudgePhotoFace(face, *recogniser.Get());
-    return {std::move(result), {}, std::nullopt};
+    return {std::move(result), {}, left_out};
   }
   const std::unique_ptr<Source> source = OpenSource(file.source, reader.source, reader.stop);
   if (source->info().live)
@@ -48,7 +48,7 @@ Identities IdentifyFile(const Media& file, const MediaReader& reader,
   RunPipeline(*source, reader.models, recogniser, reader.pipeline, {&list, &reporter});
   std::ranges::sort(list.tracks, {},
                     [](const TrackSummary& track) { return std::pair(-track.frames, track.id); });
-  return {std::nullopt, std::move(list.tracks), source->damage()};
+  return {std::nullopt, std::move(list.tracks), WhatWasNotRead(*source)};
 }
 
 }  // namespace facetally

@@ -12,6 +12,8 @@
 namespace facetally {
 namespace {
 
+constexpr std::chrono::milliseconds kSinkPatience(50);
+
 enum Stage : std::uint8_t { kRead, kSearch, kTrack, kEmbed, kVote };
 
 struct Token {
@@ -33,27 +35,42 @@ class Pipeline {
 
   PipelineSummary Run(const std::vector<Sink*>& sinks) {
     const Stopwatch watch;
-    {
-      SinkThread output(sinks, failure_);
-      const auto ordered = tbb::filter_mode::serial_in_order;
-      const auto parallel = tbb::filter_mode::parallel;
-      tbb::task_arena(threads_).execute([&] {
-        tbb::parallel_pipeline(
-            tokens_.size(),
-            tbb::make_filter<void, Token*>(ordered, [&](auto& flow) { return Read(flow); }) &
-                Filter(parallel, kSearch, &FrameProcessor::Search) &
-                Filter(ordered, kTrack, &FrameProcessor::Track) &
-                Filter(embeds_serially_ ? ordered : parallel, kEmbed, &FrameProcessor::Embed) &
-                tbb::make_filter<Token*, void>(ordered, [&](Token* t) { Vote(*t, output); }));
-      });
-      output.Push(processor_.Close(), std::nullopt);
+    for (Sink* sink : sinks) outputs_.emplace_back(*sink, source_.info().live, failure_);
+    tbb::task_arena arena(threads_);
+    // A sink that stalls is waited for here, where that holds no worker that other sources share.
+    while (!ended_) {
+      if (SinksHaveRoom()) arena.execute([&] { Flow(); });
     }
+    const std::vector<Event> last = processor_.Close();
+    for (SinkThread& output : outputs_) {
+      output.Push(last, nullptr);
+      output.End();
+      summary_.missed_frames.push_back(output.missed_frames());
+    }
+    outputs_.clear();
     failure_.Rethrow();
     summary_.seconds = watch.seconds();
     return summary_;
   }
 
  private:
+  // Until the source ends, or a sink stalls.
+  void Flow() {
+    const auto ordered = tbb::filter_mode::serial_in_order;
+    const auto parallel = tbb::filter_mode::parallel;
+    tbb::parallel_pipeline(
+        tokens_.size(),
+        tbb::make_filter<void, Token*>(ordered, [&](auto& flow) { return Read(flow); }) &
+            Filter(parallel, kSearch, &FrameProcessor::Search) &
+            Filter(ordered, kTrack, &FrameProcessor::Track) &
+            Filter(embeds_serially_ ? ordered : parallel, kEmbed, &FrameProcessor::Embed) &
+            tbb::make_filter<Token*, void>(ordered, [&](Token* token) { Vote(*token); }));
+  }
+
+  bool SinksHaveRoom() {
+    return std::ranges::all_of(
+        outputs_, [](SinkThread& output) { return output.WaitForRoom(kSinkPatience); });
+  }
   // Exceptions stay inside the filters: TBB would cancel, which cannot wake a blocked Read.
   template <typename Work>
   void Step(Token& token, Stage stage, const Work& work) {
@@ -71,6 +88,10 @@ class Pipeline {
   }
 
   Token* Read(tbb::flow_control& flow) {
+    if (!SinksHaveRoom()) {
+      flow.stop();
+      return nullptr;
+    }
     Token& token = tokens_[issued_++ % tokens_.size()] = {};
     bool more = false;
     Step(token, kRead, [&] {
@@ -79,11 +100,12 @@ class Pipeline {
       token.work = processor_.Begin(std::move(*frame));
       more = true;
     });
-    if (!more) flow.stop();
+    ended_ = !more;
+    if (ended_) flow.stop();
     return &token;
   }
 
-  void Vote(Token& token, SinkThread& output) {
+  void Vote(Token& token) {
     FrameOutcome outcome;
     Step(token, kVote, [&] { outcome = processor_.Vote(token.work); });
     if (token.failed) return;
@@ -92,7 +114,8 @@ class Pipeline {
     summary_.embeddings += std::ranges::count(token.work.observations, true, &Observation::sampled);
     for (std::size_t i = 0; i < token.seconds.size(); ++i)
       summary_.stage_seconds[i] += token.seconds[i];
-    output.Push(std::move(outcome.events), std::move(outcome.result));
+    const auto result = std::make_shared<const FrameResult>(std::move(outcome.result));
+    for (SinkThread& output : outputs_) output.Push(outcome.events, result);
   }
 
   Source& source_;
@@ -100,8 +123,10 @@ class Pipeline {
   const bool embeds_serially_;
   std::vector<Token> tokens_;  // Used in rotation.
   std::size_t issued_ = 0;
+  bool ended_ = false;
   FrameProcessor processor_;
   FirstFailure failure_;
+  std::deque<SinkThread> outputs_;
   PipelineSummary summary_;
 };
 

@@ -21,6 +21,7 @@ struct PipelineSummary {
   std::int64_t embeddings = 0;  // Faces recognised.
   double seconds = 0;
   std::array<double, kStageNames.size()> stage_seconds{};  // Summed over all frames.
+  std::vector<std::int64_t> missed_frames;  // By each sink, for being too slow for a live source.
 };
 
 // Frames in flight. Fixed, since results depend on it; few for a live source, where each is delay.
@@ -30,7 +31,7 @@ inline constexpr std::size_t kLiveFramesInFlight = 3;
 // Runs FrameProcessor's stages as a TBB pipeline, until the source ends or is closed:
 //
 //     read -> search -> track -> embed -> vote -> sinks
-//     serial  parallel  ordered  parallel ordered  own thread
+//     serial  parallel  ordered  parallel ordered  a thread each
 //
 // A file loses no frame and gives the same results at any thread count.
 // A failure closes the source, lets the frames in flight and the sinks finish, and is rethrown.

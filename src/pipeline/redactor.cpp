@@ -9,14 +9,21 @@ constexpr double kLingerS = 1;
 constexpr double kScale = 1.5;  // Of the face's longer side, to take in hair, ears and chin.
 constexpr double kGrowthPerS = 1;
 constexpr float kSamePlace = 0.5F;
+// Distances, as shares of the threshold.
+constexpr double kSurelyNamed = 0.8;
+constexpr double kSurelyStranger = 1.25;
 
 }  // namespace
 
+// Showing a face takes more proof than naming it. With nobody to compare it with, there is none.
 bool Redactor::MayShow(const FaceResult& face) const {
-  if (blur_ == Blur::kKnown) return face.identity == IdentityState::kStranger;
-  const bool same_face =
-      face.identity == IdentityState::kNamed || face.identity == IdentityState::kDisputed;
-  return blur_ == Blur::kUnknown && same_face && face.verdict.state == State::kKnown;
+  const Verdict& verdict = face.verdict;
+  if (!verdict.nearest) return false;
+  const double share = verdict.nearest->distance / verdict.threshold;
+  if (blur_ == Blur::kKnown)
+    return face.identity == IdentityState::kStranger && share >= kSurelyStranger;
+  return blur_ == Blur::kUnknown && face.identity == IdentityState::kNamed &&
+         verdict.state == State::kKnown && share <= kSurelyNamed;
 }
 
 std::vector<cv::Rect> Redactor::Update(const FrameResult& result,

@@ -11,7 +11,7 @@ namespace {
 constexpr float kMuchBetter = 1.25F;
 // A turn of the head falls below this, and so does a slow dissolve into somebody else.
 constexpr float kDriftedLikeness = 0.7F;
-constexpr int kMaxDoublings = 2;
+constexpr int kMaxDoublings = 16;  // Past any `longest_s`.
 constexpr double kRoundingS = 1e-3;
 
 SamplingPriority PriorityFor(const Observation& observation, const SamplingPriorities& priorities) {

@@ -1,39 +1,53 @@
 #pragma once
 
-#include <tbb/concurrent_queue.h>
-
-#include <optional>
+#include <condition_variable>
+#include <deque>
 #include <thread>
-#include <vector>
 
 #include "pipeline/first_failure.h"
 #include "pipeline/results.h"
 
 namespace facetally {
 
-// Feeds sinks from an ordinary thread, so that encoding and writing never block a TBB worker for
-// long. A sink that throws gets nothing more but Finish.
+// Feeds one sink from a thread of its own, so that a sink which blocks holds up neither another
+// nor a TBB worker. A sink that throws gets nothing more but Finish.
 class SinkThread {
  public:
-  SinkThread(std::vector<Sink*> sinks, FirstFailure& failure);
-  // Waits until the sinks have had everything and are finished.
-  ~SinkThread();
+  // Behind a `live` source, a sink that is too far behind misses frames, and at last events too.
+  // Otherwise the caller keeps the queue short, by WaitForRoom.
+  SinkThread(Sink& sink, bool live, FirstFailure& failure);
 
-  // Waits while the sinks are a few frames behind.
-  void Push(std::vector<Event> events, std::optional<FrameResult> result);
+  // These two never wait. After End, the sink gets what is left, and is finished.
+  void Push(const std::vector<Event>& events, const std::shared_ptr<const FrameResult>& result);
+  void End();
+
+  // Returns whether the sink is no more than a few frames behind.
+  bool WaitForRoom(std::chrono::milliseconds patience);
+
+  // For the thread that pushes.
+  std::int64_t missed_frames() const { return missed_frames_; }
+
+  // Waits until the sink is finished.
+  ~SinkThread() { End(); }
 
  private:
   struct Delivery {
     std::vector<Event> events;
-    std::optional<FrameResult> result;
-    bool last = false;
+    std::shared_ptr<const FrameResult> result;
   };
 
+  std::optional<Delivery> Next();
   void Deliver();
 
-  const std::vector<Sink*> sinks_;
+  Sink& sink_;
+  const bool live_;
   FirstFailure& failure_;
-  tbb::concurrent_bounded_queue<Delivery> queue_;
+  std::int64_t missed_frames_ = 0;
+  std::mutex mutex_;
+  std::condition_variable filled_;
+  std::condition_variable emptied_;
+  std::deque<Delivery> queue_;
+  bool ended_ = false;
   std::jthread thread_;
 };
 

@@ -110,6 +110,7 @@ void BindReports(py::module_& module) {
       .value("outage", ErrorKind::kOutage)
       .value("live_source", ErrorKind::kLiveSource)
       .value("photo_source", ErrorKind::kPhotoSource)
+      .value("folder_source", ErrorKind::kFolderSource)
       .value("no_face", ErrorKind::kNoFace)
       .value("several_faces", ErrorKind::kSeveralFaces)
       .value("no_such_person", ErrorKind::kNoSuchPerson)
@@ -130,6 +131,7 @@ void BindReports(py::module_& module) {
       .value("closed", ErrorKind::kClosed);
   py::enum_<WarningKind>(module, "WarningKind")
       .value("classic_pack", WarningKind::kClassicPack)
+      .value("rejections_left_out", WarningKind::kRejectionsLeftOut)
       .value("unlike_earlier", WarningKind::kUnlikeEarlier)
       .value("known_face", WarningKind::kKnownFace)
       .value("calibration_lost", WarningKind::kCalibrationLost);
@@ -261,8 +263,8 @@ void BindEngine(py::module_& module) {
              });
            })
       .def("export_gallery",
-           [](BoundEngine& self, const string& file) {
-             Interruptibly([&](Stop) { self.engine.Export(file); });
+           [](BoundEngine& self, const string& file, bool rejections) {
+             Interruptibly([&](Stop) { self.engine.Export(file, rejections); });
            })
       .def("import_gallery",
            [](BoundEngine& self, const string& file) {

@@ -4,8 +4,11 @@
 #include <mutex>
 #include <stop_token>
 
+#include <semaphore>
+
 #include "engine/live_view.h"
 #include "engine/sighting_log.h"
+#include "engine/undo.h"
 
 namespace facetally {
 
@@ -21,7 +24,10 @@ struct Service {
   SightingLog log;
   EventFeed events;
   std::deque<LiveView> sources;
-  std::mutex reading_upload;  // One at a time, so that the sources keep their share of the machine.
+  UndoLog undo;
+  // Few are read at a time, so that the sources keep their share of the machine; but more than one,
+  // so that a long clip does not hold up a photo.
+  std::counting_semaphore<> reading_uploads{2};
   std::stop_source closing;
 };
 

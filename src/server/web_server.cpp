@@ -29,7 +29,13 @@ http::Server::Handler Always(http::Reply reply) {
 
 http::Reply Answer(const Route& route, Service& service, const http::Request& request) {
   try {
-    return route.answer(service, request);
+    http::Reply reply = route.answer(service, request);
+    if (!reply.stream) return reply;
+    // A stream with nothing to send would not notice that its connection was cut.
+    reply.stream = [&service, next = std::move(reply.stream)] {
+      return service.closing.stop_requested() ? std::nullopt : next();
+    };
+    return reply;
   } catch (const Error& error) {
     throw api::RefusalFor(error);
   }
@@ -39,8 +45,8 @@ http::Reply Answer(const Route& route, Service& service, const http::Request& re
 
 std::vector<Route> AllRoutes() {
   std::vector<Route> all;
-  for (const auto& some :
-       {LiveRoutes(), PeopleRoutes(), SightingRoutes(), StatusRoutes(), UploadRoutes()}) {
+  for (const auto& some : {CorrectionRoutes(), LiveRoutes(), PeopleRoutes(), SightingRoutes(),
+                           StatusRoutes(), UploadRoutes()}) {
     all.insert(all.end(), some.begin(), some.end());
   }
   return all;

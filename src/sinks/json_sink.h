@@ -19,6 +19,7 @@ class JsonSink : public Sink {
   }
 
   void OnFrame(const FrameResult& result) override {
+    if (events_ != nullptr) events_->AwaitReader();
     if (frames_ != nullptr) frames_->Write(FrameJson(source_, result));
   }
 

@@ -1,28 +1,32 @@
 #pragma once
 
-#include <cstdio>
-#include <memory>
 #include <mutex>
-#include <string>
-#include <string_view>
+
+#include "core/output_file.h"
 
 namespace facetally {
 
-// Whole lines to a file, or to standard output for "-". Each is flushed, so a reader of a live run
-// is never behind. Threads may share one.
+// Whole lines to an OutputFile. None is held back, so a reader of a live run is never behind.
+// Threads may share one.
 class LineWriter {
  public:
-  explicit LineWriter(const std::string& path);
+  explicit LineWriter(const std::string& path, std::stop_token stop = {})
+      : file_(path, std::move(stop)) {}
 
   // Throws if the line could not be written.
-  void Write(std::string_view line);
+  void Write(std::string_view line) { Send(std::string(line) + '\n'); }
+
+  // Lets the reader of a named pipe in, though there may be nothing to say yet.
+  void AwaitReader() { Send(""); }
 
  private:
-  [[noreturn]] void Fail() const;
+  void Send(std::string_view bytes) {
+    const std::scoped_lock lock(mutex_);
+    file_.Write(bytes);
+  }
 
-  std::string name_;
   std::mutex mutex_;
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+  OutputFile file_;
 };
 
 }  // namespace facetally

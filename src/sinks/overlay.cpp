@@ -5,6 +5,7 @@
 #include <opencv2/imgproc.hpp>
 #include <utility>
 
+#include "sinks/label_layout.h"
 #include "sinks/text_mask.h"
 
 namespace facetally {
@@ -77,11 +78,7 @@ void DrawBox(cv::Mat& image, const cv::Rect& box, State state) {
   }
 }
 
-// Centred under the box; it slides to stay inside the frame, and so never jumps.
-void DrawLabel(cv::Mat& image, const cv::Rect& box, const cv::Mat& label) {
-  const cv::Point corner(
-      std::max(0, std::min(box.x + (box.width - label.cols) / 2, image.cols - label.cols)),
-      std::max(0, std::min(box.br().y, image.rows - label.rows)));
+void DrawLabel(cv::Mat& image, cv::Point corner, const cv::Mat& label) {
   const cv::Rect place = cv::Rect(corner, label.size()) & cv::Rect({}, image.size());
   label(cv::Rect({}, place.size())).copyTo(image(place));
 }
@@ -108,17 +105,37 @@ cv::Mat Overlay::Draw(const FrameResult& result) {
     DrawBox(image, mark.box, mark.state);
   }
   marks_ = std::move(marks);
-  // Labels come last, so that no box crosses a name.
-  for (const auto& [track, mark] : marks_) {
-    if (!mark.label.empty()) DrawLabel(image, mark.box, mark.label);
-  }
+  DrawLabels(image);  // Last, so that no box crosses a name.
   return image;
+}
+
+void Overlay::DrawLabels(cv::Mat& image) {
+  std::vector<Mark*> labelled;
+  std::vector<LabelPlace> places;
+  for (auto& [track, mark] : marks_) {
+    if (mark.label.empty()) continue;
+    labelled.push_back(&mark);
+    places.push_back({mark.box, mark.label.size(), mark.slot});
+  }
+  LayOutLabels(places, size_);
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    Mark& mark = *labelled[i];
+    mark.slot = places[i].slot;
+    if (mark.slot < 2) continue;
+    const cv::Rect box = mark.box;
+    const cv::Point from(box.x + box.width / 2, mark.slot % 2 == 0 ? box.br().y : box.y);
+    cv::line(image, from, {from.x, places[i].area.y}, StyleOf(mark.state).colour, 2);
+  }
+  for (std::size_t i = 0; i < places.size(); ++i)
+    DrawLabel(image, places[i].area.tl(), labelled[i]->label);
 }
 
 cv::Mat Overlay::DrawGap() const {
   cv::Mat card(size_, CV_8UC3, cv::Scalar::all(32));
   const cv::Mat label = MakeLabel("No signal", State::kPending, size_);
-  DrawLabel(card, {0, 0, size_.width, (size_.height - label.rows) / 2}, label);
+  DrawLabel(card,
+            {std::max(0, size_.width - label.cols) / 2, std::max(0, size_.height - label.rows) / 2},
+            label);
   return card;
 }
 

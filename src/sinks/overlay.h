@@ -24,7 +24,10 @@ class Overlay {
     std::string text;
     State state = State::kPending;
     cv::Mat label;
+    int slot = 0;  // As in LabelPlace.
   };
+
+  void DrawLabels(cv::Mat& image);
 
   cv::Size size_{640, 360};
   std::map<TrackId, Mark> marks_;

@@ -14,23 +14,53 @@ namespace facetally {
 using Display = std::function<void(const std::string& title, const cv::Mat& image,
                                    std::optional<double> time_s)>;
 
-// Draws one source's overlay once, for a recording, a display or both.
+// Draws one source's overlay.
 class PictureSink : public Sink {
  public:
-  // `recording` and `display` may be empty. The file is created with the first frame.
-  PictureSink(std::string title, const Source& source, std::string recording, Display display);
+  void OnFrame(const FrameResult& result) override {
+    Present(overlay_.Draw(result), result.frame.moment.time_s);
+  }
+  void OnGap(const Moment& moment) override { Present(overlay_.DrawGap(), moment.time_s); }
 
-  void OnFrame(const FrameResult& result) override;
-  void OnGap(const Moment& moment) override;
-  void Finish() override;
+ protected:
+  virtual void Present(const cv::Mat& image, double time_s) = 0;
 
  private:
-  void Present(const cv::Mat& image, double time_s);
-  std::string title_;
-  const Source& source_;
-  std::string recording_;
-  Display display_;
   Overlay overlay_;
+};
+
+class DisplaySink : public PictureSink {
+ public:
+  DisplaySink(std::string title, bool live, Display display)
+      : title_(std::move(title)), live_(live), display_(std::move(display)) {}
+
+ protected:
+  void Present(const cv::Mat& image, double time_s) override {
+    display_(title_, image, live_ ? std::nullopt : std::optional(time_s));
+  }
+
+ private:
+  std::string title_;
+  bool live_;
+  Display display_;
+};
+
+// The file is created with the first frame.
+class RecordingSink : public PictureSink {
+ public:
+  RecordingSink(std::string file, const Source& source, std::stop_token stop)
+      : file_(std::move(file)), source_(source), stop_(std::move(stop)) {}
+
+  void OnFrame(const FrameResult& result) override;
+  void Finish() override;
+
+ protected:
+  void Present(const cv::Mat& image, double time_s) override;
+
+ private:
+  std::string file_;
+  const Source& source_;
+  std::stop_token stop_;
   std::optional<VideoWriter> writer_;
 };
 

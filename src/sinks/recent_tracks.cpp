@@ -61,7 +61,6 @@ void RecentTracks::OnFrame(const FrameResult& result) {
 void RecentTracks::Report(Entry& entry) {
   if (entry.record.verdict.state == State::kPending || entry.record.faces.empty()) return;
   report_(entry.record);
-  entry.record.reported = true;
   entry.report_at_s = entry.record.last_s + kReportEveryS;
 }
 

@@ -20,7 +20,6 @@ struct TrackRecord {
   double last_s = 0;
   Verdict verdict;                // The latest that was not pending.
   std::vector<FaceResult> faces;  // The best first.
-  bool reported = false;
 
   // As JPEG; empty if it has none yet.
   std::string BestCrop() const;

@@ -17,6 +17,8 @@ constexpr int kEscape = 27;
 constexpr int kPollMs = 4;
 constexpr std::chrono::milliseconds kMaxCatchUp(100);  // Any later, and the clock is reset.
 
+constexpr std::chrono::seconds kMaxWait(5);  // Any longer is a jump in the timestamps.
+
 bool HasDisplay() {
   if (const char* wayland = std::getenv("WAYLAND_DISPLAY"); wayland != nullptr && *wayland != 0) {
     return true;
@@ -49,7 +51,8 @@ void Window::Show(const std::string& title, const cv::Mat& image, std::optional<
     changed_.wait(lock, [&] { return !paused_ || closed_; });
     const auto offset =
         std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(*time_s));
-    if (pane.origin + offset + kMaxCatchUp < Clock::now()) pane.origin = Clock::now() - offset;
+    const Clock::duration wait = pane.origin + offset - Clock::now();
+    if (wait < -kMaxCatchUp || wait > kMaxWait) pane.origin = Clock::now() - offset;
     changed_.wait_until(lock, pane.origin + offset, [&] { return closed_; });
   }
   if (!paused_) pane.waiting = image;

@@ -85,7 +85,7 @@ const sqlite::Database& Connection::sightings() const {
   used_sightings_ = true;
   // Before anything is read: SQLite does not wait to make a reader a writer.
   if (first_use && transaction_ == Transaction::kWriting)
-    sightings_->database.Execute("DELETE FROM owner WHERE 0");
+    sightings_->database.Execute("DELETE FROM faces WHERE 0");
   return sightings_->database;
 }
 

@@ -33,6 +33,7 @@ class Connection {
   explicit Connection(const std::string& location, bool check = true);
 
   std::string location() const { return path_; }
+  bool stored() const { return on_disk_; }
   const sqlite::Database& gallery() const { return gallery_; }
   const sqlite::Database& sightings() const;
 

@@ -94,6 +94,11 @@ void Gallery::RetireIds(PersonId last) {
   database().Execute("INSERT INTO sqlite_sequence VALUES ('people', ?)", highest);
 }
 
+void Gallery::RetireSeenIds() {
+  // Sightings that cannot be read name nobody, and must not stop an enrollment.
+  FailureOf([&] { RetireIds(sightings().LastPerson()); });
+}
+
 PersonId Gallery::AddPerson(const std::string& name) {
   return database().Insert("INSERT INTO people (name, name_key) VALUES (?, ?)", TidyName(name),
                            NameKey(name));
@@ -171,6 +176,13 @@ std::vector<Feature> Gallery::Features(PersonId person) const {
     if (!sample.feature.empty()) features.push_back(std::move(sample.feature));
   }
   return features;
+}
+
+bool Gallery::HasSample(PersonId person, SampleId sample) const {
+  return database().Integer(
+             "SELECT count(*) FROM samples s JOIN origins o ON s.origin_id = o.id"
+             " WHERE s.id = ? AND person_id = ?",
+             sample, person) > 0;
 }
 
 std::string Gallery::Crop(SampleId sample) const {

@@ -32,6 +32,9 @@ class Gallery {
 
   std::string location() const { return connection_.location(); }
 
+  // False until the first Write, and for one in memory.
+  bool stored() const { return connection_.stored(); }
+
   // Runs `change` as one transaction, its changes to the sightings included: all of it is stored
   // or, if it throws, none. Every method below that changes something belongs inside one. An older
   // format is migrated with it.
@@ -53,7 +56,10 @@ class Gallery {
   // Writes all but the sightings as a gallery file, which is empty or absent.
   void CopyTo(const std::filesystem::path& file) const;
 
-  Sightings sightings() const { return Sightings(connection_.sightings()); }
+  Sightings sightings() const {
+    const sqlite::Database& file = connection_.sightings();
+    return {file, Setting("id").value_or("")};
+  }
 
   // Named values that belong to the gallery as a whole.
   std::optional<std::string> Setting(const std::string& key) const;
@@ -68,8 +74,10 @@ class Gallery {
   std::optional<Person> FindById(PersonId person) const;
   Person Require(const std::string& name) const;  // Throws if there is nobody of that name.
   PersonId AddPerson(const std::string& name);
-  PersonId LastId() const;                                // The highest ever given out.
-  void RetireIds(PersonId last);                          // New people get higher ones than that.
+  PersonId LastId() const;        // The highest ever given out.
+  void RetireIds(PersonId last);  // New people get higher ones than that.
+  // Retires those that sightings hold, which a gallery put back from a backup may not know of.
+  void RetireSeenIds();
   void Rename(PersonId person, const std::string& name);  // Which nobody else has.
   void Merge(PersonId from, PersonId into);
   void RemovePerson(PersonId person);
@@ -81,6 +89,7 @@ class Gallery {
 
   std::vector<Sample> Samples(PersonId person) const;
   std::vector<Feature> Features(PersonId person) const;  // Those that are not empty.
+  bool HasSample(PersonId person, SampleId sample) const;
   std::string Crop(SampleId sample) const;
   void SetFeature(SampleId sample, const Feature& feature);
 

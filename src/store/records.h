@@ -92,6 +92,7 @@ struct SightingFilter {
   std::optional<SightingId> before{};
   bool latest_of_groups = false;
   std::int64_t limit = -1;  // None.
+  bool hidden = false;      // Those that are otherwise left out, and no others.
 };
 
 }  // namespace facetally

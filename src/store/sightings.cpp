@@ -3,10 +3,14 @@
 namespace facetally {
 namespace {
 
+// ?1 is the gallery's id. Candidates who are not in it read as 0.
 constexpr std::string_view kSelectSightings =
-    "SELECT visit, source, at_s, time_s, length_s, person, votes, samples, threshold, nearest,"
-    " distance, runner_up, runner_up_distance, centre, group_id, corrected, id,"
-    " (SELECT count(*) FROM sightings WHERE group_id = s.group_id) FROM sightings s ";
+    "SELECT visit, source, at_s, time_s, length_s, person, votes, samples, threshold,"
+    " nearest * (gallery_id = ?1 AND nearest IN (SELECT id FROM people)), distance,"
+    " runner_up * (gallery_id = ?1 AND runner_up IN (SELECT id FROM people)), runner_up_distance,"
+    " centre, group_id, corrected, id,"
+    " person = 0 OR (gallery_id = ?1 AND person IN (SELECT id FROM people)) AS shown"
+    " FROM sightings s WHERE ";
 
 Sighting AsSighting(const sqlite::Statement& row) {
   return {.label = row.Text(0),
@@ -23,36 +27,47 @@ Sighting AsSighting(const sqlite::Statement& row) {
           .centre = row.Floats(13),
           .group = row.Integer(14),
           .corrected = row.Integer(15) != 0,
-          .id = row.Integer(16),
-          .group_size = row.Integer(17)};
+          .id = row.Integer(16)};
 }
 
-std::optional<Sighting> FirstOf(sqlite::Statement row) {
-  return row.Step() ? std::optional(AsSighting(row)) : std::nullopt;
+std::optional<Sighting> FirstOf(std::vector<Sighting> sightings) {
+  return sightings.empty() ? std::nullopt : std::optional(std::move(sightings.front()));
 }
 
 }  // namespace
 
-std::vector<Sighting> Sightings::List(const SightingFilter& filter) const {
-  sqlite::Statement row = database_.Query(
-      fmt::format("{}WHERE ?1 IN (-1, person) AND ?2 IN (-1, group_id) AND (?3 = -1 OR id < ?3)"
-                  " AND NOT (?4 AND EXISTS"
-                  " (SELECT 1 FROM sightings WHERE group_id = s.group_id AND id > s.id))"
-                  " ORDER BY id DESC LIMIT ?5",
-                  kSelectSightings),
-      filter.person.value_or(-1), filter.group.value_or(-1), filter.before.value_or(-1),
-      std::int64_t{filter.latest_of_groups}, filter.limit);
+template <typename... Values>
+std::vector<Sighting> Sightings::Select(std::string_view rest, const Values&... values) const {
   std::vector<Sighting> sightings;
-  while (row.Step()) sightings.push_back(AsSighting(row));
+  std::map<SightingId, std::int64_t> group_sizes;
+  sqlite::Statement row =
+      database_.Query(fmt::format("{}{}", kSelectSightings, rest), gallery_id_, values...);
+  while (row.Step()) {
+    Sighting& sighting = sightings.emplace_back(AsSighting(row));
+    const auto [size, is_new] = group_sizes.try_emplace(sighting.group);
+    if (is_new)
+      size->second =
+          database_.Integer("SELECT count(*) FROM sightings WHERE group_id = ?", sighting.group);
+    sighting.group_size = size->second;
+  }
   return sightings;
 }
 
+std::vector<Sighting> Sightings::List(const SightingFilter& filter) const {
+  return Select(
+      "shown != ?2 AND ?3 IN (-1, person) AND ?4 IN (-1, group_id) AND (?5 = -1 OR id < ?5)"
+      " AND NOT (?6 AND EXISTS (SELECT 1 FROM sightings WHERE group_id = s.group_id AND id > s.id))"
+      " ORDER BY id DESC LIMIT ?7",
+      std::int64_t{filter.hidden}, filter.person.value_or(-1), filter.group.value_or(-1),
+      filter.before.value_or(-1), std::int64_t{filter.latest_of_groups}, filter.limit);
+}
+
 std::optional<Sighting> Sightings::Find(SightingId sighting) const {
-  return FirstOf(database_.Query(fmt::format("{}WHERE id = ?", kSelectSightings), sighting));
+  return FirstOf(Select("shown AND id = ?2", sighting));
 }
 
 std::optional<Sighting> Sightings::FindByLabel(const std::string& label) const {
-  return FirstOf(database_.Query(fmt::format("{}WHERE visit = ?", kSelectSightings), label));
+  return FirstOf(Select("shown AND visit = ?2", label));
 }
 
 std::vector<Sample> Sightings::Faces(SightingId sighting) const {
@@ -75,12 +90,21 @@ SightingId Sightings::Put(const Sighting& sighting) const {
   database_.Execute(
       "UPDATE sightings SET length_s = ?, person = ?, votes = ?, samples = ?, threshold = ?,"
       " nearest = ?, distance = ?, runner_up = ?, runner_up_distance = ?, centre = ?,"
-      " group_id = nullif(?, 0), corrected = ? WHERE id = ?",
+      " group_id = nullif(?, 0), corrected = ?, gallery_id = ? WHERE id = ?",
       sighting.length_s, sighting.person, sighting.votes, sighting.samples, sighting.threshold,
       sighting.nearest.person, sighting.nearest.distance, sighting.runner_up.person,
       sighting.runner_up.distance, sqlite::AsBlob(sighting.centre), sighting.group,
-      std::int64_t{sighting.corrected}, id);
+      std::int64_t{sighting.corrected}, gallery_id_, id);
   return id;
+}
+
+void Sightings::Assign(SightingId sighting, PersonId person, SightingId group,
+                       bool corrected) const {
+  database_.Execute(
+      "UPDATE sightings SET person = ?2, group_id = nullif(?3, 0), corrected = ?4, gallery_id = ?1,"
+      " nearest = nearest * (gallery_id = ?1), runner_up = runner_up * (gallery_id = ?1) WHERE id "
+      "= ?5",
+      gallery_id_, person, group, std::int64_t{corrected}, sighting);
 }
 
 void Sightings::SetFaces(SightingId sighting, std::span<const Sample> faces) const {
@@ -120,32 +144,24 @@ SightingId Sightings::LastGroup() const {
   return database_.Integer("SELECT max(group_id) FROM sightings");
 }
 
-std::set<PersonId> Sightings::People() const {
-  std::set<PersonId> people;
-  sqlite::Statement row = database_.Query("SELECT person, nearest, runner_up FROM sightings");
-  while (row.Step()) people.insert({row.Integer(0), row.Integer(1), row.Integer(2)});
-  people.erase(0);
-  return people;
+PersonId Sightings::LastPerson() const {
+  return database_.Integer(
+      "SELECT max(max(person, nearest, runner_up)) FROM sightings WHERE gallery_id = ?",
+      gallery_id_);
 }
 
 void Sightings::ReplacePerson(PersonId from, PersonId into) const {
-  for (const char* column : {"person", "nearest", "runner_up"})
-    database_.Execute(fmt::format("UPDATE sightings SET {0} = ? WHERE {0} = ?", column), into,
-                      from);
+  for (const char* column : {"person", "nearest", "runner_up"}) {
+    database_.Execute(
+        fmt::format("UPDATE sightings SET {0} = ? WHERE {0} = ? AND gallery_id = ?", column), into,
+        from, gallery_id_);
+  }
 }
 
 void Sightings::RemovePerson(PersonId person) const {
-  database_.Execute("DELETE FROM sightings WHERE person = ?", person);
+  database_.Execute("DELETE FROM sightings WHERE person = ? AND gallery_id = ?", person,
+                    gallery_id_);
   ReplacePerson(person, 0);
-}
-
-std::string Sightings::Owner() const {
-  sqlite::Statement row = database_.Query("SELECT gallery_id FROM owner");
-  return row.Step() ? row.Text(0) : "";
-}
-
-void Sightings::SetOwner(const std::string& gallery_id) const {
-  database_.Execute("UPDATE owner SET gallery_id = ?", gallery_id);
 }
 
 }  // namespace facetally

@@ -2,7 +2,6 @@
 
 #include <functional>
 #include <optional>
-#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -14,9 +13,13 @@ namespace facetally {
 
 // A gallery's sightings, for as long as the transaction that asked for them. Methods that change
 // something belong inside Gallery::Write or WriteSightings.
+//
+// The gallery may have been moved away, replaced or put back from a backup. The sightings of people
+// who are not in it just now are kept, but hidden.
 class Sightings {
  public:
-  explicit Sightings(const sqlite::Database& database) : database_(database) {}
+  Sightings(const sqlite::Database& database, std::string gallery_id)
+      : database_(database), gallery_id_(std::move(gallery_id)) {}
 
   std::vector<Sighting> List(const SightingFilter& filter) const;  // The newest first.
   std::optional<Sighting> Find(SightingId sighting) const;
@@ -25,6 +28,8 @@ class Sightings {
 
   // Adds one without an id, and otherwise replaces the one with that id. Returns the id.
   SightingId Put(const Sighting& sighting) const;
+  // Changes only who it was. It does nothing to a sighting that is gone.
+  void Assign(SightingId sighting, PersonId person, SightingId group, bool corrected) const;
   void SetFaces(SightingId sighting, std::span<const Sample> faces) const;
   void Remove(SightingId sighting) const;
   // Keeps the newest `count` of those that began after `since_s`.
@@ -35,18 +40,18 @@ class Sightings {
   std::int64_t CountGroups() const;
   SightingId LastGroup() const;
 
-  // Everyone who was seen, or was a candidate.
-  std::set<PersonId> People() const;
+  // The highest id of anyone who was seen, or was a candidate.
+  PersonId LastPerson() const;
   void ReplacePerson(PersonId from, PersonId into) const;
   // Removes their sightings, and their place as a candidate in others.
   void RemovePerson(PersonId person) const;
 
-  // The id of the gallery to which the person ids belong.
-  std::string Owner() const;
-  void SetOwner(const std::string& gallery_id) const;
-
  private:
+  template <typename... Values>
+  std::vector<Sighting> Select(std::string_view rest, const Values&... values) const;
+
   const sqlite::Database& database_;
+  std::string gallery_id_;
 };
 
 }  // namespace facetally

@@ -4,14 +4,14 @@ namespace facetally {
 namespace {
 
 constexpr std::int64_t kSightingsApplicationId = 0x46545349;  // "FTSI"
-constexpr std::int64_t kSightingsFormat = 1;
+constexpr std::int64_t kSightingsFormat = 2;
 
 constexpr sqlite::FileKind KindOfSightings(const char* schema) {
   return {schema, "the sightings file", ErrorKind::kStorage, ErrorKind::kStorage, "; move it away"};
 }
 
 // {0} is the schema's name. `visit` holds a sighting's label.
-constexpr const char* kSightingsTables = R"sql(
+constexpr const char* kSightingsFormat1 = R"sql(
 CREATE TABLE {0}.owner (gallery_id TEXT NOT NULL);
 INSERT INTO {0}.owner VALUES ('');
 CREATE TABLE {0}.sightings (
@@ -27,13 +27,29 @@ CREATE TABLE {0}.faces (
   quality REAL NOT NULL, jpeg BLOB NOT NULL
 );
 CREATE INDEX {0}.faces_by_sighting ON faces (sighting_id);
-PRAGMA {0}.application_id = {1};
-PRAGMA {0}.user_version = {2};
 )sql";
 
-void CreateTables(const sqlite::Database& database, const char* schema) {
-  database.Script(
-      fmt::format(kSightingsTables, schema, kSightingsApplicationId, kSightingsFormat).c_str());
+// Each sighting says whose person ids it has, so that those of several galleries can lie together.
+constexpr const char* kSightingsFormat2 = R"sql(
+ALTER TABLE {0}.sightings ADD COLUMN gallery_id TEXT NOT NULL DEFAULT '';
+UPDATE {0}.sightings SET gallery_id = coalesce((SELECT gallery_id FROM {0}.owner), '');
+DROP TABLE {0}.owner;
+)sql";
+
+// Step n leads from format n to n + 1. Stored files went through these: add, never change.
+constexpr std::array<const char*, kSightingsFormat> kSightingsSteps{kSightingsFormat1,
+                                                                    kSightingsFormat2};
+
+std::int64_t SightingsFormatOf(const sqlite::Database& database, const char* schema) {
+  return database.Integer(fmt::format("PRAGMA {}.user_version", schema));
+}
+
+void MigrateSightings(const sqlite::Database& database, const char* schema) {
+  for (auto format = SightingsFormatOf(database, schema); format < kSightingsFormat; ++format) {
+    database.Script(fmt::format(fmt::runtime(kSightingsSteps.at(format)), schema).c_str());
+    database.Execute(fmt::format("PRAGMA {}.application_id = {}", schema, kSightingsApplicationId));
+    database.Execute(fmt::format("PRAGMA {}.user_version = {}", schema, format + 1));
+  }
 }
 
 bool HoldsSightings(const sqlite::Database& database, const std::string& file) {
@@ -46,21 +62,31 @@ bool HoldsSightings(const sqlite::Database& database, const std::string& file) {
                   "{} is not a sightings file that this facetally reads; move it away", file);
 }
 
+// Whether the file has sightings, which are then in the present format.
+bool ReadyOnDisk(const std::filesystem::path& file) {
+  if (!exists(file)) return false;
+  const sqlite::Database database(KindOfSightings("main"), file);
+  if (!HoldsSightings(database, file)) return false;
+  if (SightingsFormatOf(database, "main") < kSightingsFormat)
+    database.Write([&] { MigrateSightings(database, "main"); });
+  return true;
+}
+
 }  // namespace
 
 AttachedSightings::AttachedSightings(const sqlite::Database& gallery,
                                      const std::filesystem::path& file)
-    : on_disk(exists(file) && HoldsSightings({KindOfSightings("main"), file}, file)),
+    : on_disk(ReadyOnDisk(file)),
       database(gallery.Attach(KindOfSightings("seen"),
                               on_disk ? std::optional(file.string()) : std::nullopt)) {
-  if (!on_disk) CreateTables(database, "seen");
+  if (!on_disk) MigrateSightings(database, "seen");
 }
 
 void CreateSightingsFile(const std::filesystem::path& file) {
   sqlite::CreatePrivateFile(KindOfSightings("main"), file);
   const sqlite::Database database(KindOfSightings("main"), file);
   database.Write([&] {
-    if (!HoldsSightings(database, file)) CreateTables(database, "main");
+    if (!HoldsSightings(database, file)) MigrateSightings(database, "main");
   });
 }
 

@@ -7,8 +7,8 @@
 namespace facetally {
 
 // Attaches the sightings file to a gallery's connection. Where there is none yet, an empty database
-// in memory stands in. Throws, and changes nothing, if the file is another program's or a newer
-// facetally's.
+// in memory stands in. An older format is migrated. Throws, and changes nothing, if the file is
+// another program's or a newer facetally's.
 struct AttachedSightings {
   AttachedSightings(const sqlite::Database& gallery, const std::filesystem::path& file);
 

@@ -43,10 +43,13 @@ void CheckStatus(int status, const FileKind& kind, sqlite3* database) {
     throw MakeError(kind.if_foreign, "cannot use {}: it is not ours, or is damaged{}", file,
                     kind.remedy);
   }
-  throw MakeError(ErrorKind::kStorage, "cannot use {}: {}; {}", file, sqlite3_errmsg(database),
-                  status == SQLITE_FULL
-                      ? "free some space and try again"
-                      : "check the file, its folder, their permissions and the free space");
+  const char* words = sqlite3_errmsg(database);
+  throw Error(ErrorKind::kStorage,
+              fmt::format("cannot use {}: {}; {}", file, words,
+                          status == SQLITE_FULL
+                              ? "free some space and try again"
+                              : "check the file, its folder, their permissions and the free space"),
+              {words});
 }
 
 std::string SealOf(std::string_view bytes) {
@@ -138,11 +141,15 @@ Database::Database(const FileKind& kind, const std::optional<std::string>& path)
   handle_.reset(handle, sqlite3_close);
   if (status != SQLITE_OK) {
     throw MakeError(ErrorKind::kStorage,
-                    "cannot open {} {}; check the file, its folder and their permissions",
-                    kind.name, path.value_or(""));
+                    "cannot open {} {}: {}; check the file, its folder and their permissions",
+                    kind.name, path.value_or(""), std::strerror(sqlite3_system_errno(handle)));
   }
   sqlite3_busy_timeout(handle, kBusyTimeoutMs);
-  Script("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;");
+  // VACUUM's copy of the faces must not go to a temporary folder. A long change keeps up to 256 MB
+  // to itself, since from the moment it writes to the file it locks every reader out.
+  Script(
+      "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY; PRAGMA "
+      "cache_spill = 65535;");
 }
 
 Database Database::Attach(const FileKind& kind, const std::optional<std::string>& path) const {

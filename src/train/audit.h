@@ -20,9 +20,10 @@ struct Suspect {
   std::optional<std::string> resembles;  // Somebody else in the gallery.
 };
 
-// One person's samples that are further than `threshold` from their other ones and nearer to
+// One person's samples that are further than `threshold` from their main look and nearer to
 // somebody else, who is given, or further than `same_person` in any case.
 std::map<SampleId, std::optional<std::string>> SuspectSamples(std::span<const Sample> samples,
+                                                              std::span<const Origin> origins,
                                                               PersonId person,
                                                               std::span<const MeanFace> everyone,
                                                               double threshold, double same_person);

@@ -55,4 +55,12 @@ TEST_CASE("text for people") {
   CHECK(Printable("a\033[2J\nZoë") == "a?[2J?Zoë");
 }
 
+TEST_CASE("a URL is mended only where its password needs it") {
+  CHECK(MendedUrl("RTSP://admin:a#b/c?d@cam/Live") == "rtsp://admin:a%23b%2Fc%3Fd@cam/Live");
+  CHECK(MendedUrl("rtsp://admin:123/x@10.0.0.1:554") == "rtsp://admin:123%2Fx@10.0.0.1:554");
+  for (const char* url : {"http://nas:8080/a@2x.mp4", "rtsp://10.0.0.1:554/a?mail=b@c.org",
+                          "http://a:b@[::1]:80/c", "http://nas/a:b@10.0.0.1/"})
+    CHECK(MendedUrl(url) == url);
+}
+
 }  // namespace facetally

@@ -1,4 +1,6 @@
 import shutil
+import ssl
+import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -54,21 +56,66 @@ def long_scene(scene):
     return ffmpeg("-stream_loop", 200, "-i", once, "-c", "copy", scene.with_name("long.mp4"))
 
 
+@pytest.fixture(scope="session")
+def certificate(tmp_path_factory):
+    """A self-signed one for loopback, with its key beside it."""
+    file = tmp_path_factory.mktemp("tls") / "loopback.pem"
+    command = "openssl req -x509 -nodes -newkey rsa:2048 -subj /CN=127.0.0.1".split()
+    command += ["-addext", "subjectAltName=IP:127.0.0.1,DNS:localhost", "-out", file]
+    subprocess.run([*command, "-keyout", file.with_suffix(".key")], check=True, capture_output=True)
+    return file
+
+
 @pytest.fixture
-def serve():
+def serve(certificate):
     """serve(answer) starts a loopback HTTP server that calls answer(request), and gives its URL."""
     servers = []
 
-    def start(answer):
+    def start(answer, tls=False):
         members = {"do_GET": answer, "log_message": lambda *_: None}
         server = ThreadingHTTPServer(
             ("127.0.0.1", 0), type("Handler", (BaseHTTPRequestHandler,), members)
         )
+        if tls:
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            context.load_cert_chain(certificate, certificate.with_suffix(".key"))
+            server.socket = context.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         servers.append(server)
-        return f"http://127.0.0.1:{server.server_port}"
+        return f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}"
 
     yield start
     for server in servers:
         server.shutdown()
         server.server_close()
+
+
+@pytest.fixture(scope="session")
+def visits(tmp_path_factory):
+    """The passenger three times and the presenter twice, with an empty room in between."""
+    gap = "fps=10,scale=480:360,setsar=1,trim=duration=0.7,tpad=stop_duration=1.2"
+    clips = [(PASSENGER, 0), (PRESENTER, 1.5), (PASSENGER, 1), (PRESENTER, 0.5), (PASSENGER, 0.5)]
+    inputs = [arg for clip, start in clips for arg in ("-ss", start, "-i", clip)]
+    graph = "".join(f"[{i}:v]{gap}[v{i}];" for i in range(5)) + "[v0][v1][v2][v3][v4]concat=5"
+    return ffmpeg(
+        *inputs, "-filter_complex", graph, "-an", tmp_path_factory.mktemp("visits") / "=a.mp4"
+    )
+
+
+@pytest.fixture(scope="session")
+def seen(visits, enrolled_gallery, tmp_path_factory):
+    """The bytes of the sightings file after those visits."""
+    watcher = User(tmp_path_factory.mktemp("watcher"))
+    watcher.gallery.parent.mkdir(parents=True)
+    watcher.gallery.write_bytes(enrolled_gallery.read_bytes())
+    (watcher.home / visits.name).symlink_to(visits)
+    watcher.run("run", visits.name, "--listen", 0)
+    assert watcher.gallery_bytes() == enrolled_gallery.read_bytes()
+    assert watcher.sightings.stat().st_mode & 0o777 == 0o600
+    return watcher.sightings.read_bytes()
+
+
+@pytest.fixture
+def watcher(user, seen):
+    user.sightings.write_bytes(seen)
+    return user

@@ -27,6 +27,7 @@ class User:
         self.program = PROGRAM
         self.log = home / "log.txt"
         self.gallery = home / "data/facetally/gallery.db"
+        self.sightings = home / "data/facetally/gallery.db.sightings"
         hidden = ("DISPLAY", "WAYLAND_DISPLAY", "FACETALLY_LAUNCHER")
         self.env = {key: value for key, value in os.environ.items() if key not in hidden}
         self.env |= {

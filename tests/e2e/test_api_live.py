@@ -9,14 +9,10 @@ import sqlite3
 import time
 
 import pytest
-from harness import PASSENGER, PRESENTER, User, ffmpeg, parse_lines, text_of, wait_for
+from harness import PASSENGER, PRESENTER, parse_lines, text_of, wait_for
 from web import read_jpeg, serving
 
 EVERYONE = ["Actor", "unknown", "Presenter"]
-
-
-def sightings_file(user):
-    return user.gallery.with_name("gallery.db.sightings")
 
 
 def test_a_track_is_named_at_once_and_a_correction_sticks(user, long_scene, scene):
@@ -47,37 +43,6 @@ def test_a_track_is_named_at_once_and_a_correction_sticks(user, long_scene, scen
         api.call("POST", stranger + "/name", {"name": "Better name"}, status=201)
         wait_for(lambda: api.names() == ["Actor", "Better name", "Presenter"])
     assert list(user.people()) == ["Actor", "Presenter", "Better name"]
-
-
-@pytest.fixture(scope="module")
-def visits(tmp_path_factory):
-    """The passenger three times and the presenter twice, with an empty room in between."""
-    gap = "fps=10,scale=480:360,setsar=1,trim=duration=0.7,tpad=stop_duration=1.2"
-    clips = [(PASSENGER, 0), (PRESENTER, 1.5), (PASSENGER, 1), (PRESENTER, 0.5), (PASSENGER, 0.5)]
-    inputs = [arg for clip, start in clips for arg in ("-ss", start, "-i", clip)]
-    graph = "".join(f"[{i}:v]{gap}[v{i}];" for i in range(5)) + "[v0][v1][v2][v3][v4]concat=5"
-    return ffmpeg(
-        *inputs, "-filter_complex", graph, "-an", tmp_path_factory.mktemp("visits") / "=a.mp4"
-    )
-
-
-@pytest.fixture(scope="module")
-def seen(visits, enrolled_gallery, tmp_path_factory):
-    """The bytes of the sightings file after those visits."""
-    watcher = User(tmp_path_factory.mktemp("watcher"))
-    watcher.gallery.parent.mkdir(parents=True)
-    watcher.gallery.write_bytes(enrolled_gallery.read_bytes())
-    (watcher.home / visits.name).symlink_to(visits)
-    watcher.run("run", visits.name, "--listen", 0)
-    assert watcher.gallery_bytes() == enrolled_gallery.read_bytes()
-    assert sightings_file(watcher).stat().st_mode & 0o777 == 0o600
-    return sightings_file(watcher).read_bytes()
-
-
-@pytest.fixture
-def watcher(user, seen):
-    sightings_file(user).write_bytes(seen)
-    return user
 
 
 def names(api, query=""):
@@ -131,7 +96,7 @@ def test_removing_a_person_removes_their_sightings_even_from_before_they_had_a_n
         assert "Presenter" not in json.dumps(api.get("/api/sightings"))
     watcher.run("enroll", "Pat", PASSENGER)
     watcher.run("people", "remove", "Pat")
-    assert not any(crop in sightings_file(watcher).read_bytes() for crop in crops)
+    assert not any(crop in watcher.sightings.read_bytes() for crop in crops)
 
 
 def test_the_ids_of_a_new_gallery_do_not_name_old_sightings(watcher):
@@ -144,7 +109,7 @@ def test_the_ids_of_a_new_gallery_do_not_name_old_sightings(watcher):
 
 @pytest.mark.parametrize(("config", "kept"), [("{}", 4), ("{max: 2}", 2), ("{days: 0}", 0)])
 def test_sightings_expire(watcher, config, kept):
-    with contextlib.closing(sqlite3.connect(sightings_file(watcher))) as file, file:
+    with contextlib.closing(sqlite3.connect(watcher.sightings)) as file, file:
         file.execute(
             "UPDATE sightings SET at_s = at_s - 86400 * (CASE id WHEN 1 THEN 7.1 ELSE 6.9 END)"
         )

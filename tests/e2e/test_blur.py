@@ -27,3 +27,21 @@ def test_the_stream_is_hidden_too_and_no_gallery_is_needed(newcomer, long_scene)
         assert (
             api.upload("/api/identify", ("a.jpg", api.get("/api/sources/0/frame")))["faces"] == []
         )
+
+
+@pytest.mark.parametrize("whom", ["known", "unknown"])
+def test_a_mistyped_gallery_hides_everyone(user, scene, whom):
+    said = user.run("run", scene, "--blur", whom, "--gallery", "typo.db", "--output", "out.mp4")
+    assert "typo.db does not exist" in said.stderr and "every face is hidden" in said.stderr
+    assert set().union(*places(user, "out.mp4")) == set()
+
+
+def test_a_gallery_that_vanishes_hides_everyone(user, long_scene):
+    def shown():
+        return api.upload("/api/identify", ("a.jpg", api.get("/api/sources/0/frame")))["faces"]
+
+    with serving(user, "run", long_scene, "--paced", "--blur", "known") as api:
+        wait_for(lambda: len(shown()) == 1)
+        user.gallery.unlink()
+        wait_for(lambda: api.names() == ["unknown"] * 3)
+        assert shown() == []

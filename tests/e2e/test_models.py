@@ -1,7 +1,12 @@
 """`models`, and downloading, against a loopback server that plays the hub."""
 
+import time
+
 import pytest
 from harness import MODELS, PRESENTER
+
+PATH = "/opencv/face_detection_yunet/resolve/{}/face_detection_yunet_2023mar.onnx"
+REVISION = "3cc26e7f1014a5ee5d74a42acee58bafc9d0a310"
 
 
 @pytest.fixture
@@ -35,7 +40,7 @@ def test_fetch_asks_the_endpoint_for_the_published_path_and_keeps_no_wrong_file(
 
     offline.env["HF_ENDPOINT"] = serve(answer) + "/"
     assert "wrong SHA-256" in offline.refused("models", "fetch")
-    assert asked == ["/opencv/face_detection_yunet/resolve/main/face_detection_yunet_2023mar.onnx"]
+    assert asked == [PATH.format(REVISION)]
     assert "wrong SHA-256" in offline.refused(
         "enroll", "Presenter", PRESENTER
     )  # No quiet fallback.
@@ -69,3 +74,56 @@ def test_a_folder_without_the_files_or_with_broken_ones(newcomer):
     assert "check that the file is whole" in newcomer.refused(
         "enroll", "A", PRESENTER, "--models", "."
     )
+
+
+def hub_that_answers(user, serve, *replies):
+    """Each reply is a status and its headers; the last repeats. Returns the list of requests."""
+    asked = []
+
+    def answer(request):
+        status, headers = replies[min(len(asked), len(replies) - 1)]
+        asked.append((request.path, request.headers, time.monotonic()))
+        request.send_response(status)
+        for name, value in headers.items():
+            request.send_header(name, value)
+        request.end_headers()
+
+    user.env["HF_ENDPOINT"] = serve(answer)
+    return asked
+
+
+@pytest.mark.parametrize("told", [{"Retry-After": "2"}, {"RateLimit": '"resolvers";r=0;t=2'}])
+def test_a_rate_limit_is_waited_out_before_classic_is_taken(offline, serve, told):
+    asked = hub_that_answers(offline, serve, (429, told), (403, {"X-Error-Message": "Blocked"}))
+    said = offline.run("enroll", "Presenter", PRESENTER).stderr
+    assert "(HTTP 429). Trying again in 2 s" in said and "HTTP 403: Blocked" in said
+    assert len(asked) == 2 and asked[1][2] - asked[0][2] >= 2
+
+
+def test_a_stale_token_is_dropped_and_a_missing_revision_becomes_main(offline, serve):
+    offline.env["HF_TOKEN"] = "hf_secret\n"
+    asked = hub_that_answers(offline, serve, (401, {}), (404, {}))
+    said = offline.run("models", "fetch", "--verbose", status=1).stderr
+    assert "HTTP 404" in said and "hf_secret" not in said
+    assert [(path, headers["Authorization"]) for path, headers, _ in asked] == [
+        (PATH.format(REVISION), "Bearer hf_secret"),
+        (PATH.format(REVISION), None),
+        (PATH.format("main"), None),
+    ]
+    assert asked[0][1]["User-Agent"].startswith("facetally/")
+
+
+def test_offline_means_no_request(offline, serve):
+    offline.env["HF_HUB_OFFLINE"] = "1"
+    asked = hub_that_answers(offline, serve, (500, {}))
+    assert "HF_HUB_OFFLINE" in offline.refused("models", "fetch")
+    assert asked == []
+
+
+@pytest.mark.parametrize("variable", ["SSL_CERT_FILE", "CURL_CA_BUNDLE"])
+def test_a_hub_behind_its_own_authority(offline, serve, certificate, variable):
+    offline.env["HF_ENDPOINT"] = serve(lambda request: request.send_error(403), tls=True)
+    assert "SSL_CERT_FILE" in offline.refused("models", "fetch")
+    offline.env.pop("CURL_CA_BUNDLE", None)
+    offline.env[variable] = str(certificate)
+    assert "HTTP 403" in offline.refused("models", "fetch")

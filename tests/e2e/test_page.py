@@ -96,13 +96,38 @@ def test_watch_name_correct_and_enroll_by_upload(newcomer, long_scene, page):
         page.choose_file(NO_FACE)
         page.click(".enroll button", "Enroll")
         page.find(".enroll .error", "no face found")
-        page.choose_file(still(PRESENTER, 0, newcomer.home / "<b>.jpg"))
+        twins = "crop=400:360,split[a][b];[a][b]hstack"
+        page.choose_file(still(PRESENTER, 0, newcomer.home / "<b>.jpg", twins))
         page.click(".enroll button", "Enroll")
+        wait_for(lambda: page.script("document.querySelector('.enroll .strip img')?.naturalWidth"))
+        page.click(".enroll .strip button")
         page.click(".person", MARKUP)
         page.find("h1", MARKUP)
         wait_for(lambda: page.script("document.querySelector('.sample img')?.naturalWidth"))
         wait_for(lambda: api.names() == ["unknown", "unknown", MARKUP])
         assert page.script("document.querySelectorAll('[src=x], b').length") == 0
+
+
+def test_confirm_reject_undo_and_add_photos(watcher, page):
+    with serving(watcher, "serve") as api:
+        page.driver.get(api.url + "/#sightings")
+        page.click(".sighting button", "Not this person")
+        page.click("dialog button", "Not this person")
+        page.find("dialog", "the real Presenter")
+        page.click("dialog button", "Do it anyway")
+        page.click("#toast button", "Undo")
+        page.find("#toast", "Undone")
+        assert api.get("/api/people/2")["rejections"] == []
+
+        page.click(".sighting button", "Somebody else")
+        page.click("dialog button", "Yes")
+        page.find("#toast", "Presenter now has")
+        before = watcher.people()["Actor"]
+        page.driver.get(api.url + "/#people/1")
+        page.find("h1", "Actor")
+        page.choose_file(still(ACTOR, 1, watcher.home / "more.jpg"))
+        page.click(".enroll button", "Add")
+        page.find(".enroll", f"Actor now has {before + 1} samples")
 
 
 def test_sign_in_record_from_the_camera_and_manage_people_on_a_phone(newcomer, page):

@@ -71,8 +71,22 @@ def with_a_clip_appended(photo, output):
     output.write_bytes(jpeg + jpeg + ACTOR.read_bytes()[:50000])
 
 
+def prefixed(kind):
+    return lambda photo, output: magick(photo, f"{kind}:{output}")
+
+
 CUT_OUT = ["-alpha", "set", "-channel", "A", "-fx", "i>200&&i<600", "+channel"]
 FORMS = {f"exif-{n}.jpg": oriented(n) for n in STORED}
+FORMS |= {
+    "big.tif": prefixed("TIFF64"),
+    "msb.tif": converted("-define", "tiff:endian=msb"),
+    "tiled.tif": converted("-define", "tiff:tile-geometry=128x128"),
+    "planes.tif": converted("-interlace", "plane"),
+    "float.tif": converted("-define", "quantum:format=floating-point", "-depth", 32, "-compress", "zip"),
+    "codestream.j2k": converted(),
+    "any.pam": converted(),
+    "arithmetic.jpg": converted("-define", "jpeg:arithmetic-coding=on"),
+}
 FORMS |= {f"exif-{n}.webp": oriented(n) for n in STORED}
 FORMS |= {
     "exif-6.png": oriented(6),

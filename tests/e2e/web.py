@@ -32,7 +32,8 @@ class Client:
         assert reply.status == status, data
         if status >= 400:
             assert reply.headers["Content-Type"] == "application/json"
-            return json.loads(data)["error"]
+            self.last_error = json.loads(data)
+            return self.last_error["error"]
         return json.loads(data) if reply.headers["Content-Type"] == "application/json" else data
 
     def get(self, path, **options):

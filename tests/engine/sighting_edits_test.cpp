@@ -32,7 +32,9 @@ TEST_CASE("a chain of near faces does not join two people in one group") {
 }
 
 TEST_CASE("a track's later reports neither undo a correction nor bring back a removed sighting") {
-  const Gallery gallery;
+  Gallery gallery;
+  gallery.RetireIds(6);
+  gallery.AddPerson("Seven");
   const Sightings sightings = gallery.sightings();
   Sighting sighting = Unknown("a", test::Direction(1));
   AddSighting(sightings, sighting, {});

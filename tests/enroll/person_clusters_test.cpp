@@ -16,7 +16,7 @@ FaceTrack TrackOf(const Feature& face, double prominence, float x, TimeSpan span
   return {{}, {}, face, prominence, span.start_s, span.end_s, {x, 0.5F}};
 }
 
-SourceFaces Photo(std::vector<FaceTrack> tracks) {
+SourceFaces PhotoWith(std::vector<FaceTrack> tracks) {
   return {true, 1, std::move(tracks), std::nullopt};
 }
 
@@ -24,8 +24,8 @@ SourceFaces Photo(std::vector<FaceTrack> tracks) {
 
 TEST_CASE("the person who recurs leads a set of photos, even where a bystander is larger") {
   const std::vector<SourceFaces> photos{
-      Photo({TrackOf(FaceOf(7, 0), 1, 0.2F), TrackOf(FaceOf(1, 0), 0.8, 0.6F)}),
-      Photo({TrackOf(FaceOf(1, 1), 1, 0.5F)})};
+      PhotoWith({TrackOf(FaceOf(7, 0), 1, 0.2F), TrackOf(FaceOf(1, 0), 0.8, 0.6F)}),
+      PhotoWith({TrackOf(FaceOf(1, 1), 1, 0.5F)})};
   const std::vector<PersonCluster> clusters = ClusterTracks(photos, kScale);
   REQUIRE(clusters.size() == 2);
   CHECK(FindDominant(clusters) == 1);
@@ -34,7 +34,7 @@ TEST_CASE("the person who recurs leads a set of photos, even where a bystander i
 
 TEST_CASE("twins in one picture stay two people, numbered from the left, and neither leads") {
   const std::vector<SourceFaces> photos{
-      Photo({TrackOf(FaceOf(1, 0), 1, 0.7F), TrackOf(FaceOf(1, 1), 0.9, 0.3F)})};
+      PhotoWith({TrackOf(FaceOf(1, 0), 1, 0.7F), TrackOf(FaceOf(1, 1), 0.9, 0.3F)})};
   const std::vector<PersonCluster> clusters = ClusterTracks(photos, kScale);
   REQUIRE(clusters.size() == 2);
   CHECK(clusters[0].tracks[0].track->place.x == 0.3F);

@@ -16,7 +16,9 @@ FrameResult At(double time_s, std::optional<State> state = {}, bool doubtful = f
   result.faces.push_back(
       {TrackId{1},
        kBox,
-       {.state = *state},
+       {.state = *state,
+        .nearest = Match{1, "Ada", *state == State::kKnown ? 0.2F : 0.9F},
+        .threshold = 0.555},
        {},
        doubtful ? IdentityState::kSuspect : kSteady.at(static_cast<std::size_t>(*state))});
   return result;
@@ -34,6 +36,17 @@ TEST_CASE("a weak detection is hidden at once, and for a second after it is lost
   CHECK(Hides(redactor.Update(At(0), weak)));
   CHECK(Hides(redactor.Update(At(0.9), {})));
   CHECK(redactor.Update(At(1.1), {}).empty());
+}
+
+TEST_CASE("a narrow margin, or nobody to compare with, shows no face") {
+  const auto hidden = [](Blur blur, State state, const std::optional<Match>& nearest) {
+    FrameResult result = At(0, state);
+    result.faces.front().verdict.nearest = nearest;
+    return Hides(Redactor(blur).Update(result, {}));
+  };
+  CHECK(hidden(Blur::kUnknown, State::kKnown, Match{1, "Ada", 0.53F}));
+  CHECK(hidden(Blur::kKnown, State::kUnknown, Match{1, "Ada", 0.67F}));
+  CHECK(hidden(Blur::kKnown, State::kUnknown, std::nullopt));
 }
 
 TEST_CASE("only a sure verdict of the other kind shows a face") {

@@ -3,6 +3,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "sinks/json_lines.h"
+#include "sinks/label_layout.h"
 #include "sinks/narrator.h"
 #include "sinks/overlay.h"
 #include "sinks/text_mask.h"
@@ -88,6 +89,18 @@ TEST_CASE("text is shaped, is not markup, and is cut to fit") {
   CHECK(TextMask("سسس", 40, 999).cols < 0.9 * TextMask("س\u200Cس\u200Cس", 40, 999).cols);
   CHECK(TextMask("<b>A</b>", 20, 999).cols > 3 * TextMask("A", 20, 999).cols);
   CHECK(TextMask(std::string(200, 'W'), 20, 150).cols <= 150);
+}
+
+TEST_CASE("the labels of a tight group cover neither each other nor the frame's edge") {
+  std::vector<LabelPlace> labels;
+  labels.reserve(8);
+  for (int i = 0; i < 8; ++i) labels.push_back({{20 + 70 * i, 150, 60, 70}, {190, 24}});
+  LayOutLabels(labels, {640, 360});
+  for (const LabelPlace& label : labels) {
+    CHECK((label.area & cv::Rect(0, 0, 640, 360)) == label.area);
+    for (const LabelPlace& other : labels)
+      CHECK((&other == &label || (label.area & other.area).empty()));
+  }
 }
 
 }  // namespace facetally

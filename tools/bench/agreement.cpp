@@ -79,13 +79,17 @@ Figures MeasureAgreement(const Bench& bench) {
   const auto prompt = std::ranges::count_if(tracks, [](const auto& entry) {
     return entry.second.found_s && *entry.second.found_s - entry.second.first_s <= kMinTrackS;
   });
+  std::optional<double> same_names;
+  if (!fast.names.empty() || !reference.names.empty())
+    same_names = fast.names == reference.names ? 1 : 0;
   return {{"faces", faces, "faces in the exhaustive run's frames"},
           {"found_percent", faces > 0 ? std::optional(100 * found / faces) : std::nullopt,
            "% of them found"},
           {"tracks", tracks.size(), "of its tracks last 0.25 s or more"},
           {"tracks_found_in_time", prompt, "of those found within 0.25 s"},
-          {"same_names", fast.names == reference.names ? 1 : 0,
-           "if both runs named the same people, else 0"},
+          {"people_named", reference.names.size(), "people named by the exhaustive run"},
+          {"same_names", same_names,
+           "if both runs named the same people, else 0; it needs somebody to be named"},
           {"name_clashes", clashes, "faces with two different names"}};
 }
 

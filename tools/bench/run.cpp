@@ -7,6 +7,7 @@
 #include "core/text.h"
 #include "demo/scene.h"
 #include "engine/enroll.h"
+#include "engine/packs.h"
 #include "media/input/source_name.h"
 #include "train/fit.h"
 #include "train/gallery_pack.h"
@@ -44,7 +45,7 @@ Figures RunBenchmark(Workspace& workspace, const BenchOptions& options, const Mo
 
   const Gallery people = PeopleFor(workspace, options.people, monitor);
   const Pack& pack = workspace.Models(monitor).pack();
-  log::Info("{}: {} on {}, {}, {}", video, pack.manifest().name, BackEndFor(config.runtime.device),
+  log::Info("{}: {} on {}, {}, {}", video, pack.manifest().name, ListPacks(workspace).back_end,
             Count(config.threads, "thread"), Count(people.CountPeople(), "person", "people"));
   const std::map<std::string, Figures (*)(const Bench&)> suites{
       {"speed", MeasureSpeed}, {"agreement", MeasureAgreement}, {"scale", MeasureScale},

@@ -59,7 +59,7 @@ Listing List(const std::string& folder) {
 cv::Size ImageSize(const EvalOptions& options, const std::optional<std::string>& first_crop) {
   if (options.size_px) return {*options.size_px, *options.size_px};
   if (first_crop) {
-    const cv::Size own = ReadPhoto(*first_crop).size();
+    const cv::Size own = ReadPhoto(*first_crop).picture.size();
     if (own.area() <= kMaxOwnSizePixels) return own;
   }
   const int side = options.features == "lbp" ? kLbpSidePx : kPixelsSidePx;
@@ -118,7 +118,7 @@ std::vector<Features> FeaturesOfFiles(const std::vector<std::string>& files,
   }
   const cv::Size size = ImageSize(options, files.front());
   tbb::parallel_for(std::size_t{0}, files.size(), [&](std::size_t i) {
-    const Picture picture = ReadPhoto(files[i]);
+    const Picture picture = ReadPhoto(files[i]).picture;
     features[i].AddImage(picture.Crop(picture.bounds(), size, Interpolation::kSmooth), options);
   });
   return features;

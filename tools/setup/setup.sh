@@ -11,6 +11,22 @@ say() { printf 'facetally set-up: %s\n' "$*" >&2; }
 die() { say "$*"; exit 1; }
 listed_packages() { grep -v '^#' "$root/third_party/$1.txt" | tr -d '\r'; }
 
+[[ $(uname -s) == Linux ]] ||
+  die "facetally runs on Linux, and this is $(uname -s); use a Linux virtual machine or container"
+
+# Older releases have too old a CMake, libcurl and FFmpeg. This is asked before anything is installed.
+require_recent_release() {
+  local ID='' VERSION_ID='' UBUNTU_CODENAME='' PRETTY_NAME=''
+  # shellcheck source=/dev/null
+  source <(grep -E '^(ID|VERSION_ID|UBUNTU_CODENAME|PRETTY_NAME)=' "${OS_RELEASE:-/etc/os-release}")
+  case $ID:$VERSION_ID:$UBUNTU_CODENAME in
+    debian:9:* | *bian:1[01]:* | ubuntu:1* | ubuntu:2[0-2]* | *:bionic | *:focal | *:jammy)
+      die "the packages of $PRETTY_NAME are too old; install micromamba, which brings newer ones" \
+        "(docs/install.md), or use Debian 12 or Ubuntu 24.04"
+      ;;
+  esac
+}
+
 # Runs a noisy step, and shows its output only if it fails.
 quietly() {
   local log=build/setup-$toolchain.log
@@ -58,7 +74,7 @@ build_target() {
 
 # All that the tests need. A sanitized library cannot be loaded by a plain program.
 build_tests() {
-  local libraries=(facetally_python facetally_shared)
+  local libraries=(facetally_python facetally_shared fake_v4l2)
   [[ $toolchain == *san ]] && libraries=()
   build_target facetally unit_tests "${libraries[@]}"
 }
@@ -85,6 +101,7 @@ case $toolchain in
   apt | asan | tsan)
     command -v apt-get >/dev/null ||
       die "found neither conda nor apt; install micromamba, or build by hand (docs/install.md)"
+    require_recent_release
     mapfile -t packages < <(listed_packages apt)
     apt_install "${packages[@]}"
     python=/usr/bin/python3

@@ -69,9 +69,12 @@ double Engine::Train(const TrainOptions& options, const std::stop_token& stop) {
   });
 }
 
-void Engine::Export(const std::string& file) const {
+void Engine::Export(const std::string& file) const { Export(file, false); }
+
+void Engine::Export(const std::string& file, bool with_rejections) const {
   const std::shared_ptr<Workspace> workspace = state_->workspace();
-  if (const std::optional<Warning> warning = ExportGallery(*workspace, file).warning)
+  if (const std::optional<Warning> warning =
+          ExportGallery(*workspace, file, with_rejections).warning)
     workspace->Warn(*warning);
 }
 

@@ -1,63 +1,113 @@
 #include "media/input/camera.h"
 
-#include <fcntl.h>
-#include <linux/videodev2.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <atomic>
+#include <cstring>
+#include <future>
 #include <opencv2/videoio.hpp>
+#include <thread>
 
-#include "core/error.h"
+#include "core/log.h"
+#include "media/input/camera_devices.h"
 
 namespace facetally {
 namespace {
 
-constexpr int kMaxCameraIndex = 255;
+constexpr int kMaxBadBuffers = 100;  // In a row.
+
+void RequireUsable(const std::string& device) {
+  if (access(device.c_str(), F_OK) != 0)
+    throw MakeError(ErrorKind::kNoCamera, "there is no camera at {}", device);
+  if (access(device.c_str(), R_OK | W_OK) != 0)
+    throw BadInput("no permission to use the camera {}; add yourself to the 'video' group", device);
+  const std::optional<CameraInfo> camera = DescribeCamera(device);
+  if (camera && !camera->obstacle.empty()) {
+    throw MakeError(camera->captures ? ErrorKind::kBadInput : ErrorKind::kNoCamera,
+                    "the camera {} {}", device, camera->obstacle);
+  }
+}
+
+// Empty for a buffer that is empty or broken, as webcams send now and then.
+cv::Mat Retrieve(cv::VideoCapture& capture) {
+  cv::Mat bgr;
+  try {
+    capture.retrieve(bgr);
+  } catch (const cv::Exception& error) {
+    log::Debug("camera", "skipped a picture: {}", error.what());
+  }
+  return bgr;
+}
 
 class Camera : public Source {
  public:
-  Camera(const std::string& device, const SourceOptions& options) : device_(device) {
-    if (access(device.c_str(), F_OK) != 0) {
-      throw MakeError(ErrorKind::kNoCamera, "there is no camera at {}", device);
-    }
-    if (access(device.c_str(), R_OK | W_OK) != 0) {
-      throw BadInput("no permission to use the camera {}; add yourself to the 'video' group",
-                     device);
-    }
-    if (capture_.open(device, cv::CAP_V4L2)) {
+  Camera(const std::string& device, const SourceOptions& options, std::stop_token stop)
+      : device_(device), stop_(std::move(stop)) {
+    RequireUsable(device);
+    if (capture_->open(device, cv::CAP_V4L2)) {
       // Uncompressed 720p does not fit through USB 2 at full rate. A camera ignores what it lacks.
-      capture_.set(cv::CAP_PROP_FOURCC, cv::VideoWriter::fourcc('M', 'J', 'P', 'G'));
-      capture_.set(cv::CAP_PROP_FRAME_WIDTH, options.camera_width);
-      capture_.set(cv::CAP_PROP_FRAME_HEIGHT, options.camera_height);
-      capture_.set(cv::CAP_PROP_FPS, options.camera_fps);
+      capture_->set(cv::CAP_PROP_FOURCC, cv::VideoWriter::fourcc('M', 'J', 'P', 'G'));
+      capture_->set(cv::CAP_PROP_FRAME_WIDTH, options.camera_width);
+      capture_->set(cv::CAP_PROP_FRAME_HEIGHT, options.camera_height);
+      capture_->set(cv::CAP_PROP_FPS, options.camera_fps);
     }
     // A busy camera opens, and fails only when it is asked for a picture.
-    if (!capture_.grab()) {
+    if (!Grab()) {
+      if (closed()) throw MakeError(ErrorKind::kInterrupted, "stopped while opening {}", device);
       throw MakeError(ErrorKind::kNoCamera,
                       "the camera {} is busy or gives no picture; close other programs that use it",
                       device);
     }
-    const double fps = capture_.get(cv::CAP_PROP_FPS);
+    const double fps = capture_->get(cv::CAP_PROP_FPS);
     info_ = {.fps = fps > 0 ? fps : options.camera_fps,
-             .size = cv::Size2d(capture_.get(cv::CAP_PROP_FRAME_WIDTH),
-                                capture_.get(cv::CAP_PROP_FRAME_HEIGHT)),
+             .size = cv::Size2d(capture_->get(cv::CAP_PROP_FRAME_WIDTH),
+                                capture_->get(cv::CAP_PROP_FRAME_HEIGHT)),
              .live = true};
   }
 
   std::optional<Frame> Read() override {
-    if (closed_) return std::nullopt;
-    cv::Mat bgr;
-    if (!capture_.read(bgr)) throw BadInput("the camera {} stopped; check its cable", device_);
-    return Frame{{frames_++, 0, std::nullopt}, Picture(bgr)};
+    for (int bad = 0; bad < kMaxBadBuffers; ++bad) {
+      if (!Grab()) {
+        if (closed()) return std::nullopt;
+        throw BadInput("the camera {} stopped; check its cable", device_);
+      }
+      if (const cv::Mat bgr = Retrieve(*capture_); !bgr.empty())
+        return Frame{{frames_++, 0, std::nullopt}, Picture(bgr)};
+    }
+    throw BadInput("the camera {} sends only broken pictures; try another size or port", device_);
   }
 
   void Close() override { closed_ = true; }
   SourceInfo info() const override { return info_; }
 
  private:
+  bool closed() const { return closed_ || stop_.stop_requested(); }
+
+  // OpenCV waits ten seconds for a stalled camera, and cannot be woken. So that wait has a thread
+  // of its own, which is left to close the device if nobody wants the picture any more.
+  bool Grab() {
+    if (closed()) return false;
+    std::promise<bool> promise;
+    std::future<bool> grabbed = promise.get_future();
+    std::thread waiter([capture = capture_, promise = std::move(promise)]() mutable {
+      try {
+        promise.set_value(capture->grab());
+      } catch (const cv::Exception&) {
+        promise.set_exception(std::current_exception());
+      }
+    });
+    while (grabbed.wait_for(std::chrono::milliseconds(200)) != std::future_status::ready) {
+      if (!closed()) continue;
+      waiter.detach();
+      return false;
+    }
+    waiter.join();
+    return grabbed.get();
+  }
+
   std::string device_;
-  cv::VideoCapture capture_;
+  std::stop_token stop_;
+  std::shared_ptr<cv::VideoCapture> capture_ = std::make_shared<cv::VideoCapture>();
   SourceInfo info_;
   std::int64_t frames_ = 0;
   std::atomic<bool> closed_ = false;
@@ -65,29 +115,9 @@ class Camera : public Source {
 
 }  // namespace
 
-std::vector<CameraInfo> ListCameras() {
-  std::vector<CameraInfo> cameras;
-  for (int index = 0; index <= kMaxCameraIndex; ++index) {
-    const std::string device = fmt::format("/dev/video{}", index);
-    const int handle = open(device.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (handle < 0) {
-      if (errno == EACCES) cameras.push_back({index, device, "(join the 'video' group to use it)"});
-      continue;
-    }
-    // Most webcams have a second device, which carries only metadata.
-    v4l2_capability capability{};
-    if (ioctl(handle, VIDIOC_QUERYCAP, &capability) == 0 &&
-        (capability.device_caps & V4L2_CAP_VIDEO_CAPTURE) != 0) {
-      cameras.push_back({index, device, reinterpret_cast<const char*>(capability.card)});
-    }
-    close(handle);
-  }
-  return cameras;
-}
-
-std::unique_ptr<Source> OpenCamera(const std::string& source, const SourceOptions& options) {
-  return std::make_unique<Camera>(source.starts_with('/') ? source : "/dev/video" + source,
-                                  options);
+std::unique_ptr<Source> OpenCamera(const std::string& device, const SourceOptions& options,
+                                   const std::stop_token& stop) {
+  return std::make_unique<Camera>(device, options, stop);
 }
 
 }  // namespace facetally

@@ -1,24 +1,12 @@
 #pragma once
 
-#include <memory>
-#include <string>
-#include <vector>
-
 #include "media/input/source.h"
 
 namespace facetally {
 
-struct CameraInfo {
-  int index = 0;
-  std::string device;
-  std::string name;  // The maker's, or why it could not be read.
-};
-
-// The Video4Linux devices that capture pictures, by index. None of them is switched on.
-std::vector<CameraInfo> ListCameras();
-
-// Opens a camera by index or device path, through OpenCV. Throws if it is absent or busy.
+// Opens a camera's device through OpenCV. Throws with the reason if that gives no picture.
 // Its frames carry no times; LiveSource adds them.
-std::unique_ptr<Source> OpenCamera(const std::string& source, const SourceOptions& options);
+std::unique_ptr<Source> OpenCamera(const std::string& device, const SourceOptions& options,
+                                   const std::stop_token& stop);
 
 }  // namespace facetally

@@ -2,6 +2,7 @@
 
 extern "C" {
 #include <libavutil/avstring.h>
+#include <libavutil/opt.h>
 }
 
 #include <fcntl.h>
@@ -14,7 +15,10 @@ extern "C" {
 #include <vector>
 
 #include "core/limits.h"
+#include "core/text.h"
+#include "core/url.h"
 #include "media/input/source_name.h"
+#include "media/input/stream_errors.h"
 
 namespace facetally {
 namespace {
@@ -39,6 +43,19 @@ bool StartsLike(const std::string& file, const char* formats) {
   int score = AVPROBE_SCORE_RETRY;
   const AVInputFormat* format = av_probe_input_format2(&data, 1, &score);
   return format != nullptr && av_match_list(format->name, formats, ',') > 0;
+}
+
+bool IsFileUrl(const std::string& source) { return Lower(source).starts_with("file://"); }
+
+void RequireRtspCanVerify(const std::string& name) {
+  const AVClass* options = av_find_input_format("rtsp")->priv_class;
+  if (av_opt_find(static_cast<void*>(&options), "tls_verify", nullptr, 0, AV_OPT_SEARCH_FAKE_OBJ) !=
+      nullptr)
+    return;
+  throw BadInput(
+      "FFmpeg before version 8 cannot verify the certificate of {}; use the conda-forge build, or "
+      "turn stream.verify off",
+      name);
 }
 
 Error TooLarge(const std::string& name) {
@@ -81,21 +98,28 @@ void RequireFrameSize(const std::string& name, int width, int height) {
 
 Demuxer::Demuxer(const std::string& source, const SourceOptions& options, std::stop_token stop)
     : name_(source == "-" ? "standard input" : PublicName(source)),
-      networked_(KindOf(source) == SourceKind::kStream),
+      networked_(KindOf(source) == SourceKind::kStream && !IsFileUrl(source)),
       timeout_(options.stream_timeout_s),
+      verify_tls_(options.verify_tls || !options.ca_file.empty()),
+      ca_file_(options.ca_file),
       stop_(std::move(stop)) {
   ffmpeg::RefusedASize();
   ffmpeg::Options settings;
-  const std::string file = source == "-" ? "/dev/stdin" : source;
+  ffmpeg::TakeRemarks();
+  const std::string file =
+      source == "-" ? "/dev/stdin" : source.substr(IsFileUrl(source) ? std::strlen("file://") : 0);
   std::string url = "file:" + file;
   if (networked_) {
-    url = source;
+    url = MendedUrl(source);
+    if (verify_tls_ && url.starts_with("rtsps:")) RequireRtspCanVerify(name_);
+    if (!ca_file_.empty()) RequireReadableFile(ca_file_);
+    AskForVerification(settings.get());
     settings.Set("rtsp_flags", "prefer_tcp");
     settings.Set("analyzeduration", "1000000");
   } else {
     settings.Set("protocol_whitelist", "file,pipe");
     settings.Set("pattern_type", "none");
-    if (source != "-") RequireReadableFile(source);
+    if (source != "-") RequireReadableFile(file);
   }
   if (source == "-" && !fs::is_regular_file(file)) {
     url = "pipe:0";
@@ -107,19 +131,78 @@ Demuxer::Demuxer(const std::string& source, const SourceOptions& options, std::s
   const int status = Open(url, settings);
   if (status >= 0) return;
   if (closed()) throw MakeError(ErrorKind::kInterrupted, "stopped while opening {}", name_);
-  if (networked_) RefuseStream(source, status);
+  if (networked_)
+    throw WhyStreamFailed(url, name_, Clock::now() > deadline_ ? AVERROR_EXIT : status);
   if (ffmpeg::RefusedASize()) throw TooLarge(name_);
   throw WhyUnreadable(file, name_);
 }
 
+Demuxer::~Demuxer() {
+  leaving_ = true;
+  deadline_ = Clock::now() + std::chrono::milliseconds(500);
+  input_.reset();
+}
+
+void Demuxer::AskForVerification(AVDictionary** settings) const {
+  av_dict_set_int(settings, "tls_verify", verify_tls_ ? 1 : 0, 0);
+  if (!ca_file_.empty()) av_dict_set(settings, "ca_file", ca_file_.c_str(), 0);
+}
+
+int Demuxer::OpenPart(AVFormatContext* input, AVIOContext** bytes, const char* url, int flags,
+                      AVDictionary** settings) {
+  const auto& demuxer = *static_cast<const Demuxer*>(input->interrupt_callback.opaque);
+  ffmpeg::Options none;
+  if (settings == nullptr) settings = none.get();
+  demuxer.AskForVerification(settings);
+  return demuxer.open_part_(input, bytes, url, flags, settings);
+}
+
 int Demuxer::Open(const std::string& url, ffmpeg::Options& settings) {
-  AVFormatContext* input = avformat_alloc_context();
-  ffmpeg::KeepQuiet(*input);
-  input->interrupt_callback = {ShouldInterrupt, this};
+  input_.reset(avformat_alloc_context());
+  ffmpeg::KeepQuiet(*input_);
+  input_->interrupt_callback = {ShouldInterrupt, this};
+  if (networked_) open_part_ = std::exchange(input_->io_open, OpenPart);
   RestartTimeout();
-  int status = avformat_open_input(&input, url.c_str(), nullptr, settings.get());
+  std::error_code ignored;
+  if (url.starts_with("http") || url == "pipe:0" ||
+      (url.starts_with("file:") && fs::is_fifo(url.substr(std::strlen("file:")), ignored))) {
+    ffmpeg::Options own;
+    av_dict_copy(own.get(), *settings.get(), 0);
+    const int status = avio_open2(&input_->pb, url.c_str(), AVIO_FLAG_READ,
+                                  &input_->interrupt_callback, own.get());
+    if (status < 0) return status;
+    bytes_.reset(input_->pb);
+    input_->flags |= AVFMT_FLAG_CUSTOM_IO;
+    if (JpegStream::Suits(*bytes_)) return OpenJpegs(url);
+    if (bytes_->error < 0) return bytes_->error;
+  }
+  AVFormatContext* input = input_.release();
+  const int status = avformat_open_input(&input, url.c_str(), nullptr, settings.get());
   input_.reset(input);
-  if (status < 0) return status;
+  return status < 0 ? status : FindStreams();
+}
+
+// The context only describes the one stream; its packets come from `jpegs_`.
+int Demuxer::OpenJpegs(const std::string& url) {
+  constexpr AVRational kAssumedRate{25, 1};
+  JpegStream& jpegs = jpegs_.emplace(*bytes_);
+  if (!jpegs.Has(1)) return bytes_->error < 0 ? bytes_->error : AVERROR_INVALIDDATA;
+  RequireFrameSize(name_, jpegs.width(), jpegs.height());
+  snapshot_ = url.starts_with("http") && !jpegs.multipart() && !jpegs.Has(2);
+  input_->iformat = av_find_input_format("mjpeg");
+  input_->opaque = &faults_;
+  AVStream* stream = avformat_new_stream(input_.get(), nullptr);
+  stream->r_frame_rate = stream->avg_frame_rate = kAssumedRate;
+  stream->time_base = av_inv_q(kAssumedRate);
+  stream->codecpar->codec_type = AVMEDIA_TYPE_VIDEO;
+  stream->codecpar->codec_id = AV_CODEC_ID_MJPEG;
+  stream->codecpar->width = jpegs.width();
+  stream->codecpar->height = jpegs.height();
+  return 0;
+}
+
+int Demuxer::FindStreams() {
+  AVFormatContext* input = input_.get();
   input->opaque = &faults_;
 
   // Probing decodes a frame, so the limit has to hold here already.
@@ -131,29 +214,14 @@ int Demuxer::Open(const std::string& url, ffmpeg::Options& settings) {
     av_dict_set_int(&limit, "max_pixels", kMaxFramePixels, 0);
     ffmpeg::KeepQuiet(limit);
   }
-  status = avformat_find_stream_info(input, limits.empty() ? nullptr : limits.data());
+  const int status = avformat_find_stream_info(input, limits.empty() ? nullptr : limits.data());
   for (AVDictionary*& limit : limits) av_dict_free(&limit);
   return status;
 }
 
-void Demuxer::RefuseStream(const std::string& source, int status) const {
-  if (status == AVERROR_HTTP_UNAUTHORIZED || status == AVERROR_HTTP_FORBIDDEN) {
-    throw BadInput("the stream {} refused us; check the user and the password in its URL", name_);
-  }
-  const std::string message =
-      fmt::format("cannot open the stream {}: {}; check the address, and that the server is up",
-                  name_, status == AVERROR_EXIT ? "no answer in time" : ffmpeg::ErrorText(status));
-  // RTSP and HLS servers answer "not found" until somebody publishes; other web servers mean it.
-  const bool plain_web = source.starts_with("http") && !name_.ends_with(".m3u8");
-  const bool wrong_page = status == AVERROR_HTTP_NOT_FOUND || status == AVERROR_INVALIDDATA;
-  if (status == AVERROR_PROTOCOL_NOT_FOUND || (plain_web && wrong_page))
-    throw BadInput("{}", message);
-  throw MakeError(ErrorKind::kOutage, "{}", message);
-}
-
 int Demuxer::ShouldInterrupt(void* self) {
   const auto& demuxer = *static_cast<const Demuxer*>(self);
-  return demuxer.closed() || Clock::now() > demuxer.deadline_ ? 1 : 0;
+  return (demuxer.closed() && !demuxer.leaving_) || Clock::now() > demuxer.deadline_ ? 1 : 0;
 }
 
 void Demuxer::RestartTimeout() {
@@ -161,8 +229,9 @@ void Demuxer::RestartTimeout() {
 }
 
 ffmpeg::Packet Demuxer::Read() {
-  ffmpeg::Packet packet(av_packet_alloc());
-  int status = av_read_frame(input_.get(), packet.get());
+  ffmpeg::Packet packet = jpegs_ ? jpegs_->Next() : ffmpeg::Packet(av_packet_alloc());
+  int status = packet ? 0 : AVERROR_EOF;
+  if (!jpegs_) status = av_read_frame(input_.get(), packet.get());
   // After a timeout, parsers give up the frame that they held, which is stale by then.
   if (Clock::now() > deadline_) status = AVERROR_EXIT;
   if (status >= 0) {
@@ -173,7 +242,8 @@ ffmpeg::Packet Demuxer::Read() {
   }
   // Some demuxers take a failed read for the end.
   error_ = status != AVERROR_EOF ? status : (input_->pb != nullptr ? input_->pb->error : 0);
-  if (error_ == AVERROR_EOF) error_ = 0;
+  // FFmpeg 8 takes the end of a reply that has no length for an error.
+  if (error_ == AVERROR_EOF || snapshot_) error_ = 0;
   return nullptr;
 }
 

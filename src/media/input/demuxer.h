@@ -5,6 +5,7 @@
 #include <string>
 
 #include "media/ffmpeg_log.h"
+#include "media/input/jpeg_stream.h"
 #include "media/input/source.h"
 
 namespace facetally {
@@ -19,9 +20,17 @@ class Demuxer {
   // Throws with the reason: an outage if the source may yet come.
   Demuxer(const std::string& source, const SourceOptions& options, std::stop_token stop);
 
+  Demuxer(const Demuxer&) = delete;
+  Demuxer& operator=(const Demuxer&) = delete;
+  // Gives a server a moment to hear that we are leaving, since cameras have few sessions.
+  ~Demuxer();
+
   AVFormatContext& input() const { return *input_; }
   const std::string& name() const { return name_; }
   bool networked() const { return networked_; }
+
+  // Whether it is a web address that answered with one picture.
+  bool is_snapshot() const { return snapshot_; }
 
   // Starts the timeout afresh; the Reads until the next call share it.
   void RestartTimeout();
@@ -40,17 +49,29 @@ class Demuxer {
   using Clock = std::chrono::steady_clock;
 
   static int ShouldInterrupt(void* self);
+  // Opens the parts of a playlist with the same checks as the playlist.
+  static int OpenPart(AVFormatContext* input, AVIOContext** bytes, const char* url, int flags,
+                      AVDictionary** settings);
+  void AskForVerification(AVDictionary** settings) const;
   int Open(const std::string& url, ffmpeg::Options& settings);
-  [[noreturn]] void RefuseStream(const std::string& source, int status) const;
+  int OpenJpegs(const std::string& url);
+  int FindStreams();
 
   const std::string name_;
   const bool networked_;
   const std::chrono::duration<double> timeout_;
+  const bool verify_tls_;
+  const std::string ca_file_;
   const std::stop_token stop_;
+  bool leaving_ = false;
+  bool snapshot_ = false;
   std::atomic<bool> closed_ = false;
   Clock::time_point deadline_ = Clock::time_point::max();
   int error_ = 0;
   ffmpeg::FaultCount faults_;
+  decltype(AVFormatContext::io_open) open_part_ = nullptr;  // FFmpeg's own.
+  ffmpeg::Bytes bytes_;  // Of a pipe or a web address, which we look at before FFmpeg does.
+  std::optional<JpegStream> jpegs_;
   ffmpeg::Input input_;
 };
 

@@ -10,6 +10,7 @@ namespace {
 // Silence counts as a gap after three times the wait for the frame before, within these bounds.
 constexpr double kMinSilenceS = 2;
 constexpr double kMaxSilenceS = 15;
+constexpr std::ptrdiff_t kMaxSoundPackets = 500;  // About ten seconds.
 
 using Seconds = std::chrono::duration<double>;
 
@@ -24,7 +25,8 @@ std::optional<Frame> LiveSource::Read() {
   if (!thread_.joinable()) thread_ = std::jthread([this] { Capture(); });
   std::unique_lock lock(mutex_);
   const auto news = [&] { return mailbox_ || ended_ || closed_ || stop_.stop_requested(); };
-  const Seconds silence(std::clamp(3 * interval_s_, kMinSilenceS, kMaxSilenceS));
+  const Seconds silence(
+      std::max(std::clamp(3 * interval_s_, kMinSilenceS, kMaxSilenceS), 2 / device_->info().fps));
   while (!changed_.wait_for(lock, stop_, silence, news)) {
     if (!start_ || !device_->info().live) continue;
     return Frame{
@@ -72,6 +74,8 @@ void LiveSource::Post(Frame frame) {
   if (mailbox_) {
     ++dropped_;
     frame.sound.insert(frame.sound.begin(), mailbox_->sound.begin(), mailbox_->sound.end());
+    if (std::ssize(frame.sound) > kMaxSoundPackets)
+      frame.sound.erase(frame.sound.begin(), frame.sound.end() - kMaxSoundPackets);
   }
   mailbox_ = std::move(frame);
   changed_.notify_all();

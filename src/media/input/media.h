@@ -16,7 +16,7 @@ struct Media {
   std::string label{};  // What a gallery records as its origin, in place of its path.
 
   bool is_photo() const { return picture || IsPhoto(source); }
-  Picture Photo() const { return picture ? *picture : ReadPhoto(source); }
+  Photo ReadAsPhoto() const { return picture ? Photo{*picture} : ReadPhoto(source); }
 };
 
 inline std::vector<Media> MediaNamed(const std::vector<std::string>& sources) {

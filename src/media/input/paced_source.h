@@ -4,6 +4,7 @@
 #include <condition_variable>
 #include <mutex>
 
+#include "core/log.h"
 #include "media/input/source.h"
 
 namespace facetally {
@@ -11,8 +12,8 @@ namespace facetally {
 // Holds each frame of a recording back until its time has come, as a camera would.
 class PacedSource : public Source {
  public:
-  PacedSource(std::unique_ptr<Source> recording, std::stop_token stop)
-      : recording_(std::move(recording)), stop_(std::move(stop)) {}
+  PacedSource(std::unique_ptr<Source> recording, std::string name, std::stop_token stop)
+      : recording_(std::move(recording)), name_(std::move(name)), stop_(std::move(stop)) {}
 
   std::optional<Frame> Read() override {
     std::optional<Frame> frame = recording_->Read();
@@ -20,6 +21,14 @@ class PacedSource : public Source {
     const auto offset = std::chrono::duration_cast<Clock::duration>(
         std::chrono::duration<double>(frame->moment.time_s));
     if (!start_) start_ = Clock::now() - offset;
+    const double step_s =
+        frame->moment.time_s -
+        std::exchange(last_s_, frame->moment.time_s).value_or(frame->moment.time_s);
+    if (step_s > std::max(kLongestPauseS, 2 / info().fps)) {
+      log::Info("The timestamps of {} jump ahead by {:.0f} s; carrying on without waiting.", name_,
+                step_s);
+      start_ = Clock::now() - offset;
+    }
     std::unique_lock lock(mutex_);
     if (wake_.wait_until(lock, stop_, *start_ + offset, [&] { return closed_; }))
       return std::nullopt;
@@ -40,7 +49,11 @@ class PacedSource : public Source {
  private:
   using Clock = std::chrono::steady_clock;
 
+  static constexpr double kLongestPauseS = 3;
+
   std::unique_ptr<Source> recording_;
+  std::string name_;
+  std::optional<double> last_s_;
   std::stop_token stop_;
   std::optional<Clock::time_point> start_;
   std::mutex mutex_;

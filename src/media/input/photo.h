@@ -2,17 +2,17 @@
 
 #include <string>
 
-#include "core/picture.h"
+#include "media/input/photo_formats.h"
 
 namespace facetally {
 
 // Whether the source is a still picture, judged by its first bytes and not by its name.
 bool IsPhoto(const std::string& source);
 
-// The photo as a viewer shows it: upright, in 8 bits, and on white where it is transparent.
-// FFmpeg and libheif decode all but TIFF, since cv::imread cannot refuse a size before it
+// The main picture of the file, as a viewer shows it: upright, in 8 bits, and on white where it is
+// transparent. FFmpeg decodes most kinds, since cv::imread cannot refuse a size before it
 // allocates, takes a cut-off JPEG for a whole one, and gives either the orientation or the
 // transparency.
-Picture ReadPhoto(const std::string& file);
+Photo ReadPhoto(const std::string& file);
 
 }  // namespace facetally

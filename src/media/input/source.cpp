@@ -1,8 +1,10 @@
 #include "media/input/source.h"
 
 #include "media/input/camera.h"
+#include "media/input/camera_devices.h"
 #include "media/input/live_source.h"
 #include "media/input/paced_source.h"
+#include "media/input/polled_source.h"
 #include "media/input/read_ahead.h"
 #include "media/input/reconnecting_source.h"
 #include "media/input/source_name.h"
@@ -11,26 +13,36 @@
 namespace facetally {
 namespace {
 
-std::unique_ptr<Source> OpenOnce(const std::string& source, const SourceOptions& options,
-                                 const std::stop_token& stop) {
-  if (KindOf(source) == SourceKind::kCamera) return OpenCamera(source, options);
+std::unique_ptr<Source> OpenVideo(const std::string& source, const SourceOptions& options,
+                                  const std::stop_token& stop) {
   auto reader = std::make_unique<VideoReader>(source, options, stop);
+  if (reader->is_snapshot() && options.poll_s > 0)
+    return std::make_unique<PolledSource>(std::move(reader), source, options, stop);
   const bool needs_pacing =
       reader->info().live ? reader->arrives_in_segments() : options.paced || options.unhurried;
-  if (needs_pacing) return std::make_unique<PacedSource>(std::move(reader), stop);
+  if (needs_pacing)
+    return std::make_unique<PacedSource>(std::move(reader), PublicName(source), stop);
   if (reader->info().live || options.threads == 1) return reader;
   return std::make_unique<ReadAhead>(std::move(reader), stop);
 }
 
 }  // namespace
 
+std::optional<std::string> WhatWasNotRead(const Source& source) {
+  std::optional<std::string> damage = source.damage();
+  const std::string left_out = source.info().left_out;
+  if (left_out.empty()) return damage;
+  return damage ? *damage + ". " + left_out : left_out;
+}
+
 std::unique_ptr<Source> OpenSource(const std::string& source, const SourceOptions& options,
                                    const std::stop_token& stop) {
-  const auto open = [source, options](const std::stop_token& until) {
-    return OpenOnce(source, options, until);
+  const auto camera =
+      KindOf(source) == SourceKind::kCamera ? std::make_shared<CameraFinder>(source) : nullptr;
+  const auto open = [source, options, camera](const std::stop_token& until) {
+    return camera ? OpenCamera(camera->Find(), options, until) : OpenVideo(source, options, until);
   };
-  const bool can_return =
-      KindOf(source) == SourceKind::kCamera || KindOf(source) == SourceKind::kStream;
+  const bool can_return = camera || KindOf(source) == SourceKind::kStream;
   std::unique_ptr<Source> frames =
       can_return && options.on_outage
           ? std::make_unique<ReconnectingSource>(PublicName(source), open, options, stop)

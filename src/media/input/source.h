@@ -25,6 +25,9 @@ struct SourceOptions {
   std::function<void(const std::optional<Error>& trouble)> on_outage{};
   double give_up_s = 0;  // An outage this long ends the source with an error; 0 never.
   double stream_timeout_s = 10;
+  double poll_s = 0;  // Between requests to a URL that gives one picture; 0 reads it once.
+  bool verify_tls = false;
+  std::string ca_file{};  // To verify with, in place of the system's authorities.
   int camera_width = 1280;
   int camera_height = 720;
   int camera_fps = 30;
@@ -36,6 +39,7 @@ struct SourceInfo {
   cv::Size size{};         // As stored, before any turning; empty when it is not known.
   bool live = false;       // Frames come at their own pace, whether or not they are read.
   bool has_sound = false;  // And it was asked for.
+  std::string left_out{};  // What it holds or offers besides that is not read, in a sentence.
 };
 
 // Frames in order: a file, a stream or a camera.
@@ -55,6 +59,9 @@ class Source {
   // Once it has ended: the sound that followed its last frame.
   virtual std::vector<Sound> last_sound() const { return {}; }
 };
+
+// Once a source has ended: its damage, and what was left out.
+std::optional<std::string> WhatWasNotRead(const Source& source);
 
 // Opens a camera index, a device, a file, a stream URL or "-", or throws with what to do.
 // `stop` ends an opening that hangs, and later closes the source.

@@ -12,11 +12,31 @@
 
 namespace facetally {
 
+namespace {
+
+// A name of udev's, such as /dev/frontcam, or any other link to a camera. It may be unplugged.
+bool IsCameraPath(const std::filesystem::path& path) {
+  namespace fs = std::filesystem;
+  std::error_code ignored;
+  const auto named_so = [](const std::string& name) {
+    return name.starts_with("/dev/video") || name.starts_with("/dev/v4l/");
+  };
+  if (named_so(path)) return true;
+  if (fs::is_symlink(path, ignored) &&
+      named_so(
+          (fs::absolute(path).parent_path() / fs::read_symlink(path, ignored)).lexically_normal()))
+    return true;
+  if (path.parent_path() != "/dev" || path == "/dev/stdin" || path == "/dev/null") return false;
+  return !fs::exists(path, ignored) || fs::is_character_file(path, ignored);
+}
+
+}  // namespace
+
 SourceKind KindOf(const std::string& source) {
   if (source == "-") return SourceKind::kStandardInput;
   const bool digits =
       !source.empty() && std::ranges::all_of(source, [](char c) { return c >= '0' && c <= '9'; });
-  if (digits || source.starts_with("/dev/video") || source.starts_with("/dev/v4l/")) {
+  if (digits || IsCameraPath(source)) {
     return SourceKind::kCamera;
   }
   const std::size_t scheme_end = source.find("://");
@@ -36,7 +56,7 @@ void RequireReadableFile(const std::string& path) {
                     "cannot open {}: {}; check the path", path, std::strerror(errno));
   }
   if (std::filesystem::is_directory(path)) {
-    throw BadInput("{} is a folder; give a video or a photo inside it", path);
+    throw BadInput("{} is a folder; give a file", path);
   }
 }
 

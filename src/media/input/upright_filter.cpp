@@ -106,7 +106,8 @@ void UprightFilter::Push(ffmpeg::FramePtr frame) {
     return;
   }
   const std::string recipe =
-      fmt::format("{} {} {} {}", frame->width, frame->height, frame->format, filters);
+      fmt::format("{} {} {} {} {}", frame->width, frame->height, frame->format,
+                  fmt::underlying(frame->colorspace), filters);
   if (std::exchange(recipe_, recipe) != recipe) Drain();
   if (!chain_) chain_.emplace(*frame, filters);
   frame->pts = pushed_++;

@@ -7,6 +7,7 @@
 #include "core/limits.h"
 #include "core/stopwatch.h"
 #include "core/text.h"
+#include "media/input/main_stream.h"
 
 namespace facetally {
 namespace {
@@ -14,12 +15,6 @@ namespace {
 // Decoding this far to reach a start is cheaper than the risk of a seek in a badly indexed file.
 constexpr double kSeekAfterS = 20;
 constexpr double kMaxNominalFps = 240;  // More is a time base that a file gives in place of a rate.
-
-// These "video" codecs draw a text file as a terminal would.
-bool IsTextArt(AVCodecID codec) {
-  return codec == AV_CODEC_ID_ANSI || codec == AV_CODEC_ID_BINTEXT || codec == AV_CODEC_ID_XBIN ||
-         codec == AV_CODEC_ID_IDF;
-}
 
 }  // namespace
 
@@ -29,6 +24,10 @@ VideoReader::VideoReader(const std::string& source, const SourceOptions& options
   AVFormatContext& input = demuxer_.input();
   OpenDecoder(options.threads);
   if (options.sound) FindSound();
+  // Of a playlist, the other renditions are then not downloaded.
+  for (AVStream* other : std::span(input.streams, arrives_in_segments() ? input.nb_streams : 0)) {
+    if (other != stream_ && other->index != sound_index_) other->discard = AVDISCARD_ALL;
+  }
   upright_ = std::make_unique<UprightFilter>(input, *stream_);
 
   const double fps = av_q2d(av_guess_frame_rate(&input, stream_, nullptr));
@@ -37,7 +36,13 @@ VideoReader::VideoReader(const std::string& source, const SourceOptions& options
   info_.size = {decoder_->width, decoder_->height};
   // A file on a web server has an end, and waits to be read.
   const bool sized = !arrives_in_segments() && input.pb != nullptr && avio_size(input.pb) > 0;
-  info_.live = demuxer_.networked() && info_.duration_s == 0 && !sized;
+  info_.live = demuxer_.networked() && info_.duration_s == 0 && !sized && !is_snapshot();
+  if (is_snapshot()) {
+    info_.left_out = fmt::format(
+        "{} gives one picture a request, and was read once; set stream.poll to watch it as a "
+        "camera",
+        demuxer_.name());
+  }
   if (!info_.live) span_ = options.span;  // LiveSource has its own clock.
 
   if (span_.start_s > kSeekAfterS && stream_->start_time != AV_NOPTS_VALUE) {
@@ -51,16 +56,10 @@ VideoReader::VideoReader(const std::string& source, const SourceOptions& options
 void VideoReader::OpenDecoder(int threads) {
   AVFormatContext& input = demuxer_.input();
   const std::string& name = demuxer_.name();
-  const AVCodec* codec = nullptr;
-  const int index = av_find_best_stream(&input, AVMEDIA_TYPE_VIDEO, -1, -1, &codec, 0);
-  if (index == AVERROR_DECODER_NOT_FOUND) {
-    throw BadInput("{} is in a codec that this FFmpeg cannot decode; convert it to H.264", name);
-  }
-  if (index < 0 && av_find_best_stream(&input, AVMEDIA_TYPE_AUDIO, -1, -1, nullptr, 0) >= 0) {
-    throw BadInput("{} has only sound; give a video or a photo", name);
-  }
-  if (index < 0 || IsTextArt(codec->id)) throw NoVideo(name);
-  stream_ = input.streams[index];
+  const MainStream main = ChooseMainStream(input, name);
+  stream_ = main.stream;
+  info_.left_out = main.left_out;
+  const AVCodec* codec = avcodec_find_decoder(stream_->codecpar->codec_id);
   RequireFrameSize(name, stream_->codecpar->width, stream_->codecpar->height);
   decoder_.reset(avcodec_alloc_context3(codec));
   avcodec_parameters_to_context(decoder_.get(), stream_->codecpar);
@@ -70,7 +69,8 @@ void VideoReader::OpenDecoder(int threads) {
   ffmpeg::KeepQuiet(*decoder_);
   decoder_->thread_count = threads;
   // Each frame thread holds a frame back, which on a live stream is delay.
-  if (demuxer_.networked()) decoder_->thread_type = FF_THREAD_SLICE;
+  if (demuxer_.networked() || decoder_->codec_id == AV_CODEC_ID_MJPEG)
+    decoder_->thread_type = FF_THREAD_SLICE;
   if (avcodec_open2(decoder_.get(), codec, nullptr) < 0) throw NoVideo(name);
 }
 

@@ -25,6 +25,8 @@ class VideoReader : public Source {
   // The next frame as the decoder leaves it, or null at the end.
   ffmpeg::FramePtr Decode();
 
+  bool is_snapshot() const { return demuxer_.is_snapshot(); }
+
   // HLS and DASH deliver seconds of video at once.
   bool arrives_in_segments() const;
 

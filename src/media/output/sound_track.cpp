@@ -11,6 +11,8 @@ constexpr int kBitRate = 160'000;
 constexpr double kSlackS = 0.1;   // Sound this near its place joins on without a click.
 constexpr double kMaxLeadS = 10;  // Further ahead of the picture, a timestamp is not believed.
 
+constexpr std::int64_t kLongestSilence = std::int64_t{60} * kRate;  // More is left as a gap.
+
 ffmpeg::FramePtr StereoFrame() {
   ffmpeg::FramePtr frame(av_frame_alloc());
   frame->format = AV_SAMPLE_FMT_FLTP;
@@ -41,6 +43,7 @@ void SoundTrack::Add(const Sound& sound, double picture_s) {
     codec_ = sound.packet->codec;
     decoder_.reset(avcodec_alloc_context3(avcodec_find_decoder(codec_->codec_id)));
     avcodec_parameters_to_context(decoder_.get(), codec_.get());
+    ffmpeg::KeepQuiet(*decoder_);
     avcodec_open2(decoder_.get(), nullptr, nullptr);
   }
   if (avcodec_send_packet(decoder_.get(), sound.packet->data.get()) < 0) return;
@@ -66,6 +69,7 @@ void SoundTrack::Place(const AVFrame& samples, double time_s) {
   const std::int64_t end = encoded_ + std::ssize(waiting_[0]);
   std::int64_t hole = std::llround(time_s * kRate) - end;
   if (end > 0 && static_cast<double>(std::abs(hole)) < kSlackS * kRate) hole = 0;
+  if (hole > kLongestSilence) encoded_ += std::exchange(hole, 0);
   for (; hole > 0; hole -= std::min<std::int64_t>(hole, kRate)) {
     for (auto& channel : waiting_)
       channel.resize(channel.size() + std::min<std::int64_t>(hole, kRate));

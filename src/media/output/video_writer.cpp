@@ -2,6 +2,7 @@
 
 extern "C" {
 #include <libavutil/imgutils.h>
+#include <libavutil/opt.h>
 }
 
 #include <algorithm>
@@ -10,6 +11,7 @@ extern "C" {
 
 #include "core/error.h"
 #include "core/text.h"
+#include "media/output/pipe_output.h"
 #include "media/output/sound_track.h"
 
 namespace facetally {
@@ -17,6 +19,7 @@ namespace {
 
 constexpr AVRational kTick{1, 90000};
 constexpr double kKeyFrameS = 2;
+constexpr std::int64_t kQuicklyRewrittenBytes = 100'000'000;
 
 const char* ContainerFor(const std::string& name) {
   const std::string file = Lower(name);
@@ -65,27 +68,34 @@ Encoder H264Encoder(AVFormatContext& output, cv::Size size, double fps, bool end
   return {output, std::move(context), settings, check};
 }
 
-std::string UrlOf(const std::string& file) { return file == "-" ? "pipe:1" : "file:" + file; }
-
 ffmpeg::Output NewOutput(const std::string& file, const Encoder::Checker& check) {
   AVFormatContext* output = nullptr;
-  check(avformat_alloc_output_context2(&output, nullptr, ContainerFor(file), UrlOf(file).c_str()));
+  check(avformat_alloc_output_context2(&output, nullptr, ContainerFor(file),
+                                       ("file:" + file).c_str()));
   ffmpeg::KeepQuiet(*output);
   return ffmpeg::Output(output);
 }
 
 }  // namespace
 
+bool MisnamesVideo(const std::string& file) {
+  return std::filesystem::path(file).has_extension() && !IsPipe(file) &&
+         av_match_ext(file.c_str(), "mp4,m4v,mkv,mov,ts") == 0;
+}
+
 struct VideoWriter::State {
   State(const std::string& file, cv::Size size, double fps, bool endless)
-      : check([name = file == "-" ? "standard output" : file](int status) {
+      : check([this, name = file == "-" ? "standard output" : file](int status) {
           if (status >= 0) return;
+          if (pipe) pipe->Rethrow();
           throw MakeError(ErrorKind::kCannotWrite, "cannot write {}: {}; choose another place",
                           name, ffmpeg::ErrorText(status));
         }),
         output(NewOutput(file, check)),
         video(H264Encoder(*output, Even(size), fps, endless, check)) {}
 
+  std::stop_token stop;
+  std::optional<PipeOutput> pipe;
   Encoder::Checker check;
   ffmpeg::Output output;
   Encoder video;
@@ -93,13 +103,20 @@ struct VideoWriter::State {
   std::int64_t last_pts = -1;
 };
 
-VideoWriter::VideoWriter(const std::string& file, cv::Size size, const SourceInfo& source) {
+VideoWriter::VideoWriter(const std::string& file, cv::Size size, const SourceInfo& source,
+                         const std::stop_token& stop) {
   const bool endless = source.live || source.duration_s == 0;
   state_ = std::make_unique<State>(file, size, source.fps, endless);
   AVFormatContext& output = *state_->output;
   if (source.has_sound) state_->sound.emplace(output, state_->check);
 
-  state_->check(avio_open(&output.pb, output.url, AVIO_FLAG_WRITE));
+  state_->stop = stop;
+  if (IsPipe(file)) {
+    output.pb = state_->pipe.emplace(file, stop).context();
+    output.flags |= AVFMT_FLAG_CUSTOM_IO;
+  } else {
+    state_->check(avio_open(&output.pb, output.url, AVIO_FLAG_WRITE));
+  }
   ffmpeg::Options settings;
   if (endless || output.pb->seekable == 0) {
     settings.Set("movflags", "empty_moov+default_base_moof+delay_moov");
@@ -142,8 +159,11 @@ void VideoWriter::Finish() {
   State& s = *state_;
   s.video.Encode(nullptr);
   if (s.sound) s.sound->Finish();
+  // Moving the index to the front rewrites the whole file, which plays without that too.
+  if (s.stop.stop_requested() && avio_tell(s.output->pb) > kQuicklyRewrittenBytes)
+    av_opt_set(s.output->priv_data, "movflags", "-faststart", 0);
   s.check(av_write_trailer(s.output.get()));
-  s.check(avio_closep(&s.output->pb));
+  if (!s.pipe) s.check(avio_closep(&s.output->pb));
 }
 
 }  // namespace facetally

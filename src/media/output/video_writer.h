@@ -9,6 +9,9 @@
 
 namespace facetally {
 
+// Whether the name promises some other kind of file than VideoWriter makes.
+bool MisnamesVideo(const std::string& file);
+
 // Writes H.264 that browsers play (8-bit 4:2:0), each frame at its own time. The container is MP4
 // unless the name ends in .mkv, .mov or .ts; "-" is standard output.
 class VideoWriter {
@@ -16,7 +19,9 @@ class VideoWriter {
   // Odd sizes are rounded up, since 4:2:0 needs even ones. The source's rate gives the last frame
   // its length. If it is live or has no known end, the file is written in pieces of a second, and
   // plays even if Finish never comes.
-  VideoWriter(const std::string& file, cv::Size size, const SourceInfo& source);
+  // After `stop` it hurries, and does not wait long for a pipe's reader.
+  VideoWriter(const std::string& file, cv::Size size, const SourceInfo& source,
+              const std::stop_token& stop = {});
   ~VideoWriter();
 
   // A picture of another size is fitted in, with black bars.

@@ -137,9 +137,12 @@ class Engine:
         folder = as_path(strangers)
         return self._call(lambda: self._native.train(method, tune, reset, folder, false_accept))
 
-    def export_gallery(self, file: Path) -> None:
-        """Write a copy of the gallery. It overwrites no file but another gallery."""
-        self._call(lambda: self._native.export_gallery(as_path(file)))
+    def export_gallery(self, file: Path, *, rejections: bool = False) -> None:
+        """Write a copy of the gallery. It overwrites no file but another gallery.
+
+        With `rejections` it holds the faces that were marked "not this person" too.
+        """
+        self._call(lambda: self._native.export_gallery(as_path(file), bool(rejections)))
 
     def import_gallery(self, file: Path) -> int:
         """Add the people of an exported file. Returns the number of samples that were new."""

@@ -57,6 +57,7 @@ _ERRORS: dict[str, tuple[type[Error], str]] = {
     "outage": (UnavailableError, ""),
     "live_source": (InputError, "use Engine.run"),
     "photo_source": (InputError, "use Engine.identify"),
+    "folder_source": (InputError, ""),
     "no_face": (NoFaceError, ""),
     "several_faces": (SeveralFacesError, "choose with face=N, or give a picture of one person"),
     "no_such_person": (NoSuchPersonError, "Engine.people shows who is"),
@@ -82,6 +83,7 @@ _WARNINGS = {
     "classic_pack": "move up with Engine(models='yunet-sface').train()",
     "unlike_earlier": "if they are someone else, use Engine.remove with source=",
     "known_face": "if they are one person, use Engine.merge",
+    "rejections_left_out": "give rejections=True to keep them",
     "calibration_lost": "train with strangers= again",
 }
 

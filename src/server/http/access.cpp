@@ -59,10 +59,18 @@ std::string Credential(const Request& request) {
   return value.substr(value.find(':') + 1);
 }
 
+// A proxy may pass the host on without its port, as nginx's $host does.
+bool IsOriginOf(const std::string& origin, const std::string& host) {
+  if (!origin.starts_with("http://") && !origin.starts_with("https://")) return false;
+  const auto [theirs, their_port] = SplitPort(origin.substr(origin.find("//") + 2));
+  const auto [ours, our_port] = SplitPort(host);
+  return theirs == ours && (our_port.empty() || their_port == our_port);
+}
+
 bool IsFromAnotherSite(const Request& request) {
   const std::string host = ValueOf(request.headers, "host");
   const std::string origin = ValueOf(request.headers, "origin");
-  if (!origin.empty() && origin != "http://" + host && origin != "https://" + host) return true;
+  if (!origin.empty() && !IsOriginOf(origin, host)) return true;
   // A picture or a script is fetched without an Origin. A link to the page itself does no harm.
   const std::string site = ValueOf(request.headers, "sec-fetch-site");
   return (site == "cross-site" || site == "same-site") && request.path != "/";
@@ -115,9 +123,11 @@ void Admit(const Request& request, const std::string& token, bool guarded) {
   }
 }
 
-std::string SessionCookie(const std::string& token) {
+std::string SessionCookie(const Request& request, const std::string& token) {
+  const bool secure = ValueOf(request.headers, "origin").starts_with("https://") ||
+                      ValueOf(request.headers, "x-forwarded-proto").starts_with("https");
   return CookieName(token) + CookieValue(token) +
-         "; Path=/; Max-Age=2592000; HttpOnly; SameSite=Strict";
+         "; Path=/; Max-Age=2592000; HttpOnly; SameSite=Strict" + (secure ? "; Secure" : "");
 }
 
 }  // namespace facetally::http

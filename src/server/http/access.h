@@ -25,6 +25,6 @@ void Admit(const Request& request, const std::string& token, bool guarded);
 bool HasTokenInUrl(const Request& request, const std::string& token);
 
 // The Set-Cookie value that stands for the token in the page's later requests.
-std::string SessionCookie(const std::string& token);
+std::string SessionCookie(const Request& request, const std::string& token);
 
 }  // namespace facetally::http

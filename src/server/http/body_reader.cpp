@@ -27,7 +27,8 @@ Refusal Broken() { return {400, "the request's body is broken or cut short; send
 // Another stream's bytes, until there have been too many.
 class CountedBytes : public std::streambuf {
  public:
-  CountedBytes(std::istream& from, std::int64_t limit) : from_(from), limit_(limit) {}
+  CountedBytes(std::istream& from, std::int64_t limit, const BodyReader::Take& take)
+      : from_(from), limit_(limit), take_(take) {}
 
   std::int64_t count() const { return count_; }
   bool ran_out() const { return ran_out_; }
@@ -35,16 +36,17 @@ class CountedBytes : public std::streambuf {
  protected:
   int_type underflow() override {
     const std::streamsize size =
-        count_ > limit_ ? 0 : from_.read(block_.data(), std::ssize(block_)).gcount();
+        count_ > limit_ || ran_out_ ? 0 : from_.read(block_.data(), std::ssize(block_)).gcount();
     count_ += size;
-    ran_out_ = size == 0;
-    setg(block_.data(), block_.data(), block_.data() + size);
+    ran_out_ = size == 0 || !take_(size);
+    setg(block_.data(), block_.data(), block_.data() + (ran_out_ ? 0 : size));
     return ran_out_ ? traits_type::eof() : traits_type::to_int_type(block_[0]);
   }
 
  private:
   std::istream& from_;
   const std::int64_t limit_;
+  const BodyReader::Take& take_;
   std::array<char, 4096> block_{};
   std::int64_t count_ = 0;
   bool ran_out_ = false;
@@ -76,8 +78,8 @@ bool BodyReader::has_body() const {
   return announced_bytes_ > 0 || request_.headers.contains("transfer-encoding");
 }
 
-void BodyReader::Read(std::istream& body) {
-  CountedBytes bytes(body, max_bytes_);
+void BodyReader::Read(std::istream& body, const Take& take) {
+  CountedBytes bytes(body, max_bytes_, take);
   std::istream counted(&bytes);
   bool whole = false;
   try {

@@ -17,8 +17,10 @@ class BodyReader {
   BodyReader(Request& request, std::optional<std::int64_t> max_form_bytes);
 
   bool has_body() const;
-  // Throws if the body is too long, broken or cut short.
-  void Read(std::istream& body);
+  // Throws if the body is too long, broken or cut short. `take` hears of its bytes as they come,
+  // and cuts it short by returning false.
+  using Take = std::function<bool(std::int64_t bytes)>;
+  void Read(std::istream& body, const Take& take);
 
  private:
   void ReadParts(std::istream& body);

@@ -5,30 +5,56 @@
 #include <unistd.h>
 
 #include "core/log.h"
+#include "core/sleep.h"
 
 namespace facetally::http {
+
+void Connections::Client::Cut() {
+  shutdown(handle, SHUT_RDWR);
+  cut = true;
+}
+
+Connections::Connections()
+    : timer_([this](const std::stop_token& stop) {
+        while (SleepFor(0.5, stop)) {
+          const std::scoped_lock lock(mutex_);
+          for (Client& client : clients_) {
+            if (client.deadline.seconds_left() < 0) client.Cut();
+          }
+        }
+      }) {}
+
+void Connections::MakeRoom() {
+  constexpr int kKeptFree = 8;
+  if (std::ranges::count(clients_, false, &Client::cut) < kMaxConnections - kKeptFree) return;
+  Client& slowest = *std::ranges::min_element(clients_, {}, [](const Client& client) {
+    return std::pair(client.cut, client.deadline.seconds_left());
+  });
+  if (std::isfinite(slowest.deadline.seconds_left())) slowest.Cut();
+}
 
 void Connections::Serve(Poco::Net::StreamSocket& socket, Site& site) {
   std::unique_lock lock(mutex_);
   if (closed_) return;
+  MakeRoom();
+  const auto client = clients_.emplace(clients_.end());
   // A handle of our own stays valid when the library closes the socket.
-  const auto entry =
-      handles_.insert(handles_.end(), fcntl(socket.impl()->sockfd(), F_DUPFD_CLOEXEC, 0));
+  client->handle = fcntl(socket.impl()->sockfd(), F_DUPFD_CLOEXEC, 0);
   lock.unlock();
   try {
-    Exchange(socket, site);
+    Exchange(socket, site, client->deadline);
   } catch (const std::exception& error) {
     log::Debug("server", "lost a client: {}", error.what());
   }
   lock.lock();
-  close(*entry);
-  handles_.erase(entry);
+  close(client->handle);
+  clients_.erase(client);
 }
 
 void Connections::CloseAll() {
   const std::scoped_lock lock(mutex_);
   closed_ = true;
-  for (const int handle : handles_) shutdown(handle, SHUT_RDWR);
+  for (Client& client : clients_) client.Cut();
 }
 
 }  // namespace facetally::http

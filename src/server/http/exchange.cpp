@@ -36,16 +36,35 @@ Request HeadOf(const net::HTTPRequest& from) {
   return request;
 }
 
-Reply Answer(net::HTTPServerRequest& from, Site& site) {
+Reply Answer(net::HTTPServerRequest& from, Site& site, Deadline& deadline) {
   Request request = HeadOf(from);
   const Server::Handler handler = site.router(request);
-  const auto place = handler.takes_uploads ? TakePlace(site.uploads, "uploads") : nullptr;
+  // Only bytes that have come take up room, so that a slow upload keeps nobody out.
+  std::int64_t received = 0;
+  const std::shared_ptr<void> room(nullptr,
+                                   [&](void* /*nothing*/) { site.uploaded_bytes -= received; });
+  bool crowded = false;
+  const auto take = [&](std::int64_t bytes) {
+    deadline.Allow(bytes);
+    if (!handler.takes_uploads) return true;
+    received += bytes;
+    crowded = (site.uploaded_bytes += bytes) > kMaxWholeUploads * site.max_upload_bytes;
+    return !crowded;
+  };
   BodyReader body(request,
                   handler.takes_uploads ? std::optional(site.max_upload_bytes) : std::nullopt);
   if (body.has_body()) {
     if (from.getExpectContinue()) from.response().sendContinue();
-    body.Read(from.stream());
+    deadline.Start();
+    try {
+      body.Read(from.stream(), take);
+    } catch (const Refusal&) {
+      if (!crowded) throw;
+    }
+    if (crowded) throw Refusal(503, "there are too many uploads just now; try again soon");
   }
+  deadline.Lift();
+  const auto place = request.method != "GET" ? TakePlace(site.changes, "changes") : nullptr;
   Reply reply = handler.answer(request);
   if (reply.stream) {
     reply.stream = [next = std::move(reply.stream), seat = TakePlace(site.streams, "viewers")] {
@@ -55,9 +74,9 @@ Reply Answer(net::HTTPServerRequest& from, Site& site) {
   return reply;
 }
 
-Reply AnswerOrError(net::HTTPServerRequest& request, Site& site) {
+Reply AnswerOrError(net::HTTPServerRequest& request, Site& site, Deadline& deadline) {
   try {
-    return Answer(request, site);
+    return Answer(request, site, deadline);
   } catch (const Refusal& refusal) {
     Reply reply = ErrorReply(refusal.status(), refusal.what());
     reply.headers = refusal.headers();
@@ -69,31 +88,37 @@ Reply AnswerOrError(net::HTTPServerRequest& request, Site& site) {
   }
 }
 
-void Send(Reply reply, net::HTTPServerResponse& response, bool head_only = false) {
+void Send(Reply reply, net::HTTPServerResponse& response, Deadline& deadline,
+          bool head_only = false) {
+  deadline.Start();
+  deadline.Allow(std::ssize(reply.body));
   response.setVersion(net::HTTPMessage::HTTP_1_1);
   response.setStatusAndReason(static_cast<net::HTTPResponse::HTTPStatus>(reply.status));
   response.setKeepAlive(false);
-  reply.headers.insert(
-      {{"Cache-Control", "no-store"},
-       {"Content-Security-Policy",
-        "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"},
-       {"Cross-Origin-Resource-Policy", "same-origin"},
-       {"Referrer-Policy", "same-origin"},
-       {"X-Content-Type-Options", "nosniff"}});
+  reply.headers.insert({{"Cache-Control", "no-store"},
+                        {"Content-Security-Policy",
+                         "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action "
+                         "'none'; frame-ancestors 'none'"},
+                        {"Cross-Origin-Resource-Policy", "same-origin"},
+                        {"Referrer-Policy", "same-origin"},
+                        {"X-Content-Type-Options", "nosniff"}});
   for (const auto& [name, value] : reply.headers) response.set(name, value);
   if (!reply.type.empty()) response.setContentType(reply.type);
   if (!reply.stream) return response.sendBuffer(reply.body.data(), reply.body.size());
+  response.set("X-Accel-Buffering", "no");  // nginx would hold the events back.
   std::ostream& out = response.send();
   while (out.flush() && !head_only) {
     const std::optional<std::string> bytes = reply.stream();
     if (!bytes) break;
+    deadline.Start();
+    deadline.Allow(std::ssize(*bytes));
     out << *bytes;
   }
 }
 
 }  // namespace
 
-void Exchange(net::StreamSocket& socket, Site& site) {
+void Exchange(net::StreamSocket& socket, Site& site, Deadline& deadline) {
   net::HTTPServerParams::Ptr settings = new net::HTTPServerParams;
   settings->setTimeout({kSilenceS, 0});
   net::HTTPServerSession session(socket, settings);
@@ -102,16 +127,16 @@ void Exchange(net::StreamSocket& socket, Site& site) {
   try {
     net::HTTPServerResponseImpl response(session);
     net::HTTPServerRequestImpl request(response, session, settings);
-    Reply reply = AnswerOrError(request, site);
+    Reply reply = AnswerOrError(request, site, deadline);
     const std::string& uri = request.getURI();  // Its query may hold the token.
     log::Debug("server", "{} {}: {}", request.getMethod(), uri.substr(0, uri.find('?')),
                reply.status);
-    Send(std::move(reply), response, request.getMethod() == "HEAD");
+    Send(std::move(reply), response, deadline, request.getMethod() == "HEAD");
   } catch (const net::NoMessageException&) {
     return;  // Browsers open connections that they may never use.
   } catch (const net::MessageException&) {
     net::HTTPServerResponseImpl response(session);
-    Send(NotHttp(), response);
+    Send(NotHttp(), response, deadline);
   }
 }
 

@@ -10,7 +10,6 @@ namespace {
 
 namespace net = Poco::Net;
 
-constexpr int kThreads = 64;
 constexpr int kMaxWaitingConnections = 1024;
 
 class ConnectionFactory : public net::TCPServerConnectionFactory {
@@ -47,7 +46,7 @@ net::ServerSocket Listen(const Address& address) {
 
 net::TCPServerParams::Ptr ServerSettings() {
   net::TCPServerParams::Ptr settings = new net::TCPServerParams;
-  settings->setMaxThreads(kThreads);
+  settings->setMaxThreads(kMaxConnections);
   settings->setMaxQueued(kMaxWaitingConnections);
   settings->setThreadIdleTime({1, 0});
   return settings;
@@ -76,7 +75,7 @@ class Server::Impl {
  private:
   Site site_;
   Connections connections_;
-  Poco::ThreadPool threads_{1, kThreads};
+  Poco::ThreadPool threads_{1, kMaxConnections};
   net::TCPServer server_;
 };
 

@@ -37,7 +37,7 @@ function choose(status) {
     link.ariaCurrent = link.hash === "#" + name ? "page" : null;
   }
   if (name === "sightings") return sightingsView(status, id);
-  if (name === "people") return /^\d+$/.test(id) ? personView(id) : peopleView(status);
+  if (name === "people") return /^\d+$/.test(id) ? personView(status, id) : peopleView(status);
   return liveView();
 }
 

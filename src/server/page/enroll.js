@@ -1,6 +1,6 @@
 // The form that enrolls from files, or from the browser's camera.
 
-import { api, attempt, button, count, el, enrolled, errorLine, field, nameInput } from "./ui.js";
+import { api, attempt, button, count, el, enrolled, errorLine, field, nameInput, thumbnail } from "./ui.js";
 
 const RECORD_S = 5;
 
@@ -32,17 +32,17 @@ async function record(preview, say) {
   }
 }
 
-export function enrollForm(status) {
+/** With `fixedName`, a function that gives one, the form adds to that person. */
+export function enrollForm(status, fixedName) {
   let files = [];
   const [name, suggestions] = nameInput();
-  const face = el("input", { type: "number", min: 1, name: "face" });
-  const faceField = Object.assign(field("Face number", face), { hidden: true });
+  name.required = !fixedName;
+  const choices = el("div", { className: "strip", hidden: true });
   const chosen = el("span");
   const choose = (list) => {
     files = [...list];
     chosen.textContent = files.length > 1 ? count(files.length, "file") : (files[0]?.name ?? "Drop clips or photos here, or choose them");
-    faceField.hidden = true;
-    face.value = "";
+    choices.hidden = true;
   };
   const picker = el("input", { type: "file", multiple: true, accept: "image/*,video/*,.heic,.mkv", className: "unseen", onchange: () => choose(picker.files) });
   const zone = el("label", { className: "drop" }, picker, chosen);
@@ -50,17 +50,28 @@ export function enrollForm(status) {
   const progress = el("p", { role: "status" });
   const error = errorLine();
 
-  async function send() {
+  function offer(faces) {
+    progress.textContent = "There are several people here. Choose the one to enroll.";
+    choices.replaceChildren(...faces.map(({ face, picture }) =>
+      button(thumbnail(picture, `Face ${face}`), () => run(() => send(face)))));
+    choices.hidden = false;
+  }
+
+  async function send(face = "") {
     if (!files.length) throw new Error("Choose a clip or some photos first, or record from the camera.");
     if (files.reduce((sum, file) => sum + file.size, 0) > status.max_upload_mb * 1e6) {
       throw new Error(`That is over the limit of ${status.max_upload_mb} MB. A few seconds of video are enough.`);
     }
     const data = new FormData();
-    data.append("name", name.value);
-    data.append("face", face.value);
+    data.append("name", fixedName?.() ?? name.value);
+    data.append("face", face);
     files.forEach((file) => data.append("file", file));
     progress.textContent = "Looking for the face…";
-    const person = await api("POST", "people", data);
+    const person = await api("POST", "people", data).catch((failure) => {
+      if (!failure.faces?.length) throw failure;
+      offer(failure.faces);
+    });
+    if (!person) return;
     progress.textContent = person.added ? enrolled(person) : `${person.name} has these faces already.`;
     form.reset();
     choose([]);
@@ -70,17 +81,16 @@ export function enrollForm(status) {
   async function run(work) {
     if (!form.reportValidity() || (await attempt(form, error, work))) return;
     progress.replaceChildren();
-    if (error.textContent.includes("face number")) faceField.hidden = false;
   }
 
   const fromCamera = () => run(async () => {
     choose([await record(preview, (text) => (progress.textContent = text))]);
     await send();
   });
-  const form = el("form", { className: "card enroll" }, el("h2", {}, "Enroll someone"),
+  const form = el("form", { className: "card enroll" }, el("h2", {}, fixedName ? "Add photos or clips" : "Enroll someone"),
     status.pack === "classic" && el("p", { className: "muted" }, "This gallery uses the classic pack, which only knows people in the camera and light they were enrolled in."),
-    field("Name", name), suggestions, zone, faceField, preview, progress, error,
-    el("div", { className: "actions" }, el("button", { className: "primary" }, "Enroll"), button(`Record ${RECORD_S} s from camera`, fromCamera)));
+    !fixedName && [field("Name", name), suggestions], zone, preview, progress, choices, error,
+    el("div", { className: "actions" }, el("button", { className: "primary" }, fixedName ? "Add" : "Enroll"), button(`Record ${RECORD_S} s from camera`, fromCamera)));
   form.onsubmit = (event) => {
     event.preventDefault();
     run(send);

@@ -104,7 +104,7 @@ function sampleCard(person, face) {
     face.weak && mark("Weak", "connecting"));
 }
 
-export function personView(id) {
+export function personView(status, id) {
   let person;
   let everyone = [];
   const title = el("h1", { dir: "auto" });
@@ -119,7 +119,8 @@ export function personView(id) {
     button("Rename", () => askRename(person)), merge, button("Remove", () => askRemove(person), "danger"));
   return {
     node: el("div", {}, el("a", { href: "#people" }, "← All people"),
-      el("div", { className: "toolbar" }, title, actions), summary, samples, rejected),
+      el("div", { className: "toolbar" }, title, actions), summary,
+      el("div", { className: "split" }, el("div", {}, samples, rejected), enrollForm(status, () => person.name))),
     everyMs: 5000,
     async refresh() {
       [person, everyone] = await Promise.all([api("GET", `people/${id}`), api("GET", "people").then(byName)]);

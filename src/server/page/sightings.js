@@ -26,7 +26,7 @@ function evidence(sighting) {
   return [
     gauge(sighting),
     el("p", { className: "muted" }, verdict, `Distance ${distance.toFixed(2)} against a threshold of ${threshold.toFixed(2)}. `,
-      `${votes} of ${count(samples, "vote")} agreed.`, second),
+sighting.name ? `${votes} of ${count(samples, "vote")} agreed.` : "That is not enough for a name.", second),
   ];
 }
 

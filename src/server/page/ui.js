@@ -32,9 +32,11 @@ export async function api(method, path, body, headers) {
     throw new Error("facetally does not answer. It may have been stopped.");
   });
   const json = await reply.json().catch(() => null);
-  if (reply.ok) return json;
+  const undo = reply.headers.get("Facetally-Undo");
+  if (reply.ok) return undo ? { ...json, undo } : json;
   throw Object.assign(new Error(sentence(json?.error ?? `error ${reply.status}`)), {
     status: reply.status,
+    faces: json?.faces,
   });
 }
 
@@ -42,11 +44,16 @@ export async function api(method, path, body, headers) {
 const sentence = (text) => text.replace(/^[a-z](?=[a-z]* )/, (c) => c.toUpperCase()) + ".";
 
 let toastTimer;
-export function toast(text) {
+/** Shows a text, or the {text, undo} of a correction, which stays longer. */
+export function toast(news) {
   const box = document.getElementById("toast");
-  box.textContent = text;
+  const undo = async () => {
+    toast(await api("POST", `undo/${news.undo}`).then(() => "Undone.", (failure) => failure.message));
+    dispatchEvent(new Event("changed"));
+  };
+  box.replaceChildren(...(news.undo ? [el("span", {}, news.text), button("Undo", undo)] : [news]));
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => box.replaceChildren(), 5000);
+  toastTimer = setTimeout(() => box.replaceChildren(), news.undo ? 30000 : 5000);
 }
 
 /** Makes the children of `parent` show `items`, redrawing only those that changed. */
@@ -121,13 +128,26 @@ export function nameInput(value = "") {
 export const enrolled = (person) =>
   [`${person.name} now has ${count(person.samples, "sample")}.`, ...person.warnings.map(sentence)].join(" ");
 
+/** Sends a correction. If it would do harm, the user hears how, and has to say it again. */
+async function correct(path, body, describe) {
+  const send = async (careful) => {
+    const reply = await api("POST", path, { ...body, ask: careful });
+    return { text: describe(reply), undo: reply.undo };
+  };
+  return send(true).catch((failure) => {
+    if (failure.status !== 428) throw failure;
+    ask("Are you sure?", [el("p", {}, failure.message), el("p", {}, "If this is a picture of them, move it or leave it be.")],
+      { text: "Do it anyway", className: "danger", run: () => send(false) }).querySelector("[type=button]").focus();
+    return "";
+  });
+}
+
 /** Asks who a face is. `path` is that of its track or sighting, and `name` what it is called now. */
 export function askWho(path, name, pictures) {
   const [input, suggestions] = nameInput();
-  const actions = [
-    { text: "Save name", run: async () => enrolled(await api("POST", `${path}/name`, { name: input.value })) },
-  ];
-  if (name) actions.push({ ...rejection(path, name), className: "danger" });
+  const save = (as) => correct(`${path}/name`, { name: as }, enrolled);
+  const actions = [{ text: "Save name", className: name ? "" : "primary", run: () => save(input.value) }];
+  if (name) actions.push({ text: "Yes", run: () => save(name) }, { ...rejection(path, name), className: "danger" });
   ask(name ? `Is this ${name}?` : "Who is this?",
     [pictures, field(name ? "If not, who is it?" : "Name", input), suggestions], ...actions);
   input.focus();
@@ -135,8 +155,5 @@ export function askWho(path, name, pictures) {
 
 export const rejection = (path, name) => ({
   text: "Not this person",
-  run: async () => {
-    await api("POST", `${path}/reject`);
-    return `This face will not be called ${name} again.`;
-  },
+  run: () => correct(`${path}/reject`, {}, () => `This face will not be called ${name} again.`),
 });

@@ -19,6 +19,8 @@ std::pair<int, const char*> AnswerTo(ErrorKind kind) {
       return {409, "if they are one person, merge them"};
     case kConflict:
       return {409, ""};
+    case kNeedsConsent:
+      return {428, ""};
     case kSeveralFaces:
       return {422, "choose with a face number, or give a picture with only that person"};
     case kOtherPack:

@@ -36,6 +36,22 @@ std::int64_t IdIn(const Request& request, const char* member) {
   return id;
 }
 
+bool FlagIn(const Request& request, const char* member) {
+  const Json flag = MemberOf(request, member);
+  if (!flag.is_null() && !flag.is_boolean()) throw Refusal(400, R"("{}" is true or false)", member);
+  return flag == true;
+}
+
+LiveView& SourceOf(Service& service, const Request& request) {
+  const std::int64_t index = request.ids.front();
+  if (index < std::ssize(service.sources)) return service.sources[index];
+  throw Refusal(404, "there is no source {}; /api/sources lists them", index);
+}
+
+TrackRecord TrackOf(Service& service, const Request& request) {
+  return SourceOf(service, request).RequireTrack(TrackId{request.ids.back()});
+}
+
 Json PersonJson(const Person& person) {
   return {{"id", person.id}, {"name", person.name}, {"samples", person.samples}};
 }

@@ -23,6 +23,12 @@ inline Reply NoContent() { return {204}; }
 std::string NameIn(const Request& request);
 std::int64_t IdIn(const Request& request, const char* member);
 
+bool FlagIn(const Request& request, const char* member);  // False if it is missing.
+
+// From the path's first number, and its last.
+LiveView& SourceOf(Service& service, const Request& request);
+TrackRecord TrackOf(Service& service, const Request& request);
+
 Json PersonJson(const Person& person);
 Reply EnrolledReply(const Enrolled& enrolled);
 

@@ -1,6 +1,5 @@
 #include <cmath>
 
-#include "engine/corrections.h"
 #include "server/routes/json.h"
 #include "sinks/json_lines.h"
 
@@ -10,16 +9,6 @@ namespace {
 // Proxies and players give up on a connection that stays silent.
 constexpr double kHeartbeatS = 5;
 constexpr double kPauseS = 0.4;
-
-LiveView& SourceOf(Service& service, const Request& request) {
-  const std::int64_t index = request.ids.front();
-  if (index < std::ssize(service.sources)) return service.sources[index];
-  throw Refusal(404, "there is no source {}; /api/sources lists them", index);
-}
-
-TrackRecord TrackOf(Service& service, const Request& request) {
-  return SourceOf(service, request).RequireTrack(TrackId{request.ids.back()});
-}
 
 Reply ListSources(Service& service, const Request& /*request*/) {
   Json list = Json::array();
@@ -103,16 +92,6 @@ Reply GetTrackFace(Service& service, const Request& request) {
   return JpegReply(TrackOf(service, request).BestCrop());
 }
 
-Reply PostTrackName(Service& service, const Request& request) {
-  const TrackRecord track = TrackOf(service, request);
-  return EnrolledReply(NameTrack(service.workspace, track, NameIn(request)));
-}
-
-Reply PostTrackRejection(Service& service, const Request& request) {
-  RejectTrack(service.workspace, TrackOf(service, request));
-  return NoContent();
-}
-
 }  // namespace
 }  // namespace facetally::api
 
@@ -121,7 +100,5 @@ std::vector<facetally::Route> facetally::LiveRoutes() {
           {"GET", "/api/sources", api::ListSources},
           {"GET", "/api/sources/{index}/frame", api::GetFrame},
           {"GET", "/api/sources/{index}/stream", api::GetStream},
-          {"GET", "/api/sources/{index}/tracks/{track}/face", api::GetTrackFace},
-          {"POST", "/api/sources/{index}/tracks/{track}/name", api::PostTrackName},
-          {"POST", "/api/sources/{index}/tracks/{track}/reject", api::PostTrackRejection}};
+          {"GET", "/api/sources/{index}/tracks/{track}/face", api::GetTrackFace}};
 }

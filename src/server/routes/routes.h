@@ -21,6 +21,7 @@ struct Route {
   RouteKind kind = RouteKind::kGuarded;
 };
 
+std::vector<Route> CorrectionRoutes();
 std::vector<Route> LiveRoutes();
 std::vector<Route> PeopleRoutes();
 std::vector<Route> SightingRoutes();

@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "core/text.h"
-#include "engine/corrections.h"
 #include "engine/sightings.h"
 #include "server/routes/json.h"
 
@@ -98,15 +97,6 @@ Reply GetFace(Service& service, const Request& request) {
   return JpegReply(SightingCrop(service.workspace, request.ids.front()));
 }
 
-Reply PostSightingName(Service& service, const Request& request) {
-  return EnrolledReply(NameSighting(service.workspace, request.ids.front(), NameIn(request)));
-}
-
-Reply PostSightingRejection(Service& service, const Request& request) {
-  RejectSighting(service.workspace, request.ids.front());
-  return NoContent();
-}
-
 Reply DeleteSighting(Service& service, const Request& request) {
   RemoveSighting(service.workspace, request.ids.front());
   return NoContent();
@@ -119,7 +109,5 @@ std::vector<facetally::Route> facetally::SightingRoutes() {
   return {{"GET", "/api/sightings", api::GetSightings},
           {"GET", "/api/sightings.csv", api::ExportSightings},
           {"DELETE", "/api/sightings/{id}", api::DeleteSighting},
-          {"GET", "/api/sightings/{id}/face", api::GetFace},
-          {"POST", "/api/sightings/{id}/name", api::PostSightingName},
-          {"POST", "/api/sightings/{id}/reject", api::PostSightingRejection}};
+          {"GET", "/api/sightings/{id}/face", api::GetFace}};
 }

@@ -23,10 +23,10 @@ Reply GetStatus(Service& service, const Request& /*request*/) {
                     {"max_upload_mb", config.server.max_upload_mb}});
 }
 
-Reply OpenSession(Service& service, const Request& /*request*/) {
-  return {
-      .status = 204,
-      .headers = {{"Set-Cookie", http::SessionCookie(service.workspace.config().server.token)}}};
+Reply OpenSession(Service& service, const Request& request) {
+  return {.status = 204,
+          .headers = {{"Set-Cookie",
+                       http::SessionCookie(request, service.workspace.config().server.token)}}};
 }
 
 Reply GetMetrics(Service& service, const Request& /*request*/) {

@@ -1,6 +1,9 @@
+#include <glib.h>
+
 #include "core/name.h"
 #include "core/text.h"
 #include "engine/identify.h"
+#include "server/routes/advice.h"
 #include "server/routes/json.h"
 #include "sinks/json_lines.h"
 
@@ -8,6 +11,8 @@ namespace facetally::api {
 namespace {
 
 constexpr ClipOptions kUploadedClips{.self_contained = true};
+constexpr std::chrono::minutes kLongestWait(1);
+constexpr double kLongestReadS = 600;
 
 // A message with the client's own names for the files.
 std::string Reworded(std::string message, const Request& request) {
@@ -25,9 +30,19 @@ auto ReadUploads(Service& service, const Request& request, const Read& read) {
   files.reserve(request.uploads.size());
   for (const http::Upload& upload : request.uploads)
     files.push_back({.source = upload.file, .label = "upload:" + upload.name});
-  const std::scoped_lock lock(service.reading_upload);
+  if (!service.reading_uploads.try_acquire_for(kLongestWait))
+    throw Refusal(503, "other uploads are being read; try again soon");
+  const std::shared_ptr<void> turn(nullptr,
+                                   [&](void* /*nothing*/) { service.reading_uploads.release(); });
+  const auto keep_deadline = [watch = Stopwatch()](const std::string& /*stage*/, double /*done*/,
+                                                   double /*total*/) {
+    if (watch.seconds() > kLongestReadS)
+      throw Refusal(413, "that took over {:g} s to read; send a shorter clip", kLongestReadS);
+  };
   try {
-    return read(files, Monitor{service.closing.get_token()});
+    return read(files, Monitor{service.closing.get_token(), keep_deadline});
+  } catch (const SeveralFaces& error) {
+    throw SeveralFaces({error.kind(), Reworded(error.what(), request)}, error.choices());
   } catch (const Error& error) {
     throw Error(error.kind(), Reworded(error.what(), request), error.subjects());
   }
@@ -42,7 +57,23 @@ std::optional<int> FaceIn(const Request& request) {
   return static_cast<int>(face);
 }
 
-Reply PostPerson(Service& service, const Request& request) {
+// The refusal, with the faces to choose from.
+Reply ChoiceReply(const SeveralFaces& error) {
+  const Refusal refusal = RefusalFor(error);
+  Json faces = Json::array();
+  int number = 0;
+  for (const std::string& jpeg : error.choices()) {
+    ++number;
+    if (jpeg.empty()) continue;
+    const std::unique_ptr<char, decltype(&g_free)> text(
+        g_base64_encode(reinterpret_cast<const guchar*>(jpeg.data()), jpeg.size()), g_free);
+    faces.push_back(
+        {{"face", number}, {"picture", std::string("data:image/jpeg;base64,") + text.get()}});
+  }
+  return JsonReply({{"error", refusal.what()}, {"faces", faces}}, refusal.status());
+}
+
+Reply PostPerson(Service& service, const Request& request) try {
   const std::string name = TidyName(http::ValueOf(request.form, "name"));
   const std::optional<int> face = FaceIn(request);
   Enrolled enrolled =
@@ -51,6 +82,8 @@ Reply PostPerson(Service& service, const Request& request) {
       });
   for (Warning& warning : enrolled.warnings) warning.cause = Reworded(warning.cause, request);
   return EnrolledReply(enrolled);
+} catch (const SeveralFaces& error) {
+  return ChoiceReply(error);
 }
 
 Reply PostIdentify(Service& service, const Request& request) {

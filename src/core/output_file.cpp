@@ -1,0 +1,76 @@
+#include "core/output_file.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include <climits>
+#include <cstring>
+#include <filesystem>
+
+#include "core/error.h"
+#include "core/stopwatch.h"
+
+namespace facetally {
+namespace {
+
+constexpr int kLookEveryMs = 50;
+constexpr double kPatienceAfterStopS = 1.5;
+
+std::string NameOfOutput(const std::string& path) { return path == "-" ? "standard output" : path; }
+
+}  // namespace
+
+bool IsPipe(const std::string& path) {
+  std::error_code ignored;
+  return path == "-" || std::filesystem::is_fifo(path, ignored);
+}
+
+OutputFile::OutputFile(const std::string& path, std::stop_token stop)
+    : path_(path), stop_(std::move(stop)) {
+  TryOpen();
+}
+
+OutputFile::~OutputFile() {
+  if (handle_ >= 0 && path_ != "-") close(handle_);
+}
+
+bool OutputFile::TryOpen() {
+  handle_ = path_ == "-"
+                ? STDOUT_FILENO
+                : open(path_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NONBLOCK | O_CLOEXEC, 0666);
+  if (handle_ < 0 && !(errno == ENXIO && IsPipe(path_))) Fail();
+  regular_ = handle_ >= 0 && lseek(handle_, 0, SEEK_CUR) >= 0;
+  return handle_ >= 0;
+}
+
+bool OutputFile::HasRoom() {
+  if (waited_since_stop_s_ > kPatienceAfterStopS) {
+    throw MakeError(ErrorKind::kCannotWrite, "gave up on {}, which is not being read",
+                    NameOfOutput(path_));
+  }
+  const Stopwatch watch;
+  pollfd room{handle_, POLLOUT, 0};  // A negative handle only lets the time pass.
+  const bool ready = poll(&room, 1, kLookEveryMs) > 0;
+  if (stop_.stop_requested()) waited_since_stop_s_ += watch.seconds();
+  return ready;
+}
+
+void OutputFile::Write(std::string_view bytes) {
+  while (handle_ < 0 && !TryOpen()) HasRoom();
+  while (!bytes.empty()) {
+    if (!regular_ && !HasRoom()) continue;
+    // Standard output is shared, and so stays blocking. A pipe that has room takes this much.
+    const std::size_t most = regular_ ? bytes.size() : PIPE_BUF;
+    const ssize_t written = write(handle_, bytes.data(), std::min(bytes.size(), most));
+    if (written < 0 && errno != EAGAIN && errno != EINTR) Fail();
+    bytes.remove_prefix(std::max<ssize_t>(written, 0));
+  }
+}
+
+void OutputFile::Fail() const {
+  throw MakeError(ErrorKind::kCannotWrite, "cannot write {}: {}; choose another place",
+                  NameOfOutput(path_), std::strerror(errno));
+}
+
+}  // namespace facetally

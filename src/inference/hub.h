@@ -1,0 +1,15 @@
+#pragma once
+
+#include <filesystem>
+
+#include "core/progress.h"
+#include "inference/manifest.h"
+
+namespace facetally {
+
+// Downloads a part's file from the Hugging Face hub. It follows HF_ENDPOINT, HF_TOKEN and
+// HF_HUB_OFFLINE as the hub's own client does.
+void FetchFromHub(const PackPart& part, const std::filesystem::path& target,
+                  const Progress& progress);
+
+}  // namespace facetally

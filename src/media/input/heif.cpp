@@ -1,0 +1,62 @@
+#include <libheif/heif.h>
+
+#include "core/text.h"
+#include "media/input/photo_formats.h"
+
+namespace facetally {
+namespace {
+
+template <typename T, typename Free>
+auto Owned(T* handle, Free free) {
+  return std::unique_ptr<T, Free>(handle, free);
+}
+
+void CheckHeif(const heif_error& error, const std::string& file) {
+  if (error.code == heif_error_Ok) return;
+  if (error.subcode == heif_suberror_Security_limit_exceeded) throw PhotoTooLarge(file);
+  const std::string words = OneLine(error.message);
+  if (error.subcode == heif_suberror_Unsupported_codec ||
+      error.code == heif_error_Plugin_loading_error) {
+    throw BadInput(
+        "libheif has no decoder for {} ({}); on Ubuntu install libheif-plugin-libde265, or "
+        "libheif-plugin-dav1d for AVIF",
+        file, words);
+  }
+  // What libheif before 1.18 says of the gain maps in the photos of iOS 18.
+  if (heif_get_version_number() < 0x01120000 &&
+      Lower(words).find("reference") != std::string::npos) {
+    throw BadInput(
+        "libheif {} refuses {} ({}), as it does the photos of recent iPhones; use the conda-forge "
+        "build, or export the photo as JPEG",
+        heif_get_version(), file, words);
+  }
+  throw DamagedPhoto(file, words);
+}
+
+}  // namespace
+
+Photo ReadHeif(const std::string& file) {
+  const auto context = Owned(heif_context_alloc(), heif_context_free);
+  CheckHeif(heif_context_read_from_file(context.get(), file.c_str(), nullptr), file);
+  heif_image_handle* primary = nullptr;
+  CheckHeif(heif_context_get_primary_image_handle(context.get(), &primary), file);
+  const auto handle = Owned(primary, heif_image_handle_release);
+  if (std::int64_t{heif_image_handle_get_width(primary)} * heif_image_handle_get_height(primary) >
+      kMaxPhotoPixels) {
+    throw PhotoTooLarge(file);
+  }
+  heif_image* decoded = nullptr;
+  CheckHeif(heif_decode_image(primary, &decoded, heif_colorspace_RGB, heif_chroma_interleaved_RGBA,
+                              nullptr),
+            file);
+  const auto image = Owned(decoded, heif_image_release);
+  int step = 0;
+  std::uint8_t* rows = heif_image_get_plane(decoded, heif_channel_interleaved, &step);
+  return {Picture(OnWhite({heif_image_get_height(decoded, heif_channel_interleaved),
+                           heif_image_get_width(decoded, heif_channel_interleaved), CV_8UC4, rows,
+                           static_cast<std::size_t>(step)})),
+          OtherPictures(file, heif_context_get_number_of_top_level_images(context.get()),
+                        "the primary one")};
+}
+
+}  // namespace facetally

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "core/error.h"
+#include "core/limits.h"
+#include "core/picture.h"
+
+namespace facetally {
+
+struct Photo {
+  Picture picture;
+  std::optional<std::string> left_out{};  // The file's other pictures, in a sentence.
+};
+
+// The formats that FFmpeg does not read well, and what their readers share with ReadPhoto.
+
+Photo ReadHeif(const std::string& file);
+Photo ReadTiff(const std::string& file);
+
+// From RGB or RGBA rows that somebody else owns.
+cv::Mat OnWhite(const cv::Mat& pixels);
+
+// `words` are the decoder's, if it had any.
+inline Error DamagedPhoto(const std::string& file, const std::string& words = "") {
+  return BadInput(
+      "the photo {} is damaged, cut short or of a rare kind{}; save it again as JPEG or PNG", file,
+      words.empty() ? "" : " (" + words + ")");
+}
+
+inline Error PhotoTooLarge(const std::string& file) {
+  return BadInput("the photo {} is over the limit of {} megapixels or {} MB; save a smaller copy",
+                  file, kMaxPhotoPixels / 1'000'000, kMaxPhotoBytes / 1'000'000);
+}
+
+// Nothing if there is only one picture. `which` is the one that was read, such as "the first".
+inline std::optional<std::string> OtherPictures(const std::string& file, std::int64_t pictures,
+                                                std::string_view which) {
+  if (pictures <= 1) return std::nullopt;
+  return fmt::format("{} holds {} pictures, and only {} was read", file, pictures, which);
+}
+
+}  // namespace facetally

@@ -1,0 +1,62 @@
+#include "engine/corrections.h"
+
+#include "server/routes/json.h"
+
+namespace facetally::api {
+namespace {
+
+IfHarmful IfHarmfulIn(const Request& request) {
+  return FlagIn(request, "ask") ? IfHarmful::kAsk : IfHarmful::kProceed;
+}
+
+// In a header, since a rejection's reply has no body.
+Reply WithUndo(Service& service, Reply reply, Correction correction) {
+  reply.headers["Facetally-Undo"] = std::to_string(service.undo.Add(std::move(correction.undo)));
+  return reply;
+}
+
+Reply Named(Service& service, Correction correction) {
+  Reply reply = EnrolledReply(correction.enrolled);
+  return WithUndo(service, std::move(reply), std::move(correction));
+}
+
+Reply Rejected(Service& service, Correction correction) {
+  for (const Warning& warning : correction.enrolled.warnings) service.workspace.Warn(warning);
+  return WithUndo(service, NoContent(), std::move(correction));
+}
+
+Reply PostTrackName(Service& service, const Request& request) {
+  const TrackRecord track = TrackOf(service, request);
+  return Named(service, NameTrack(service.workspace, track, NameIn(request), IfHarmfulIn(request)));
+}
+
+Reply PostTrackRejection(Service& service, const Request& request) {
+  return Rejected(service,
+                  RejectTrack(service.workspace, TrackOf(service, request), IfHarmfulIn(request)));
+}
+
+Reply PostSightingName(Service& service, const Request& request) {
+  return Named(service, NameSighting(service.workspace, request.ids.front(), NameIn(request),
+                                     IfHarmfulIn(request)));
+}
+
+Reply PostSightingRejection(Service& service, const Request& request) {
+  return Rejected(service,
+                  RejectSighting(service.workspace, request.ids.front(), IfHarmfulIn(request)));
+}
+
+Reply PostUndo(Service& service, const Request& request) {
+  service.undo.Apply(service.workspace, request.ids.front());
+  return NoContent();
+}
+
+}  // namespace
+}  // namespace facetally::api
+
+std::vector<facetally::Route> facetally::CorrectionRoutes() {
+  return {{"POST", "/api/sources/{index}/tracks/{track}/name", api::PostTrackName},
+          {"POST", "/api/sources/{index}/tracks/{track}/reject", api::PostTrackRejection},
+          {"POST", "/api/sightings/{id}/name", api::PostSightingName},
+          {"POST", "/api/sightings/{id}/reject", api::PostSightingRejection},
+          {"POST", "/api/undo/{id}", api::PostUndo}};
+}

@@ -32,7 +32,7 @@ facetally_library(inference
   SOURCES download.cpp http_get.cpp hub.cpp manifest.cpp network.cpp opencv_back_end.cpp pack.cpp
   EMBED models/classic.yaml models/yunet-sface.yaml
   PUBLIC facetally_core
-  PRIVATE opencv_dnn CURL::libcurl PkgConfig::glib)
+  PRIVATE opencv_dnn CURL::libcurl PkgConfig::glib TBB::tbb)
 target_compile_definitions(facetally_inference PRIVATE
   FACETALLY_FACE_CASCADE="${FACETALLY_FACE_CASCADE}" FACETALLY_VERSION="${PROJECT_VERSION}")
 if(FACETALLY_OPENVINO)
@@ -43,13 +43,13 @@ if(FACETALLY_OPENVINO)
 endif()
 
 facetally_library(face
-  SOURCES align.cpp detector.cpp face_models.cpp image_features.cpp quality.cpp search.cpp
-          viola_jones.cpp yunet.cpp
+  SOURCES align.cpp detector.cpp face_models.cpp image_features.cpp photo_search.cpp
+          quality.cpp search.cpp tilt.cpp viola_jones.cpp yunet.cpp
   PUBLIC facetally_inference
   PRIVATE opencv_dnn opencv_imgproc ${opencv_cascades})
 
 facetally_library(track
-  SOURCES appearance.cpp box_tracker.cpp scene_change.cpp
+  SOURCES appearance.cpp box_tracker.cpp cut_detector.cpp motion.cpp palette.cpp
   PUBLIC facetally_core
   PRIVATE opencv_imgproc)
 
@@ -60,7 +60,7 @@ facetally_library(store
   PRIVATE PkgConfig::glib PkgConfig::sqlite ZLIB::ZLIB)
 
 facetally_library(identify
-  SOURCES grouping.cpp image_set.cpp recogniser.cpp vote.cpp
+  SOURCES distance.cpp grouping.cpp image_set.cpp recogniser.cpp vote.cpp
   PUBLIC facetally_elm facetally_store)
 
 facetally_library(train
@@ -70,12 +70,13 @@ facetally_library(train
 
 facetally_library(pipeline
   SOURCES batch.cpp face_locator.cpp frame_processor.cpp identify_file.cpp photo_faces.cpp
-          pipeline.cpp redactor.cpp sampler.cpp sink_thread.cpp track_identifier.cpp
-          track_identity.cpp
+          pipeline.cpp redactor.cpp sampler.cpp search_planner.cpp sink_thread.cpp
+          track_identifier.cpp track_identity.cpp
   PUBLIC facetally_face facetally_identify facetally_media facetally_track)
 
 facetally_library(enroll
-  SOURCES face_tracks.cpp person_clusters.cpp pick_varied.cpp plan.cpp save.cpp subjects.cpp
+  SOURCES face_tracks.cpp learning.cpp person_clusters.cpp pick_varied.cpp plan.cpp save.cpp
+          subjects.cpp
   PUBLIC facetally_pipeline facetally_train)
 
 facetally_library(sinks
@@ -89,7 +90,7 @@ set_source_files_properties(sinks/window.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSI
 
 facetally_library(engine
   SOURCES config.cpp corrections.cpp enroll.cpp gallery_export.cpp gallery_import.cpp
-          gallery_watch.cpp identify.cpp live_view.cpp outputs.cpp packs.cpp people.cpp
+          gallery_watch.cpp identify.cpp learner.cpp live_view.cpp outputs.cpp packs.cpp people.cpp
           people_edits.cpp sighting_edits.cpp sighting_log.cpp sightings.cpp train.cpp undo.cpp
           watch.cpp workspace.cpp
   PUBLIC facetally_enroll facetally_sinks

@@ -80,6 +80,7 @@ enum class WarningKind : std::uint8_t {
   kKnownFace,          // They look like somebody else's. Subjects: the person, and that other.
   kCalibrationLost,    // Training changed what the calibrated threshold was measured for.
   kRejectionsLeftOut,  // Of an export.
+  kNeedsRotation,  // A video's faces do not stand upright. Subject: the clockwise turn to give it.
 };
 
 // Something that did not stop the work, but that its user should hear of.

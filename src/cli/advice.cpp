@@ -63,6 +63,8 @@ const char* AdviceFor(WarningKind kind) {
       return R"(if they are one person, run `facetally people merge "{0}" "{1}"`)";
     case kRejectionsLeftOut:
       return "add --rejections to keep them";
+    case kNeedsRotation:
+      return "try --rotate {0}";
     case kCalibrationLost:
       return "use --strangers again";
     default:

@@ -148,6 +148,11 @@ class CommandLine {
     command.add_flag("--exhaustive", common_.exhaustive, "Turn every shortcut off; much slower");
   }
 
+  static void AddRotation(CLI::App& command, int& degrees) {
+    command.add_option("--rotate", degrees, "Turn the pictures clockwise by this many degrees")
+        ->check(CLI::IsMember({0, 90, 180, 270}));
+  }
+
   void AddSpan(CLI::App& command) {
     const auto add = [&](const char* flag, std::optional<double>& value, const char* help) {
       command.add_option(flag, value, help)->type_name("S")->check(Between(0, 1e7));
@@ -173,6 +178,7 @@ class CommandLine {
                                    "Everyone in DIR/<person>/, or in DIR/<person>.jpg");
     from->type_name("DIR")->excludes(name);
     AddSpan(enroll);
+    AddRotation(enroll, common_.rotation);
     enroll
         .add_option("--face", enroll_.face, "Which of several people: 1 is the first from the left")
         ->type_name("N")
@@ -203,6 +209,8 @@ class CommandLine {
     run.add_option("--blur", common_.blur,
                    "Hide these faces in the window, the recording and the stream")
         ->check(CLI::IsMember({"unknown", "known", "all"}));
+    run.add_flag("--learn", common_.learn, "Add new views of people who are named beyond doubt");
+    AddRotation(run, run_.rotation);
     AddThreshold(run);
     AddExhaustive(run);
   }
@@ -223,6 +231,7 @@ class CommandLine {
     AddThreshold(identify);
     AddExhaustive(identify);
     AddSpan(identify);
+    AddRotation(identify, common_.rotation);
   }
 
   void AddPeople() {
@@ -240,6 +249,8 @@ class CommandLine {
     add("show", "Show where A's samples came from", ShowPerson, 1);
     add("rename", "Call A by the name B", RenamePerson, 2);
     add("merge", "Give A's samples to B, and drop the name A", MergePeople, 2);
+    add("unlearn", "Take back what --learn added to A, or to everyone", Unlearn, 0)
+        ->add_option("A", people_.name, "A name");
     add("remove", "Erase A", RemovePerson, 1)
         ->add_option("--source", people_.source, "Only what was enrolled from this file or folder")
         ->type_name("FILE");

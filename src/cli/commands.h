@@ -17,6 +17,8 @@ struct CommonArgs {
   bool verbose = false;
   // Only some commands take these, and the engine's threshold.
   bool exhaustive = false;
+  bool learn = false;
+  int rotation = 0;
   std::string blur;
   std::optional<double> poll_s;
   std::optional<double> start_s;
@@ -41,6 +43,7 @@ struct RunArgs {
   std::vector<std::string> sources;
   bool show = false;
   bool paced = false;
+  int rotation = 0;
   std::string output;
   std::string events;
   std::string frames;
@@ -62,6 +65,7 @@ int ListPeople(const CommonArgs& common, const PeopleArgs& args);
 int ShowPerson(const CommonArgs& common, const PeopleArgs& args);
 int RenamePerson(const CommonArgs& common, const PeopleArgs& args);
 int MergePeople(const CommonArgs& common, const PeopleArgs& args);
+int Unlearn(const CommonArgs& common, const PeopleArgs& args);
 int RemovePerson(const CommonArgs& common, const PeopleArgs& args);
 
 int ExportGallery(const CommonArgs& common, const std::string& file, bool with_rejections);

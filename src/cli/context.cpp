@@ -7,6 +7,7 @@ namespace facetally::cli {
 Config ConfigFrom(const CommonArgs& args) {
   Config config = ResolveConfig(args.engine);
   config.pipeline.exhaustive = args.exhaustive;
+  config.learn = config.learn || args.learn;
   config.source.poll_s = args.poll_s.value_or(config.source.poll_s);
   const std::map<std::string, Blur> blurs{
       {"", Blur::kNone}, {"unknown", Blur::kUnknown}, {"known", Blur::kKnown}, {"all", Blur::kAll}};
@@ -17,7 +18,7 @@ Config ConfigFrom(const CommonArgs& args) {
 ClipOptions ClipsFrom(const CommonArgs& args) {
   const TimeSpan span{args.start_s.value_or(0), args.end_s.value_or(TimeSpan().end_s)};
   if (span.end_s <= span.start_s) throw InvalidArgument("--end must be later than --start");
-  return {span};
+  return {.span = span, .rotation = args.rotation};
 }
 
 }  // namespace facetally::cli

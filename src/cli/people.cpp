@@ -36,11 +36,17 @@ int ListPeople(const CommonArgs& common, const PeopleArgs& args) {
 int ShowPerson(const CommonArgs& common, const PeopleArgs& args) {
   const auto [person, origins] = ListSources(Context(common).workspace, args.name);
   Print(fmt::format("{} (id {}): {}", person.name, person.id, Count(person.samples, "sample")));
+  std::int64_t learnt = 0;
   for (const Origin& origin : origins) {
+    if (origin.learnt()) {
+      learnt += origin.samples;
+      continue;
+    }
     Print(fmt::format("  {:3} from {}{}, enrolled {}", origin.samples, origin.label,
                       SpanText(origin),
                       origin.enrolled_at.substr(0, origin.enrolled_at.find('T'))));
   }
+  if (learnt > 0) Print(fmt::format("  {:3} {} while running", learnt, kLearntLabel));
   return 0;
 }
 
@@ -57,6 +63,15 @@ int MergePeople(const CommonArgs& common, const PeopleArgs& args) {
   const auto [from, into] = facetally::MergePeople(context.workspace, args.name, args.other_name);
   Print(fmt::format("Merged {} into {}, who now has {}", from.name, into.name,
                     Count(into.samples, "sample")));
+  return 0;
+}
+
+int Unlearn(const CommonArgs& common, const PeopleArgs& args) {
+  Context context(common);
+  const std::int64_t dropped = facetally::Unlearn(
+      context.workspace, args.name.empty() ? std::nullopt : std::optional<PersonRef>(args.name),
+      context.monitor);
+  Print("Took back " + Count(dropped, "learnt sample"));
   return 0;
 }
 

@@ -30,6 +30,7 @@ void SourceReport::OnEnded(const SourceOutcome& outcome) {
                    static_cast<double>(summary.frames) / summary.seconds,
                    outcome.dropped ? fmt::format(", {} dropped", *outcome.dropped) : "",
                    attendance_.Describe()));
+  if (outcome.learnt) Tell(fmt::format("Learnt {}.", Count(*outcome.learnt, "new view")));
   if (!outcome.recording.empty() && outcome.recording != "-") Tell("Wrote " + outcome.recording);
   if (outcome.damage) Warn({WarningKind::kDamagedInput, *outcome.damage});
 }

@@ -13,7 +13,16 @@ struct Detection {
   cv::Rect2f box;
   std::optional<Landmarks> landmarks;  // Viola-Jones finds none.
   float score = 0;                     // 0 to 1.
+  // How far the head leans clockwise, in degrees. The box has the size that it would have upright.
+  float tilt = 0;
 };
+
+inline Detection Shifted(Detection face, cv::Point2f shift) {
+  face.box += shift;
+  if (!face.landmarks) return face;
+  for (cv::Point2f& point : *face.landmarks) point += shift;
+  return face;
+}
 
 inline cv::Point2f Centre(const cv::Rect2f& box) { return (box.tl() + box.br()) / 2; }
 

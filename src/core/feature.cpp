@@ -25,9 +25,14 @@ Feature Normalised(std::vector<float> values) {
 float CosineDistance(const Feature& a, const Feature& b) { return 1 - Dot(a, b); }
 
 Feature MeanFeature(std::span<const Feature> features) {
+  return MeanFeature(features, std::vector<float>(features.size(), 1));
+}
+
+Feature MeanFeature(std::span<const Feature> features, std::span<const float> weights) {
   std::vector<float> sum(features.front().size());
-  for (const Feature& feature : features) {
-    std::ranges::transform(sum, feature, sum.begin(), std::plus<>());
+  for (std::size_t i = 0; i < features.size(); ++i) {
+    std::ranges::transform(sum, features[i], sum.begin(),
+                           [&](float total, float value) { return total + weights[i] * value; });
   }
   return Normalised(std::move(sum));
 }

@@ -19,4 +19,7 @@ float CosineDistance(const Feature& a, const Feature& b);
 // The mean direction of at least one feature.
 Feature MeanFeature(std::span<const Feature> features);
 
+// The same, where each counts by its weight.
+Feature MeanFeature(std::span<const Feature> features, std::span<const float> weights);
+
 }  // namespace facetally

@@ -58,6 +58,34 @@ cv::Mat Picture::Crop(const cv::Rect& region, cv::Size size, Interpolation inter
   return crop;
 }
 
+cv::Mat Picture::Crop(const cv::Rect& region, cv::Size size, Interpolation interpolation,
+                      float tilt) const {
+  if (tilt == 0) return Crop(region, size, interpolation);
+  const cv::Point2f centre = cv::Point2f(region.tl() + region.br()) / 2;
+  const cv::Rect around = cv::RotatedRect(centre, region.size(), tilt).boundingRect2f();
+  const double scale = 1.0 * size.width / region.width;
+  const cv::Mat upright = Crop(around, cv::Size(cv::Size2d(around.size()) * scale), interpolation);
+  const cv::Point2f pivot = (centre - cv::Point2f(around.tl())) * scale - cv::Point2f(0.5F, 0.5F);
+  const double cosine = std::cos(tilt * CV_PI / 180);
+  const double sine = std::sin(tilt * CV_PI / 180);
+  const cv::Point2d half((size.width - 1) / 2.0, (size.height - 1) / 2.0);
+  const cv::Matx23d to_upright(cosine, -sine, pivot.x - cosine * half.x + sine * half.y,  //
+                               sine, cosine, pivot.y - sine * half.x - cosine * half.y);
+  cv::Mat crop;
+  cv::warpAffine(upright, crop, to_upright, size, cv::INTER_LINEAR | cv::WARP_INVERSE_MAP);
+  return crop;
+}
+
+Picture Picture::Rotated(int degrees) const {
+  Picture rotated = *this;
+  if (degrees == 0) return rotated;
+  for (cv::Mat& plane : rotated.planes_) {
+    if (!plane.empty()) cv::rotate(std::exchange(plane, {}), plane, degrees / 90 - 1);
+  }
+  rotated.owner_.reset();
+  return rotated;
+}
+
 cv::Mat Picture::CropGrey(const cv::Rect& region, cv::Size size,
                           Interpolation interpolation) const {
   cv::Mat crop = cv::Mat::zeros(size, CV_8UC1);

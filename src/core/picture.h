@@ -31,10 +31,16 @@ class Picture {
 
   // `region` scaled to `size`, in BGR. What lies outside the picture is black.
   cv::Mat Crop(const cv::Rect& region, cv::Size size, Interpolation interpolation) const;
-  // The same in grey, in the source's own range of levels.
+  // The same for a region that leans clockwise about its centre by `tilt` degrees.
+  cv::Mat Crop(const cv::Rect& region, cv::Size size, Interpolation interpolation,
+               float tilt) const;
+  // An upright region in grey, in the source's own range of levels.
   cv::Mat CropGrey(const cv::Rect& region, cv::Size size, Interpolation interpolation) const;
   // A copy of the whole picture.
   cv::Mat Bgr() const { return Crop(bounds(), size(), Interpolation::kFast); }
+
+  // Turned clockwise by 0, 90, 180 or 270 degrees.
+  Picture Rotated(int degrees) const;
 
  private:
   bool is_yuv() const { return !planes_[1].empty(); }

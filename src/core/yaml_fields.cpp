@@ -11,6 +11,9 @@
 #include <set>
 #include <utility>
 
+#include <iterator>
+#include <sstream>
+
 #include "core/error.h"
 
 namespace facetally {
@@ -89,6 +92,15 @@ class Reader {
 };
 
 }  // namespace
+
+void YamlFields::Add(const std::string& key, std::vector<float>& values) {
+  fields_[key] = {"numbers with spaces between them", [&values](const std::string& text) {
+                    std::istringstream numbers(text);
+                    numbers.imbue(std::locale::classic());
+                    values.assign(std::istream_iterator<float>(numbers), {});
+                    return numbers.eof();
+                  }};
+}
 
 void YamlFields::Add(const std::string& key, bool& value) {
   fields_[key] = {"true or false", [&value](const std::string& text) {

@@ -18,6 +18,7 @@ class YamlFields {
   void Add(const std::string& key, int& value, int min, int max);
   void Add(const std::string& key, double& value, double min, double max);
   void Add(const std::string& key, std::optional<double>& value, double min, double max);
+  void Add(const std::string& key, std::vector<float>& values);  // With spaces between them.
   // Any text, or one of `choices` if there are some.
   void Add(const std::string& key, std::string& value, std::vector<std::string> choices = {});
 

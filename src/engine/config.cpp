@@ -26,6 +26,16 @@ void AddPipelineFields(YamlFields& fields, PipelineOptions& options) {
   fields.Add("vote.recheck", options.sampling.longest_s, 0, 600);
 }
 
+// Whoever asks for more than the defaults means that nothing less should give a name.
+void HonourStricterLimits(PipelineOptions& options) {
+  const PipelineOptions defaults;
+  QualityOptions& quality = options.quality;
+  quality.use_poor_faces = quality.max_turn >= defaults.quality.max_turn &&
+                           quality.min_sharpness <= defaults.quality.min_sharpness &&
+                           quality.min_score <= defaults.quality.min_score;
+  options.vote.name_early = options.vote.min_samples <= defaults.vote.min_samples;
+}
+
 std::string Located(const std::string& path, const std::filesystem::path& config_file) {
   if (path.empty()) return path;
   if (path.starts_with("~/")) return g_get_home_dir() + path.substr(1);
@@ -48,6 +58,7 @@ Config ReadConfig(const std::filesystem::path& file) {
   fields.Add("device", config.runtime.device, {"cpu", "opencl", "cuda"});
   fields.Add("embedders", config.runtime.embedders, 0, kMaxThreads);
   fields.Add("threshold", config.threshold, 0, kMaxDistance);
+  fields.Add("learn", config.learn);
   AddPipelineFields(fields, config.pipeline);
   fields.Add("enroll.max_samples", config.enroll.max_samples, 1, 500);
   fields.Add("enroll.live_seconds", config.enroll.live_s, 0.5, 600);
@@ -65,6 +76,7 @@ Config ReadConfig(const std::filesystem::path& file) {
   fields.Add("sightings.max", config.sightings.max, 1, 100'000);
   AddTrainingFields(fields, config.training);
   fields.ParseFile(file);
+  HonourStricterLimits(config.pipeline);
 
   config.gallery = Located(config.gallery, file);
   config.source.ca_file = Located(config.source.ca_file, file);

@@ -30,6 +30,7 @@ struct Config {
   int threads = 0;                         // 0 for one a core.
   RuntimeOptions runtime{.embedders = 0};  // 0 leaves their number to the workload.
   std::optional<double> threshold;
+  bool learn = false;  // While watching.
   SourceOptions source;
   PipelineOptions pipeline;
   EnrollLimits enroll;

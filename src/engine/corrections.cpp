@@ -5,6 +5,7 @@
 
 #include "engine/sighting_edits.h"
 #include "engine/sightings.h"
+#include "enroll/learning.h"
 #include "enroll/pick_varied.h"
 #include "enroll/save.h"
 #include "identify/mean_face.h"
@@ -26,9 +27,11 @@ struct SeenFaces {
 
 SeenFaces FacesOf(const TrackRecord& track) {
   SeenFaces seen{track.label, track.verdict.person()};
-  for (const FaceResult& face : track.faces)
+  for (const FaceResult& face : track.faces) {
+    if (face.quality.flaw && track.verdict.person() == 0) continue;
     seen.samples.push_back(
         {track.first_s, face.quality.score, face.feature, EncodeJpeg(face.crop)});
+  }
   return seen;
 }
 
@@ -40,7 +43,7 @@ SeenFaces FacesOf(Workspace& workspace, const Sighting& sighting) {
                  })};
   const FaceModels& models = workspace.Models();
   for (Sample& sample : seen.samples)
-    sample.feature = models.Embed(DecodeJpeg(sample.jpeg)).value_or(Feature());
+    sample.feature = models.Embed(DecodeJpeg(sample.jpeg)).value_or(Embedding()).feature;
   std::erase_if(seen.samples, [](const Sample& sample) { return sample.feature.empty(); });
   return seen;
 }
@@ -64,7 +67,7 @@ class Corrector {
     workspace_.Change([&](Gallery& gallery) {
       gallery.Write([&] {
         std::set<PersonId> people{name.empty() ? 0 : gallery.Find(name).value_or(Person()).id};
-        std::set<std::string> labels;
+        std::set<std::string> labels{kLearntLabel};
         for (const SeenFaces& seen : tracks) {
           people.insert(seen.taken_for);
           labels.insert(seen.label);
@@ -88,6 +91,7 @@ class Corrector {
     for (const Origin& origin : gallery.Origins(person->id)) {
       if (origin.label != seen.label) continue;
       gallery.RemoveOrigin(origin.id);
+      DropLearnt(gallery, person->id);  // It was judged by that origin.
       taken_back_ = true;
     }
     const Feature face = CentreOf(seen.samples);

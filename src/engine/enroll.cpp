@@ -81,6 +81,7 @@ MediaReader ClipOptions::ReaderOf(Workspace& workspace, const Monitor& monitor) 
   MediaReader reader = workspace.Reader(workspace.Models(monitor), monitor);
   reader.source.span = span;
   reader.source.self_contained = self_contained;
+  reader.source.rotation = rotation;
   reader.pipeline.blur = Blur::kNone;
   return reader;
 }

@@ -12,6 +12,7 @@ namespace facetally {
 struct ClipOptions {
   TimeSpan span{};
   bool self_contained = false;  // Refuse playlists, as for a file that somebody else sent.
+  int rotation = 0;             // Clockwise, in degrees. It applies to photos too.
 
   // The workspace's reader with these options. It hides no faces, since it shows none.
   MediaReader ReaderOf(Workspace& workspace, const Monitor& monitor) const;

@@ -28,7 +28,10 @@ void IdentifyEach(Workspace& workspace, std::span<const Media> files, const Clip
     }
   };
   RunBatch(files, reader.pipeline.threads, monitor.Stage("Identifying"), identify,
-           [&](std::size_t i) { deliver(std::exchange(answers[i], {})); });
+           [&](std::size_t i) {
+             if (const std::optional<Warning>& hint = answers[i].found.hint) workspace.Warn(*hint);
+             deliver(std::exchange(answers[i], {}));
+           });
 }
 
 }  // namespace

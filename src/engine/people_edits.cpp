@@ -4,6 +4,7 @@
 
 #include "core/sha256.h"
 #include "engine/sighting_edits.h"
+#include "enroll/learning.h"
 #include "media/input/source_name.h"
 #include "train/fit.h"
 
@@ -102,24 +103,44 @@ PersonChange RemoveSource(Workspace& workspace, const PersonRef& who, const std:
                   fmt::format("nothing of {} came from {}", person.name, PublicName(source)),
                   {person.name});
     }
-    if (origins.size() == all.size()) {
+    const auto given = std::not_fn(&Origin::learnt);
+    if (std::ranges::count_if(origins, given) == std::ranges::count_if(all, given)) {
       Erase(gallery, person.id, training, monitor);
     } else {
       for (const Origin& origin : origins) gallery.RemoveOrigin(origin.id);
+      DropLearnt(gallery, person.id);
       FitEveryone(gallery, training, monitor.Stage("Refitting"));
     }
     return person.id;
   });
 }
 
+std::int64_t Unlearn(Workspace& workspace, const std::optional<PersonRef>& who,
+                     const Monitor& monitor) {
+  std::int64_t dropped = 0;
+  workspace.Change([&](Gallery& gallery) {
+    const auto people = [&] {
+      return who ? std::vector{RequirePerson(gallery, *who)} : gallery.People();
+    };
+    if (people().empty()) return;  // Before Write, which would create a missing gallery.
+    gallery.Write([&] {
+      for (const Person& person : people()) dropped += DropLearnt(gallery, person.id);
+      if (dropped > 0)
+        FitEveryone(gallery, workspace.config().training, monitor.Stage("Refitting"));
+    });
+    gallery.Scrub();
+  });
+  return dropped;
+}
+
 void RemoveSample(Workspace& workspace, const PersonRef& who, SampleId sample) {
   ChangePerson(workspace, who, [&](Gallery& gallery, const Person& person) {
     RequireSample(gallery, person, sample);
-    if (person.samples == 1) {
+    gallery.RemoveSample(sample);
+    if (std::ranges::all_of(gallery.Origins(person.id), &Origin::learnt)) {
       throw MakeError(ErrorKind::kConflict,
                       "that is the last sample of {}; remove the person instead", person.name);
     }
-    gallery.RemoveSample(sample);
     FitEveryone(gallery, workspace.config().training, NoProgress);
     return person.id;
   });

@@ -21,9 +21,14 @@ PersonChange MergePeople(Workspace& workspace, const PersonRef& from, const Pers
 PersonChange RemovePerson(Workspace& workspace, const PersonRef& who, const Monitor& monitor);
 
 // Takes back what was enrolled from a file, by its path or its bytes; from a folder; or under a
-// label. If that is all there is of the person, it removes them.
+// label. What was learnt goes too, since it was judged by that. If nothing remains, it removes
+// them.
 PersonChange RemoveSource(Workspace& workspace, const PersonRef& who, const std::string& source,
                           const Monitor& monitor);
+
+// Takes back all that was learnt of one person, or of everyone. Returns how many samples that was.
+std::int64_t Unlearn(Workspace& workspace, const std::optional<PersonRef>& who,
+                     const Monitor& monitor);
 
 void RemoveSample(Workspace& workspace, const PersonRef& who, SampleId sample);  // Not the last.
 void RemoveRejection(Workspace& workspace, const PersonRef& who, RejectionId rejection);

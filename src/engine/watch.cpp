@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/text.h"
+#include "engine/learner.h"
 #include "engine/outputs.h"
 #include "media/input/source_name.h"
 #include "pipeline/frame_processor.h"
@@ -16,6 +17,23 @@ namespace {
 
 // Enough to keep the cores busy while one file opens or ends. Each holds some dozens of frames.
 constexpr std::size_t kFilesAtOnce = 3;
+constexpr double kLearningRecheckS = 0.5;  // A settled track must go on showing new views.
+
+class RotationHint : public Sink {
+ public:
+  RotationHint(const Workspace& workspace, std::string source, int rotation)
+      : workspace_(workspace), source_(std::move(source)), rotation_(rotation) {}
+
+  void OnFrame(const FrameResult& result) override {
+    if (result.helpful_rotation != 0)
+      workspace_.Warn(RotationWarning(source_, result.helpful_rotation, rotation_));
+  }
+
+ private:
+  const Workspace& workspace_;
+  std::string source_;
+  int rotation_;
+};
 
 }  // namespace
 
@@ -84,6 +102,7 @@ void Watch::Observe(std::size_t source, SourceObserver& observer) {
 void Watch::Open(Job& job) const {
   SourceOptions options = workspace_.config().source;
   options.paced = request_.paced;
+  options.rotation = request_.rotation;
   options.unhurried = request_.unhurried;
   options.sound = !job.recording.empty();
   options.on_outage = [&job](const std::optional<Error>& trouble) {
@@ -128,7 +147,9 @@ bool Watch::Run(const Monitor& monitor, const std::function<void()>& meanwhile) 
 
 SourceOutcome Watch::RunSource(Job& job, const FaceModels& models,
                                const RecogniserSlot& recogniser) {
-  const PipelineOptions& options = workspace_.config().pipeline;
+  const bool learn = workspace_.config().learn;
+  PipelineOptions options = workspace_.config().pipeline;
+  if (learn) options.sampling.longest_s = std::min(options.sampling.longest_s, kLearningRecheckS);
   if (!job.source) Open(job);
   Source& source = *job.source;
   OpenOutputs();
@@ -152,6 +173,10 @@ SourceOutcome Watch::RunSource(Job& job, const FaceModels& models,
   }
   if (events_ && !shared) sinks.push_back(&events);
   if (request_.display) sinks.push_back(&display);
+  RotationHint hint(workspace_, job.name, request_.rotation);
+  sinks.push_back(&hint);
+  Learner learner(workspace_);
+  if (learn) sinks.push_back(&learner);
   for (SourceObserver* observer : job.observers) {
     observer->OnOpened(source);
     sinks.push_back(observer);
@@ -169,6 +194,7 @@ SourceOutcome Watch::RunSource(Job& job, const FaceModels& models,
   if (source.info().live) outcome.dropped = source.dropped();
   if (outcome.summary->frames > 0) outcome.recording = job.recording;
   outcome.damage = WhatWasNotRead(source);
+  if (learn) outcome.learnt = learner.learnt();
   return outcome;
 }
 

@@ -23,6 +23,7 @@ struct WatchRequest {
   std::string events{};    // JSON Lines. For all three, "-" is standard output.
   std::string frames{};
   Display display{};
+  int rotation = 0;  // Clockwise, in degrees.
 };
 
 // How a source ended.
@@ -33,6 +34,7 @@ struct SourceOutcome {
   std::optional<std::int64_t> dropped;  // By a live source.
   std::string recording;
   std::optional<std::string> damage;
+  std::optional<std::int64_t> learnt;  // Views that were added, if learning is on.
 };
 
 // A sink that also hears what becomes of its source. These calls come from the source's threads.

@@ -32,6 +32,7 @@ class FaceTrackCollector : public Sink {
     const Picture& picture = result.frame.picture;
     const double time_s = result.frame.moment.time_s;
     ++frames_;
+    helpful_rotation_ = std::max(helpful_rotation_, result.helpful_rotation);
     if (!result.faces.empty()) ++frames_with_faces_;
     double heaviest = 1;
     for (const FaceResult& face : result.faces) {
@@ -53,6 +54,7 @@ class FaceTrackCollector : public Sink {
   SourceFaces Collected() {
     SourceFaces found;
     found.frames = frames_;
+    found.helpful_rotation = helpful_rotation_;
     for (auto& [id, track] : tracks_) {
       track.prominence /= static_cast<double>(frames_with_faces_);
       if (!track.samples.empty()) track.centre = CentreOf(track.samples);
@@ -76,6 +78,7 @@ class FaceTrackCollector : public Sink {
 
   std::map<TrackId, FaceTrack> tracks_;
   std::int64_t frames_ = 0;
+  int helpful_rotation_ = 0;
   std::int64_t frames_with_faces_ = 0;
 };
 
@@ -84,7 +87,8 @@ class FaceTrackCollector : public Sink {
 SourceFaces GatherFaces(const Media& media, const MediaReader& reader, const Progress& progress) {
   FaceTrackCollector collector;
   if (media.is_photo()) {
-    const auto [picture, left_out] = media.ReadAsPhoto();
+    const auto [stored, left_out] = media.ReadAsPhoto();
+    const Picture picture = stored.Rotated(reader.source.rotation);
     collector.OnFrame({{{}, picture}, FindPhotoFaces(picture, reader.models, reader.pipeline)});
     SourceFaces found = collector.Collected();
     found.photo = true;

@@ -27,6 +27,7 @@ struct SourceFaces {
   std::int64_t frames = 0;
   std::vector<FaceTrack> tracks;
   std::optional<std::string> damage;
+  int helpful_rotation = 0;
 };
 
 // Finds and embeds the faces in a photo, a clip, a camera or a stream. For a live source, the

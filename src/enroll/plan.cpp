@@ -12,6 +12,7 @@
 #include "enroll/person_clusters.h"
 #include "enroll/pick_varied.h"
 #include "media/input/source_name.h"
+#include "pipeline/results.h"
 
 namespace facetally {
 namespace {
@@ -201,8 +202,12 @@ EnrollmentPlan PlanEnrollment(const PlanRequest& request, const MediaReader& rea
 
   const DistanceScale& distances = reader.models.distances();
   const std::vector<SourceFaces> found = GatherAll(request.sources, plan.sources, reader, progress);
-  for (const SourceFaces& part : found) {
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    const SourceFaces& part = found[i];
     if (part.damage) plan.warnings.push_back({WarningKind::kDamagedInput, *part.damage});
+    if (part.helpful_rotation != 0)
+      plan.warnings.push_back(
+          RotationWarning(plan.sources[i].source, part.helpful_rotation, reader.source.rotation));
   }
   const std::vector<PersonCluster> clusters = ClusterTracks(found, distances);
   const PersonCluster* chosen = Choose(clusters, found, request.face, plan);

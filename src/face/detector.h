@@ -22,6 +22,9 @@ class Detector {
   // Keeps whatever Detect readies for that size, until the result goes.
   virtual std::shared_ptr<void> Hold(cv::Size /*size*/) const { return nullptr; }
 
+  // Whether it scores an upright face reliably higher than a tilted one.
+  virtual bool tells_tilt() const { return false; }
+
   // What runs its network, if it has one.
   virtual std::string back_end() const { return ""; }
 

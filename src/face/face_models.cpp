@@ -16,8 +16,9 @@ constexpr float kCropScale = 1.7F;
 
 }  // namespace
 
-cv::Mat CropFace(const Picture& picture, const cv::Rect2f& box) {
-  return picture.Crop(SquareAround(box, kCropScale), {kCropPx, kCropPx}, Interpolation::kSmooth);
+cv::Mat CropFace(const Picture& picture, const Detection& face) {
+  return picture.Crop(SquareAround(face.box, kCropScale), {kCropPx, kCropPx},
+                      Interpolation::kSmooth, face.tilt);
 }
 
 FaceModels::FaceModels(const Pack& pack, const RuntimeOptions& runtime)
@@ -42,20 +43,21 @@ void FaceModels::Prepare() const {
   if (embedder_) embedder_->Prepare({side, side});
 }
 
-std::optional<Feature> FaceModels::Embed(const cv::Mat& crop) const {
-  const std::optional<cv::Mat> aligned = AlignCrop(crop, pack_.manifest().input.size);
+std::optional<Embedding> FaceModels::Embed(const cv::Mat& crop, double least_score) const {
+  const std::optional<cv::Mat> aligned = AlignCrop(crop, pack_.manifest().input.size, least_score);
   return aligned ? std::optional(Extract(*aligned)) : std::nullopt;
 }
 
-std::optional<cv::Mat> FaceModels::AlignCrop(const cv::Mat& crop, int size_px) const {
+std::optional<cv::Mat> FaceModels::AlignCrop(const cv::Mat& crop, int size_px,
+                                             double least_score) const {
   if (crop.size() != cv::Size(kCropPx, kCropPx)) return std::nullopt;
   const cv::Rect2f middle = SquareAround(cv::Rect2f(0, 0, kCropPx, kCropPx), 1 / kCropScale);
   const std::optional<Detection> face = FaceAt(detector_->Detect(crop, kCropPx / 3), middle);
-  if (!face) return std::nullopt;
+  if (!face || face->score < least_score) return std::nullopt;
   return Align(crop, *face, size_px);
 }
 
-Feature FaceModels::Extract(const cv::Mat& aligned_bgr) const {
+Embedding FaceModels::Extract(const cv::Mat& aligned_bgr) const {
   const ExtractorInput& input = pack_.manifest().input;
   if (embedder_) {
     const cv::Mat output =
@@ -63,11 +65,19 @@ Feature FaceModels::Extract(const cv::Mat& aligned_bgr) const {
             ->Run(cv::dnn::blobFromImage(aligned_bgr, 1 / input.std, {input.size, input.size},
                                          cv::Scalar::all(input.mean), input.channels == "rgb"))
             .front();
-    return Normalised({output.ptr<float>(), output.ptr<float>() + output.total()});
+    Embedding embedding{Normalised({output.ptr<float>(), output.ptr<float>() + output.total()}),
+                        {}};
+    if (tells_readability()) {
+      const auto [unreadable, clear] = pack_.manifest().lengths;
+      embedding.readability =
+          std::clamp((cv::norm(output) - unreadable) / (clear - unreadable), 0.0, 1.0);
+    }
+    return embedding;
   }
   cv::Mat grey;
   cv::cvtColor(aligned_bgr, grey, cv::COLOR_BGR2GRAY);
-  return pack_.manifest().features.type == "lbp" ? LbpFeature(grey) : EqualisedPixelFeature(grey);
+  return {pack_.manifest().features.type == "lbp" ? LbpFeature(grey) : EqualisedPixelFeature(grey),
+          {}};
 }
 
 std::string FaceModels::BackEnd() const {

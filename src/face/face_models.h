@@ -13,9 +13,15 @@
 
 namespace facetally {
 
-// A face in colour, centred, with a margin, at a fixed size. Every feature is made from such a
-// crop, and the gallery keeps them, so that another pack can find and embed the face again.
-cv::Mat CropFace(const Picture& picture, const cv::Rect2f& box);
+// A face in colour, upright, centred, with a margin, at a fixed size. Every feature is made from
+// such a crop, and the gallery keeps them, so that another pack can find and embed the face again.
+cv::Mat CropFace(const Picture& picture, const Detection& face);
+
+struct Embedding {
+  Feature feature;
+  // How well the network could read the face, from 0 to 1; nothing if the pack cannot tell.
+  std::optional<float> readability;
+};
 
 // A pack, ready to work. Any number of threads may share it.
 class FaceModels {
@@ -44,14 +50,18 @@ class FaceModels {
   void Prepare() const;
 
   // Detects the face in the middle of a crop, aligns it and extracts its feature. Detecting again
-  // at this fixed scale gives better landmarks than the search did. Nothing if no face is there.
-  std::optional<Feature> Embed(const cv::Mat& crop) const;
+  // at this fixed scale gives better landmarks than the search did. Nothing if no face is there, or
+  // none with that score.
+  std::optional<Embedding> Embed(const cv::Mat& crop, double least_score = 0) const;
+  bool tells_readability() const {
+    return embedder_ && pack_.manifest().lengths.clear > pack_.manifest().lengths.unreadable;
+  }
 
   // The first half of Embed: the aligned face, as a square of that size.
-  std::optional<cv::Mat> AlignCrop(const cv::Mat& crop, int size_px) const;
+  std::optional<cv::Mat> AlignCrop(const cv::Mat& crop, int size_px, double least_score = 0) const;
 
   // The feature of a picture that is already cropped and aligned.
-  Feature Extract(const cv::Mat& aligned_bgr) const;
+  Embedding Extract(const cv::Mat& aligned_bgr) const;
 
   // Runs each network once, and says what ran them. Empty for a pack without any.
   std::string BackEnd() const;

@@ -1,4 +1,5 @@
 #include "face/quality.h"
+#include "core/tune.h"
 
 #include <algorithm>
 #include <cmath>
@@ -11,6 +12,14 @@ constexpr int kSharpnessPx = 48;
 // Past these, more size or sharpness no longer helps recognition.
 constexpr double kAmpleSidePx = 96;
 constexpr double kAmpleSharpness = 0.4;
+
+#define kFrontalTurn TUNE(FRONTAL, 0.5)
+
+// Under the first, different people's features lie as close as one person's. Under the second, a
+// face is fit to be a probe but not a sample.
+#define kReadable TUNE(READABLE, 0.17F)
+constexpr float kFitToEnroll = 0.33F;
+#define kGoodLook TUNE(GOOD, 0.6F)
 
 double Turn(const Detection& face) {
   if (!face.landmarks) return 0;  // Viola-Jones finds only frontal faces.
@@ -51,6 +60,19 @@ std::string_view Describe(Flaw flaw) {
   return "unclear or covered";
 }
 
+bool Quality::NoteReadability(std::optional<float> measured) {
+  readability = measured.value_or(1);
+  score *= readability;
+  if (!fit_to_enroll()) flaw = flaw.value_or(Flaw::kUnclear);
+  return readability >= kReadable;
+}
+
+bool Quality::fit_to_enroll() const { return readability >= kFitToEnroll; }
+
+float Quality::weight() const { return std::min(1.0F, readability / kGoodLook); }
+
+bool Quality::good_look() const { return !flaw && frontal && readability >= kGoodLook; }
+
 Quality Assess(const Picture& picture, const Detection& face, const QualityOptions& options) {
   const double side = LongSide(face.box);
   const double turn = Turn(face);
@@ -59,6 +81,7 @@ Quality Assess(const Picture& picture, const Detection& face, const QualityOptio
   quality.score = static_cast<float>(face.score * std::min(1.0, side / kAmpleSidePx) *
                                      std::sqrt(std::min(1.0, sharpness / kAmpleSharpness)) /
                                      (1 + 2 * turn * turn));
+  quality.frontal = turn <= kFrontalTurn;
   if (side < options.min_face_px) {
     quality.flaw = Flaw::kSmall;
   } else if (turn > options.max_turn) {

@@ -9,11 +9,13 @@
 
 namespace facetally {
 
+// A face past the last three limits is poor: it is not enrolled, and cannot make a track "unknown".
 struct QualityOptions {
   int min_face_px = 24;         // The box's longer side.
   double max_turn = 0.75;       // The nose's offset from between the eyes, in eye distances.
   double min_sharpness = 0.08;  // Fine detail over contrast, at 48x48 pixels.
   double min_score = 0.75;      // The detector's.
+  bool use_poor_faces = true;   // As evidence for a name, if the network can read them.
 };
 
 enum class Flaw : std::uint8_t { kSmall, kTurned, kBlurred, kUnclear };
@@ -22,8 +24,18 @@ enum class Flaw : std::uint8_t { kSmall, kTurned, kBlurred, kUnclear };
 std::string_view Describe(Flaw flaw);
 
 struct Quality {
-  float score = 0;           // 0 to 1; only for ranking faces.
-  std::optional<Flaw> flaw;  // Why the face is not worth recognising, if it is not.
+  float score = 0;           // 0 to 1.
+  std::optional<Flaw> flaw;  // What makes it poor, if it is.
+  bool frontal = true;
+  float readability = 1;  // Known once it has been embedded.
+
+  // Takes in how well the network read it. Returns whether its feature is any evidence.
+  bool NoteReadability(std::optional<float> measured);
+  bool fit_to_enroll() const;  // As far as the network is concerned.
+  // How much that evidence counts, from 0 to 1.
+  float weight() const;
+  // Whether it shows enough to say that this is none of the people who are enrolled.
+  bool good_look() const;
 };
 
 // Judges size, pose, sharpness and detector score. Far cheaper than extracting a feature.

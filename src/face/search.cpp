@@ -2,38 +2,51 @@
 
 #include <algorithm>
 #include <cmath>
+#include <complex>
+#include <numbers>
 
 #include "core/error.h"
 #include "core/limits.h"
+#include "core/tune.h"
 
 namespace facetally {
 namespace {
 
-constexpr int kWindowPx = 96;
 constexpr float kWindowScale = 2;
-// YuNet is made for faces of up to 300 pixels. A look this coarse finds the larger ones.
-constexpr int kCoarsePx = 128;
+constexpr int kSizeStepPx = 32;
+constexpr float kInsideTile = 0.8F;  // The share of a face's side that a tile must show.
 
-constexpr int kPhotoOverviewPx = 320;
-constexpr int kPhotoTilePx = 640;
-constexpr int kPhotoFinestPx = 4096;  // The long side at the finest scale.
+std::complex<float> TurnBy(float degrees) {
+  return std::polar(1.0F, degrees * std::numbers::pi_v<float> / 180);
+}
 
-std::vector<Detection> Look(const Detector& detector, const Picture& picture,
-                            const cv::Rect& region, cv::Size size, Interpolation interpolation,
-                            int min_side_px = 0) {
-  std::vector<Detection> faces =
-      detector.Detect(picture.Crop(region, size, interpolation), min_side_px);
-  const cv::Point2f scale(static_cast<float>(region.width) / static_cast<float>(size.width),
-                          static_cast<float>(region.height) / static_cast<float>(size.height));
-  const auto back = [&](cv::Point2f point) {
-    return cv::Point2f(region.tl()) + cv::Point2f(point.x * scale.x, point.y * scale.y);
+std::vector<Detection> Look(const Detector& detector, const Picture& picture, const View& view,
+                            int min_side_px) {
+  std::vector<Detection> faces = detector.Detect(
+      picture.Crop(view.region, view.size, view.interpolation, view.tilt), min_side_px);
+  if (TUNE(TRACE, 0) > 1)
+    std::fprintf(stderr, "L %d tilt %f n %zu %f\n", view.size.width, view.tilt, faces.size(),
+                 faces.empty() ? 0 : faces[0].score);
+  const cv::Size2f size = view.size;
+  const cv::Rect2f region = view.region;
+  const cv::Point2f scale(region.width / size.width, region.height / size.height);
+  const auto back = [&, turn = TurnBy(view.tilt)](cv::Point2f point) {
+    const std::complex<float> offset = turn * std::complex((point.x - size.width / 2) * scale.x,
+                                                           (point.y - size.height / 2) * scale.y);
+    return Centre(region) + cv::Point2f(offset.real(), offset.imag());
   };
   for (Detection& face : faces) {
-    face.box = {back(face.box.tl()), back(face.box.br())};
+    const cv::Point2f half(face.box.width * scale.x / 2, face.box.height * scale.y / 2);
+    const cv::Point2f centre = back(Centre(face.box));
+    face.box = {centre - half, centre + half};
+    face.tilt = view.tilt;
     if (face.landmarks) std::ranges::transform(*face.landmarks, face.landmarks->begin(), back);
   }
-  std::erase_if(
-      faces, [&](const Detection& face) { return !picture.bounds().contains(Centre(face.box)); });
+  std::erase_if(faces, [&](const Detection& face) {
+    const cv::Rect middle = SquareAround(face.box, kInsideTile) & picture.bounds();
+    return !picture.bounds().contains(Centre(face.box)) ||
+           (view.tile && (middle & view.region) != middle);
+  });
   return faces;
 }
 
@@ -43,30 +56,17 @@ std::optional<Detection> Closest(const std::vector<Detection>& faces, const cv::
   return best == faces.end() ? std::nullopt : std::optional(*best);
 }
 
-int LongSideOf(const Picture& picture) {
-  return std::max(picture.size().width, picture.size().height);
+View ViewAtScale(cv::Size size, double scale) {
+  return {{0, 0, cvRound(size.width / scale), cvRound(size.height / scale)}, size};
 }
 
-// A whole frame, scaled and padded.
-struct View {
-  View(cv::Size frame, int long_side_px, int size_step_px) {
-    const double scale = std::min(1.0, 1.0 * long_side_px / std::max(frame.width, frame.height));
-    const auto padded = [&](int side) {
-      return (std::max(1, cvRound(side * scale)) + size_step_px - 1) / size_step_px * size_step_px;
-    };
-    size = {padded(frame.width), padded(frame.height)};
-    region = {0, 0, cvRound(size.width / scale), cvRound(size.height / scale)};
-  }
+}  // namespace
 
-  cv::Size size;
-  cv::Rect region;
-};
-
-std::array<View, 2> ViewsOf(cv::Size frame, int long_side_px) {
-  return {View(frame, long_side_px, 32), View(frame, kCoarsePx, kCoarsePx)};
+std::vector<Detection> Search(const Detector& detector, const Picture& picture, const View& view) {
+  return Look(detector, picture, view, 0);
 }
 
-void Append(std::vector<Detection>& faces, const std::vector<Detection>& more) {
+void AddFaces(std::vector<Detection>& faces, const std::vector<Detection>& more) {
   faces.insert(faces.end(), more.begin(), more.end());
   faces = SuppressOverlaps(std::move(faces));
   if (std::ssize(faces) > kMaxFaces) {
@@ -74,74 +74,40 @@ void Append(std::vector<Detection>& faces, const std::vector<Detection>& more) {
   }
 }
 
-// Overlapping tiles of `tile_px` picture pixels. A face on a tile's inner edge is left to the
-// neighbour, or to a coarser scale, which sees it whole.
-std::vector<Detection> LookAtTiles(const Detector& detector, const Picture& picture, int tile_px) {
-  const int step = tile_px * 3 / 4;
-  const int overlap = tile_px - step;
-  const cv::Size size = picture.size();
-  std::vector<Detection> faces;
-  for (int y = 0; y == 0 || y + overlap < size.height; y += step) {
-    for (int x = 0; x == 0 || x + overlap < size.width; x += step) {
-      const cv::Rect tile(x, y, tile_px, tile_px);
-      for (const Detection& face :
-           Look(detector, picture, tile, {kPhotoTilePx, kPhotoTilePx}, Interpolation::kSmooth)) {
-        const cv::Rect surroundings = SquareAround(face.box, 1.1F) & picture.bounds();
-        if ((surroundings & tile) == surroundings) faces.push_back(face);
-      }
-    }
-  }
-  return faces;
+View WholeView(cv::Size picture, cv::Size size) {
+  return ViewAtScale(
+      size, std::min({1.0, 1.0 * size.width / picture.width, 1.0 * size.height / picture.height}));
 }
 
-}  // namespace
-
-std::vector<Detection> SearchFrame(const Detector& detector, const Picture& picture,
-                                   int long_side_px) {
-  std::vector<Detection> faces;
-  for (const View& view : ViewsOf(picture.size(), long_side_px))
-    Append(faces, Look(detector, picture, view.region, view.size, Interpolation::kFast));
-  return faces;
+View FittedView(cv::Size picture, int long_side_px) {
+  const double scale = std::min(1.0, 1.0 * long_side_px / std::max(picture.width, picture.height));
+  const auto padded = [&](int side) {
+    return (std::max(1, cvRound(side * scale)) + kSizeStepPx - 1) / kSizeStepPx * kSizeStepPx;
+  };
+  return ViewAtScale({padded(picture.width), padded(picture.height)}, scale);
 }
 
-HeldSizes HoldSharedSizes(const Detector& detector) {
-  HeldSizes held;
-  for (const int side : {kWindowPx, kCoarsePx, kPhotoOverviewPx, kPhotoTilePx})
-    held.push_back(detector.Hold({side, side}));
-  return held;
-}
-
-HeldSizes HoldFrameSizes(const Detector& detector, cv::Size frame, int long_side_px) {
-  HeldSizes held;
-  for (const View& view : ViewsOf(frame, long_side_px)) held.push_back(detector.Hold(view.size));
-  return held;
-}
-
-void PrepareSearches(const Detector& detector, cv::Size frame, int long_side_px) {
-  for (const View& view : ViewsOf(frame, long_side_px)) detector.Prepare(view.size);
-  detector.Prepare({kWindowPx, kWindowPx});
+View TiltedView(cv::Size picture, int side_px, float tilt) {
+  const cv::Rect2f turned = cv::RotatedRect({}, picture, tilt).boundingRect2f();
+  const int side = std::max(side_px, cvRound(LongSide(turned)));
+  return {{(picture.width - side) / 2, (picture.height - side) / 2, side, side},
+          {side_px, side_px},
+          tilt};
 }
 
 std::optional<Detection> SearchNear(const Detector& detector, const Picture& picture,
-                                    const cv::Rect2f& expected) {
-  return Closest(Look(detector, picture, SquareAround(expected, kWindowScale),
-                      {kWindowPx, kWindowPx}, Interpolation::kFast, kWindowPx / 3),
-                 expected);
+                                    const cv::Rect2f& expected, float tilt) {
+  if (TUNE(TRACE, 0)) std::fprintf(stderr, "W\n");
+  const View window{SquareAround(expected, kWindowScale), {kWindowPx, kWindowPx}, tilt};
+  return Closest(Look(detector, picture, window, kWindowPx / 3), expected);
 }
 
-std::vector<Detection> SearchPhoto(const Detector& detector, const Picture& picture) {
-  // The overview leaves a border, without which a tightly cropped face is not found.
-  const int long_side = LongSideOf(picture);
-  std::vector<Detection> faces = Look(detector, picture, SquareAround(picture.bounds(), 1.28F),
-                                      {kPhotoOverviewPx, kPhotoOverviewPx}, Interpolation::kSmooth);
-  if (long_side > kPhotoOverviewPx) {
-    const int finest_tile = std::max(kPhotoTilePx, long_side / (kPhotoFinestPx / kPhotoTilePx));
-    for (int tile = std::max(long_side, finest_tile);; tile = std::max(tile / 3, finest_tile)) {
-      Append(faces, LookAtTiles(detector, picture, tile));
-      if (tile < finest_tile * 3 / 2) break;
-    }
-  }
-  return faces;
+HeldSizes HoldSharedSizes(const Detector& detector) {
+  HeldSizes held{detector.Hold({kFrameTileLongPx, kFrameTileShortPx}),
+                 detector.Hold({kFrameTileShortPx, kFrameTileLongPx})};
+  for (const int side : {kWindowPx, kOverviewPx, kPhotoTilePx})
+    held.push_back(detector.Hold({side, side}));
+  return held;
 }
 
 std::optional<Detection> FaceAt(const std::vector<Detection>& faces, const cv::Rect2f& box) {

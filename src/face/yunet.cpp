@@ -48,6 +48,7 @@ class YuNet : public Detector {
       : network_({file, OutputNames(), identity}, runtime.device, runtime.detectors) {}
 
   std::shared_ptr<void> Hold(cv::Size size) const override { return network_.Hold(size); }
+  bool tells_tilt() const override { return true; }
   std::string back_end() const override { return network_.back_end(); }
   void Prepare(cv::Size size) const override { network_.Prepare(size); }
 

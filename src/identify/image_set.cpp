@@ -1,4 +1,5 @@
 #include "identify/image_set.h"
+#include "core/tune.h"
 
 #include <algorithm>
 #include <cmath>
@@ -9,13 +10,15 @@ namespace {
 
 constexpr float kFadePerFace = 0.95F;
 constexpr double kSlackShareOfVoteMargin = 0.3;
+// The share of the threshold that is taken off for each face short of `min_samples`.
+#define kStricterPerMissingFace TUNE(STRICT, 0.07)
 
 }  // namespace
 
-void ImageSet::Add(Ballot ballot, float quality, const Recogniser& recogniser) {
+void ImageSet::Add(Ballot ballot, const Recogniser& recogniser) {
   for (float& worth : worth_) worth *= kFadePerFace;
+  worth_.push_back(ballot.quality);
   ballots_.push_back(std::move(ballot));
-  worth_.push_back(quality);
   if (std::ssize(ballots_) > options_.set_size) DropLeastUseful();
   Decide(recogniser);
 }
@@ -37,38 +40,58 @@ void ImageSet::DropLeastUseful() {
 
 void ImageSet::Recount(const Recogniser& recogniser) {
   if (empty()) return;
-  for (Ballot& ballot : ballots_) ballot = CastBallot(std::move(ballot.feature), recogniser);
-  if (verdict_.state == State::kKnown) verdict_.state = State::kUnknown;  // No slack from before.
-  Decide(recogniser);
+  for (Ballot& ballot : ballots_) {
+    const Ballot recast = CastBallot(ballot.feature, recogniser, ballot.quality);
+    ballot.choice = recast.choice;
+    ballot.distance = recast.distance;
+  }
+  verdict_ = Count(recogniser, verdict_.state != State::kPending);  // No slack from before.
+}
+
+Verdict ImageSet::Count(const Recogniser& recogniser, bool final) const {
+  Verdict verdict = CountBallots(ballots_, recogniser);
+  const double distance = verdict.nearest ? verdict.nearest->distance : kMaxDistance;
+  bool proven = false;
+  if (verdict.state == State::kKnown) {
+    const auto missing = static_cast<double>(Needed(1) - std::ssize(ballots_));
+    proven =
+        missing <= 0 ||
+        ((options_.name_early || final) &&
+         distance <= verdict.threshold * (1 - kStricterPerMissingFace * std::min(missing, 2.0)));
+  } else {
+    // A near miss waits for more faces, since "unknown" and then a name is flicker too.
+    const bool waits = !final && distance <= recogniser.vote_threshold();
+    proven = good_looks() >= Needed(waits ? 2 : 1);
+  }
+  if (!proven) verdict.state = State::kPending;
+  return verdict;
 }
 
 void ImageSet::Decide(const Recogniser& recogniser) {
-  Verdict next = CountBallots(ballots_, recogniser);
+  Verdict next = Count(recogniser, verdict_.state == State::kUnknown);
   if (verdict_.state == State::kKnown && next.state != State::kKnown) {
     const double slack =
         kSlackShareOfVoteMargin * (recogniser.vote_threshold() - recogniser.threshold());
     if (CountBallots(ballots_, recogniser, slack).name() == verdict_.name()) return;
   }
-  // A near miss waits for more faces, since "unknown" and then a name is flicker too.
-  const bool near_miss = next.state == State::kUnknown && next.nearest &&
-                         next.nearest->distance <= recogniser.vote_threshold();
-  if (next.samples < std::min(options_.min_samples, options_.set_size) ||
-      (near_miss && !ample() && verdict_.state == State::kPending)) {
-    next.state = State::kPending;
-  }
   verdict_ = std::move(next);
 }
 
-Feature ImageSet::Mean() const {
-  std::vector<Feature> features;
-  features.reserve(ballots_.size());
-  for (const Ballot& ballot : ballots_) features.push_back(ballot.feature);
-  return MeanFeature(features);
+int ImageSet::good_looks() const {
+  return static_cast<int>(std::ranges::count(ballots_, true, &Ballot::good_look));
+}
+
+float ImageSet::DistanceTo(const Feature& feature, float least_weight) const {
+  auto least = static_cast<float>(kMaxDistance);
+  for (const Ballot& ballot : ballots_) {
+    if (ballot.weight >= least_weight)
+      least = std::min(least, CosineDistance(feature, ballot.feature));
+  }
+  return least;
 }
 
 Verdict ImageSet::Conclusion(const Recogniser& recogniser) const {
-  if (verdict_.state != State::kPending || empty()) return verdict_;
-  return CountBallots(ballots_, recogniser);
+  return verdict_.state != State::kPending || empty() ? verdict_ : Count(recogniser, true);
 }
 
 }  // namespace facetally

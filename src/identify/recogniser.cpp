@@ -33,6 +33,7 @@ struct Recogniser::Models {
     PersonId person;
     std::string name;
     elm::Delm delm;
+    float best_quality;  // Of their samples.
   };
   elm::Index inputs = 0;
   std::vector<Entry> entries;
@@ -55,10 +56,14 @@ struct Recogniser::Models {
   }
 };
 
-Recogniser::Recogniser(const Gallery& gallery, const ThresholdRule& rule, bool exhaustive) try
-    : models_(std::make_unique<Models>()), vote_margin_(rule.vote_margin) {
+Recogniser::Recogniser(const Gallery& gallery, const ThresholdRule& rule, FaceMetric metric,
+                       bool exhaustive) try
+    : models_(std::make_unique<Models>()),
+      metric_(std::move(metric)),
+      vote_margin_(rule.vote_margin) {
+  std::map<PersonId, float> qualities = gallery.BestQualities();
   gallery.ForEachModel([&](PersonId person, std::string name, std::string_view delm) {
-    models_->entries.push_back({person, std::move(name), elm::Delm(delm)});
+    models_->entries.push_back({person, std::move(name), elm::Delm(delm), qualities[person]});
     models_->inputs = models_->entries.front().delm.inputs();
     elm::RequireIntact(models_->entries.back().delm.inputs() == models_->inputs);
   });
@@ -86,10 +91,12 @@ Recogniser::~Recogniser() = default;
 
 std::int64_t Recogniser::people() const { return std::ssize(models_->entries); }
 
-std::optional<Match> Recogniser::Nearest(const Feature& feature) const { return Best(feature, 0); }
+std::optional<Match> Recogniser::Nearest(const Feature& feature, float quality) const {
+  return Best(feature, quality, 0);
+}
 
 std::optional<Match> Recogniser::RunnerUp(const Feature& feature, PersonId nearest) const {
-  return Best(feature, nearest);
+  return Best(feature, 1, nearest);
 }
 
 bool Recogniser::Rejects(const Match& match, const Feature& feature) const {
@@ -101,14 +108,33 @@ bool Recogniser::Rejects(const Match& match, const Feature& feature) const {
   });
 }
 
-std::optional<Match> Recogniser::Best(const Feature& feature, PersonId except) const {
+std::optional<Match> Recogniser::Best(const Feature& feature, float quality,
+                                      PersonId except) const {
   std::optional<Match> nearest;
   if (people() == 0) return nearest;
   const elm::MatrixF row = FeatureRows({&feature, 1});
   if (models_->inputs != row.cols()) throw AsError({});
+  const auto distance_to = [&](const Models::Entry& entry) {
+    const elm::MatrixF rebuilt = entry.delm.Reconstruct(row);
+    return std::max(
+        0.0F,
+        metric_.Distance(feature, Normalised({rebuilt.data(), rebuilt.data() + rebuilt.size()})));
+  };
+  // In a big gallery the people who are asked are the nearest ones, so they are no fair sample.
+  std::vector<float> distances;
+  if (people() <= kShortlist)
+    std::ranges::transform(models_->entries, std::back_inserter(distances), distance_to);
+  std::vector<float> others = distances;
+  if (!others.empty()) others.erase(std::ranges::min_element(others));
+  for (float& distance : others) distance /= metric_.unrelated();
+  const float shared_camera = FactorForSharedCamera(std::move(others));
+
   for (const int index : models_->Candidates(row, except == 0)) {
     const Models::Entry& entry = models_->entries[index];
-    const float distance = std::max(0.0F, entry.delm.Distances(row)(0));
+    const float distance =
+        std::min(static_cast<float>(kMaxDistance),
+                 (distances.empty() ? distance_to(entry) : distances[index]) * shared_camera *
+                     FactorForPoorFaces(quality, entry.best_quality));
     if (entry.person == except || (nearest && distance >= nearest->distance)) continue;
     if (Match match{entry.person, entry.name, distance}; !Rejects(match, feature))
       nearest = std::move(match);

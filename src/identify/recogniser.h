@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/feature.h"
+#include "identify/distance.h"
 #include "store/gallery.h"
 
 namespace facetally {
@@ -33,7 +34,7 @@ inline constexpr double kRejectedShareOfThreshold = 0.75;
 struct Match {
   PersonId person = 0;
   std::string name;
-  float distance = 0;  // One minus the cosine between a feature and its reconstruction.
+  float distance = 0;  // Between a feature and its reconstruction; see distance.h.
 };
 
 // The gallery's setting that holds its GELML21 classifier, if it has one. That is closed-set: it
@@ -45,7 +46,8 @@ class Recogniser {
  public:
   // Unless `exhaustive`, a big gallery rebuilds a face only through the models of the people
   // whose mean faces are nearest to it.
-  Recogniser(const Gallery& gallery, const ThresholdRule& rule, bool exhaustive = false);
+  Recogniser(const Gallery& gallery, const ThresholdRule& rule, FaceMetric metric = FaceMetric(),
+             bool exhaustive = false);
   ~Recogniser();
 
   std::int64_t people() const;
@@ -55,16 +57,17 @@ class Recogniser {
 
   // The person whose model rebuilds the feature best, however badly; in a GELML21 gallery, the
   // person whom that proposes. Nobody is offered for a face that was rejected as them.
-  std::optional<Match> Nearest(const Feature& feature) const;
+  std::optional<Match> Nearest(const Feature& feature, float quality = 1) const;
   // The best of everyone else.
   std::optional<Match> RunnerUp(const Feature& feature, PersonId nearest) const;
 
  private:
   struct Models;
 
-  std::optional<Match> Best(const Feature& feature, PersonId except) const;
+  std::optional<Match> Best(const Feature& feature, float quality, PersonId except) const;
   bool Rejects(const Match& match, const Feature& feature) const;
   std::unique_ptr<Models> models_;
+  FaceMetric metric_;
   double threshold_ = 0;
   double vote_margin_ = 0;
 };

@@ -22,4 +22,15 @@ struct Verdict {
   }
 };
 
+// A distance within this share of the threshold puts a name beyond doubt.
+inline constexpr double kBeyondDoubt = 0.6;
+
+// Whether one face takes its name away from another in the same picture. Both may have it only if
+// each is beyond doubt, as with a mirror.
+inline bool Outranks(const Verdict& one, const Verdict& other) {
+  return other.person() != 0 && one.person() == other.person() && one.nearest && other.nearest &&
+         one.nearest->distance < other.nearest->distance &&
+         other.nearest->distance > kBeyondDoubt * other.threshold;
+}
+
 }  // namespace facetally

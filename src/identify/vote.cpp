@@ -1,31 +1,48 @@
 #include "identify/vote.h"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
-#include <vector>
 
 namespace facetally {
 
-Ballot CastBallot(Feature feature, const Recogniser& recogniser) {
-  const std::optional<Match> nearest = recogniser.Nearest(feature);
+Ballot CastBallot(Feature feature, const Recogniser& recogniser, float quality) {
+  const std::optional<Match> nearest = recogniser.Nearest(feature, quality);
   const bool near = nearest && nearest->distance <= recogniser.vote_threshold();
-  return {std::move(feature), near ? nearest->person : 0};
+  return {std::move(feature), near ? nearest->person : 0,
+          nearest ? nearest->distance : static_cast<float>(kMaxDistance), quality};
+}
+
+Feature MeanOf(std::span<const Ballot> ballots) {
+  std::vector<Feature> features;
+  std::vector<float> weights;
+  for (const Ballot& ballot : ballots) {
+    features.push_back(ballot.feature);
+    weights.push_back(ballot.weight);
+  }
+  return MeanFeature(features, weights);
 }
 
 Verdict CountBallots(std::span<const Ballot> ballots, const Recogniser& recogniser, double slack) {
-  std::map<PersonId, int> tally;
-  for (const Ballot& ballot : ballots) ++tally[ballot.choice];
+  std::map<PersonId, int> tally{{0, 0}};
+  int votes = 0;
+  for (const Ballot& ballot : ballots) {
+    if (ballot.abstains()) continue;
+    ++tally[ballot.choice];
+    ++votes;
+  }
   const auto leader =
       std::ranges::max_element(tally, {}, [](const auto& entry) { return entry.second; });
-  const bool majority =
-      leader->first != 0 && 2 * std::ptrdiff_t{leader->second} > std::ssize(ballots);
+  const bool majority = leader->first != 0 && 2 * leader->second > votes;
 
-  std::vector<Feature> voters;
-  for (const Ballot& ballot : ballots) {
-    if (!majority || ballot.choice == leader->first) voters.push_back(ballot.feature);
-  }
-  Verdict verdict{State::kUnknown, recogniser.Nearest(MeanFeature(voters)), leader->second,
-                  static_cast<int>(ballots.size()), recogniser.threshold()};
+  // Leaving out those that abstain would pick a stranger's luckiest faces.
+  std::vector<Ballot> counted;
+  std::ranges::copy_if(ballots, std::back_inserter(counted), [&](const Ballot& ballot) {
+    return !majority || ballot.choice == leader->first || (ballot.abstains() && slack == 0);
+  });
+  const float quality = std::ranges::max_element(counted, {}, &Ballot::quality)->quality;
+  Verdict verdict{State::kUnknown, recogniser.Nearest(MeanOf(counted), quality), leader->second,
+                  votes, recogniser.threshold()};
   if (majority && verdict.nearest && verdict.nearest->person == leader->first &&
       verdict.nearest->distance <= verdict.threshold + slack) {
     verdict.state = State::kKnown;

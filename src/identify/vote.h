@@ -10,14 +10,24 @@ namespace facetally {
 struct Ballot {
   Feature feature;
   PersonId choice = 0;  // 0 is a vote for "unknown".
+  float distance = 0;   // To the nearest person.
+  float quality = 1;    // 0 to 1: how large, sharp and readable the face is.
+  float weight = 1;
+  bool good_look = true;  // A face that is not, and matches nobody, abstains.
+
+  bool abstains() const { return choice == 0 && !good_look; }
 };
 
 // The face votes for the person who rebuilds it best, or for "unknown" if even that is far off.
-Ballot CastBallot(Feature feature, const Recogniser& recogniser);
+Ballot CastBallot(Feature feature, const Recogniser& recogniser, float quality = 1);
 
-// The verdict on at least one ballot, known or unknown. A name needs more than half of all the
-// votes; then the mean of its voters' features, which is much steadier than any one of them, must
-// be rebuilt best by the same person and within the threshold plus `slack`.
+// The weighted mean of at least one ballot's features.
+Feature MeanOf(std::span<const Ballot> ballots);
+
+// The verdict on at least one ballot, known or unknown. A name needs more than half of the
+// votes. Then the mean of the faces that did not vote against it, which is much steadier than any
+// one of them, must be rebuilt best by the same person and within the threshold. With `slack`, the
+// question is whether to keep a name: the threshold is that much wider, and only its voters count.
 Verdict CountBallots(std::span<const Ballot> ballots, const Recogniser& recogniser,
                      double slack = 0);
 

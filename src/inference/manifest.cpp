@@ -27,6 +27,9 @@ YamlFields FieldsOf(Manifest& manifest) {
   fields.Add("features.channels", manifest.input.channels, {"rgb", "bgr"});
   fields.Add("features.mean", manifest.input.mean, 0, 255);
   fields.Add("features.std", manifest.input.std, 0.001, 255);
+  fields.Add("features.unreadable_length", manifest.lengths.unreadable, 0, 1e6);
+  fields.Add("features.clear_length", manifest.lengths.clear, 0, 1e6);
+  fields.Add("distances.mean_face", manifest.distances.mean_face);
   fields.Add("distances.threshold", manifest.distances.threshold, 0.001, 2);
   fields.Add("distances.tightening", manifest.distances.tightening, 0, 1);
   fields.Add("distances.vote_margin", manifest.distances.vote_margin, 0, 1);

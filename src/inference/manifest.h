@@ -28,13 +28,21 @@ struct ExtractorInput {
   double std = 127.5;
 };
 
+// The lengths of a network's raw output for a face that it cannot read at all, and for one that it
+// reads as well as any. Both are 0 if the length says nothing.
+struct OutputLengths {
+  double unreadable = 0;
+  double clear = 0;
+};
+
 // What distances mean for a pack's features. Each is one minus a cosine.
 struct DistanceScale {
-  double threshold = 0;       // The most that earns a name with up to ten people enrolled,
-  double tightening = 0.05;   // and how much less for every tenfold more people.
-  double vote_margin = 0.1;   // One face votes for a person this much past the threshold.
-  double same_person = 0.65;  // Two faces further apart than this are two people.
-  double duplicate = 0.03;    // A face this close to another adds nothing.
+  double threshold = 0;            // The most that earns a name with up to ten people enrolled,
+  double tightening = 0.05;        // and how much less for every tenfold more people.
+  double vote_margin = 0.1;        // One face votes for a person this much past the threshold.
+  double same_person = 0.65;       // Two faces further apart than this are two people.
+  double duplicate = 0.03;         // A face this close to another adds nothing.
+  std::vector<float> mean_face{};  // The mean of many people's features, or empty.
 };
 
 struct Manifest {
@@ -42,6 +50,7 @@ struct Manifest {
   PackPart detector;
   PackPart features;
   ExtractorInput input;
+  OutputLengths lengths;
   DistanceScale distances;
 };
 

@@ -1,5 +1,7 @@
 #include "inference/network.h"
 
+#include <tbb/task_arena.h>
+
 #include "core/error.h"
 #include "core/log.h"
 #include "core/stopwatch.h"
@@ -81,13 +83,16 @@ std::shared_ptr<Network::Instances> Network::InstancesFor(cv::Size input) const 
   return newest_;
 }
 
+// A back end may run TBB loops of its own. Without isolation, a thread that waits for one could
+// take up a task of ours that needs this network, and so wait for itself.
 std::vector<cv::Mat> Network::Run(const cv::Mat& blob) const {
   const std::shared_ptr<Instances> instances = InstancesFor({blob.size[3], blob.size[2]});
-  const Instances::Lease network = instances->Borrow();
-  return (*network)->Run(blob);
+  return tbb::this_task_arena::isolate([&] { return (*instances->Borrow())->Run(blob); });
 }
 
-void Network::Prepare(cv::Size input) const { InstancesFor(input)->Fill(); }
+void Network::Prepare(cv::Size input) const {
+  tbb::this_task_arena::isolate([&] { InstancesFor(input)->Fill(); });
+}
 
 std::string Network::back_end() const { return fell_back_ ? kOpenCv : wanted_back_end_; }
 

@@ -1,26 +1,44 @@
 #include "pipeline/frame_processor.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
-#include "face/search.h"
+#include "face/tilt.h"
 #include "pipeline/isolated_for.h"
 
 namespace facetally {
 namespace {
 
 constexpr int kMaxLiveBacklog = 4;
+// The network can read hardly any face that scores less in its crop, so it is not asked. Lowering
+// `min_score` lowers this too.
+constexpr double kLeastCropScore = 0.8;
+constexpr double kCropScoreAbove = 0.05;
 constexpr int kLargestSearchPx = 4096;
 constexpr int kLiveBlurSearchPx = 1280;
 
-bool SearchesEveryFrame(const PipelineOptions& options) {
-  return options.exhaustive || options.blur != Blur::kNone;
+SearchPlanner PlannerFor(const FaceModels& models, const PipelineOptions& options, bool live) {
+  int every_frame_px = 0;
+  if (options.exhaustive || options.blur != Blur::kNone) {
+    every_frame_px = options.exhaustive || !live
+                         ? kLargestSearchPx
+                         : std::max(options.search.size_px, kLiveBlurSearchPx);
+  }
+  return {options, models.detector(), every_frame_px};
 }
 
-int SearchSize(const PipelineOptions& options, bool live) {
-  if (!SearchesEveryFrame(options)) return options.search.size_px;
-  return options.exhaustive || !live ? kLargestSearchPx
-                                     : std::max(options.search.size_px, kLiveBlurSearchPx);
+// Only the network's own word tells a poor face that is some evidence from one that is none.
+PipelineOptions SuitedTo(const FaceModels& models, PipelineOptions options) {
+  options.quality.use_poor_faces = options.quality.use_poor_faces && models.tells_readability();
+  return options;
+}
+
+bool IsPlainlyUpright(const Detection& face) { return face.score >= kPlainScore && face.tilt == 0; }
+
+bool IsSureAndStanding(const Observation& observation) {
+  const Detection& face = observation.tracked.face;
+  return face.score >= kSureScore && std::abs(face.tilt) <= kMostLeaning;
 }
 
 }  // namespace
@@ -30,49 +48,48 @@ FrameProcessor::FrameProcessor(const FaceModels& models, const RecogniserSlot& r
                                bool live)
     : models_(models),
       recogniser_(recogniser),
-      options_(options),
+      options_(SuitedTo(models, options)),
       live_(live),
       feedback_(feedback_frames),
-      scene_(options.search.interval_s),
-      locator_(models.detector(), options.tracker),
-      sampler_(options),
-      identifier_(options.vote, models.distances()),
+      planner_(PlannerFor(models, options, live)),
+      locator_(models.detector(), options_),
+      sampler_(options_),
+      identifier_(options_, models.distances()),
       redactor_(options.blur) {}
 
 FrameOutcome FrameProcessor::Process(Frame frame) {
-  FrameWork work = Begin(std::move(frame));  // Is it a cut? Has anything new moved?
-  Search(work);                              // If so, look for faces in all of the frame.
-  Track(work);        // Follow the known faces, add the new ones, and pick some to recognise.
-  Embed(work);        // Align each of those, and make it a feature.
+  FrameWork work = Begin(std::move(frame));  // Is it a cut? Where has anything new moved?
+  Search(work);                              // Look for faces there.
+  Track(work);                               // Follow the known faces, and add the new ones.
+  Embed(work);        // Pick some to recognise, align each, and make it a feature.
   return Vote(work);  // Rebuild the features through everyone's DELM, and name each track.
 }
 
 FrameWork FrameProcessor::Begin(Frame frame) {
   FrameWork work{std::move(frame), begun_++ % feedback_.size()};
-  const cv::Size size = work.frame.picture.size();
-  if (!size.empty() && std::exchange(frame_size_, size) != size)
-    held_ = HoldFrameSizes(models_.detector(), size, SearchSize(options_, live_));
-  work.change = scene_.Update(work.frame, feedback_[work.slot].faces);
-  work.change.search = work.change.search || SearchesEveryFrame(options_);
+  const Feedback& feedback = feedback_[work.slot];
+  work.cut = cuts_.Update(work.frame);
+  work.plan = planner_.Plan(work.frame, work.cut, feedback.faces);
+  work.plan.check_rotation = work.plan.check_rotation && !feedback.rotation_known;
   return work;
 }
 
 void FrameProcessor::Search(FrameWork& work) const {
-  if (!work.change.search || work.frame.is_gap()) return;
-  work.found = SearchFrame(models_.detector(), work.frame.picture, SearchSize(options_, live_));
+  const Picture& picture = work.frame.picture;
+  const std::vector<View>& views = work.plan.views;
+  std::vector<std::vector<Detection>> found(views.size());
+  IsolatedFor(views.size(), [&](std::size_t i) {
+    found[i] = facetally::Search(models_.detector(), picture, views[i]);
+  });
+  for (const std::vector<Detection>& faces : found) AddFaces(work.found, faces);
+  if (work.plan.check_rotation && std::ranges::none_of(work.found, IsPlainlyUpright))
+    work.helpful_rotation = RotationThatHelps(models_.detector(), picture);
 }
 
 void FrameProcessor::Track(FrameWork& work) {
   const Frame& frame = work.frame;
   if (frame.is_gap()) return locator_.Clear();
-  const bool cut = work.change.cut;
-  for (TrackedFace& tracked : options_.exhaustive ? locator_.Accept(frame, work.found, cut)
-                                                  : locator_.Follow(frame, work.found, cut)) {
-    const Quality quality =
-        tracked.in_view() ? Assess(frame.picture, tracked.face, options_.quality) : Quality();
-    work.observations.push_back({std::move(tracked), quality});
-  }
-  Sample(work);
+  work.observations = locator_.Follow(frame, work.found, work.cut);
 }
 
 void FrameProcessor::Sample(FrameWork& work) {
@@ -80,43 +97,53 @@ void FrameProcessor::Sample(FrameWork& work) {
   if (live_ && models_.backlog() >= kMaxLiveBacklog) return;
   std::size_t budget = work.observations.size();
   if (live_ && !options_.exhaustive) budget = models_.has_room() ? 1 : 0;
-  sampler_.Choose(work.observations, feedback_[work.slot].priorities, work.frame.moment.time_s,
-                  work.change.cut, budget);
+  sampler_.Choose(work.observations, priorities_, work.frame.moment.time_s, budget);
 }
 
-void FrameProcessor::Embed(FrameWork& work) const {
+void FrameProcessor::Embed(FrameWork& work) {
+  Sample(work);
   std::vector<Observation*> sampled;
   for (Observation& observation : work.observations) {
     if (observation.sampled) sampled.push_back(&observation);
   }
   const FaceModels::Backlog backlog = models_.Expect(static_cast<int>(sampled.size()));
+  const double least_score =
+      models_.tells_readability() && !options_.exhaustive
+          ? std::min(options_.quality.min_score + kCropScoreAbove, kLeastCropScore)
+          : 0;
   const auto embed = [&](std::size_t i) {
-    sampled[i]->crop = CropFace(work.frame.picture, sampled[i]->tracked.face.box);
-    sampled[i]->feature = models_.Embed(sampled[i]->crop);
+    Observation& observation = *sampled[i];
+    observation.crop = CropFace(work.frame.picture, observation.tracked.face);
+    std::optional<Embedding> embedding = models_.Embed(observation.crop, least_score);
+    if (embedding && observation.quality.NoteReadability(embedding->readability))
+      observation.feature = std::move(embedding->feature);
   };
-  if (!models_.embeds_serially()) return IsolatedFor(sampled.size(), embed);
-  for (std::size_t i = 0; i < sampled.size(); ++i) embed(i);
+  if (models_.embeds_serially()) {
+    for (std::size_t i = 0; i < sampled.size(); ++i) embed(i);
+  } else {
+    IsolatedFor(sampled.size(), embed);
+  }
 }
 
 FrameOutcome FrameProcessor::Vote(FrameWork& work) {
   TrackIdentifier::Outcome outcome =
       identifier_.Update(work.frame.moment, work.observations, recogniser_.Get());
-  Feedback& feedback = feedback_[work.slot] = {std::move(outcome.priorities), {}};
-  for (const FaceResult& face : outcome.faces) feedback.faces.push_back(face.box);
-
+  priorities_ = std::move(outcome.priorities);
   FrameResult result{std::move(work.frame), std::move(outcome.faces)};
   result.hidden = redactor_.Update(result, work.found);
+  rotation_known_ = rotation_known_ || std::ranges::any_of(work.observations, IsSureAndStanding);
+  if (work.helpful_rotation != 0 && !std::exchange(rotation_known_, true))
+    result.helpful_rotation = work.helpful_rotation;
+
+  Feedback& feedback = feedback_[work.slot] = {{}, rotation_known_};
+  for (const FaceResult& face : result.faces) feedback.faces.push_back(face.box);
   return {std::move(outcome.events), std::move(result)};
 }
 
 HeldSizes PrepareForVideo(const FaceModels& models, cv::Size frame,
                           const PipelineOptions& options) {
   models.Prepare();
-  if (frame.empty()) return {};
-  const int size_px = SearchSize(options, /*live=*/true);
-  HeldSizes held = HoldFrameSizes(models.detector(), frame, size_px);
-  PrepareSearches(models.detector(), frame, size_px);
-  return held;
+  return frame.empty() ? HeldSizes() : PlannerFor(models, options, /*live=*/true).Prepare(frame);
 }
 
 }  // namespace facetally

@@ -7,8 +7,9 @@
 #include "pipeline/face_locator.h"
 #include "pipeline/redactor.h"
 #include "pipeline/sampler.h"
+#include "pipeline/search_planner.h"
 #include "pipeline/track_identifier.h"
-#include "track/scene_change.h"
+#include "track/cut_detector.h"
 
 namespace facetally {
 
@@ -16,8 +17,10 @@ namespace facetally {
 struct FrameWork {
   Frame frame{};
   std::size_t slot = 0;  // Where its feedback comes from, and goes to.
-  SceneChange change{};
-  std::vector<Detection> found{};  // By the search of the whole frame.
+  bool cut = false;
+  SearchPlan plan{};
+  std::vector<Detection> found{};  // By that search.
+  int helpful_rotation = 0;
   std::vector<Observation> observations{};
 };
 
@@ -30,23 +33,22 @@ struct FrameOutcome {
 // same stages on several frames at once.
 class FrameProcessor {
  public:
-  // The vote tells the earlier stages where the faces are, and how much it wants more of each. A
-  // frame hears from the one `feedback_frames` before it, so that many may be on their way at once,
-  // and the results depend on that number alone, not on threads or timing. For a `live` source
-  // they also depend on how busy the feature network is. The models and the recogniser must
-  // outlive it.
+  // The search hears where the known faces are from the frame `feedback_frames` before its own, so
+  // that many may be on their way at once, and the results depend on that number alone, not on
+  // threads or timing. For a `live` source they also depend on how busy the feature network is.
+  // The models and the recogniser must outlive it.
   FrameProcessor(const FaceModels& models, const RecogniserSlot& recogniser,
                  const PipelineOptions& options, std::size_t feedback_frames = 1,
                  bool live = false);
 
   FrameOutcome Process(Frame frame);
 
-  // The stages. Search and Embed may run on any frames at once; each of the others takes the frames
-  // in order.
+  // The stages. Search may run on any frames at once; each of the others takes the frames in
+  // order. The vote says which faces are wanted next, so it must end before the next Embed begins.
   FrameWork Begin(Frame frame);
   void Search(FrameWork& work) const;
   void Track(FrameWork& work);
-  void Embed(FrameWork& work) const;
+  void Embed(FrameWork& work);
   FrameOutcome Vote(FrameWork& work);
 
   // Ends every track.
@@ -54,8 +56,8 @@ class FrameProcessor {
 
  private:
   struct Feedback {
-    SamplingPriorities priorities;
     std::vector<cv::Rect2f> faces;
+    bool rotation_known = false;
   };
 
   void Sample(FrameWork& work);
@@ -66,10 +68,11 @@ class FrameProcessor {
   const bool live_;
   std::vector<Feedback> feedback_;  // Used in rotation.
   std::size_t begun_ = 0;
-  cv::Size frame_size_;
-  HeldSizes held_;
-  SceneChangeDetector scene_;
+  CutDetector cuts_;
+  SearchPlanner planner_;
   FaceLocator locator_;
+  SamplingPriorities priorities_;
+  bool rotation_known_ = false;
   Sampler sampler_;
   TrackIdentifier identifier_;
   Redactor redactor_;

@@ -20,6 +20,7 @@ struct TrackList : Sink {
   }
 
   void OnFrame(const FrameResult& result) override {
+    helpful_rotation = std::max(helpful_rotation, result.helpful_rotation);
     const cv::Rect bounds = result.frame.picture.bounds();
     if (bounds_since.empty() || bounds_since.rbegin()->second != bounds) {
       bounds_since[result.frame.moment.time_s] = bounds;
@@ -27,6 +28,7 @@ struct TrackList : Sink {
   }
 
   std::vector<TrackSummary> tracks;
+  int helpful_rotation = 0;
   std::map<double, cv::Rect> bounds_since;  // The size can change midway.
 };
 
@@ -35,9 +37,10 @@ struct TrackList : Sink {
 Identities IdentifyFile(const Media& file, const MediaReader& reader,
                         const RecogniserSlot& recogniser, const Progress& progress) {
   if (file.is_photo()) {
-    const auto [picture, left_out] = file.ReadAsPhoto();
+    const auto [stored, left_out] = file.ReadAsPhoto();
+    const Picture picture = stored.Rotated(reader.source.rotation);
     FrameResult result{{{}, picture}, FindPhotoFaces(picture, reader.models, reader.pipeline)};
-    for (FaceResult& face : result.faces) face.verdict = JudgePhotoFace(face, *recogniser.Get());
+    JudgePhotoFaces(result.faces, *recogniser.Get());
     return {std::move(result), {}, left_out};
   }
   const std::unique_ptr<Source> source = OpenSource(file.source, reader.source, reader.stop);
@@ -48,7 +51,11 @@ Identities IdentifyFile(const Media& file, const MediaReader& reader,
   RunPipeline(*source, reader.models, recogniser, reader.pipeline, {&list, &reporter});
   std::ranges::sort(list.tracks, {},
                     [](const TrackSummary& track) { return std::pair(-track.frames, track.id); });
-  return {std::nullopt, std::move(list.tracks), WhatWasNotRead(*source)};
+  Identities found{std::nullopt, std::move(list.tracks), WhatWasNotRead(*source)};
+  if (list.helpful_rotation != 0)
+    found.hint =
+        RotationWarning(PublicName(file.source), list.helpful_rotation, reader.source.rotation);
+  return found;
 }
 
 }  // namespace facetally

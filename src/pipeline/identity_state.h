@@ -21,8 +21,9 @@ enum class IdentityState : std::uint8_t {
 };
 
 enum class Evidence : std::uint8_t {
-  kNone,   // Time has passed, or the gallery has changed.
-  kBreak,  // A cut, a leap, a gap or a sudden change of look.
+  kNone,            // Time has passed, or the gallery has changed.
+  kBreak,           // A cut, a leap, a gap, or a change of look or colours.
+  kUnconfirmedCut,  // The first face after a cut did not show that it is the same person.
   kFittingFace,
   kDissentingFace,  // It fits the track's other faces, but does not vote for their name.
   kOddFace,         // A good face that does not fit them.
@@ -35,6 +36,8 @@ constexpr IdentityState NextState(IdentityState state, Evidence evidence, Identi
   switch (evidence) {
     case Evidence::kBreak:
       return kUnverified;
+    case Evidence::kUnconfirmedCut:
+      return kReplaced;
     case Evidence::kFittingFace:
       return by_vote;
     case Evidence::kDissentingFace:

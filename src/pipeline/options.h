@@ -7,16 +7,17 @@
 namespace facetally {
 
 struct SearchOptions {
-  int size_px = 640;        // Whole frames are scaled down to this long side.
-  double interval_s = 0.1;  // Between searches of the whole frame; known faces are sought in each.
+  int size_px = 640;  // Frames are searched as if scaled down to this long side.
+  double interval_s =
+      0.1;  // Between searches for new faces; known ones are followed in each frame.
 };
 
 // The time between two faces of a track that are recognised.
 struct SamplingOptions {
-  double eager_s = 0.08;  // While the track is new, or may have changed hands.
-  double steady_s = 0.5;  // While it is close to a name, or looks different.
-  double settled_s = 2;   // Once it is settled; doubled after each calm check,
-  double longest_s = 8;   // up to this.
+  double eager_s = 0.08;  // While the track is undecided, or may have changed hands.
+  double steady_s = 0.4;  // While its verdict rests on few faces, or is a close one.
+  double settled_s = 2;   // Once it is settled.
+  double longest_s = 8;   // Each of those grows while the faces change nothing, up to this.
   // Between routine checks of any two tracks. Spread out, they overlap with decoding.
   double spacing_s = 0.15;
 };

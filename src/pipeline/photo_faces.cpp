@@ -1,40 +1,72 @@
 #include "pipeline/photo_faces.h"
 
 #include <algorithm>
-#include <functional>
 
-#include "face/search.h"
+#include "face/photo_search.h"
+#include "identify/vote.h"
 #include "pipeline/isolated_for.h"
 
 namespace facetally {
+namespace {
+
+// A weaker detection than `min_score` counts as a face if the feature network can read it.
+constexpr float kLeastPhotoScore = 0.6F;
+
+}  // namespace
 
 std::vector<FaceResult> FindPhotoFaces(const Picture& picture, const FaceModels& models,
                                        const PipelineOptions& options) {
+  const double min_score = options.quality.min_score;
+  const bool weak_too = options.quality.use_poor_faces && models.tells_readability();
   std::vector<Detection> found = SearchPhoto(models.detector(), picture);
-  std::erase_if(found,
-                [&](const Detection& face) { return face.score < options.quality.min_score; });
+  std::erase_if(found, [&](const Detection& face) {
+    return face.score < min_score && !(weak_too && face.score >= kLeastPhotoScore);
+  });
   // By the part in view: a bystander cut by the edge has a large box and little face.
   std::ranges::stable_sort(found, std::greater(), [&](const Detection& face) {
     return (face.box & cv::Rect2f(picture.bounds())).area();
   });
-  std::vector<FaceResult> faces(found.size());
+
+  std::vector<FaceResult> all(found.size());
   IsolatedFor(found.size(), [&](std::size_t i) {
-    FaceResult& face = faces[i];
-    face.track = static_cast<TrackId>(i + 1);
+    FaceResult& face = all[i];
     face.box = found[i].box;
     face.landmarks = found[i].landmarks;
     face.quality = Assess(picture, found[i], options.quality);
     if (face.quality.flaw == Flaw::kSmall) return;
-    face.crop = CropFace(picture, face.box);
-    face.feature = models.Embed(face.crop).value_or(Feature());
-    if (face.feature.empty()) face.quality.flaw = Flaw::kUnclear;
+    face.crop = CropFace(picture, found[i]);
+    std::optional<Embedding> embedding = models.Embed(face.crop);
+    if (!embedding) {
+      face.quality.flaw = Flaw::kUnclear;
+    } else if (face.quality.NoteReadability(embedding->readability)) {
+      face.feature = std::move(embedding->feature);
+    }
   });
+
+  std::vector<FaceResult> faces;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (found[i].score < min_score && all[i].feature.empty()) continue;
+    all[i].track = static_cast<TrackId>(faces.size() + 1);
+    faces.push_back(std::move(all[i]));
+  }
   return faces;
 }
 
-Verdict JudgePhotoFace(const FaceResult& face, const Recogniser& recogniser) {
-  if (face.feature.empty()) return {.state = State::kUnknown, .threshold = recogniser.threshold()};
-  return Judge({&face.feature, 1}, recogniser);
+void JudgePhotoFaces(std::span<FaceResult> faces, const Recogniser& recogniser) {
+  for (FaceResult& face : faces) {
+    face.verdict = {.threshold = recogniser.threshold()};
+    if (face.feature.empty()) continue;
+    face.verdict = CountBallots(
+        std::array{CastBallot(face.feature, recogniser, face.quality.score)}, recogniser);
+    if (face.verdict.state == State::kUnknown && !face.quality.good_look())
+      face.verdict.state = State::kPending;
+  }
+  for (FaceResult& face : faces) {
+    const auto outranks = [&](const FaceResult& other) {
+      return Outranks(other.verdict, face.verdict);
+    };
+    if (std::ranges::any_of(faces, outranks)) face.verdict.state = State::kPending;
+  }
 }
 
 }  // namespace facetally

@@ -9,11 +9,11 @@
 namespace facetally {
 
 // The faces in a photo, the largest first, each with its crop and feature. The verdicts are
-// pending. A face that is too small to recognise has no feature.
+// pending. A face that is too small, or cannot be read, has no feature.
 std::vector<FaceResult> FindPhotoFaces(const Picture& picture, const FaceModels& models,
                                        const PipelineOptions& options);
 
-// A photo's face is an image set of one.
-Verdict JudgePhotoFace(const FaceResult& face, const Recogniser& recogniser);
+// Sets the verdicts of one photo's faces. Each is an image set of one.
+void JudgePhotoFaces(std::span<FaceResult> faces, const Recogniser& recogniser);
 
 }  // namespace facetally

@@ -28,7 +28,6 @@ class Pipeline {
            const PipelineOptions& options)
       : source_(source),
         threads_(options.threads),
-        embeds_serially_(models.embeds_serially()),
         tokens_(source.info().live ? kLiveFramesInFlight : kFileFramesInFlight),
         processor_(models, recogniser, options, tokens_.size(), source.info().live),
         failure_([&source] { source.Close(); }) {}
@@ -63,8 +62,7 @@ class Pipeline {
         tbb::make_filter<void, Token*>(ordered, [&](auto& flow) { return Read(flow); }) &
             Filter(parallel, kSearch, &FrameProcessor::Search) &
             Filter(ordered, kTrack, &FrameProcessor::Track) &
-            Filter(embeds_serially_ ? ordered : parallel, kEmbed, &FrameProcessor::Embed) &
-            tbb::make_filter<Token*, void>(ordered, [&](Token* token) { Vote(*token); }));
+            tbb::make_filter<Token*, void>(ordered, [&](Token* token) { Recognise(*token); }));
   }
 
   bool SinksHaveRoom() {
@@ -105,12 +103,14 @@ class Pipeline {
     return &token;
   }
 
-  void Vote(Token& token) {
+  void Recognise(Token& token) {
+    Step(token, kEmbed, [&] { processor_.Embed(token.work); });
     FrameOutcome outcome;
     Step(token, kVote, [&] { outcome = processor_.Vote(token.work); });
     if (token.failed) return;
     summary_.frames += outcome.result.frame.is_gap() ? 0 : 1;
-    summary_.searches += token.work.change.search ? 1 : 0;
+    summary_.searches += token.work.plan.views.empty() ? 0 : 1;
+    summary_.views += std::ssize(token.work.plan.views);
     summary_.embeddings += std::ranges::count(token.work.observations, true, &Observation::sampled);
     for (std::size_t i = 0; i < token.seconds.size(); ++i)
       summary_.stage_seconds[i] += token.seconds[i];
@@ -120,7 +120,6 @@ class Pipeline {
 
   Source& source_;
   const int threads_;
-  const bool embeds_serially_;
   std::vector<Token> tokens_;  // Used in rotation.
   std::size_t issued_ = 0;
   bool ended_ = false;

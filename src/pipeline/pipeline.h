@@ -17,7 +17,8 @@ inline constexpr std::array<std::string_view, 5> kStageNames{"read", "search", "
 
 struct PipelineSummary {
   std::int64_t frames = 0;
-  std::int64_t searches = 0;    // Of the whole frame.
+  std::int64_t searches = 0;    // Frames that were searched for new faces,
+  std::int64_t views = 0;       // and the parts of them that the detector looked at.
   std::int64_t embeddings = 0;  // Faces recognised.
   double seconds = 0;
   std::array<double, kStageNames.size()> stage_seconds{};  // Summed over all frames.
@@ -30,8 +31,8 @@ inline constexpr std::size_t kLiveFramesInFlight = 3;
 
 // Runs FrameProcessor's stages as a TBB pipeline, until the source ends or is closed:
 //
-//     read -> search -> track -> embed -> vote -> sinks
-//     serial  parallel  ordered  parallel ordered  a thread each
+//     read -> search -> track -> embed and vote -> sinks
+//     serial  parallel  ordered  ordered           a thread each
 //
 // A file loses no frame and gives the same results at any thread count.
 // A failure closes the source, lets the frames in flight and the sinks finish, and is rethrown.

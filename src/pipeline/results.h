@@ -7,6 +7,7 @@
 
 #include "core/frame.h"
 #include "face/quality.h"
+#include "facetally/error.h"
 #include "identify/verdict.h"
 #include "pipeline/identity_state.h"
 
@@ -36,13 +37,22 @@ struct FrameResult {
   Frame frame;
   std::vector<FaceResult> faces;   // By rising track.
   std::vector<cv::Rect> hidden{};  // What nobody may be shown, under PipelineOptions::blur.
+  // In at most one frame of a source: the clockwise turn that would stand its faces up.
+  int helpful_rotation = 0;
 };
+
+// For a source that needs those `degrees` on top of the rotation that it was `given`.
+inline Warning RotationWarning(const std::string& source, int degrees, int given) {
+  return {WarningKind::kNeedsRotation,
+          source + (degrees == 180 ? " seems to be upside down" : " seems to lie on its side"),
+          {std::to_string((degrees + given) % 360)}};
+}
 
 // A track so far.
 struct TrackSummary {
   TrackId id{};
   double first_s = 0;
-  double last_s = 0;
+  double last_s = 0;        // Under a name, the last moment at which that was not in doubt.
   std::int64_t frames = 0;  // In which it was in view.
   Detection best{};         // Its best face,
   double best_s = 0;        // and when that was.
@@ -65,6 +75,7 @@ struct Identities {
   std::optional<FrameResult> photo;  // Its faces, the largest first.
   std::vector<TrackSummary> tracks;  // A clip's, the longest first, with boxes cut to their frames.
   std::optional<std::string> damage;
+  std::optional<Warning> hint{};  // That a clip needs rotating.
 };
 
 // Receives one source's results in order, on a thread that may block. A frame's events come

@@ -1,53 +1,98 @@
 #include "pipeline/sampler.h"
 
 #include <algorithm>
+#include <cmath>
 #include <tuple>
-#include <utility>
 #include <vector>
+
+#include "core/tune.h"
 
 namespace facetally {
 namespace {
 
 constexpr float kMuchBetter = 1.25F;
-// A turn of the head falls below this, and so does a slow dissolve into somebody else.
-constexpr float kDriftedLikeness = 0.7F;
+#define kLongestEagerS TUNE(LONGEAGER, 1.3)
+
+// A turn of the head falls below this likeness, and so does a dissolve into a lookalike. Someone
+// who keeps moving is checked for it less and less often.
+#define kNewLook TUNE(NEWLOOK, 0.9F)
+#define kNewLookS TUNE(NEWLOOKS, 0.2)
+#define kLongestNewLookS TUNE(NEWLOOKL, 1.6)
+constexpr std::size_t kLooksKept = 8;
+
+// Differences of palette that call for a check, and that withhold the name until one succeeds.
+#define kDriftedLevels TUNE(DRIFT, 7.0F)
+#define kFadedLevels TUNE(FADED, 12.0F)
+constexpr double kDriftedS = 0.1;
+
 constexpr int kMaxDoublings = 16;  // Past any `longest_s`.
 constexpr double kRoundingS = 1e-3;
 
 SamplingPriority PriorityFor(const Observation& observation, const SamplingPriorities& priorities) {
   const auto found = priorities.find(observation.tracked.id);
-  return found == priorities.end() ? SamplingPriority::kSteady : found->second;
+  return found == priorities.end() ? SamplingPriority::kEager : found->second;
+}
+
+bool HasVerdict(SamplingPriority priority) {
+  return priority != SamplingPriority::kEager && priority != SamplingPriority::kPatient;
+}
+
+double Doubled(double seconds, int times) {
+  return std::ldexp(seconds, std::clamp(times, 0, kMaxDoublings));
 }
 
 }  // namespace
 
 Sampler::Pace Sampler::PaceOf(const Observation& observation, const History& history,
                               SamplingPriority priority) const {
-  const SamplingOptions& pace = options_.sampling;
   if (history.taken == 0 || options_.exhaustive) return {};
-  if (priority == SamplingPriority::kEager || history.owed > 0 ||
+  const SamplingOptions& pace = options_.sampling;
+  const int in_vain = priority == history.priority ? history.in_vain : 0;
+  Pace wanted{Doubled(pace.settled_s, in_vain), true};
+  if (priority == SamplingPriority::kSteady) {
+    wanted = {Doubled(pace.steady_s, in_vain - 1), true};
+  } else if (priority == SamplingPriority::kPatient) {
+    wanted = {std::min<double>(Doubled(TUNE(PATIENT, 0.3), in_vain), kLongestEagerS)};
+  } else if (priority == SamplingPriority::kEager) {
+    wanted = {std::min<double>(Doubled(pace.eager_s, in_vain + 1 - options_.vote.min_samples),
+                               kLongestEagerS)};
+  }
+  const auto hasten = [&](double interval_s) {
+    if (interval_s < wanted.interval_s) wanted = {interval_s};
+  };
+  if (priority != SamplingPriority::kSettled &&
       observation.quality.score > kMuchBetter * history.best_quality)
-    return {pace.eager_s};
-  if (history.look.Likeness(observation.tracked.look) < kDriftedLikeness) return {pace.steady_s};
-  if (priority == SamplingPriority::kSteady) return {pace.steady_s, true};
-  const double settled_s = pace.settled_s * (1 << std::min(history.calm_checks, kMaxDoublings));
-  return {std::min(settled_s, pace.longest_s), true};
+    hasten(0);
+  if (HasVerdict(priority)) {
+    if (history.Likeness(observation.tracked.look) < kNewLook)
+      hasten(std::min<double>(Doubled(kNewLookS, history.changed_looks), kLongestNewLookS));
+    if (history.palette.Difference(observation.palette) > kDriftedLevels ||
+        priority == SamplingPriority::kWatchful)
+      hasten(kDriftedS);
+  }
+  wanted.interval_s = std::min(std::max(wanted.interval_s, pace.eager_s), pace.longest_s);
+  return wanted;
 }
 
 void Sampler::Choose(std::span<Observation> observations, const SamplingPriorities& priorities,
-                     double time_s, bool cut, std::size_t budget) {
+                     double time_s, std::size_t budget) {
   std::map<BoxTrackId, History> living;
   std::vector<std::tuple<bool, double, Observation*>> due;  // Routine or not, and since when.
   for (Observation& observation : observations) {
     const TrackedFace& tracked = observation.tracked;
     History& history = living[tracked.id] = std::move(histories_[tracked.id]);
-    if (cut || history.taken == 0) history.owed = options_.vote.min_samples;
     if (!tracked.detected()) continue;
-    if (tracked.after_break() && history.taken > 0) {
+    observation.faded = history.palette.Difference(observation.palette) > kFadedLevels;
+    const std::optional<Flaw> flaw = observation.quality.flaw;
+    const SamplingPriority priority = PriorityFor(observation, priorities);
+    if (tracked.after_break()) history.in_vain = std::min(history.in_vain, 1);
+    if (history.taken > 0 &&
+        (tracked.after_cut() ||
+         (HasVerdict(priority) && (tracked.after_break() || observation.faded)))) {
       // Even a poor face can show that the track has not changed hands, and must in this frame.
       observation.sampled = true;
-    } else if (!observation.quality.flaw) {
-      const Pace pace = PaceOf(observation, history, PriorityFor(observation, priorities));
+    } else if (!flaw || (options_.quality.use_poor_faces && flaw != Flaw::kSmall)) {
+      const Pace pace = PaceOf(observation, history, priority);
       const double due_s = history.last_s + pace.interval_s;
       if (time_s + kRoundingS >= due_s) due.emplace_back(pace.routine, due_s, &observation);
     }
@@ -61,7 +106,6 @@ void Sampler::Choose(std::span<Observation> observations, const SamplingPrioriti
     if (routine) next_routine_s_ = time_s + options_.sampling.spacing_s;
     observation->sampled = true;
   }
-
   for (const Observation& observation : observations) {
     if (observation.sampled)
       histories_[observation.tracked.id].Note(observation, PriorityFor(observation, priorities),
@@ -69,14 +113,40 @@ void Sampler::Choose(std::span<Observation> observations, const SamplingPrioriti
   }
 }
 
-void Sampler::History::Note(const Observation& sample, SamplingPriority priority, double time_s) {
-  const bool calm =
-      owed == 0 && priority == SamplingPriority::kSettled && !sample.tracked.after_break();
-  calm_checks = calm ? calm_checks + 1 : 0;
-  owed = std::max(0, owed - 1);
+float Sampler::History::Likeness(const Appearance& look) const {
+  float most = -1;
+  for (const Appearance& past : looks) most = std::max(most, past.Likeness(look));
+  return most;
+}
+
+void Sampler::History::Note(const Observation& sample, SamplingPriority now, double time_s) {
+  if (TUNE(TRACE, 0))
+    std::fprintf(stderr, "S t=%.2f id=%d why=%s pr=%d like=%.2f pal=%.1f q=%.2f\n", time_s,
+                 int(sample.tracked.id),
+                 taken == 0                                            ? "first"
+                 : sample.tracked.after_cut()                          ? "cut"
+                 : sample.tracked.after_break()                        ? "break"
+                 : sample.faded                                        ? "faded"
+                 : palette.Difference(sample.palette) > kDriftedLevels ? "drift"
+                 : now == SamplingPriority::kEager                     ? "eager"
+                 : now == SamplingPriority::kWatchful                  ? "watchful"
+                 : now == SamplingPriority::kPatient                   ? "patient"
+                 : now == SamplingPriority::kSteady                    ? "steady"
+                 : Likeness(sample.tracked.look) < kNewLook            ? "look"
+                                                                       : "routine",
+                 int(now), Likeness(sample.tracked.look), palette.Difference(sample.palette),
+                 sample.quality.score);
+  if (sample.tracked.after_cut()) *this = {};
+  in_vain = std::exchange(priority, now) == now ? in_vain + 1 : 1;
+  const bool changed = taken > 0 && Likeness(sample.tracked.look) < kNewLook;
+  changed_looks = std::clamp(changed_looks + (changed ? 1 : -1), 0, 4);
   ++taken;
   last_s = time_s;
-  look = sample.tracked.look;
+  // After a break, the earlier looks may be somebody else's.
+  if (sample.tracked.after_break() || sample.faded) looks.clear();
+  looks.push_back(sample.tracked.look);
+  if (looks.size() > kLooksKept) looks.pop_front();
+  palette = sample.palette;
   best_quality = std::max(best_quality, sample.quality.score);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <deque>
 #include <map>
-#include <optional>
 #include <span>
 
 #include "pipeline/observation.h"
@@ -14,21 +14,24 @@ class Sampler {
  public:
   explicit Sampler(const PipelineOptions& options) : options_(options) {}
 
-  // Sets `sampled`. `observations` holds every living track, and `priorities` may be some frames
-  // old. Of the faces that can wait, at most `budget` are taken, the longest due first.
+  // Sets `sampled` and `faded`. `observations` holds every living track. Of the faces that can
+  // wait, at most `budget` are taken, the longest due first.
   void Choose(std::span<Observation> observations, const SamplingPriorities& priorities,
-              double time_s, bool cut, std::size_t budget);
+              double time_s, std::size_t budget);
 
  private:
   struct History {
-    void Note(const Observation& sample, SamplingPriority priority, double time_s);
+    void Note(const Observation& sample, SamplingPriority now, double time_s);
+    float Likeness(const Appearance& look) const;
 
     int taken = 0;
     double last_s = 0;
-    Appearance look;  // Of the last face taken.
+    std::deque<Appearance> looks;  // Of the last faces taken,
+    Palette palette;               // and of the very last.
     float best_quality = 0;
-    int owed = 0;         // Faces to take eagerly, whatever the priority.
-    int calm_checks = 0;  // In a row, while settled.
+    SamplingPriority priority = SamplingPriority::kEager;  // When that was taken.
+    int in_vain = 0;        // Faces in a row that left the priority as it was.
+    int changed_looks = 0;  // Checks for a new look, less those for nothing new.
   };
 
   struct Pace {

@@ -6,8 +6,8 @@
 namespace facetally {
 namespace {
 
-constexpr double kFirstFacesS = 0.3;
-constexpr double kNoFirstFaces = -1;
+constexpr double kRememberDepartedS = 30;
+constexpr std::size_t kMaxDeparted = 16;
 
 }  // namespace
 
@@ -17,23 +17,35 @@ TrackIdentifier::Outcome TrackIdentifier::Update(
   now_ = moment;
   if (std::exchange(recogniser_, recogniser) != recogniser) {
     for (auto& [id, track] : tracks_) track.identity.Recount(*recogniser_);
+    for (Departed& departed : departed_) departed.set.Recount(*recogniser_);
   }
+  std::erase_if(departed_, [&](const Departed& departed) {
+    return now_.time_s - departed.left_s > kRememberDepartedS ||
+           departed.set.verdict().person() == 0;
+  });
 
   Outcome outcome;
   std::map<BoxTrackId, Track> living;
   for (const Observation& observation : observations) {
     const BoxTrackId id = observation.tracked.id;
     auto known = tracks_.extract(id);
-    Track track =
-        known ? std::move(known.mapped()) : Begin(observation, kFirstFacesS, outcome.events);
-    const bool joined = Observe(track, observation, outcome.events);
-    if (observation.tracked.in_view())
-      outcome.faces.push_back(NoteInView(track, observation, joined));
-    outcome.priorities[id] = track.identity.priority();
+    Track track = known ? std::move(known.mapped()) : Begin(observation, outcome.events);
+    Observe(track, observation, outcome.events);
     living.emplace(id, std::move(track));
   }
   std::ranges::move(Close(), std::back_inserter(outcome.events));
   tracks_ = std::move(living);
+
+  for (auto& [id, track] : tracks_) {
+    if (track.joined) ResumeEarlier(track.identity);
+  }
+  KeepNamesApart(observations);
+  for (const Observation& observation : observations) {
+    Track& track = tracks_.at(observation.tracked.id);
+    Announce(track, outcome.events);
+    if (track.in_view) outcome.faces.push_back(NoteInView(track, observation));
+    outcome.priorities[observation.tracked.id] = track.identity.priority();
+  }
   std::ranges::sort(outcome.faces, {}, &FaceResult::track);
   return outcome;
 }
@@ -45,46 +57,87 @@ std::vector<Event> TrackIdentifier::Close() {
   return events;
 }
 
-TrackIdentifier::Track TrackIdentifier::Begin(const Observation& observation, double first_faces_s,
+TrackIdentifier::Track TrackIdentifier::Begin(const Observation& observation,
                                               std::vector<Event>& events) {
   const double time_s = now_.time_s;
-  Track track{{vote_, distances_, first_faces_s},
+  Track track{{options_, distances_},
               {TrackId{++begun_}, time_s, time_s, 0, observation.tracked.face, time_s}};
   track.announced.threshold = recogniser_->threshold();
   events.emplace_back(EventKind::kAppeared, now_, track.announced, track.summary);
   return track;
 }
 
-void TrackIdentifier::End(Track& track, std::vector<Event>& events) const {
+void TrackIdentifier::End(Track& track, std::vector<Event>& events) {
   track.summary.conclusion = track.identity.Conclusion(*recogniser_);
   track.summary.centre = track.identity.centre();
   events.emplace_back(EventKind::kLeft, now_, track.announced, track.summary);
+  if (track.summary.conclusion.person() == 0) return;
+  departed_.push_back({track.identity.set(), now_.time_s});
+  if (departed_.size() > kMaxDeparted) departed_.pop_front();
 }
 
-bool TrackIdentifier::Observe(Track& track, const Observation& observation,
+void TrackIdentifier::Observe(Track& track, const Observation& observation,
                               std::vector<Event>& events) {
-  bool joined =
+  track.joined =
       track.identity.Observe(observation, now_.time_s - track.summary.first_s, *recogniser_);
   if (track.identity.state() == IdentityState::kReplaced) {
     End(track, events);
-    track = Begin(observation, kNoFirstFaces, events);
-    joined = track.identity.Observe(observation, 0, *recogniser_);
+    track = Begin(observation, events);
+    track.joined = track.identity.Observe(observation, 0, *recogniser_);
   }
+  track.in_view = observation.tracked.in_view();
+}
+
+void TrackIdentifier::ResumeEarlier(TrackIdentity& identity) const {
+  std::vector<const ImageSet*> earlier;
+  earlier.reserve(departed_.size());
+  for (const Departed& departed : departed_) earlier.push_back(&departed.set);
+  for (const auto& [id, track] : tracks_) {
+    if (!track.in_view && track.announced.person() != 0) earlier.push_back(&track.identity.set());
+  }
+  const ImageSet* nearest = nullptr;
+  double least = kMaxDistance;
+  for (const ImageSet* set : earlier) {
+    const std::optional<float> distance = identity.Resembles(*set, *recogniser_);
+    if (!distance || *distance > least) continue;
+    nearest = set;
+    least = *distance;
+  }
+  if (nearest != nullptr) identity.Resume(*nearest, *recogniser_);
+}
+
+void TrackIdentifier::KeepNamesApart(const std::vector<Observation>& observations) {
+  std::multimap<PersonId, std::pair<TrackIdentity*, Verdict>> named;
+  for (const Observation& observation : observations) {
+    TrackIdentity& identity = tracks_.at(observation.tracked.id).identity;
+    const Verdict verdict = identity.Current(*recogniser_);
+    if (observation.tracked.in_view() && verdict.person() != 0)
+      named.emplace(verdict.person(), std::pair(&identity, verdict));
+  }
+  for (auto& [person, face] : named) {
+    for (auto [other, end] = named.equal_range(person); other != end; ++other) {
+      if (Outranks(other->second.second, face.second)) face.first->YieldTo(other->second.second);
+    }
+  }
+}
+
+void TrackIdentifier::Announce(Track& track, std::vector<Event>& events) const {
   const Verdict before = std::exchange(track.announced, track.identity.Current(*recogniser_));
   if (before.state != track.announced.state || before.name() != track.announced.name())
     events.emplace_back(EventKind::kIdentified, now_, track.announced, track.summary);
-  return joined;
 }
 
-FaceResult TrackIdentifier::NoteInView(Track& track, const Observation& observation,
-                                       bool joined) const {
+FaceResult TrackIdentifier::NoteInView(Track& track, const Observation& observation) const {
   const Detection& face = observation.tracked.face;
-  track.summary.last_s = now_.time_s;
-  ++track.summary.frames;
-  if (observation.quality.score > track.best_quality) {
-    track.best_quality = observation.quality.score;
-    track.summary.best = face;
-    track.summary.best_s = now_.time_s;
+  ++track.frames_in_doubt;
+  if (!track.identity.name_in_doubt()) {
+    track.summary.last_s = now_.time_s;
+    track.summary.frames += std::exchange(track.frames_in_doubt, 0);
+    if (observation.quality.score > track.best_quality) {
+      track.best_quality = observation.quality.score;
+      track.summary.best = face;
+      track.summary.best_s = now_.time_s;
+    }
   }
   return {.track = track.summary.id,
           .box = face.box,
@@ -93,8 +146,8 @@ FaceResult TrackIdentifier::NoteInView(Track& track, const Observation& observat
           .identity = track.identity.state(),
           .landmarks = face.landmarks,
           .centre = track.identity.centre(),
-          .feature = joined ? observation.feature.value_or(Feature()) : Feature(),
-          .crop = joined ? observation.crop : cv::Mat()};
+          .feature = track.joined ? observation.feature.value_or(Feature()) : Feature(),
+          .crop = track.joined ? observation.crop : cv::Mat()};
 }
 
 }  // namespace facetally

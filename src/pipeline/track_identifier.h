@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <memory>
 #include <vector>
@@ -16,8 +17,9 @@ namespace facetally {
 // TrackIds are therefore given out here.
 class TrackIdentifier {
  public:
-  TrackIdentifier(const VoteOptions& vote, const DistanceScale& distances)
-      : vote_(vote), distances_(distances) {}
+  // Both must outlive it.
+  TrackIdentifier(const PipelineOptions& options, const DistanceScale& distances)
+      : options_(options), distances_(distances) {}
 
   struct Outcome {
     std::vector<FaceResult> faces;
@@ -38,19 +40,32 @@ class TrackIdentifier {
     TrackSummary summary;
     Verdict announced{};
     float best_quality = -1;
+    std::int64_t frames_in_doubt = 0;  // They count once the name is confirmed.
+    bool in_view = true;
+    bool joined = false;  // Its face in this frame joined the image set.
   };
 
-  Track Begin(const Observation& observation, double first_faces_s, std::vector<Event>& events);
-  void End(Track& track, std::vector<Event>& events) const;
-  // Returns whether the face joined the image set.
-  bool Observe(Track& track, const Observation& observation, std::vector<Event>& events);
-  FaceResult NoteInView(Track& track, const Observation& observation, bool joined) const;
+  // The evidence of a named track that has ended.
+  struct Departed {
+    ImageSet set;
+    double left_s = 0;
+  };
 
-  VoteOptions vote_;
-  DistanceScale distances_;
+  Track Begin(const Observation& observation, std::vector<Event>& events);
+  void End(Track& track, std::vector<Event>& events);
+  void Observe(Track& track, const Observation& observation, std::vector<Event>& events);
+  // If the same person was in view a moment ago, as in shot and counter-shot.
+  void ResumeEarlier(TrackIdentity& identity) const;
+  void KeepNamesApart(const std::vector<Observation>& observations);
+  void Announce(Track& track, std::vector<Event>& events) const;
+  FaceResult NoteInView(Track& track, const Observation& observation) const;
+
+  const PipelineOptions& options_;
+  const DistanceScale& distances_;
   std::shared_ptr<const Recogniser> recogniser_;
   Moment now_;
   std::map<BoxTrackId, Track> tracks_;
+  std::deque<Departed> departed_;
   std::int64_t begun_ = 0;
 };
 

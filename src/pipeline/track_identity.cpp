@@ -1,52 +1,132 @@
 #include "pipeline/track_identity.h"
 
-#include <utility>
+#include "core/tune.h"
 
 namespace facetally {
+namespace {
+
+constexpr double kNewS = 0.3;
+
+// Shares of the threshold. Two faces of one scene that are this near show one person,
+#define kSameInScene TUNE(SAME, 0.7)
+constexpr float kComparableWeight = 0.5F;  // unless both are hard to read.
+// And two good looks at one person in one track never differ this much in their distance to a name.
+#define kSuddenlyFurther TUNE(FURTHER, 0.63)
+
+#define kMovedAway TUNE(AWAY, 0.2)  // As in the middle of a dissolve.
+
+// Whether a good look says that this is not the person whom the verdict names.
+bool Contradicts(const Ballot& ballot, const Verdict& verdict) {
+  if (!ballot.good_look || verdict.state != State::kKnown || !verdict.nearest) return false;
+  if (ballot.distance <= verdict.threshold) return ballot.choice != verdict.person();
+  return ballot.distance > verdict.nearest->distance + kSuddenlyFurther * verdict.threshold;
+}
+
+}  // namespace
 
 bool TrackIdentity::Observe(const Observation& observation, double age_s,
                             const Recogniser& recogniser) {
-  if (observation.tracked.after_break() && !set_.empty())
+  const TrackedFace& tracked = observation.tracked;
+  if ((tracked.after_break() || observation.faded) && !set_.empty())
     state_ = NextState(state_, Evidence::kBreak, state_);
 
+  const Quality& quality = observation.quality;
   Evidence evidence = Evidence::kNone;
-  bool joins = false;
+  std::optional<Ballot> ballot;
   if (observation.feature) {
-    Ballot ballot = CastBallot(*observation.feature, recogniser);
-    evidence = Weigh(ballot, observation.quality);
-    // A poor face can show that the track has not changed hands, but gets no vote.
-    joins = !observation.quality.flaw && evidence != Evidence::kOddFace;
-    if (joins) {
-      set_.Add(std::move(ballot), observation.quality.score, recogniser);
-      centre_ = std::make_shared<const Feature>(set_.Mean());
-    }
+    ballot = CastBallot(*observation.feature, recogniser, quality.score);
+    ballot->weight = quality.weight();
+    ballot->good_look = quality.good_look();
+    evidence = Weigh(*ballot, recogniser);
+    if (TUNE(TRACE, 0))
+      std::fprintf(
+          stderr,
+          "  B id=%d r=%.2f good=%d choice=%d d=%.2f centre=%.2f near=%.2f ev=%d st=%d D=%.2f\n",
+          int(tracked.id), quality.readability, ballot->good_look, int(ballot->choice),
+          ballot->distance, centre_ ? CosineDistance(ballot->feature, *centre_) : 0.F,
+          set_.DistanceTo(ballot->feature), int(evidence), int(state_),
+          set_.verdict().nearest ? set_.verdict().nearest->distance : 0.F);
+  }
+  if (observation.sampled) {
+    told_nothing_ = !ballot || ballot->abstains();
+    moved_away_ = ballot && ballot->distance > std::exchange(last_distance_, ballot->distance) +
+                                                   kMovedAway * recogniser.threshold();
+  }
+  const bool confirmed = !set_.empty() && evidence == Evidence::kFittingFace;
+  if (tracked.after_cut() && age_s > 0 && !confirmed) evidence = Evidence::kUnconfirmedCut;
+
+  // A face that has no vote can still show that the track has not changed hands.
+  const bool votes =
+      !quality.flaw || (options_->quality.use_poor_faces && quality.flaw != Flaw::kSmall);
+  const bool joins = ballot && votes &&
+                     (evidence == Evidence::kFittingFace || evidence == Evidence::kDissentingFace);
+  if (joins) {
+    set_.Add(std::move(*ballot), recogniser);
+    centre_ = std::make_shared<const Feature>(MeanOf(set_.ballots()));
   }
   state_ = NextState(state_, evidence, StateByVote(age_s, recogniser));
   return joins;
 }
 
-Evidence TrackIdentity::Weigh(const Ballot& ballot, const Quality& quality) const {
+Evidence TrackIdentity::Weigh(const Ballot& ballot, const Recogniser& recogniser) const {
   if (set_.empty()) return Evidence::kFittingFace;
   const Verdict& verdict = set_.verdict();
+  if (Contradicts(ballot, verdict)) return Evidence::kOddFace;
   const bool named = verdict.state == State::kKnown;
   const bool agrees = verdict.nearest && verdict.nearest->person == ballot.choice;
+  const bool after_break = state_ == IdentityState::kUnverified;
+
   // After a break, being vaguely alike is not enough where a name is at stake.
-  const bool strict =
-      state_ == IdentityState::kUnverified && (named || ballot.choice != 0) && !agrees;
-  if (CosineDistance(ballot.feature, *centre_) >
-      (strict ? distances_.threshold : distances_.same_person))
-    return quality.flaw ? Evidence::kNone : Evidence::kOddFace;
-  return named && !agrees ? Evidence::kDissentingFace : Evidence::kFittingFace;
+  const bool strict = after_break && (named || (ballot.choice != 0 && !agrees));
+  const bool fits =
+      (agrees && ballot.distance <= recogniser.threshold()) ||
+      CosineDistance(ballot.feature, *centre_) <=
+          (strict ? distances_->threshold : distances_->same_person) ||
+      set_.DistanceTo(ballot.feature, kComparableWeight) <= kSameInScene * distances_->threshold;
+  if (fits)
+    return named && !agrees && !ballot.abstains() ? Evidence::kDissentingFace
+                                                  : Evidence::kFittingFace;
+  if (ballot.good_look && (named || set_.good_looks() > 0)) return Evidence::kOddFace;
+  if (named) return Evidence::kNone;
+  // Poor faces of one person can be far apart, and an unbroken track has no name to lose by them.
+  if (!after_break) return Evidence::kFittingFace;
+  return ballot.good_look || ballot.choice != 0 ? Evidence::kOddFace : Evidence::kNone;
+}
+
+std::optional<float> TrackIdentity::Resembles(const ImageSet& earlier,
+                                              const Recogniser& recogniser) const {
+  const PersonId own = set_.verdict().person();
+  const Verdict& theirs = earlier.verdict();
+  if (resumed_ || theirs.person() == 0 || (own != 0 && own != theirs.person())) return std::nullopt;
+  auto least = static_cast<float>(kMaxDistance);
+  for (const Ballot& ballot : set_.ballots()) {
+    if (Contradicts(ballot, theirs)) return std::nullopt;
+    if (ballot.weight >= kComparableWeight)
+      least = std::min(least, earlier.DistanceTo(ballot.feature, kComparableWeight));
+  }
+  const double within =
+      (own != 0 ? 1 : kSameInScene) * std::min(recogniser.threshold(), distances_->threshold);
+  return least <= within ? std::optional(least) : std::nullopt;
+}
+
+void TrackIdentity::Resume(const ImageSet& earlier, const Recogniser& recogniser) {
+  const ImageSet own = std::exchange(set_, earlier);
+  for (const Ballot& ballot : own.ballots()) set_.Add(ballot, recogniser);
+  centre_ = std::make_shared<const Feature>(MeanOf(set_.ballots()));
+  resumed_ = true;
+  state_ = NextState(state_, Evidence::kFittingFace, StateByVote(kNewS, recogniser));
+}
+
+void TrackIdentity::Recount(const Recogniser& recogniser) {
+  set_.Recount(recogniser);
+  rival_ = {};
 }
 
 IdentityState TrackIdentity::StateByVote(double age_s, const Recogniser& recogniser) const {
   const Verdict& verdict = set_.verdict();
   if (verdict.state == State::kKnown) return IdentityState::kNamed;
-  if (verdict.state == State::kPending) {
-    return age_s <= first_faces_s_ && verdict.samples < vote_.min_samples
-               ? IdentityState::kNew
-               : IdentityState::kUndecided;
-  }
+  if (verdict.state == State::kPending)
+    return age_s < kNewS && !set_.enough() ? IdentityState::kNew : IdentityState::kUndecided;
   return verdict.nearest && verdict.nearest->distance <= recogniser.vote_threshold()
              ? IdentityState::kNearMiss
              : IdentityState::kStranger;
@@ -54,29 +134,37 @@ IdentityState TrackIdentity::StateByVote(double age_s, const Recogniser& recogni
 
 SamplingPriority TrackIdentity::priority() const {
   switch (state_) {
-    case IdentityState::kNew:  // Asking for more would only bring too many.
     case IdentityState::kNearMiss:
       return SamplingPriority::kSteady;
     case IdentityState::kNamed:
+      if (moved_away_) return SamplingPriority::kWatchful;
+      [[fallthrough]];
     case IdentityState::kStranger:
-      return set_.ample() ? SamplingPriority::kSettled : SamplingPriority::kSteady;
+      return set_.enough() ? SamplingPriority::kSettled : SamplingPriority::kSteady;
     default:
-      return SamplingPriority::kEager;
+      return told_nothing_ ? SamplingPriority::kPatient : SamplingPriority::kEager;
   }
 }
 
-Verdict TrackIdentity::Current(const Recogniser& recogniser) const {
-  Verdict verdict = set_.verdict();
+bool TrackIdentity::name_in_doubt() const {
+  return set_.verdict().state == State::kKnown &&
+         (state_ == IdentityState::kUnverified || state_ == IdentityState::kSuspect);
+}
+
+Verdict TrackIdentity::AsTold(Verdict verdict, const Recogniser& recogniser) const {
   verdict.threshold = recogniser.threshold();
-  if (state_ == IdentityState::kUnverified && verdict.state == State::kKnown)
-    verdict.state = State::kPending;
+  if (Outranks(rival_, verdict)) verdict.state = State::kPending;
+  return verdict;
+}
+
+Verdict TrackIdentity::Current(const Recogniser& recogniser) const {
+  Verdict verdict = AsTold(set_.verdict(), recogniser);
+  if (name_in_doubt()) verdict.state = State::kPending;
   return verdict;
 }
 
 Verdict TrackIdentity::Conclusion(const Recogniser& recogniser) const {
-  Verdict verdict = set_.Conclusion(recogniser);
-  verdict.threshold = recogniser.threshold();
-  return verdict;
+  return AsTold(set_.Conclusion(recogniser), recogniser);
 }
 
 }  // namespace facetally

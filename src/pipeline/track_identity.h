@@ -6,6 +6,7 @@
 #include "inference/manifest.h"
 #include "pipeline/identity_state.h"
 #include "pipeline/observation.h"
+#include "pipeline/options.h"
 
 namespace facetally {
 
@@ -13,34 +14,53 @@ namespace facetally {
 // by NextState and in no other way.
 class TrackIdentity {
  public:
-  // Until `first_faces_s` have passed, it counts on the faces that the sampler takes of every new
-  // box. One that took over a box has none coming.
-  TrackIdentity(const VoteOptions& vote, const DistanceScale& distances, double first_faces_s)
-      : vote_(vote), distances_(distances), first_faces_s_(first_faces_s), set_(vote) {}
+  // Both must outlive it.
+  TrackIdentity(const PipelineOptions& options, const DistanceScale& distances)
+      : options_(&options), distances_(&distances), set_(options.vote) {}
 
   // Takes the track's next frame, at that age. Returns whether its face joined the set.
   bool Observe(const Observation& observation, double age_s, const Recogniser& recogniser);
-  // Every face votes again, because the gallery has changed.
-  void Recount(const Recogniser& recogniser) { set_.Recount(recogniser); }
 
+  // How far its faces are from those of an earlier, named track, if that is surely the same person.
+  std::optional<float> Resembles(const ImageSet& earlier, const Recogniser& recogniser) const;
+  // Carries on with that track's evidence.
+  void Resume(const ImageSet& earlier, const Recogniser& recogniser);
+
+  // A nearer face in the same picture has this one's name.
+  void YieldTo(const Verdict& rival) { rival_ = rival; }
+
+  // Every face votes again, because the gallery has changed.
+  void Recount(const Recogniser& recogniser);
+
+  const ImageSet& set() const { return set_; }
   IdentityState state() const { return state_; }
   SamplingPriority priority() const;
+  // Whether it has a name that the face in view may not deserve.
+  bool name_in_doubt() const;
+
   // The verdict that may be told now, and the one for when no more faces will come.
   Verdict Current(const Recogniser& recogniser) const;
   Verdict Conclusion(const Recogniser& recogniser) const;
+
   // The mean of the set; null while that is empty.
   const std::shared_ptr<const Feature>& centre() const { return centre_; }
 
  private:
-  Evidence Weigh(const Ballot& ballot, const Quality& quality) const;
+  Evidence Weigh(const Ballot& ballot, const Recogniser& recogniser) const;
   IdentityState StateByVote(double age_s, const Recogniser& recogniser) const;
+  Verdict AsTold(Verdict verdict, const Recogniser& recogniser) const;
 
-  VoteOptions vote_;
-  DistanceScale distances_;
-  double first_faces_s_;
+  const PipelineOptions* options_;
+  const DistanceScale* distances_;
   ImageSet set_;
   std::shared_ptr<const Feature> centre_;
   IdentityState state_ = IdentityState::kNew;
+  Verdict rival_;
+  bool resumed_ = false;
+  // Of the last face that was sampled.
+  bool told_nothing_ = false;
+  bool moved_away_ = false;
+  float last_distance_ = kMaxDistance;
 };
 
 }  // namespace facetally

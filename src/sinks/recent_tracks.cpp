@@ -44,13 +44,17 @@ void RecentTracks::OnFrame(const FrameResult& result) {
   for (const FaceResult& face : result.faces) {
     Entry& entry = entries_[face.track];
     TrackRecord& record = entry.record;
-    record.last_s = time_s;
+    if (face.verdict.state != State::kPending || record.verdict.person() == 0)
+      record.last_s = time_s;
     if (face.verdict.state != State::kPending) record.verdict = face.verdict;
     if (!face.feature.empty()) {
       const auto worse = [&](const FaceResult& kept) {
         return kept.quality.score < face.quality.score;
       };
       record.faces.insert(std::ranges::find_if(record.faces, worse), face);
+      // Poor faces are kept only for want of others, since these may be enrolled.
+      const auto poor = [](const FaceResult& kept) { return kept.quality.flaw.has_value(); };
+      if (!std::ranges::all_of(record.faces, poor)) std::erase_if(record.faces, poor);
       record.faces.resize(std::min(record.faces.size(), kMaxFaces));
     }
     if (time_s >= entry.report_at_s) Report(entry);

@@ -178,6 +178,15 @@ std::vector<Feature> Gallery::Features(PersonId person) const {
   return features;
 }
 
+std::map<PersonId, float> Gallery::BestQualities() const {
+  std::map<PersonId, float> qualities;
+  sqlite::Statement row = database().Query(
+      "SELECT person_id, max(quality) FROM samples s JOIN origins o ON s.origin_id = o.id"
+      " GROUP BY person_id");
+  while (row.Step()) qualities[row.Integer(0)] = static_cast<float>(row.Real(1));
+  return qualities;
+}
+
 bool Gallery::HasSample(PersonId person, SampleId sample) const {
   return database().Integer(
              "SELECT count(*) FROM samples s JOIN origins o ON s.origin_id = o.id"

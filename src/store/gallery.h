@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -89,6 +90,7 @@ class Gallery {
 
   std::vector<Sample> Samples(PersonId person) const;
   std::vector<Feature> Features(PersonId person) const;  // Those that are not empty.
+  std::map<PersonId, float> BestQualities() const;       // Of each person's samples.
   bool HasSample(PersonId person, SampleId sample) const;
   std::string Crop(SampleId sample) const;
   void SetFeature(SampleId sample, const Feature& feature);

@@ -16,6 +16,9 @@ using SampleId = std::int64_t;
 using RejectionId = std::int64_t;
 using SightingId = std::int64_t;
 
+// The label of the faces that were learnt from a track, and not given by the user.
+inline constexpr const char* kLearntLabel = "learnt";
+
 // Where some of a person's samples came from: a photo, a part of a clip, or a camera session.
 struct Origin {
   std::string label;   // A file's absolute path, or a description.
@@ -26,6 +29,8 @@ struct Origin {
   OriginId id = 0;
   std::string enrolled_at{};
   std::int64_t samples = 0;
+
+  bool learnt() const { return label == kLearntLabel && sha256.empty(); }
 };
 
 // One face.

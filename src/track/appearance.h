@@ -15,6 +15,9 @@ class Appearance {
   // Correlation, so blind to brightness and contrast: 1 for the same, about 0 for unrelated.
   float Likeness(const Appearance& other) const;
 
+  // How far `region` must move to look most like this, up to a quarter of its size.
+  cv::Point2f ShiftIn(const Picture& picture, const cv::Rect2f& region) const;
+
  private:
   cv::Mat levels_;  // Zero mean and unit length.
 };

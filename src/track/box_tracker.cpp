@@ -1,4 +1,5 @@
 #include "track/box_tracker.h"
+#include "core/tune.h"
 
 #include <algorithm>
 #include <functional>
@@ -17,6 +18,11 @@ constexpr double kMaxLeap = 2;
 constexpr float kMaxLeapGrowth = 1.5F;
 // One face in consecutive frames is nearly always more alike than this, and two faces seldom are.
 constexpr float kSteadyLikeness = 0.85F;
+// A change of look is sudden if it is several times the track's usual one, within these bounds.
+#define kSuddenChange TUNE(SUDDEN, 5.0F)
+constexpr float kLeastSuddenChange = 0.1F;
+#define kMostSuddenChange TUNE(MOSTSUDDEN, 0.35F)
+constexpr float kChangeGain = 0.3F;
 constexpr float kFamiliarLikeness = 0.92F;
 constexpr std::size_t kPastLooks = 16;
 
@@ -40,13 +46,29 @@ bool BoxTracker::Track::CouldLeapTo(const cv::Rect2f& box, double time_s) const 
          cv::norm(Centre(box) - Centre(ExpectedAt(time_s))) <= reach;
 }
 
-void BoxTracker::Track::Continue(const Detection& face, Appearance new_look, double time_s,
+bool BoxTracker::Track::LooksChanged(const Frame& frame, const Detection& face,
+                                     const Appearance& new_look) {
+  float change = 1 - state.look.Likeness(new_look);
+  if (change > kLeastSuddenChange) {  // Perhaps only the detector's box has changed.
+    cv::Rect2f box = state.face.box + (Centre(face.box) - Centre(state.face.box));
+    box += state.look.ShiftIn(frame.picture, box);
+    change = std::min(change, 1 - state.look.Likeness(LookOf(frame.picture, box)));
+  }
+  const float limit =
+      std::clamp(kSuddenChange * usual_change, kLeastSuddenChange, kMostSuddenChange);
+  usual_change += kChangeGain * (std::min(change, limit) - usual_change);
+  return change > limit;
+}
+
+void BoxTracker::Track::Continue(const Frame& frame, const Detection& face, Appearance new_look,
                                  bool cut) {
+  const double time_s = frame.moment.time_s;
+  cut = std::exchange(lost_at_cut, false) || cut;
   const bool familiar = std::ranges::any_of(past_looks, [&](const Appearance& past) {
     return past.Likeness(new_look) >= kFamiliarLikeness;
   });
   const bool broken = cut || state.presence == Presence::kLost || !Overlaps(face.box, time_s) ||
-                      (!familiar && state.look.Likeness(new_look) < kSteadyLikeness);
+                      (LooksChanged(frame, face, new_look) && !familiar);
   if (broken) past_looks.clear();
   if (broken || !familiar) past_looks.push_back(new_look);
   if (past_looks.size() > kPastLooks) past_looks.pop_front();
@@ -57,6 +79,7 @@ void BoxTracker::Track::Continue(const Detection& face, Appearance new_look, dou
   }
   state.face = face;
   state.presence = broken ? Presence::kDetectedAfterBreak : Presence::kDetected;
+  if (cut) state.presence = Presence::kDetectedAfterCut;
   state.look = std::move(new_look);
   seen_s = time_s;
 }
@@ -66,12 +89,17 @@ void BoxTracker::Track::Miss(const Frame& frame, bool cut) {
                     frame.moment.time_s - seen_s <= kHoldS &&
                     state.look.Likeness(LookOf(frame.picture, state.face.box)) >= kSteadyLikeness;
   state.presence = held ? Presence::kHeld : Presence::kLost;
+  lost_at_cut = lost_at_cut || cut;
 }
 
-std::map<BoxTrackId, cv::Rect2f> BoxTracker::Expected(double time_s) const {
-  std::map<BoxTrackId, cv::Rect2f> boxes;
-  for (const Track& track : tracks_) boxes[track.state.id] = track.ExpectedAt(time_s);
-  return boxes;
+std::map<BoxTrackId, BoxTracker::Expectation> BoxTracker::Expected(double time_s) const {
+  std::map<BoxTrackId, Expectation> expected;
+  for (const Track& track : tracks_) {
+    const Detection& face = track.state.face;
+    expected[track.state.id] = {Shifted(face, track.ExpectedAt(time_s).tl() - face.box.tl()),
+                                time_s - track.seen_s, track.lost_at_cut};
+  }
+  return expected;
 }
 
 std::vector<int> BoxTracker::Assign(const std::vector<Detection>& faces,
@@ -89,7 +117,7 @@ std::vector<int> BoxTracker::Assign(const std::vector<Detection>& faces,
     for (int f = 0; f < std::ssize(faces); ++f) {
       const cv::Rect2f& box = faces[f].box;
       const bool overlaps = track.Overlaps(box, time_s);
-      if (!overlaps && (cut || !track.CouldLeapTo(box, time_s))) continue;
+      if (!overlaps && (cut || track.lost_at_cut || !track.CouldLeapTo(box, time_s))) continue;
       const float affinity =
           Overlap(track.ExpectedAt(time_s), box) + track.state.look.Likeness(looks[f]);
       pairs.push_back({overlaps, affinity, t, f});
@@ -118,7 +146,7 @@ std::vector<TrackedFace> BoxTracker::Update(const Frame& frame, const std::vecto
   const std::vector<int> face_of = Assign(faces, looks, time_s, cut);
   for (std::size_t t = 0; t < face_of.size(); ++t) {
     if (const int f = face_of[t]; f >= 0) {
-      tracks_[t].Continue(faces[f], looks[f], time_s, cut);
+      tracks_[t].Continue(frame, faces[f], looks[f], cut);
     } else {
       tracks_[t].Miss(frame, cut);
     }

@@ -23,10 +23,11 @@ struct TrackerOptions {
 
 enum class Presence : std::uint8_t {
   kDetected,
-  // Detected, but after a gap, a cut, a leap or a sudden change of look: it may be somebody else.
+  // Detected, but after a gap, a leap or a sudden change of look: it may be somebody else.
   kDetectedAfterBreak,
-  kHeld,  // Missed by the detector just now, but its place looks as it did.
-  kLost,  // Only remembered.
+  kDetectedAfterCut,  // It probably is.
+  kHeld,              // Missed by the detector just now, but its place looks as it did.
+  kLost,              // Only remembered.
 };
 
 // One track in one frame.
@@ -36,7 +37,8 @@ struct TrackedFace {
   Presence presence = Presence::kDetected;
   Appearance look{};  // Of the latest detection.
 
-  bool after_break() const { return presence == Presence::kDetectedAfterBreak; }
+  bool after_break() const { return presence == Presence::kDetectedAfterBreak || after_cut(); }
+  bool after_cut() const { return presence == Presence::kDetectedAfterCut; }
   bool detected() const { return presence == Presence::kDetected || after_break(); }
   bool in_view() const { return presence != Presence::kLost; }
 };
@@ -46,8 +48,13 @@ class BoxTracker {
  public:
   explicit BoxTracker(const TrackerOptions& options) : options_(options) {}
 
+  struct Expectation {
+    Detection face;
+    double unseen_s = 0;
+    bool lost_at_cut = false;
+  };
   // Where each track's face should be at that time.
-  std::map<BoxTrackId, cv::Rect2f> Expected(double time_s) const;
+  std::map<BoxTrackId, Expectation> Expected(double time_s) const;
 
   // Takes the detections of the next frame. Returns every track that lives on, by rising id.
   std::vector<TrackedFace> Update(const Frame& frame, const std::vector<Detection>& faces,
@@ -62,12 +69,15 @@ class BoxTracker {
     std::optional<cv::Point2f> velocity;  // Pixels a second, once it has been seen twice.
     // Some of its looks since its last break. A jump back to one of these is no cause.
     std::deque<Appearance> past_looks;
+    float usual_change = 0.04F;  // Of its look from one frame to the next.
+    bool lost_at_cut = false;
 
     cv::Rect2f ExpectedAt(double time_s) const;
     bool Overlaps(const cv::Rect2f& box, double time_s) const;
     // Whether a walking person could have got there, which matters when frames are far apart.
     bool CouldLeapTo(const cv::Rect2f& box, double time_s) const;
-    void Continue(const Detection& face, Appearance new_look, double time_s, bool cut);
+    bool LooksChanged(const Frame& frame, const Detection& face, const Appearance& new_look);
+    void Continue(const Frame& frame, const Detection& face, Appearance new_look, bool cut);
     void Miss(const Frame& frame, bool cut);
   };
 

@@ -39,8 +39,8 @@ std::shared_ptr<const Recogniser> LoadRecogniser(const Gallery& gallery, const F
   std::shared_ptr<const Recogniser> recogniser;
   gallery.Read([&] {
     RequireSamePack(gallery, models);
-    recogniser =
-        std::make_shared<Recogniser>(gallery, RuleFor(gallery, models, threshold), exhaustive);
+    recogniser = std::make_shared<Recogniser>(gallery, RuleFor(gallery, models, threshold),
+                                              FaceMetric(models.distances().mean_face), exhaustive);
   });
   return recogniser;
 }

@@ -27,7 +27,7 @@ std::vector<LostCrops> Reembed(Gallery& gallery, const FaceModels& models,
     for (std::size_t i = 0; i < count; ++i) crops[i] = gallery.Crop(samples[first + i].first);
     std::vector<Feature> features(count);
     tbb::parallel_for(std::size_t{0}, count, [&](std::size_t i) {
-      features[i] = models.Embed(DecodeJpeg(crops[i])).value_or(Feature());
+      features[i] = models.Embed(DecodeJpeg(crops[i])).value_or(Embedding()).feature;
     });
     for (std::size_t i = 0; i < count; ++i) {
       const auto& [sample, person] = samples[first + i];
@@ -40,7 +40,7 @@ std::vector<LostCrops> Reembed(Gallery& gallery, const FaceModels& models,
   if (gallery.pack().value_or(PackRecord()).identity != models.identity()) {
     for (const Rejection& rejection : gallery.Rejections()) {
       const cv::Mat crop = DecodeJpeg(gallery.RejectionCrop(rejection.id));
-      gallery.SetRejectionFeature(rejection.id, models.Embed(crop).value_or(Feature()));
+      gallery.SetRejectionFeature(rejection.id, models.Embed(crop).value_or(Embedding()).feature);
     }
   }
   AdoptPack(gallery, models);

@@ -51,7 +51,8 @@ Figures MeasureSpeed(const Bench& bench) {
       {"percent_of_decoding", 100 * fps / Quantile(decoding, 0.5), "% of decoding alone"},
       {"resident_mb", resident_mb, "MB resident at most"},
       {"frames", frames, "frames"},
-      {"searches", run.searches, "searched whole"},
+      {"searches", run.searches, "searched for new faces"},
+      {"views", run.views, "parts of frames searched"},
       {"embeddings", run.embeddings, "faces recognised"}};
   for (std::size_t i = 0; i < kStageNames.size(); ++i) {
     figures.push_back({fmt::format("{}_ms", kStageNames[i]), 1000 * run.stage_seconds[i] / frames,

@@ -36,7 +36,7 @@ double CosineSpread(const std::vector<Feature>& features) {
 
 SyntheticPeople::SyntheticPeople(const Gallery& real, const FaceModels& models) {
   const int side = models.pack().manifest().input.size;
-  length_ = models.Extract(cv::Mat::zeros(side, side, CV_8UC3)).size();
+  length_ = models.Extract(cv::Mat::zeros(side, side, CV_8UC3)).feature.size();
   mean_.resize(length_);
   std::vector<Feature> people;
   for (MeanFace& person : real.MeanFaces()) {

@@ -93,7 +93,9 @@ struct Features {
     const cv::Mat crop = DecodeJpeg(face.jpeg);
     if (options.features == "embedding") {
       plain.push_back(face.feature);
-      if (options.mirror) mirrored.push_back(models.Embed(Mirrored(crop)).value_or(face.feature));
+      if (options.mirror)
+        mirrored.push_back(
+            models.Embed(Mirrored(crop)).value_or(Embedding{face.feature, {}}).feature);
     } else if (const std::optional<cv::Mat> aligned = models.AlignCrop(crop, side_px)) {
       AddImage(*aligned, options);
     }

@@ -35,8 +35,7 @@ std::string ObstacleOf(int handle, const CameraInfo& camera, std::uint32_t abili
   }
   if ((abilities & V4L2_CAP_IO_MC) != 0) {
     return "is a media-controller device, as on a Raspberry Pi or with Intel's IPU6, which needs "
-           "libcamera; start facetally under `libcamerify`, or pipe it in from `rpicam-vid -t 0 "
-           "--codec mjpeg -o -`";
+           "libcamera; start facetally under `libcamerify`, or pipe in MJPEG from `rpicam-vid`";
   }
   const bool planes = (abilities & V4L2_CAP_VIDEO_CAPTURE) == 0;
   if (SendsOnlyVideoCodecs(

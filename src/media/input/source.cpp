@@ -7,6 +7,7 @@
 #include "media/input/polled_source.h"
 #include "media/input/read_ahead.h"
 #include "media/input/reconnecting_source.h"
+#include "media/input/rotated_source.h"
 #include "media/input/source_name.h"
 #include "media/input/video_reader.h"
 
@@ -47,8 +48,10 @@ std::unique_ptr<Source> OpenSource(const std::string& source, const SourceOption
       can_return && options.on_outage
           ? std::make_unique<ReconnectingSource>(PublicName(source), open, options, stop)
           : open(stop);
-  if (!frames->info().live && !options.paced) return frames;
-  return std::make_unique<LiveSource>(std::move(frames), options.span, stop);
+  if (frames->info().live || options.paced)
+    frames = std::make_unique<LiveSource>(std::move(frames), options.span, stop);
+  if (options.rotation == 0) return frames;
+  return std::make_unique<RotatedSource>(std::move(frames), options.rotation);
 }
 
 }  // namespace facetally

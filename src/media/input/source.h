@@ -15,8 +15,9 @@ namespace facetally {
 
 struct SourceOptions {
   TimeSpan span{};
-  int threads = 1;              // For the decoder.
-  bool paced = false;           // Play a file at its own speed and treat it as live.
+  int rotation = 0;    // Clockwise: 0, 90, 180 or 270 degrees, on top of what its metadata says.
+  int threads = 1;     // For the decoder.
+  bool paced = false;  // Play a file at its own speed and treat it as live.
   bool unhurried = false;       // Play a file no faster than its own speed, and lose no frame.
   bool sound = false;           // Pass the sound on with the frames.
   bool self_contained = false;  // Refuse playlists and other files that refer to further ones.

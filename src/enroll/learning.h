@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "face/face_models.h"
+#include "store/gallery.h"
+
+// Adding to a person the views that a track shows of them. A track is judged against the samples
+// that the user gave, and never against learnt ones, so that a person cannot drift step by step.
+namespace facetally {
+
+// Those of a track's faces that are worth adding to the person whom it was named as. None unless
+// they are that person beyond doubt.
+std::vector<Sample> ViewsToLearn(const Gallery& gallery, PersonId person,
+                                 std::span<const Sample> faces, const FaceModels& models,
+                                 double threshold);
+
+// These two belong inside Gallery::Write, and the models must be fitted afterwards.
+
+// Past a person's limit, their oldest learnt views make room.
+void AddLearnt(Gallery& gallery, PersonId person, std::span<const Sample> views);
+// Returns how many there were.
+std::int64_t DropLearnt(Gallery& gallery, PersonId person);
+
+}  // namespace facetally

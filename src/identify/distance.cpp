@@ -1,0 +1,56 @@
+#include "identify/distance.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "core/error.h"
+#include "core/tune.h"
+
+namespace facetally {
+namespace {
+
+constexpr float kFairQuality = 0.6F;
+constexpr float kPoorQuality = 0.35F;
+#define kMostForPoorFaces TUNE(POORF, 0.4F)
+
+#define kOthersForHalfTrust TUNE(COHORT, 2.0F)
+constexpr float kNearestOthers = 0.8F;
+
+}  // namespace
+
+FaceMetric::FaceMetric(const std::vector<float>& mean_face)
+    : shared_(Normalised(mean_face)),
+      unrelated_(1 -
+                 std::inner_product(mean_face.begin(), mean_face.end(), mean_face.begin(), 0.0F)) {
+  if (unrelated_ <= 0) throw BadInput("the pack's distances.mean_face must be shorter than 1");
+}
+
+float FaceMetric::Distance(const Feature& a, const Feature& b) const {
+  if (shared_.empty()) return CosineDistance(a, b);
+  if (shared_.size() != a.size()) {
+    throw BadInput("the pack's distances.mean_face has {} numbers, and its features have {}",
+                   shared_.size(), a.size());
+  }
+  const float in_a = 1 - CosineDistance(a, shared_);
+  const float in_b = 1 - CosineDistance(b, shared_);
+  const float lengths = std::sqrt(std::max((1 - in_a * in_a) * (1 - in_b * in_b), 1e-12F));
+  return unrelated_ * (1 - (1 - CosineDistance(a, b) - in_a * in_b) / lengths);
+}
+
+float FactorForPoorFaces(float quality, float best_sample_quality) {
+  const float better = std::max(quality, best_sample_quality);
+  return 1 + kMostForPoorFaces *
+                 std::clamp((kFairQuality - better) / (kFairQuality - kPoorQuality), 0.0F, 1.0F);
+}
+
+float FactorForSharedCamera(std::vector<float> others) {
+  if (others.empty()) return 1;
+  std::ranges::sort(others);
+  const std::size_t count = others.size();
+  const float median = (others[count / 2] + others[(count - 1) / 2]) / 2;
+  const float trust = static_cast<float>(count) / (static_cast<float>(count) + kOthersForHalfTrust);
+  return 1 / (1 - trust * (1 - std::clamp(median, kNearestOthers, 1.0F)));
+}
+
+}  // namespace facetally

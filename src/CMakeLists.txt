@@ -44,7 +44,7 @@ endif()
 
 facetally_library(face
   SOURCES align.cpp detector.cpp face_models.cpp image_features.cpp photo_search.cpp
-          quality.cpp search.cpp tilt.cpp viola_jones.cpp yunet.cpp
+          quality.cpp relight.cpp search.cpp tilt.cpp viola_jones.cpp yunet.cpp
   PUBLIC facetally_inference
   PRIVATE opencv_dnn opencv_imgproc ${opencv_cascades})
 

@@ -8,12 +8,14 @@ add_executable(unit_tests EXCLUDE_FROM_ALL
   engine/library_test.cpp
   engine/people_edits_test.cpp
   engine/sighting_edits_test.cpp
+  enroll/learning_test.cpp
   enroll/person_clusters_test.cpp
   face/face_test.cpp
   face/search_test.cpp
   identify/identify_test.cpp
   identify/vote_property_test.cpp
   inference/download_test.cpp
+  inference/network_test.cpp
   media/media_test.cpp
   media/read_ahead_test.cpp
   pipeline/batch_test.cpp
@@ -21,6 +23,7 @@ add_executable(unit_tests EXCLUDE_FROM_ALL
   pipeline/pipeline_test.cpp
   pipeline/redactor_test.cpp
   pipeline/sampler_test.cpp
+  pipeline/search_planner_test.cpp
   pipeline/track_identifier_test.cpp
   server/server_test.cpp
   sinks/sinks_test.cpp

@@ -18,7 +18,10 @@ class Pool {
   using Lease = std::unique_ptr<T, std::function<void(T*)>>;
 
   // A limit under 1 counts as 1, since nobody would ever get a turn.
-  Pool(std::function<T()> make, int limit) : make_(std::move(make)), unmade_(std::max(limit, 1)) {}
+  // A second object is made only after `patience` borrowers have had to wait, since a short job
+  // would be over before that paid off.
+  Pool(std::function<T()> make, int limit, int patience = 0)
+      : make_(std::move(make)), unmade_(std::max(limit, 1)), patience_(patience) {}
 
   // Makes all the objects now.
   void Fill() {
@@ -28,7 +31,9 @@ class Pool {
 
   Lease Borrow() {
     std::unique_lock lock(mutex_);
-    returned_.wait(lock, [&] { return !idle_.empty() || unmade_ > 0; });
+    const bool must_wait = idle_.empty() && lent_ > 0 && patience_ > 0;
+    patience_ -= must_wait ? 1 : 0;
+    returned_.wait(lock, [&] { return !idle_.empty() || (unmade_ > 0 && !must_wait); });
     if (idle_.empty()) {
       idle_.push_back(std::make_unique<T>(make_()));
       --unmade_;
@@ -36,9 +41,11 @@ class Pool {
     Lease lease(idle_.back().release(), [this](T* item) {
       const std::scoped_lock relock(mutex_);
       idle_.emplace_back(item);
+      --lent_;
       returned_.notify_one();
     });
     idle_.pop_back();
+    ++lent_;
     return lease;
   }
 
@@ -48,6 +55,8 @@ class Pool {
   std::condition_variable returned_;
   std::vector<std::unique_ptr<T>> idle_;
   int unmade_;
+  int patience_;
+  int lent_ = 0;
 };
 
 }  // namespace facetally

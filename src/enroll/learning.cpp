@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "core/tune.h"
 #include "enroll/pick_varied.h"
 #include "identify/distance.h"
 #include "identify/mean_face.h"
@@ -12,14 +11,14 @@ namespace facetally {
 namespace {
 
 constexpr std::size_t kLeastFaces = 3;
-#define kViewsFromTrack int(TUNE(LVIEWS, 4))
+constexpr int kViewsFromTrack = 4;
 constexpr std::int64_t kMaxLearnt = 60;
 
 // Shares of the threshold.
-#define kTrackWithin TUNE(LTRACK, 0.85)
-#define kViewWithin TUNE(LVIEW, 1.25)
+constexpr double kTrackWithin = 0.85;
+constexpr double kViewWithin = 1.25;
 constexpr double kAheadOfOthers = 0.3;
-#define kNewView TUNE(LNEW, 0.3)
+constexpr double kNewView = 0.3;
 
 std::vector<Sample> GivenSamples(const Gallery& gallery, PersonId person) {
   std::set<OriginId> given;

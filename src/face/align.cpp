@@ -10,6 +10,10 @@ namespace facetally {
 namespace {
 
 constexpr float kTemplatePx = 112;
+// The landmarks of a turned face lie close together, so fitting them would enlarge it too much.
+constexpr double kTurnedShrink = 0.1;
+constexpr double kShrinkFromTurn = 0.1;
+constexpr double kShrinkFullAtTurn = 0.4;
 
 Landmarks Template(int size_px) {
   Landmarks points{{{38.2946F, 51.6963F},
@@ -46,11 +50,24 @@ cv::Matx23f FitSimilarity(const Landmarks& from, const Landmarks& to) {
   return {a.real(), -a.imag(), b.real(), a.imag(), a.real(), b.imag()};
 }
 
+double TurnOf(const Detection& face) {
+  if (!face.landmarks) return 0;  // Viola-Jones finds only frontal faces.
+  const Landmarks& points = *face.landmarks;
+  const cv::Point2f across = points[1] - points[0];
+  const cv::Point2f nose = points[2] - (points[0] + points[1]) / 2;
+  return std::abs(nose.dot(across)) / std::max(across.dot(across), 1e-6F);
+}
+
 cv::Mat Align(const cv::Mat& bgr, const Detection& face, int size_px) {
   const cv::Size size(size_px, size_px);
   if (!face.landmarks) return Picture(bgr).Crop(face.box, size, Interpolation::kSmooth);
+  const double turned = std::clamp(
+      (TurnOf(face) - kShrinkFromTurn) / (kShrinkFullAtTurn - kShrinkFromTurn), 0.0, 1.0);
+  Landmarks places = Template(size_px);
+  const cv::Point2f middle(Mean(places).real(), Mean(places).imag());
+  for (cv::Point2f& place : places) place += (middle - place) * (kTurnedShrink * turned);
   cv::Mat aligned;
-  cv::warpAffine(bgr, aligned, FitSimilarity(*face.landmarks, Template(size_px)), size);
+  cv::warpAffine(bgr, aligned, FitSimilarity(*face.landmarks, places), size);
   return aligned;
 }
 

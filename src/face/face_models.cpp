@@ -43,6 +43,12 @@ void FaceModels::Prepare() const {
   if (embedder_) embedder_->Prepare({side, side});
 }
 
+std::future<void> FaceModels::PrepareAside() const {
+  if (!embedder_) return {};
+  const int side = pack_.manifest().input.size;
+  return std::async(std::launch::async, [this, side] { embedder_->PrepareOne({side, side}); });
+}
+
 std::optional<Embedding> FaceModels::Embed(const cv::Mat& crop, double least_score) const {
   const std::optional<cv::Mat> aligned = AlignCrop(crop, pack_.manifest().input.size, least_score);
   return aligned ? std::optional(Extract(*aligned)) : std::nullopt;

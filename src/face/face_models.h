@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <future>
 #include <memory>
 #include <optional>
 #include <string>
@@ -48,6 +49,9 @@ class FaceModels {
 
   // Does now whatever would delay the first Embed.
   void Prepare() const;
+  // Loads the feature network on another thread, while the caller searches. The result waits for
+  // that when it goes. A failure is left for Embed to report.
+  std::future<void> PrepareAside() const;
 
   // Detects the face in the middle of a crop, aligns it and extracts its feature. Detecting again
   // at this fixed scale gives better landmarks than the search did. Nothing if no face is there, or

@@ -1,5 +1,5 @@
 #include "face/quality.h"
-#include "core/tune.h"
+#include "face/align.h"
 
 #include <algorithm>
 #include <cmath>
@@ -13,21 +13,13 @@ constexpr int kSharpnessPx = 48;
 constexpr double kAmpleSidePx = 96;
 constexpr double kAmpleSharpness = 0.4;
 
-#define kFrontalTurn TUNE(FRONTAL, 0.5)
+constexpr double kFrontalTurn = 0.5;
 
 // Under the first, different people's features lie as close as one person's. Under the second, a
 // face is fit to be a probe but not a sample.
-#define kReadable TUNE(READABLE, 0.17F)
+constexpr float kReadable = 0.17F;
 constexpr float kFitToEnroll = 0.33F;
-#define kGoodLook TUNE(GOOD, 0.6F)
-
-double Turn(const Detection& face) {
-  if (!face.landmarks) return 0;  // Viola-Jones finds only frontal faces.
-  const Landmarks& points = *face.landmarks;
-  const cv::Point2f across = points[1] - points[0];
-  const cv::Point2f nose = points[2] - (points[0] + points[1]) / 2;
-  return std::abs(nose.dot(across)) / std::max(across.dot(across), 1e-6F);
-}
+constexpr float kGoodLook = 0.6F;
 
 double Spread(const cv::Mat& image) {
   cv::Scalar mean;
@@ -69,13 +61,11 @@ bool Quality::NoteReadability(std::optional<float> measured) {
 
 bool Quality::fit_to_enroll() const { return readability >= kFitToEnroll; }
 
-float Quality::weight() const { return std::min(1.0F, readability / kGoodLook); }
-
 bool Quality::good_look() const { return !flaw && frontal && readability >= kGoodLook; }
 
 Quality Assess(const Picture& picture, const Detection& face, const QualityOptions& options) {
   const double side = LongSide(face.box);
-  const double turn = Turn(face);
+  const double turn = TurnOf(face);
   const double sharpness = Sharpness(picture, face);
   Quality quality;
   quality.score = static_cast<float>(face.score * std::min(1.0, side / kAmpleSidePx) *

@@ -32,8 +32,6 @@ struct Quality {
   // Takes in how well the network read it. Returns whether its feature is any evidence.
   bool NoteReadability(std::optional<float> measured);
   bool fit_to_enroll() const;  // As far as the network is concerned.
-  // How much that evidence counts, from 0 to 1.
-  float weight() const;
   // Whether it shows enough to say that this is none of the people who are enrolled.
   bool good_look() const;
 };

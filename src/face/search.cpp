@@ -7,7 +7,6 @@
 
 #include "core/error.h"
 #include "core/limits.h"
-#include "core/tune.h"
 
 namespace facetally {
 namespace {
@@ -24,9 +23,6 @@ std::vector<Detection> Look(const Detector& detector, const Picture& picture, co
                             int min_side_px) {
   std::vector<Detection> faces = detector.Detect(
       picture.Crop(view.region, view.size, view.interpolation, view.tilt), min_side_px);
-  if (TUNE(TRACE, 0) > 1)
-    std::fprintf(stderr, "L %d tilt %f n %zu %f\n", view.size.width, view.tilt, faces.size(),
-                 faces.empty() ? 0 : faces[0].score);
   const cv::Size2f size = view.size;
   const cv::Rect2f region = view.region;
   const cv::Point2f scale(region.width / size.width, region.height / size.height);
@@ -97,7 +93,6 @@ View TiltedView(cv::Size picture, int side_px, float tilt) {
 
 std::optional<Detection> SearchNear(const Detector& detector, const Picture& picture,
                                     const cv::Rect2f& expected, float tilt) {
-  if (TUNE(TRACE, 0)) std::fprintf(stderr, "W\n");
   const View window{SquareAround(expected, kWindowScale), {kWindowPx, kWindowPx}, tilt};
   return Closest(Look(detector, picture, window, kWindowPx / 3), expected);
 }

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/tune.h"
-
 namespace facetally {
 namespace {
 
@@ -27,7 +25,7 @@ Detection AtTilt(const Detector& detector, const Picture& picture, const Detecti
 }  // namespace
 
 Detection Straightened(const Detector& detector, const Picture& picture, Detection face) {
-  if (!detector.tells_tilt() || TUNE(NOTILT, 0)) return face;
+  if (!detector.tells_tilt()) return face;
   const auto turned_by = [&](float degrees) {
     return AtTilt(detector, picture, face, face.tilt + degrees);
   };

@@ -5,17 +5,19 @@
 #include <numeric>
 
 #include "core/error.h"
-#include "core/tune.h"
 
 namespace facetally {
 namespace {
 
 constexpr float kFairQuality = 0.6F;
 constexpr float kPoorQuality = 0.35F;
-#define kMostForPoorFaces TUNE(POORF, 0.4F)
+constexpr float kMostForPoorFaces = 0.4F;
 
-#define kOthersForHalfTrust TUNE(COHORT, 2.0F)
-constexpr float kNearestOthers = 0.8F;
+constexpr float kOthersForHalfTrust = 2;
+// Others lie at the first share by chance alone, and at the second only under the very same light.
+constexpr float kUsualOthers = 0.93F;
+constexpr float kNearestOthers = 0.75F;
+constexpr float kSharedCameraSlope = 1.5F;
 
 }  // namespace
 
@@ -50,7 +52,8 @@ float FactorForSharedCamera(std::vector<float> others) {
   const std::size_t count = others.size();
   const float median = (others[count / 2] + others[(count - 1) / 2]) / 2;
   const float trust = static_cast<float>(count) / (static_cast<float>(count) + kOthersForHalfTrust);
-  return 1 / (1 - trust * (1 - std::clamp(median, kNearestOthers, 1.0F)));
+  return 1 + trust * kSharedCameraSlope *
+                 (kUsualOthers - std::clamp(median, kNearestOthers, kUsualOthers));
 }
 
 }  // namespace facetally

@@ -1,5 +1,4 @@
 #include "identify/image_set.h"
-#include "core/tune.h"
 
 #include <algorithm>
 #include <cmath>
@@ -11,7 +10,7 @@ namespace {
 constexpr float kFadePerFace = 0.95F;
 constexpr double kSlackShareOfVoteMargin = 0.3;
 // The share of the threshold that is taken off for each face short of `min_samples`.
-#define kStricterPerMissingFace TUNE(STRICT, 0.07)
+constexpr double kStricterPerMissingFace = 0.04;
 
 }  // namespace
 

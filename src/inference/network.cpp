@@ -12,6 +12,7 @@ namespace {
 
 constexpr const char* kOpenVino = "OpenVINO";
 constexpr const char* kOpenCv = "OpenCV";
+constexpr int kWaitsBeforeAnother = 10;
 
 std::unique_ptr<CompiledNetwork> CompileWith([[maybe_unused]] const std::string& back_end,
                                              const NetworkSpec& spec, const std::string& device,
@@ -50,7 +51,8 @@ std::unique_ptr<CompiledNetwork> Network::Compile(cv::Size input) const {
       const Stopwatch watch;
       std::unique_ptr<CompiledNetwork> network = CompileWith(tried, spec_, device_, input);
       // OpenCV compiles in the first pass, so only a pass shows whether it can cope.
-      network->Run(cv::Mat(std::vector{1, 3, input.height, input.width}, CV_32F, cv::Scalar(0)));
+      if (tried != kOpenVino)
+        network->Run(cv::Mat(std::vector{1, 3, input.height, input.width}, CV_32F, cv::Scalar(0)));
       log::Debug(tried, "readied {} for {}x{} in {:.2f} s", spec_.file, input.width, input.height,
                  watch.seconds());
       if (!refusal.empty()) {
@@ -78,8 +80,8 @@ std::shared_ptr<Network::Instances> Network::InstancesFor(cv::Size input) const 
   std::erase_if(by_size_, [](const auto& entry) { return entry.second.expired(); });
   std::weak_ptr<Instances>& known = by_size_[{input.height, input.width}];
   if (std::shared_ptr<Instances> instances = known.lock()) return instances;
-  known = newest_ =
-      std::make_shared<Instances>([this, input] { return Compile(input); }, instances_);
+  known = newest_ = std::make_shared<Instances>([this, input] { return Compile(input); },
+                                                instances_, kWaitsBeforeAnother);
   return newest_;
 }
 
@@ -88,6 +90,10 @@ std::shared_ptr<Network::Instances> Network::InstancesFor(cv::Size input) const 
 std::vector<cv::Mat> Network::Run(const cv::Mat& blob) const {
   const std::shared_ptr<Instances> instances = InstancesFor({blob.size[3], blob.size[2]});
   return tbb::this_task_arena::isolate([&] { return (*instances->Borrow())->Run(blob); });
+}
+
+void Network::PrepareOne(cv::Size input) const {
+  tbb::this_task_arena::isolate([&] { InstancesFor(input)->Borrow(); });
 }
 
 void Network::Prepare(cv::Size input) const {

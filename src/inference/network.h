@@ -34,6 +34,7 @@ class Network {
 
   // Makes all instances for a size now, so that no later Run waits for a compilation.
   void Prepare(cv::Size input) const;
+  void PrepareOne(cv::Size input) const;
 
   // The back end in use; certain once Run or Prepare has been called.
   std::string back_end() const;

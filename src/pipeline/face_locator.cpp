@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <iterator>
 
-#include "core/tune.h"
 #include "face/tilt.h"
 #include "pipeline/isolated_for.h"
 
@@ -16,8 +15,8 @@ constexpr float kWindowAloneCost = 0.05F;
 
 constexpr float kUnmovedLikeness = 0.96F;  // A shift of about 3% of the face falls below this.
 constexpr double kMaxUnmovedS = 0.5;
-#define kCarriedLikeness TUNE(CARRYL, 0.9F)
-#define kMaxCarriedS TUNE(CARRYS, 0.25)
+constexpr float kCarriedLikeness = 0.9F;
+constexpr double kMaxCarriedS = 0.25;
 
 constexpr double kPaletteEveryS = 0.11;
 constexpr double kSeekLostEveryS = 0.09;  // Once it has been lost for as long.

@@ -39,8 +39,9 @@ Identities IdentifyFile(const Media& file, const MediaReader& reader,
   if (file.is_photo()) {
     const auto [stored, left_out] = file.ReadAsPhoto();
     const Picture picture = stored.Rotated(reader.source.rotation);
-    FrameResult result{{{}, picture}, FindPhotoFaces(picture, reader.models, reader.pipeline)};
-    JudgePhotoFaces(result.faces, *recogniser.Get());
+    FrameResult result{
+        {{}, picture},
+        IdentifyPhotoFaces(picture, reader.models, reader.pipeline, *recogniser.Get())};
     return {std::move(result), {}, left_out};
   }
   const std::unique_ptr<Source> source = OpenSource(file.source, reader.source, reader.stop);

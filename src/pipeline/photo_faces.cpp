@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "face/photo_search.h"
+#include "face/relight.h"
 #include "identify/vote.h"
 #include "pipeline/isolated_for.h"
 
@@ -11,6 +12,36 @@ namespace {
 
 // A weaker detection than `min_score` counts as a face if the feature network can read it.
 constexpr float kLeastPhotoScore = 0.6F;
+
+constexpr float kReadWell = 0.75F;
+
+// A second try is a second chance for a stranger too, so it must come within less of the threshold.
+constexpr double kSecondTryShare = 0.9;
+
+float TotalReadability(std::span<const FaceResult> faces) {
+  float total = 0;
+  for (const FaceResult& face : faces) total += face.feature.empty() ? 0 : face.quality.readability;
+  return total;
+}
+
+void Decide(std::span<FaceResult> faces, const Recogniser& recogniser, double share_of_threshold) {
+  for (FaceResult& face : faces) {
+    Verdict& verdict = face.verdict = {.threshold = recogniser.threshold()};
+    if (face.feature.empty()) continue;
+    verdict = CountBallots(std::array{CastBallot(face.feature, recogniser, face.quality.score)},
+                           recogniser);
+    const bool proven = verdict.state == State::kKnown && verdict.nearest
+                            ? verdict.nearest->distance <= share_of_threshold * verdict.threshold
+                            : face.quality.good_look();
+    if (!proven) verdict.state = State::kPending;
+  }
+  for (FaceResult& face : faces) {
+    const auto outranks = [&](const FaceResult& other) {
+      return Outranks(other.verdict, face.verdict);
+    };
+    if (std::ranges::any_of(faces, outranks)) face.verdict.state = State::kPending;
+  }
+}
 
 }  // namespace
 
@@ -52,21 +83,20 @@ std::vector<FaceResult> FindPhotoFaces(const Picture& picture, const FaceModels&
   return faces;
 }
 
-void JudgePhotoFaces(std::span<FaceResult> faces, const Recogniser& recogniser) {
-  for (FaceResult& face : faces) {
-    face.verdict = {.threshold = recogniser.threshold()};
-    if (face.feature.empty()) continue;
-    face.verdict = CountBallots(
-        std::array{CastBallot(face.feature, recogniser, face.quality.score)}, recogniser);
-    if (face.verdict.state == State::kUnknown && !face.quality.good_look())
-      face.verdict.state = State::kPending;
-  }
-  for (FaceResult& face : faces) {
-    const auto outranks = [&](const FaceResult& other) {
-      return Outranks(other.verdict, face.verdict);
-    };
-    if (std::ranges::any_of(faces, outranks)) face.verdict.state = State::kPending;
-  }
+std::vector<FaceResult> IdentifyPhotoFaces(const Picture& picture, const FaceModels& models,
+                                           const PipelineOptions& options,
+                                           const Recogniser& recogniser) {
+  std::vector<FaceResult> faces = FindPhotoFaces(picture, models, options);
+  Decide(faces, recogniser, 1);
+  const auto named = [](const FaceResult& face) { return face.verdict.state == State::kKnown; };
+  if (!models.tells_readability() || TotalReadability(faces) >= kReadWell ||
+      std::ranges::any_of(faces, named))
+    return faces;
+  const std::optional<Picture> relit = Relit(picture);
+  if (!relit) return faces;
+  std::vector<FaceResult> again = FindPhotoFaces(*relit, models, options);
+  Decide(again, recogniser, kSecondTryShare);
+  return TotalReadability(again) > TotalReadability(faces) ? again : faces;
 }
 
 }  // namespace facetally

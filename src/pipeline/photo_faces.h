@@ -13,7 +13,10 @@ namespace facetally {
 std::vector<FaceResult> FindPhotoFaces(const Picture& picture, const FaceModels& models,
                                        const PipelineOptions& options);
 
-// Sets the verdicts of one photo's faces. Each is an image set of one.
-void JudgePhotoFaces(std::span<FaceResult> faces, const Recogniser& recogniser);
+// The same with their verdicts; each is an image set of one. A dark photo in which little can be
+// read gets a second try, with its light evened out.
+std::vector<FaceResult> IdentifyPhotoFaces(const Picture& picture, const FaceModels& models,
+                                           const PipelineOptions& options,
+                                           const Recogniser& recogniser);
 
 }  // namespace facetally

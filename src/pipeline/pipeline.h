@@ -27,7 +27,7 @@ struct PipelineSummary {
 
 // Frames in flight. Fixed, since results depend on it; few for a live source, where each is delay.
 inline constexpr std::size_t kFileFramesInFlight = 8;
-inline constexpr std::size_t kLiveFramesInFlight = 3;
+inline constexpr std::size_t kLiveFramesInFlight = 5;
 
 // Runs FrameProcessor's stages as a TBB pipeline, until the source ends or is closed:
 //

@@ -5,24 +5,23 @@
 #include <tuple>
 #include <vector>
 
-#include "core/tune.h"
-
 namespace facetally {
 namespace {
 
 constexpr float kMuchBetter = 1.25F;
-#define kLongestEagerS TUNE(LONGEAGER, 1.3)
+constexpr double kPatientS = 0.3;
+constexpr double kLongestEagerS = 1.3;
 
 // A turn of the head falls below this likeness, and so does a dissolve into a lookalike. Someone
 // who keeps moving is checked for it less and less often.
-#define kNewLook TUNE(NEWLOOK, 0.9F)
-#define kNewLookS TUNE(NEWLOOKS, 0.2)
-#define kLongestNewLookS TUNE(NEWLOOKL, 1.6)
+constexpr float kNewLook = 0.9F;
+constexpr double kNewLookS = 0.2;
+constexpr double kLongestNewLookS = 1.6;
 constexpr std::size_t kLooksKept = 8;
 
 // Differences of palette that call for a check, and that withhold the name until one succeeds.
-#define kDriftedLevels TUNE(DRIFT, 7.0F)
-#define kFadedLevels TUNE(FADED, 12.0F)
+constexpr float kDriftedLevels = 7;
+constexpr float kFadedLevels = 12;
 constexpr double kDriftedS = 0.1;
 
 constexpr int kMaxDoublings = 16;  // Past any `longest_s`.
@@ -48,14 +47,14 @@ Sampler::Pace Sampler::PaceOf(const Observation& observation, const History& his
   if (history.taken == 0 || options_.exhaustive) return {};
   const SamplingOptions& pace = options_.sampling;
   const int in_vain = priority == history.priority ? history.in_vain : 0;
-  Pace wanted{Doubled(pace.settled_s, in_vain), true};
+  Pace wanted{Doubled(pace.settled_s, in_vain - 1), true};
   if (priority == SamplingPriority::kSteady) {
     wanted = {Doubled(pace.steady_s, in_vain - 1), true};
   } else if (priority == SamplingPriority::kPatient) {
-    wanted = {std::min<double>(Doubled(TUNE(PATIENT, 0.3), in_vain), kLongestEagerS)};
+    wanted = {std::min(Doubled(kPatientS, in_vain), kLongestEagerS)};
   } else if (priority == SamplingPriority::kEager) {
-    wanted = {std::min<double>(Doubled(pace.eager_s, in_vain + 1 - options_.vote.min_samples),
-                               kLongestEagerS)};
+    wanted = {
+        std::min(Doubled(pace.eager_s, in_vain + 1 - options_.vote.min_samples), kLongestEagerS)};
   }
   const auto hasten = [&](double interval_s) {
     if (interval_s < wanted.interval_s) wanted = {interval_s};
@@ -65,7 +64,7 @@ Sampler::Pace Sampler::PaceOf(const Observation& observation, const History& his
     hasten(0);
   if (HasVerdict(priority)) {
     if (history.Likeness(observation.tracked.look) < kNewLook)
-      hasten(std::min<double>(Doubled(kNewLookS, history.changed_looks), kLongestNewLookS));
+      hasten(std::min(Doubled(kNewLookS, history.changed_looks), kLongestNewLookS));
     if (history.palette.Difference(observation.palette) > kDriftedLevels ||
         priority == SamplingPriority::kWatchful)
       hasten(kDriftedS);
@@ -120,22 +119,6 @@ float Sampler::History::Likeness(const Appearance& look) const {
 }
 
 void Sampler::History::Note(const Observation& sample, SamplingPriority now, double time_s) {
-  if (TUNE(TRACE, 0))
-    std::fprintf(stderr, "S t=%.2f id=%d why=%s pr=%d like=%.2f pal=%.1f q=%.2f\n", time_s,
-                 int(sample.tracked.id),
-                 taken == 0                                            ? "first"
-                 : sample.tracked.after_cut()                          ? "cut"
-                 : sample.tracked.after_break()                        ? "break"
-                 : sample.faded                                        ? "faded"
-                 : palette.Difference(sample.palette) > kDriftedLevels ? "drift"
-                 : now == SamplingPriority::kEager                     ? "eager"
-                 : now == SamplingPriority::kWatchful                  ? "watchful"
-                 : now == SamplingPriority::kPatient                   ? "patient"
-                 : now == SamplingPriority::kSteady                    ? "steady"
-                 : Likeness(sample.tracked.look) < kNewLook            ? "look"
-                                                                       : "routine",
-                 int(now), Likeness(sample.tracked.look), palette.Difference(sample.palette),
-                 sample.quality.score);
   if (sample.tracked.after_cut()) *this = {};
   in_vain = std::exchange(priority, now) == now ? in_vain + 1 : 1;
   const bool changed = taken > 0 && Likeness(sample.tracked.look) < kNewLook;

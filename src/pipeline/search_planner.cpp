@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/tune.h"
 #include "face/tilt.h"
 
 namespace facetally {
@@ -20,10 +19,10 @@ constexpr double kStillIntervalS = 5;  // A still scene is searched all the same
 // the motion themselves.
 constexpr double kCalmIntervals = 5;
 constexpr double kTurnIntervals = 2;
-#define kCoarseTurnAmongFaces TUNE(COARSE, 3.0)
-#define kTileTurnAmongFaces TUNE(TILE, 6.0)
-#define kTiltedIntervalS TUNE(TILTS, 1.0)
-#define kTiltedAmongFacesS TUNE(TILTF, 4.0)
+constexpr double kCoarseTurnAmongFaces = 3;
+constexpr double kTileTurnAmongFaces = 6;
+constexpr double kTiltedIntervalS = 1;
+constexpr double kTiltedAmongFacesS = 4;
 constexpr double kLongestRotationPauseS = 8;
 constexpr double kPlanRoundingS = 1e-3;
 

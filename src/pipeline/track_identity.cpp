@@ -1,19 +1,17 @@
 #include "pipeline/track_identity.h"
 
-#include "core/tune.h"
-
 namespace facetally {
 namespace {
 
 constexpr double kNewS = 0.3;
 
 // Shares of the threshold. Two faces of one scene that are this near show one person,
-#define kSameInScene TUNE(SAME, 0.7)
-constexpr float kComparableWeight = 0.5F;  // unless both are hard to read.
+constexpr double kSameInScene = 0.7;
+constexpr float kComparableWeight = 0.3F;  // unless both are hard to read.
 // And two good looks at one person in one track never differ this much in their distance to a name.
-#define kSuddenlyFurther TUNE(FURTHER, 0.63)
+constexpr double kSuddenlyFurther = 0.63;
 
-#define kMovedAway TUNE(AWAY, 0.2)  // As in the middle of a dissolve.
+constexpr double kMovedAway = 0.2;  // As in the middle of a dissolve.
 
 // Whether a good look says that this is not the person whom the verdict names.
 bool Contradicts(const Ballot& ballot, const Verdict& verdict) {
@@ -35,17 +33,9 @@ bool TrackIdentity::Observe(const Observation& observation, double age_s,
   std::optional<Ballot> ballot;
   if (observation.feature) {
     ballot = CastBallot(*observation.feature, recogniser, quality.score);
-    ballot->weight = quality.weight();
+    ballot->weight = quality.readability;
     ballot->good_look = quality.good_look();
     evidence = Weigh(*ballot, recogniser);
-    if (TUNE(TRACE, 0))
-      std::fprintf(
-          stderr,
-          "  B id=%d r=%.2f good=%d choice=%d d=%.2f centre=%.2f near=%.2f ev=%d st=%d D=%.2f\n",
-          int(tracked.id), quality.readability, ballot->good_look, int(ballot->choice),
-          ballot->distance, centre_ ? CosineDistance(ballot->feature, *centre_) : 0.F,
-          set_.DistanceTo(ballot->feature), int(evidence), int(state_),
-          set_.verdict().nearest ? set_.verdict().nearest->distance : 0.F);
   }
   if (observation.sampled) {
     told_nothing_ = !ballot || ballot->abstains();

@@ -1,5 +1,4 @@
 #include "track/box_tracker.h"
-#include "core/tune.h"
 
 #include <algorithm>
 #include <functional>
@@ -19,9 +18,9 @@ constexpr float kMaxLeapGrowth = 1.5F;
 // One face in consecutive frames is nearly always more alike than this, and two faces seldom are.
 constexpr float kSteadyLikeness = 0.85F;
 // A change of look is sudden if it is several times the track's usual one, within these bounds.
-#define kSuddenChange TUNE(SUDDEN, 5.0F)
+constexpr float kSuddenChange = 5;
 constexpr float kLeastSuddenChange = 0.1F;
-#define kMostSuddenChange TUNE(MOSTSUDDEN, 0.35F)
+constexpr float kMostSuddenChange = 0.35F;
 constexpr float kChangeGain = 0.3F;
 constexpr float kFamiliarLikeness = 0.92F;
 constexpr std::size_t kPastLooks = 16;

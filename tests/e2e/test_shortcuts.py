@@ -1,5 +1,6 @@
 """The shortcuts lose nothing, and a name stays with its face."""
 
+import re
 import threading
 
 import pytest
@@ -78,3 +79,14 @@ def test_a_dead_stream_does_not_hold_up_a_file(user, serve):
 def test_a_device_that_the_build_lacks_is_refused(user):
     (user.home / "c.yaml").write_text("device: cuda\n")
     assert "no CUDA back end" in user.refused("run", PRESENTER, "--config", "c.yaml")
+
+
+def test_frames_of_any_size_are_searched_in_the_same_few_shapes(user):
+    """Each shape of the detector's input costs memory for as long as it is in use."""
+    clips = [
+        ffmpeg("-i", PRESENTER, "-s", size, "-frames:v", 3, "-an", user.home / f"{size}.mp4")
+        for size in ("320x200", "500x300", "700x420", "900x500", "1300x700")
+    ]
+    log = user.run("identify", *clips, "--verbose").stderr
+    shapes = set(re.findall(r"readied .*yunet.* for (\d+x\d+)", log))
+    assert shapes == {"96x96", "192x192", "320x320", "352x192"}

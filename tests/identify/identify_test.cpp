@@ -50,7 +50,7 @@ TEST_CASE("the shortlist finds the person that asking everyone finds") {
     test::AddPerson(gallery, person, 1 + person % 4);
   FitEveryone(gallery, {}, NoProgress);
   const Recogniser fast(gallery, test::kRule);
-  const Recogniser reference(gallery, test::kRule, /*exhaustive=*/true);
+  const Recogniser reference(gallery, test::kRule, FaceMetric(), /*exhaustive=*/true);
   for (unsigned person = 150; person <= 250; ++person) {
     const Feature face = FaceOf(person, 9, 0.3F);
     CHECK(fast.Nearest(face).value_or(Match()).person ==
@@ -97,14 +97,14 @@ TEST_CASE("noisy faces earn a name by their mean, and a steady lookalike does no
 
 TEST_CASE("an image set waits for enough faces, stays bounded, and lets old faces go") {
   const auto recogniser = test::RecogniserOf(2);
-  ImageSet set({.min_samples = 3, .set_size = 8});
+  ImageSet set({.min_samples = 3, .set_size = 8, .name_early = false});
   for (unsigned shot = 0; shot < 30; ++shot) {
-    set.Add(CastBallot(FaceOf(1, shot), *recogniser), 0.9F, *recogniser);
+    set.Add(CastBallot(FaceOf(1, shot), *recogniser, 0.9F), *recogniser);
     CHECK(set.verdict().state == (shot < 2 ? State::kPending : State::kKnown));
   }
   CHECK(set.verdict().samples == 8);
   for (unsigned shot = 0; shot < 12; ++shot) {
-    set.Add(CastBallot(FaceOf(2, shot), *recogniser), 0.8F, *recogniser);
+    set.Add(CastBallot(FaceOf(2, shot), *recogniser, 0.8F), *recogniser);
   }
   CHECK(set.verdict().name() == "P2");
 }
@@ -113,13 +113,58 @@ TEST_CASE("a name does not flicker at the threshold") {
   const auto recogniser = test::RecogniserOf(1);
   ImageSet set({.min_samples = 1, .set_size = 1});
   const auto after = [&](float distance) {
-    set.Add(CastBallot(FaceOf(1, 0, distance), *recogniser), 1, *recogniser);
+    set.Add(CastBallot(FaceOf(1, 0, distance), *recogniser), *recogniser);
     return set.verdict().state;
   };
   CHECK(after(0.51F) == State::kUnknown);
   CHECK(after(0.49F) == State::kKnown);
   CHECK(after(0.51F) == State::kKnown);
   CHECK(after(0.55F) == State::kUnknown);
+}
+
+TEST_CASE("a name from fewer than three faces needs stronger proof, also at the end") {
+  const auto recogniser = test::RecogniserOf(1);
+  const auto concluded = [&](int faces, float distance) {
+    ImageSet set({});
+    for (int i = 0; i < faces; ++i)
+      set.Add(CastBallot(FaceOf(1, 0, distance), *recogniser), *recogniser);
+    return set.Conclusion(*recogniser).state;
+  };
+  CHECK(concluded(1, 0.4F) == State::kKnown);
+  CHECK(concluded(1, 0.49F) == State::kPending);
+  CHECK(concluded(3, 0.49F) == State::kKnown);
+}
+
+TEST_CASE("unknown takes three good looks, and poor faces never add up to it") {
+  const auto recogniser = test::RecogniserOf(1);
+  ImageSet set({});
+  for (unsigned shot = 0; shot < 11; ++shot) {
+    CHECK(set.Conclusion(*recogniser).state == State::kPending);
+    Ballot ballot = CastBallot(FaceOf(50, shot), *recogniser);
+    ballot.good_look = shot >= 8;
+    set.Add(ballot, *recogniser);
+  }
+  CHECK(set.verdict().state == State::kUnknown);
+}
+
+TEST_CASE("what all faces share does not count as likeness") {
+  Feature mean = test::Direction(99);
+  const auto frontal = [&](unsigned person) {
+    return MeanFeature(std::array{test::Direction(person), test::Direction(99)});
+  };
+  for (float& value : mean) value *= 0.3F;
+  const FaceMetric metric(mean);
+  CHECK(CosineDistance(frontal(1), frontal(2)) < 0.6);
+  CHECK(metric.Distance(frontal(1), frontal(2)) > 0.75);
+  CHECK(metric.Distance(frontal(1), test::Direction(1)) < 0.001);
+}
+
+TEST_CASE("distances grow between poor faces, and for a face that is near to everyone") {
+  CHECK(0.45F * FactorForPoorFaces(0.3F, 0.3F) > 0.555F);
+  CHECK(FactorForPoorFaces(0.3F, 0.9F) == 1);
+  CHECK(FactorForPoorFaces(0.9F, 0.3F) == 1);
+  CHECK(0.52F * FactorForSharedCamera({0.8F, 0.8F, 0.8F}) > 0.555F);
+  CHECK(FactorForSharedCamera({0.1F, 1, 1.1F}) == 1);  // One person under two names.
 }
 
 }  // namespace facetally

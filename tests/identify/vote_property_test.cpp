@@ -55,12 +55,13 @@ TEST_CASE("a set of strangers stays bounded, and is never named on the way") {
     std::mt19937 chance(seed);
     const VoteOptions options{3, static_cast<int>(1 + chance() % 12)};
     ImageSet set(options);
-    for (const Ballot& ballot : RandomBallots(chance, kEnrolled + seed, *recogniser)) {
-      set.Add(ballot, static_cast<float>(chance() % 100) / 100, *recogniser);
+    for (Ballot& ballot : RandomBallots(chance, kEnrolled + seed, *recogniser)) {
+      ballot.quality = static_cast<float>(chance() % 100) / 100;
+      set.Add(ballot, *recogniser);
       REQUIRE(set.verdict().samples <= options.set_size);
       REQUIRE_FALSE(set.verdict().name());
     }
-    CHECK(set.Conclusion(*recogniser).state == State::kUnknown);
+    CHECK(set.Conclusion(*recogniser).state == (set.enough() ? State::kUnknown : State::kPending));
   }
 }
 

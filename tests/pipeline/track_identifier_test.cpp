@@ -18,13 +18,13 @@ struct OneTrack {
   }
 
   FaceResult See(std::optional<Feature> feature, bool in_doubt = false) {
-    const Observation observation{{kChain,
-                                   {{0, 0, 50, 50}, {}, 0.9F},
-                                   in_doubt ? Presence::kDetectedAfterBreak : Presence::kDetected},
-                                  {0.9F, std::nullopt},
-                                  true,
-                                  {},
-                                  std::move(feature)};
+    const Observation observation{
+        {kChain, {{0, 0, 50, 50}, {}, 0.9F}, in_doubt ? doubt : Presence::kDetected},
+        quality,
+        {},
+        true,
+        {},
+        std::move(feature)};
     ++frame;
     last = identifier.Update({frame, 0.1 * frame, std::nullopt}, {observation}, recogniser);
     for (const Event& event : last.events) kinds.push_back(event.kind);
@@ -32,7 +32,11 @@ struct OneTrack {
   }
 
   std::shared_ptr<const Recogniser> recogniser = test::RecogniserOf(2);
-  TrackIdentifier identifier{{}, {.threshold = 0.5}};
+  PipelineOptions options;
+  DistanceScale distances{.threshold = 0.5};
+  TrackIdentifier identifier{options, distances};
+  Presence doubt = Presence::kDetectedAfterBreak;
+  Quality quality{0.9F, std::nullopt};
   TrackIdentifier::Outcome last;
   std::vector<EventKind> kinds;
   int frame = 0;
@@ -91,14 +95,67 @@ TEST_CASE_FIXTURE(OneTrack, "a swap that raised no doubt heals at the second odd
 TEST_CASE_FIXTURE(OneTrack, "a track's identity goes through the states that the manual draws") {
   using enum IdentityState;
   CHECK(See(std::nullopt).identity == kNamed);
-  CHECK(See(FaceOf(1, 7, 0.62F)).identity == kDisputed);
+  quality.frontal = false;
+  CHECK(See(MeanFeature(std::array{FaceOf(1, 7, 0), FaceOf(2, 7, 0)}, std::array{0.8F, 1.0F}))
+            .identity == kDisputed);
+  quality.frontal = true;
   CHECK(See(std::nullopt).identity == kDisputed);
   CHECK(See(FaceOf(1, 8)).identity == kNamed);
   CHECK(See(FaceOf(50, 0)).identity == kSuspect);
   CHECK(See(std::nullopt, /*in_doubt=*/true).identity == kUnverified);
-  CHECK(See(FaceOf(50, 1)).identity == kUndecided);  // Of the track that replaced it.
+  CHECK(See(FaceOf(50, 1)).identity == kNew);  // Of the track that replaced it.
   See(FaceOf(50, 2));
   CHECK(See(FaceOf(50, 3)).identity == kStranger);
+}
+
+TEST_CASE_FIXTURE(OneTrack, "a person's time ends where their name fell into doubt for good") {
+  See(std::nullopt, /*in_doubt=*/true);
+  See(std::nullopt);
+  const TrackSummary track = identifier.Close().at(0).track;
+  CHECK(track.last_s == doctest::Approx(0.6));
+  CHECK(track.frames == 6);
+}
+
+TEST_CASE_FIXTURE(OneTrack, "after a cut, a face that cannot be checked starts a new track") {
+  doubt = Presence::kDetectedAfterCut;
+  const FaceResult face = See(std::nullopt, /*in_doubt=*/true);
+  CHECK(face.track == TrackId{2});
+  CHECK(face.verdict.state == State::kPending);
+}
+
+TEST_CASE_FIXTURE(OneTrack, "a view that was seen a moment ago is named at once, but not later") {
+  doubt = Presence::kDetectedAfterCut;
+  quality.frontal = false;
+  const Feature profile = FaceOf(1, 7, 0.58F);
+  CHECK(See(profile).verdict.name() == "P1");
+  See(FaceOf(2, 0), /*in_doubt=*/true);
+  bool soon = true;
+  SUBCASE("soon") {}
+  SUBCASE("a minute later") {
+    frame += 600;
+    soon = false;
+  }
+  const FaceResult back = See(profile, /*in_doubt=*/true);
+  CHECK(back.track == TrackId{3});
+  CHECK(back.verdict.state == (soon ? State::kKnown : State::kPending));
+}
+
+TEST_CASE_FIXTURE(OneTrack, "two faces share a name only if each is beyond doubt") {
+  const auto names_with = [&](float distance) {
+    std::vector<Observation> both;
+    for (const int chain : {5, 6}) {
+      both.push_back({{BoxTrackId{chain}, {}},
+                      quality,
+                      {},
+                      true,
+                      {},
+                      FaceOf(2, chain, chain == 5 ? 0.1F : distance)});
+    }
+    const auto faces = TrackIdentifier(options, distances).Update({}, both, recogniser).faces;
+    return std::pair(faces.at(0).verdict.state, faces.at(1).verdict.state);
+  };
+  CHECK(names_with(0.15F) == std::pair(State::kKnown, State::kKnown));
+  CHECK(names_with(0.4F) == std::pair(State::kKnown, State::kPending));
 }
 
 TEST_CASE_FIXTURE(OneTrack, "a new recogniser takes effect at once") {

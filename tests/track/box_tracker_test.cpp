@@ -6,7 +6,8 @@
 #include <map>
 #include <opencv2/imgproc.hpp>
 
-#include "track/scene_change.h"
+#include "track/cut_detector.h"
+#include "track/palette.h"
 
 namespace facetally {
 namespace {
@@ -125,25 +126,38 @@ TEST_CASE("a jump back to an earlier look raises no doubt, unless there was doub
   CHECK_FALSE(Step(tracker, 13, {{1, 100}}).at(0).after_break());
 }
 
-TEST_CASE("whole frames are searched when something new moves, at a cut, and now and then") {
-  const auto searched = [](int frames, const std::function<Frame(int)>& frame_at,
-                           const std::vector<cv::Rect2f>& known) {
-    SceneChangeDetector watch(0.2);
+TEST_CASE("a cut is told from a change that goes on, as in a fast pan") {
+  const auto cuts = [](const std::vector<int>& levels) {
+    CutDetector detector;
     std::vector<int> indices;
-    for (int i = 0; i < frames; ++i) {
-      if (watch.Update(frame_at(i), known).search) indices.push_back(i);
+    for (int i = 0; i < std::ssize(levels); ++i) {
+      const Picture picture(cv::Mat(90, 160, CV_8UC3, cv::Scalar::all(levels[i])));
+      if (detector.Update({{i, i / 25.0, std::nullopt}, picture})) indices.push_back(i);
     }
     return indices;
   };
-  const auto moving = [](int i) { return Stage(i, {{1, 100 + i}}).frame; };
-  CHECK(searched(12, moving, {}) == std::vector{0, 5, 10});
-  CHECK(searched(12, moving, {{105, 60, 64, 64}}) == std::vector{0});
-  CHECK(searched(130, [](int i) { return Stage(i, {}).frame; }, {}) == std::vector{0, 125});
-  const auto cutting = [](int i) {
-    return Frame{{i, i / 25.0, std::nullopt},
-                 Picture(cv::Mat(90, 160, CV_8UC3, cv::Scalar::all(i < 7 ? 50 : 220)))};
-  };
-  CHECK(searched(12, cutting, {}) == std::vector{0, 7});
+  CHECK(cuts({50, 50, 220, 220}) == std::vector{0, 2});
+  CHECK(cuts({20, 21, 38, 38}) == std::vector{0, 2});
+  CHECK(cuts({0, 10, 24, 44, 70, 70, 100, 130}) == std::vector{0});
+}
+
+TEST_CASE("a look is found again where it has moved to") {
+  const cv::Rect2f box(100, 60, 64, 64);
+  const Appearance look(Stage(0, {{1, 100}}).frame.picture, box);
+  for (const int shift : {-10, 0, 6}) {
+    const cv::Point2f found = look.ShiftIn(Stage(1, {{1, 100 + shift}}).frame.picture, box);
+    CHECK(cv::norm(found - cv::Point2f(cv::Point(shift, 0))) < 1.5);
+  }
+}
+
+TEST_CASE("a palette ignores where the colours are, and not what they are") {
+  const cv::Mat image = Stage(0, {{1, 288}}).frame.picture.Bgr();
+  const cv::Rect2f box(288, 60, 64, 64);
+  cv::Mat mirrored;
+  cv::flip(image, mirrored, 1);
+  const Palette palette(Picture(image), box);
+  CHECK(palette.Difference({Picture(mirrored), box}) < 1);
+  CHECK(palette.Difference({Picture(image + cv::Scalar(0, 0, 20)), box}) > 10);
 }
 
 }  // namespace facetally

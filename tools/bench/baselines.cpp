@@ -9,6 +9,8 @@
 
 namespace facetally {
 
+constexpr int kStockRuns = 20;
+
 double DecodingFps(const std::string& video, const SourceOptions& options) {
   VideoReader reader(video, options, {});
   const Stopwatch watch;
@@ -46,10 +48,18 @@ double StockLoopFps(const std::string& video, const Pack& pack, int threads, int
     }
   };
   process();
-  const Stopwatch watch;
+  // Short runs from all over the file, since its cost goes by the number of faces.
+  const double length = capture.get(cv::CAP_PROP_FRAME_COUNT);
+  const int runs = length > 2 * max_frames ? kStockRuns : 1;
   int frames = 0;
-  for (; frames < max_frames && capture.read(frame); ++frames) process();
-  const double fps = frames / watch.seconds();
+  double seconds = 0;
+  for (int run = 0; run < runs; ++run) {
+    if (runs > 1) capture.set(cv::CAP_PROP_POS_FRAMES, std::floor(length * (run + 0.5) / runs));
+    const Stopwatch watch;
+    for (int i = 0; i < max_frames / runs && capture.read(frame); ++i, ++frames) process();
+    seconds += watch.seconds();
+  }
+  const double fps = frames / seconds;
   cv::setNumThreads(threads_before);
   return fps;
 }

@@ -7,6 +7,26 @@
 namespace facetally {
 namespace {
 
+struct NameCount : Sink {
+  void OnFrame(const FrameResult& result) override {
+    faces += static_cast<double>(result.faces.size());
+    for (const FaceResult& face : result.faces) named += face.verdict.name() ? 1 : 0;
+  }
+
+  double faces = 0;
+  double named = 0;
+};
+
+std::optional<double> PercentNamed(const std::vector<NameCount>& counts) {
+  double faces = 0;
+  double named = 0;
+  for (const NameCount& count : counts) {
+    faces += count.faces;
+    named += count.named;
+  }
+  return faces > 0 ? std::optional(100 * named / faces) : std::nullopt;
+}
+
 struct Delays : Sink {
   void OnFrame(const FrameResult& result) override {
     const ClockTime now = std::chrono::system_clock::now();
@@ -76,13 +96,25 @@ Figures MeasureLive(const Bench& bench) {
   const std::unique_ptr<FaceModels> models = bench.WarmModels();
   const RecogniserSlot recogniser(bench.RecogniserOf(bench.gallery, *models));
   std::vector<std::unique_ptr<Source>> sources(bench.sources);
-  for (auto& source : sources) source = bench.Open(/*paced=*/true);
+  // Each plays half of the video, so that all run to the end together and no two are in step.
+  const double half_s = bench.Open()->info().duration_s / 2;
+  std::vector<NameCount> from_file(sources.size());
+  std::vector<NameCount> live(sources.size());
+  std::vector<TimeSpan> spans(sources.size());
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    const double start_s = half_s * static_cast<double>(i) / bench.sources;
+    if (half_s > 0) spans[i] = {start_s, start_s + half_s};
+    RunPipeline(*bench.Open(false, spans[i]), *models, recogniser, bench.config.pipeline,
+                {&from_file[i]});
+  }
+  for (std::size_t i = 0; i < sources.size(); ++i)
+    sources[i] = bench.Open(/*paced=*/true, spans[i]);
   std::vector<Delays> delays(sources.size());
   std::vector<std::future<void>> runs;
   runs.reserve(sources.size());
   for (std::size_t i = 0; i < sources.size(); ++i) {
     runs.push_back(std::async(std::launch::async, [&, i] {
-      RunPipeline(*sources[i], *models, recogniser, bench.config.pipeline, {&delays[i]});
+      RunPipeline(*sources[i], *models, recogniser, bench.config.pipeline, {&delays[i], &live[i]});
     }));
   }
   for (std::future<void>& run : runs) run.get();
@@ -102,6 +134,8 @@ Figures MeasureLive(const Bench& bench) {
   return {{"sources", sources.size(), "paced sources"},
           {"dropped_percent", 100 * dropped / (dropped + static_cast<double>(all.size())),
            "% of frames dropped"},
+          {"named_percent", PercentNamed(live), "% of faces named"},
+          {"named_from_file_percent", PercentNamed(from_file), "% when read as files"},
           {"frame_ms", 1000 / sources.front()->info().fps, "ms between frames"},
           {"delay_95_ms", Quantile(all, 0.95), "ms from capture to output, for 95% of frames"},
           {"delay_first_half_ms", Quantile(halves[0], 0.5), "ms median delay in the first half"},

@@ -7,7 +7,7 @@
 namespace facetally {
 namespace {
 
-constexpr int kStockFrames = 60;  // It is slow, and as slow on every frame.
+constexpr int kStockFrames = 60;  // It is slow.
 
 // The networks are loaded for each run and freed after it, so as not to share memory with the
 // stock loop's.

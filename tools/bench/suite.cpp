@@ -30,9 +30,10 @@ std::unique_ptr<FaceModels> Bench::WarmModels() const {
   return models;
 }
 
-std::unique_ptr<Source> Bench::Open(bool paced) const {
+std::unique_ptr<Source> Bench::Open(bool paced, const TimeSpan& span) const {
   SourceOptions options = config.source;
   options.paced = paced;
+  options.span = span;
   return OpenSource(video, options, stop);
 }
 

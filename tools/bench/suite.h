@@ -34,7 +34,7 @@ struct Bench {
 
   // Loaded and compiled for the video.
   std::unique_ptr<FaceModels> WarmModels() const;
-  std::unique_ptr<Source> Open(bool paced = false) const;
+  std::unique_ptr<Source> Open(bool paced = false, const TimeSpan& span = {}) const;
   std::shared_ptr<const Recogniser> RecogniserOf(const Gallery& people,
                                                  const FaceModels& models) const;
 };
@@ -45,7 +45,7 @@ Figures MeasureSpeed(const Bench& bench);
 Figures MeasureAgreement(const Bench& bench);
 // The gallery padded with synthetic people to 100, 1,000 and 10,000, against ten people.
 Figures MeasureScale(const Bench& bench);
-// Several paced copies of the video at once: drops and delay.
+// Several paced copies of the video at once, each from another place: drops, delay and names.
 Figures MeasureLive(const Bench& bench);
 // The CPU time of the pipeline on a paced video, against that of only decoding it.
 Figures MeasureIdle(const Bench& bench);

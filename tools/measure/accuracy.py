@@ -37,6 +37,7 @@ def folder_of(line: Json) -> str:
 class Checks:
     def __init__(self, data: Path, tune: bool, scratch: Path) -> None:
         self.video = data / "video"
+        self.hard = data / "hard"
         self.lfw = data / "lfw" / "tune" if tune else data / "lfw"
         self.scratch = scratch
         self.galleries = 0
@@ -86,6 +87,22 @@ class Checks:
 
     def check_classic_lfw(self) -> None:
         self.open_set(self.lfw_people(), "--models", "classic")
+
+    def check_hard(self) -> None:
+        for folder in sorted(self.hard.iterdir()):
+            gallery = self.new_gallery()
+            run("enroll", "--from", folder / "enroll", *gallery, check=False)
+            probes, strangers = (
+                [
+                    (line["faces"][0]["name"] if line["faces"] else None, folder_of(line))
+                    for line in json_lines("identify", folder / part, *gallery)
+                ]
+                for part in ("probe", "strangers")
+            )
+            right = share(sum(name == truth for name, truth in probes), len(probes))
+            wrong = sum(name not in (None, truth) for name, truth in probes)
+            named = share(sum(name is not None for name, _ in strangers), len(strangers))
+            print(f"  {folder.name}: named right {right}, wrong {wrong}; strangers named {named}")
 
     def check_scene(self) -> None:
         gallery = self.new_gallery()

@@ -9,7 +9,6 @@
 namespace facetally {
 namespace {
 
-constexpr float kMinCandidateScore = 0.6F;
 // A face that is small in the search scores low there, so its window may count for nearly all.
 constexpr float kWindowAloneCost = 0.05F;
 
@@ -83,9 +82,8 @@ std::vector<Detection> FaceLocator::ConfirmNew(const Picture& picture,
                                                const std::vector<Detection>& found,
                                                const std::vector<Detection>& known) const {
   std::vector<Detection> faces;
-  std::ranges::copy_if(found, std::back_inserter(faces), [&](const Detection& candidate) {
-    return candidate.score >= kMinCandidateScore && !FaceAt(known, candidate.box);
-  });
+  std::ranges::copy_if(found, std::back_inserter(faces),
+                       [&](const Detection& candidate) { return !FaceAt(known, candidate.box); });
   IsolatedFor(faces.size(), [&](std::size_t i) {
     Detection& face = faces[i];
     const float first_score = face.score;

@@ -28,9 +28,11 @@ SearchPlanner PlannerFor(const FaceModels& models, const PipelineOptions& option
   return {options, models.detector(), every_frame_px};
 }
 
-// Only the network's own word tells a poor face that is some evidence from one that is none.
 PipelineOptions SuitedTo(const FaceModels& models, PipelineOptions options) {
+  // Only the network's own word tells a poor face that is some evidence from one that is none.
   options.quality.use_poor_faces = options.quality.use_poor_faces && models.tells_readability();
+  // Showing a face takes more proof than one look.
+  options.vote.name_early = options.vote.name_early && options.blur == Blur::kNone;
   return options;
 }
 

@@ -5,6 +5,8 @@
 
 #include <cstddef>
 
+#include "pipeline/hand_over.h"
+
 namespace facetally {
 
 // A parallel loop inside a pipeline stage. Without isolation, a thread that waits for the loop
@@ -12,7 +14,17 @@ namespace facetally {
 template <typename Body>
 void IsolatedFor(std::size_t count, const Body& body) {
   if (count == 0) return;
-  tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, count, body); });
+  if (count == 1) return body(0);
+  HandOver begun;
+  HandOver done;
+  const auto step = [&](std::size_t i) {
+    begun.Take();
+    body(i);
+    done.Give();
+  };
+  begun.Give();
+  tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, count, step); });
+  done.Take();
 }
 
 }  // namespace facetally

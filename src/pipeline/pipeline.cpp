@@ -7,6 +7,7 @@
 
 #include "core/stopwatch.h"
 #include "pipeline/frame_processor.h"
+#include "pipeline/hand_over.h"
 #include "pipeline/sink_thread.h"
 
 namespace facetally {
@@ -38,7 +39,9 @@ class Pipeline {
     tbb::task_arena arena(threads_);
     // A sink that stalls is waited for here, where that holds no worker that other sources share.
     while (!ended_) {
+      stages_[kRead].Give();
       if (SinksHaveRoom()) arena.execute([&] { Flow(); });
+      for (const HandOver& stage : stages_) stage.Take();
     }
     const std::vector<Event> last = processor_.Close();
     for (SinkThread& output : outputs_) {
@@ -62,7 +65,11 @@ class Pipeline {
         tbb::make_filter<void, Token*>(ordered, [&](auto& flow) { return Read(flow); }) &
             Filter(parallel, kSearch, &FrameProcessor::Search) &
             Filter(ordered, kTrack, &FrameProcessor::Track) &
-            tbb::make_filter<Token*, void>(ordered, [&](Token* token) { Recognise(*token); }));
+            tbb::make_filter<Token*, void>(ordered, [&](Token* token) {
+              Enter(*token, kVote);
+              Recognise(*token);
+              Leave(*token, kVote);
+            }));
   }
 
   bool SinksHaveRoom() {
@@ -77,20 +84,35 @@ class Pipeline {
     token.seconds[stage] = watch.seconds();
   }
 
+  void Enter(const Token& token, Stage stage) const {
+    turns_[&token - tokens_.data()].Take();
+    if (stage != kSearch) stages_[stage].Take();
+  }
+
+  void Leave(const Token& token, Stage stage) {
+    stages_[stage].Give();
+    turns_[&token - tokens_.data()].Give();
+  }
+
   template <typename Method>
   tbb::filter<Token*, Token*> Filter(tbb::filter_mode mode, Stage stage, Method method) {
     return {mode, [=, this](Token* token) {
+              Enter(*token, stage);
               Step(*token, stage, [&] { (processor_.*method)(token->work); });
+              Leave(*token, stage);
               return token;
             }};
   }
 
   Token* Read(tbb::flow_control& flow) {
+    stages_[kRead].Take();
     if (!SinksHaveRoom()) {
       flow.stop();
       return nullptr;
     }
-    Token& token = tokens_[issued_++ % tokens_.size()] = {};
+    Token& token = tokens_[issued_++ % tokens_.size()];
+    Enter(token, kRead);
+    token = {};
     bool more = false;
     Step(token, kRead, [&] {
       std::optional<Frame> frame = source_.Read();
@@ -100,6 +122,7 @@ class Pipeline {
     });
     ended_ = !more;
     if (ended_) flow.stop();
+    Leave(token, kRead);
     return &token;
   }
 
@@ -121,6 +144,9 @@ class Pipeline {
   Source& source_;
   const int threads_;
   std::vector<Token> tokens_;  // Used in rotation.
+  std::array<HandOver, std::max(kFileFramesInFlight, kLiveFramesInFlight)>
+      turns_;  // Of each token.
+  std::array<HandOver, kStageNames.size()> stages_;
   std::size_t issued_ = 0;
   bool ended_ = false;
   FrameProcessor processor_;

@@ -8,8 +8,10 @@
 namespace facetally {
 namespace {
 
-constexpr double kSmallestFoundPx = 12;    // In the detector's input.
-constexpr double kLeastScale = 0.42;       // For faces of 32 pixels, however large the frame.
+constexpr double kSmallestFoundPx = 12;  // In the detector's input.
+// The scale for frames larger than 720p, at which a face of 32 pixels is surely found.
+constexpr double kFineScale = 0.6;
+constexpr int k720pLongPx = 1280;
 constexpr double kTilesWorthwhile = 1.33;  // Their scale over the coarse view's.
 constexpr double kMotionCellPx = 4;        // In the detector's input.
 constexpr std::size_t kTurnsForAllTiles = 4;
@@ -57,9 +59,11 @@ void SearchPlanner::LayOut(cv::Size frame) {
   }
 
   scale_ = std::min(1.0, 1.0 * options_.size_px / long_side);
-  if (options_.size_px >= SearchOptions().size_px) scale_ = std::max(scale_, kLeastScale);
+  if (options_.size_px >= SearchOptions().size_px && long_side > k720pLongPx)
+    scale_ = std::max(scale_, kFineScale);
   if (options_.size_px <= SearchOptions().size_px)  // No finer than faces that can be named need.
-    scale_ = std::min(scale_, kSmallestFoundPx / min_face_px_);
+    scale_ = std::min(
+        scale_, kFineScale * std::max(1.0, 1.0 * QualityOptions().min_face_px / min_face_px_));
   const double coarse_scale = 1.0 * tile.width / coarse_.views.front().region.width;
   if (scale_ < kTilesWorthwhile * coarse_scale) return;
   // Any face that is too small for the coarse view lies wholly in some tile.

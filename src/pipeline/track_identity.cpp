@@ -63,7 +63,8 @@ Evidence TrackIdentity::Weigh(const Ballot& ballot, const Recogniser& recogniser
   const Verdict& verdict = set_.verdict();
   if (Contradicts(ballot, verdict)) return Evidence::kOddFace;
   const bool named = verdict.state == State::kKnown;
-  const bool agrees = verdict.nearest && verdict.nearest->person == ballot.choice;
+  const bool agrees = verdict.nearest && verdict.nearest->person == ballot.choice &&
+                      verdict.nearest->distance <= recogniser.vote_threshold();
   const bool after_break = state_ == IdentityState::kUnverified;
 
   // After a break, being vaguely alike is not enough where a name is at stake.

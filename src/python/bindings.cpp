@@ -133,6 +133,7 @@ void BindReports(py::module_& module) {
       .value("classic_pack", WarningKind::kClassicPack)
       .value("rejections_left_out", WarningKind::kRejectionsLeftOut)
       .value("unlike_earlier", WarningKind::kUnlikeEarlier)
+      .value("needs_rotation", WarningKind::kNeedsRotation)
       .value("known_face", WarningKind::kKnownFace)
       .value("calibration_lost", WarningKind::kCalibrationLost);
 

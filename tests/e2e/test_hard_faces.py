@@ -53,7 +53,7 @@ def test_a_small_face_is_found_in_a_large_frame(user, size):
 
 
 def test_a_blur_is_never_called_unknown_and_never_enrolled(user):
-    clip = filmed(user, "gblur=sigma=9")
+    clip = ffmpeg("-i", PRESENTER, "-vf", "gblur=sigma=15", "-an", user.home / "blur.mp4")
     events = user.json("run", clip, "--events", "-")
     tracks = user.json("identify", clip)[0]["faces"]
     assert {line["state"] for line in events + tracks} == {"pending"}

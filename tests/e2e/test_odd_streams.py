@@ -32,8 +32,13 @@ def names_somebody(user, url, *flags):
 @pytest.mark.parametrize("password", ["a#b", "a/b", "a?b", "12#3", "123/x", "p@ss/w?d#"])
 def test_a_password_needs_no_escaping(user, serve, jpeg, password):
     logins = []
-    url = serve(lambda r: (logins.append(r.headers["Authorization"]), send(r, jpeg))[1]
-        if r.headers["Authorization"] else ask_for_login(r))
+    url = serve(
+        lambda r: (
+            (logins.append(r.headers["Authorization"]), send(r, jpeg))[1]
+            if r.headers["Authorization"]
+            else ask_for_login(r)
+        )
+    )
     user.run("run", url.replace("http://", f"HTTP://admin:{password}@") + "/a@2x.jpg")
     assert logins == ["Basic " + b64encode(f"admin:{password}".encode()).decode()]
 

@@ -82,7 +82,9 @@ FORMS |= {
     "msb.tif": converted("-define", "tiff:endian=msb"),
     "tiled.tif": converted("-define", "tiff:tile-geometry=128x128"),
     "planes.tif": converted("-interlace", "plane"),
-    "float.tif": converted("-define", "quantum:format=floating-point", "-depth", 32, "-compress", "zip"),
+    "float.tif": converted(
+        "-define", "quantum:format=floating-point", "-depth", 32, "-compress", "zip"
+    ),
     "codestream.j2k": converted(),
     "any.pam": converted(),
     "arithmetic.jpg": converted("-define", "jpeg:arithmetic-coding=on"),

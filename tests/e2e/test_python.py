@@ -281,4 +281,4 @@ def test_the_host_is_left_alone(user, capfd, caplog):
 def test_the_example_names_a_person(user):
     with python(user, [ROOT / "examples/webcam.py"], PRESENTER) as process:
         lines = process.communicate(timeout=PATIENCE_S)[0].splitlines()
-    assert (lines[0], lines[-1].split()[1:]) == ("0.00 pending", ["Presenter"])
+    assert (lines[0].split()[0], lines[-1].split()[1:]) == ("0.00", ["Presenter"])

@@ -82,6 +82,9 @@ def test_the_set_up_checks_the_system_before_it_installs(tmp_path, system, cause
     (tmp_path / "release").write_text('ID=ubuntu\nVERSION_ID="22.04"\nPRETTY_NAME="Ubuntu 22.04"\n')
     env = {"PATH": f"{tmp_path}:{os.defpath}", "OS_RELEASE": tmp_path / "release"}
     said = subprocess.run(
-        [ROOT / "facetally"], env=env | {"FACETALLY_TOOLCHAIN": "apt"}, capture_output=True, text=True
+        [ROOT / "facetally"],
+        env=env | {"FACETALLY_TOOLCHAIN": "apt"},
+        capture_output=True,
+        text=True,
     )
     assert said.returncode == 1 and cause in said.stderr

@@ -48,7 +48,7 @@ TEST_CASE_FIXTURE(Learning, "learnt views are bounded, and can all be taken back
   for (unsigned view = 1; view < 100; ++view) Offer(view, 0.3F);
   CHECK(gallery.Samples(person).size() <= 61);
   CHECK(DropLearnt(gallery, person) > 50);
-  CHECK(gallery.Features(person) == std::vector{test::FaceOf(1, 0, 0)});
+  CHECK(gallery.Features(person) == std::vector<Feature>{test::FaceOf(1, 0, 0)});
 }
 
 }  // namespace

@@ -108,6 +108,14 @@ TEST_CASE_FIXTURE(OneTrack, "a track's identity goes through the states that the
   CHECK(See(FaceOf(50, 3)).identity == kStranger);
 }
 
+TEST_CASE_FIXTURE(OneTrack, "a stranger's track does not take in the person who is nearest to it") {
+  recogniser = test::RecogniserOf(1);
+  for (unsigned shot = 0; shot < 3; ++shot) See(FaceOf(50, shot), /*in_doubt=*/shot == 0);
+  const FaceResult face = See(FaceOf(1, 9), /*in_doubt=*/true);
+  CHECK(face.track == TrackId{3});
+  CHECK(face.verdict.name() == "P1");
+}
+
 TEST_CASE_FIXTURE(OneTrack, "a person's time ends where their name fell into doubt for good") {
   See(std::nullopt, /*in_doubt=*/true);
   See(std::nullopt);

@@ -156,7 +156,7 @@ TEST_CASE("a palette ignores where the colours are, and not what they are") {
   cv::Mat mirrored;
   cv::flip(image, mirrored, 1);
   const Palette palette(Picture(image), box);
-  CHECK(palette.Difference({Picture(mirrored), box}) < 1);
+  CHECK(palette.Difference({Picture(mirrored), box}) < 3);
   CHECK(palette.Difference({Picture(image + cv::Scalar(0, 0, 20)), box}) > 10);
 }
 

@@ -84,9 +84,8 @@ class Checks:
 
     def check_cosine(self) -> None:
         """Names the same tracks by the cosine between their mean and each person's."""
-        import numpy as np
-
         import facetally
+        import numpy as np
 
         gallery = self.gallery_of("ABCDEF")
         rows = sqlite3.connect(gallery).execute(

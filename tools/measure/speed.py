@@ -27,7 +27,9 @@ class Benchmarks:
         self.data = data
         self.scratch = scratch
         self.scene = data / "video/scenes/four_720p.mp4"
+        self.drama = data / "video/scenes/drama_720p.mp4"
         self.gallery = ["--gallery", scratch / "gallery.db"]
+        run("enroll", "--from", data / "video/drama/enroll", *self.gallery)
         run("enroll", "--from", data / "video/ytc/enroll", *self.gallery)
         for name in ("bbaf2n", "brbk7n", "lbax4n"):
             run("enroll", name, data / f"video/grid/{name}.mpg", "--end", 1.4, *self.gallery)
@@ -46,6 +48,8 @@ class Benchmarks:
         return video
 
     def group_scene(self) -> None:
+        self.bench("drama", self.drama)
+        self.bench("office", self.data / "video/scenes/office.avi")
         self.bench("720p", self.scene)
 
     def group_exhaustive(self) -> None:
@@ -60,6 +64,7 @@ class Benchmarks:
         for video in [
             videos / "scenes/walk_in.mp4",
             videos / "scenes/office.avi",
+            self.drama,
             *sorted(videos.glob("ytc/**/*.avi")),
         ]:
             self.bench(str(video.relative_to(videos)), video, "--suite", "agreement")
@@ -68,6 +73,7 @@ class Benchmarks:
         self.bench("scale", self.scene, "--suite", "scale", "--people", self.data / "lfw/enroll")
 
     def group_live(self) -> None:
+        self.bench("8 dramas", self.drama, "--suite", "live", "--sources", 8)
         for sources in (4, 24):
             self.bench(f"{sources} sources", self.scene, "--suite", "live", "--sources", sources)
         self.bench("idle", self.made("nobody", SCENES["nobody"]), "--suite", "idle", "--rounds", 1)

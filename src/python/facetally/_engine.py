@@ -177,7 +177,7 @@ class Tracker:
         self._native = native
 
     def update(self, image: Pixels, time: float | None = None) -> list[Face]:
-        """The faces in the next frame. A new one is "pending" until a few frames have shown it.
+        """The faces in the next frame. A new one may be "pending" until a few frames have shown it.
 
         `time` is in seconds and never goes back. Leave it out for a camera: the clock is used.
         """

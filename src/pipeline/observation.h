@@ -29,6 +29,7 @@ enum class SamplingPriority : std::uint8_t {
   kWatchful,  // It has a name, but its last face was much further from that than the one before.
   kSteady,
   kSettled,
+  kNameless,  // Settled as a stranger, so a change of hands would put no name on the wrong face.
 };
 using SamplingPriorities = std::map<BoxTrackId, SamplingPriority>;
 

@@ -17,6 +17,8 @@ constexpr double kLongestEagerS = 1.3;
 constexpr float kNewLook = 0.9F;
 constexpr double kNewLookS = 0.2;
 constexpr double kLongestNewLookS = 1.6;
+constexpr double kNamelessS = 0.5;
+constexpr double kLongestNamelessS = 3;
 constexpr std::size_t kLooksKept = 8;
 
 // Differences of palette that call for a check, and that withhold the name until one succeeds.
@@ -59,15 +61,18 @@ Sampler::Pace Sampler::PaceOf(const Observation& observation, const History& his
   const auto hasten = [&](double interval_s) {
     if (interval_s < wanted.interval_s) wanted = {interval_s};
   };
-  if (priority != SamplingPriority::kSettled &&
+  if (priority < SamplingPriority::kSettled &&
       observation.quality.score > kMuchBetter * history.best_quality)
     hasten(0);
-  if (HasVerdict(priority)) {
-    if (history.Likeness(observation.tracked.look) < kNewLook)
+  const float likeness = history.Likeness(observation.tracked.look);
+  if (priority == SamplingPriority::kNameless) {
+    if (likeness < kNewLook)
+      hasten(std::min(Doubled(kNamelessS, history.changed_looks), kLongestNamelessS));
+  } else if (HasVerdict(priority)) {
+    if (likeness < kNewLook)
       hasten(std::min(Doubled(kNewLookS, history.changed_looks), kLongestNewLookS));
-    if (history.palette.Difference(observation.palette) > kDriftedLevels ||
-        priority == SamplingPriority::kWatchful)
-      hasten(kDriftedS);
+    const bool drifted = history.palette.Difference(observation.palette) > kDriftedLevels;
+    if (drifted || priority == SamplingPriority::kWatchful) hasten(kDriftedS);
   }
   wanted.interval_s = std::min(std::max(wanted.interval_s, pace.eager_s), pace.longest_s);
   return wanted;

@@ -129,9 +129,10 @@ SamplingPriority TrackIdentity::priority() const {
       return SamplingPriority::kSteady;
     case IdentityState::kNamed:
       if (moved_away_) return SamplingPriority::kWatchful;
-      [[fallthrough]];
-    case IdentityState::kStranger:
       return set_.enough() ? SamplingPriority::kSettled : SamplingPriority::kSteady;
+    case IdentityState::kStranger:
+      return options_->blur == Blur::kNone ? SamplingPriority::kNameless
+                                           : SamplingPriority::kSettled;
     default:
       return told_nothing_ ? SamplingPriority::kPatient : SamplingPriority::kEager;
   }

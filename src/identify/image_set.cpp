@@ -80,10 +80,10 @@ int ImageSet::good_looks() const {
   return static_cast<int>(std::ranges::count(ballots_, true, &Ballot::good_look));
 }
 
-float ImageSet::DistanceTo(const Feature& feature, float least_weight) const {
+float ImageSet::DistanceTo(const Feature& feature, float least_weight, PersonId person) const {
   auto least = static_cast<float>(kMaxDistance);
   for (const Ballot& ballot : ballots_) {
-    if (ballot.weight >= least_weight)
+    if (ballot.weight >= least_weight && (person == 0 || ballot.choice == person))
       least = std::min(least, CosineDistance(feature, ballot.feature));
   }
   return least;

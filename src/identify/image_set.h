@@ -27,8 +27,9 @@ class ImageSet {
   const std::vector<Ballot>& ballots() const { return ballots_; }
   bool empty() const { return ballots_.empty(); }
   int good_looks() const;
-  // To the most like of its faces that weigh at least that much.
-  float DistanceTo(const Feature& feature, float least_weight = 0) const;
+  // To the most like of its faces that weigh at least that much and, unless it is 0, voted for that
+  // person.
+  float DistanceTo(const Feature& feature, float least_weight, PersonId person = 0) const;
 
   // Pending until there is enough evidence. A name is then kept while its distance stays just past
   // the threshold, with the figures that earned it, so that it does not flicker.

@@ -67,16 +67,18 @@ Evidence TrackIdentity::Weigh(const Ballot& ballot, const Recogniser& recogniser
                       verdict.nearest->distance <= recogniser.vote_threshold();
   const bool after_break = state_ == IdentityState::kUnverified;
 
+  const bool dissents = named && !agrees && !ballot.abstains();
+  if (after_break && dissents && ballot.choice != 0)
+    return ballot.distance <= recogniser.threshold() ? Evidence::kOddFace : Evidence::kNone;
+
   // After a break, being vaguely alike is not enough where a name is at stake.
   const bool strict = after_break && (named || (ballot.choice != 0 && !agrees));
-  const bool fits =
-      (agrees && ballot.distance <= recogniser.threshold()) ||
-      CosineDistance(ballot.feature, *centre_) <=
-          (strict ? distances_->threshold : distances_->same_person) ||
-      set_.DistanceTo(ballot.feature, kComparableWeight) <= kSameInScene * distances_->threshold;
-  if (fits)
-    return named && !agrees && !ballot.abstains() ? Evidence::kDissentingFace
-                                                  : Evidence::kFittingFace;
+  const bool fits = (agrees && ballot.distance <= recogniser.threshold()) ||
+                    CosineDistance(ballot.feature, *centre_) <=
+                        (strict ? distances_->threshold : distances_->same_person) ||
+                    set_.DistanceTo(ballot.feature, kComparableWeight, verdict.person()) <=
+                        kSameInScene * distances_->threshold;
+  if (fits) return dissents ? Evidence::kDissentingFace : Evidence::kFittingFace;
   if (ballot.good_look && (named || set_.good_looks() > 0)) return Evidence::kOddFace;
   if (named) return Evidence::kNone;
   // Poor faces of one person can be far apart, and an unbroken track has no name to lose by them.

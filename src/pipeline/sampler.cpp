@@ -21,9 +21,6 @@ constexpr double kNamelessS = 0.5;
 constexpr double kLongestNamelessS = 3;
 constexpr std::size_t kLooksKept = 8;
 
-// Differences of palette that call for a check, and that withhold the name until one succeeds.
-constexpr float kDriftedLevels = 7;
-constexpr float kFadedLevels = 12;
 constexpr double kDriftedS = 0.1;
 
 constexpr int kMaxDoublings = 16;  // Past any `longest_s`.

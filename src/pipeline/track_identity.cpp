@@ -25,7 +25,11 @@ bool Contradicts(const Ballot& ballot, const Verdict& verdict) {
 bool TrackIdentity::Observe(const Observation& observation, double age_s,
                             const Recogniser& recogniser) {
   const TrackedFace& tracked = observation.tracked;
-  if ((tracked.after_break() || observation.faded) && !set_.empty())
+  // Checks that fail must not let the colours drift away step by step.
+  const bool faded =
+      observation.faded ||
+      (observation.sampled && confirmed_.Difference(observation.palette) > kFadedLevels);
+  if ((tracked.after_break() || faded) && !set_.empty())
     state_ = NextState(state_, Evidence::kBreak, state_);
 
   const Quality& quality = observation.quality;
@@ -50,6 +54,7 @@ bool TrackIdentity::Observe(const Observation& observation, double age_s,
       !quality.flaw || (options_->quality.use_poor_faces && quality.flaw != Flaw::kSmall);
   const bool joins = ballot && votes &&
                      (evidence == Evidence::kFittingFace || evidence == Evidence::kDissentingFace);
+  if (evidence == Evidence::kFittingFace) confirmed_ = observation.palette;
   if (joins) {
     set_.Add(std::move(*ballot), recogniser);
     centre_ = std::make_shared<const Feature>(MeanOf(set_.ballots()));

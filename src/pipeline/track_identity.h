@@ -55,6 +55,7 @@ class TrackIdentity {
   ImageSet set_;
   std::shared_ptr<const Feature> centre_;
   IdentityState state_ = IdentityState::kNew;
+  Palette confirmed_;  // Of the last face that fitted.
   Verdict rival_;
   bool resumed_ = false;
   // Of the last face that was sampled.

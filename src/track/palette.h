@@ -4,6 +4,10 @@
 
 namespace facetally {
 
+// Differences that call for a check, and that withhold a name until one succeeds.
+inline constexpr float kDriftedLevels = 7;
+inline constexpr float kFadedLevels = 12;
+
 // The colours of a face and of its surroundings, whatever their places. It hardly changes as a head
 // moves or turns, and does change through a dissolve or a wipe to somebody else.
 class Palette {

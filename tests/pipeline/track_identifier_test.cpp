@@ -11,6 +11,10 @@ using test::FaceOf;
 
 constexpr BoxTrackId kChain{1};
 
+Palette PaletteOf(int grey) {
+  return {Picture(cv::Mat(50, 50, CV_8UC3, cv::Scalar::all(grey))), {0, 0, 50, 50}};
+}
+
 // One of the tracker's tracks, frame by frame, starting as a settled P1.
 struct OneTrack {
   OneTrack() {
@@ -21,7 +25,7 @@ struct OneTrack {
     const Observation observation{
         {kChain, {{0, 0, 50, 50}, {}, 0.9F}, in_doubt ? doubt : Presence::kDetected},
         quality,
-        {},
+        palette,
         true,
         {},
         std::move(feature)};
@@ -35,6 +39,7 @@ struct OneTrack {
   PipelineOptions options;
   DistanceScale distances{.threshold = 0.5};
   TrackIdentifier identifier{options, distances};
+  Palette palette = PaletteOf(100);
   Presence doubt = Presence::kDetectedAfterBreak;
   Quality quality{0.9F, std::nullopt};
   TrackIdentifier::Outcome last;
@@ -114,6 +119,14 @@ TEST_CASE_FIXTURE(OneTrack, "a stranger's track does not take in the person who 
   const FaceResult face = See(FaceOf(1, 9), /*in_doubt=*/true);
   CHECK(face.track == TrackId{3});
   CHECK(face.verdict.name() == "P1");
+}
+
+TEST_CASE_FIXTURE(OneTrack, "a name is withheld once the colours have drifted far, unchecked") {
+  palette = PaletteOf(125);
+  CHECK(See(std::nullopt).verdict.name() == "P1");
+  palette = PaletteOf(150);
+  CHECK(See(std::nullopt).verdict.state == State::kPending);
+  CHECK(See(FaceOf(1, 9)).verdict.name() == "P1");
 }
 
 TEST_CASE_FIXTURE(OneTrack, "a person's time ends where their name fell into doubt for good") {

@@ -16,6 +16,8 @@ class FaceMetric {
   explicit FaceMetric(const std::vector<float>& mean_face = {});
 
   float Distance(const Feature& a, const Feature& b) const;
+  // The two factors below were measured for the features that have a mean face, and suit no others.
+  bool has_mean_face() const { return !shared_.empty(); }
   // Between two people who have nothing in common.
   float unrelated() const { return unrelated_; }
 

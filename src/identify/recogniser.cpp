@@ -122,7 +122,8 @@ std::optional<Match> Recogniser::Best(const Feature& feature, float quality,
   };
   // In a big gallery the people who are asked are the nearest ones, so they are no fair sample.
   std::vector<float> distances;
-  if (people() <= kShortlist)
+  if (!metric_.has_mean_face()) quality = 1;
+  if (metric_.has_mean_face() && people() <= kShortlist)
     std::ranges::transform(models_->entries, std::back_inserter(distances), distance_to);
   std::vector<float> others = distances;
   if (!others.empty()) others.erase(std::ranges::min_element(others));

@@ -15,7 +15,7 @@ void IdentifyEach(Workspace& workspace, std::span<const Media> files, const Clip
                   const Monitor& monitor,
                   const std::function<void(const FileIdentities&)>& deliver) {
   const MediaReader reader = clips.ReaderOf(workspace, monitor);
-  const std::future<void> loading = reader.models.PrepareAside();
+  [[maybe_unused]] const std::future<void> loading = reader.models.PrepareAside();
   const RecogniserSlot recogniser(workspace.CurrentRecogniser(monitor));
   std::vector<FileIdentities> answers(files.size());
   const auto identify = [&](std::size_t i, const Progress& progress) {

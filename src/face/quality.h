@@ -9,6 +9,8 @@
 
 namespace facetally {
 
+enum class Flaw : std::uint8_t { kSmall, kTurned, kBlurred, kUnclear };
+
 // A face past the last three limits is poor: it is not enrolled, and cannot make a track "unknown".
 struct QualityOptions {
   int min_face_px = 24;         // The box's longer side.
@@ -16,9 +18,12 @@ struct QualityOptions {
   double min_sharpness = 0.08;  // Fine detail over contrast, at 48x48 pixels.
   double min_score = 0.75;      // The detector's.
   bool use_poor_faces = true;   // As evidence for a name, if the network can read them.
-};
 
-enum class Flaw : std::uint8_t { kSmall, kTurned, kBlurred, kUnclear };
+  // Whether a face with that flaw may vote.
+  bool Admits(std::optional<Flaw> flaw) const {
+    return !flaw || (use_poor_faces && flaw != Flaw::kSmall);
+  }
+};
 
 // Completes "the face is ...".
 std::string_view Describe(Flaw flaw);

@@ -35,6 +35,13 @@ bool HasVerdict(SamplingPriority priority) {
   return priority != SamplingPriority::kEager && priority != SamplingPriority::kPatient;
 }
 
+// Even a poor face can show that the track has not changed hands, and must in this frame.
+bool MustBeChecked(const Observation& observation, SamplingPriority priority) {
+  const TrackedFace& tracked = observation.tracked;
+  return tracked.after_cut() ||
+         (HasVerdict(priority) && (tracked.after_break() || observation.faded));
+}
+
 double Doubled(double seconds, int times) {
   return std::ldexp(seconds, std::clamp(times, 0, kMaxDoublings));
 }
@@ -84,15 +91,11 @@ void Sampler::Choose(std::span<Observation> observations, const SamplingPrioriti
     History& history = living[tracked.id] = std::move(histories_[tracked.id]);
     if (!tracked.detected()) continue;
     observation.faded = history.palette.Difference(observation.palette) > kFadedLevels;
-    const std::optional<Flaw> flaw = observation.quality.flaw;
     const SamplingPriority priority = PriorityFor(observation, priorities);
     if (tracked.after_break()) history.in_vain = std::min(history.in_vain, 1);
-    if (history.taken > 0 &&
-        (tracked.after_cut() ||
-         (HasVerdict(priority) && (tracked.after_break() || observation.faded)))) {
-      // Even a poor face can show that the track has not changed hands, and must in this frame.
+    if (history.taken > 0 && MustBeChecked(observation, priority)) {
       observation.sampled = true;
-    } else if (!flaw || (options_.quality.use_poor_faces && flaw != Flaw::kSmall)) {
+    } else if (options_.quality.Admits(observation.quality.flaw)) {
       const Pace pace = PaceOf(observation, history, priority);
       const double due_s = history.last_s + pace.interval_s;
       if (time_s + kRoundingS >= due_s) due.emplace_back(pace.routine, due_s, &observation);

@@ -50,9 +50,7 @@ bool TrackIdentity::Observe(const Observation& observation, double age_s,
   if (tracked.after_cut() && age_s > 0 && !confirmed) evidence = Evidence::kUnconfirmedCut;
 
   // A face that has no vote can still show that the track has not changed hands.
-  const bool votes =
-      !quality.flaw || (options_->quality.use_poor_faces && quality.flaw != Flaw::kSmall);
-  const bool joins = ballot && votes &&
+  const bool joins = ballot && options_->quality.Admits(quality.flaw) &&
                      (evidence == Evidence::kFittingFace || evidence == Evidence::kDissentingFace);
   if (evidence == Evidence::kFittingFace) confirmed_ = observation.palette;
   if (joins) {

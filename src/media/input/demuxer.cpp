@@ -83,6 +83,11 @@ Error WhyUnreadable(const std::string& file, const std::string& name) {
   return NoVideo(name);
 }
 
+std::string LocalPathOf(const std::string& source) {
+  if (source == "-") return "/dev/stdin";
+  return IsFileUrl(source) ? source.substr(std::strlen("file://")) : source;
+}
+
 }  // namespace
 
 bool StartsLikeVideo(const std::string& file) { return StartsLike(file, kContainers); }
@@ -106,8 +111,7 @@ Demuxer::Demuxer(const std::string& source, const SourceOptions& options, std::s
   ffmpeg::RefusedASize();
   ffmpeg::Options settings;
   ffmpeg::TakeRemarks();
-  const std::string file =
-      source == "-" ? "/dev/stdin" : source.substr(IsFileUrl(source) ? std::strlen("file://") : 0);
+  const std::string file = LocalPathOf(source);
   std::string url = "file:" + file;
   if (networked_) {
     url = MendedUrl(source);

@@ -1,6 +1,7 @@
 #include "enroll/learning.h"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "enroll/pick_varied.h"
@@ -71,10 +72,10 @@ void AddLearnt(Gallery& gallery, PersonId person, std::span<const Sample> views)
   gallery.AddSamples(person, {kLearntLabel, "", 0, TimeSpan().end_s}, views);
   const std::vector<Origin> origins = gallery.Origins(person);
   std::int64_t kept = 0;
-  for (auto origin = origins.rbegin(); origin != origins.rend(); ++origin) {
-    if (!origin->learnt()) continue;
-    kept += origin->samples;
-    if (kept > kMaxLearnt) gallery.RemoveOrigin(origin->id);
+  for (const Origin& origin : std::views::reverse(origins)) {
+    if (!origin.learnt()) continue;
+    kept += origin.samples;
+    if (kept > kMaxLearnt) gallery.RemoveOrigin(origin.id);
   }
 }
 

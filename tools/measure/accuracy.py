@@ -6,13 +6,11 @@ DATA is laid out as docs/accuracy.md says. --tune takes the LFW photos from DATA
 ones that settings may be chosen on. FACETALLY_MODELS picks the networks, as always.
 """
 
-import argparse
 import math
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 
-from program import Json, json_lines, run
+from program import Json, json_lines, run, run_checks
 
 LFW_CENTRE = (125, 125)  # The labelled face is the one in the middle of the photo.
 SCENE_CAST = ["bbaf2n", "brbk7n", "lbax4n", None]  # Row by row; the last is not enrolled.
@@ -146,20 +144,5 @@ class Checks:
             print(f"  {clip.stem}{' (enrolled)' * (clip in clips[:5])}: {tracks}")
 
 
-def main() -> None:
-    names = [name.removeprefix("check_") for name in vars(Checks) if name.startswith("check_")]
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("checks", nargs="*", help=", ".join(names))
-    parser.add_argument("--tune", action="store_true")
-    args = parser.parse_intermixed_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        checks = Checks(args.data, args.tune, Path(scratch))
-        for name in args.checks or names:
-            print(name, flush=True)
-            check: Callable[[], None] = getattr(checks, f"check_{name}")
-            check()
-
-
 if __name__ == "__main__":
-    main()
+    run_checks(Checks, __doc__)

@@ -6,15 +6,13 @@ DATA is laid out as docs/accuracy.md says. --tune scores DATA/video/drama/tune, 
 settings may be chosen on. The cosine check needs the facetally package and NumPy.
 """
 
-import argparse
 import csv
 import sqlite3
 import tempfile
 from collections import Counter
-from collections.abc import Callable
 from pathlib import Path
 
-from program import Json, json_lines, run
+from program import Json, json_lines, run, run_checks
 
 SAME_BOX = 0.3
 THRESHOLD = 0.555
@@ -110,20 +108,5 @@ class Checks:
         report("plain cosine", self.clips, frames)
 
 
-def main() -> None:
-    names = [name.removeprefix("check_") for name in vars(Checks) if name.startswith("check_")]
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("checks", nargs="*", help=", ".join(names))
-    parser.add_argument("--tune", action="store_true")
-    args = parser.parse_intermixed_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        checks = Checks(args.data, args.tune, Path(scratch))
-        for name in args.checks or names:
-            print(name, flush=True)
-            check: Callable[[], None] = getattr(checks, f"check_{name}")
-            check()
-
-
 if __name__ == "__main__":
-    main()
+    run_checks(Checks, __doc__)

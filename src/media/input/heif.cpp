@@ -23,7 +23,7 @@ void CheckHeif(const heif_error& error, const std::string& file) {
         file, words);
   }
   // What libheif before 1.18 says of the gain maps in the photos of iOS 18.
-  if (heif_get_version_number() < 0x01120000 &&
+  if (heif_get_version_number() < 0x01120000 && error.subcode != heif_suberror_End_of_data &&
       Lower(words).find("reference") != std::string::npos) {
     throw BadInput(
         "libheif {} refuses {} ({}), as it does the photos of recent iPhones; use the conda-forge "

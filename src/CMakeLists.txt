@@ -1,5 +1,5 @@
 facetally_library(core
-  SOURCES feature.cpp log.cpp name.cpp output_file.cpp picture.cpp sha256.cpp text.cpp tone_map.cpp
+  SOURCES feature.cpp fingerprint.cpp log.cpp name.cpp output_file.cpp picture.cpp sha256.cpp text.cpp tone_map.cpp
           url.cpp user_dirs.cpp yaml_fields.cpp
   PUBLIC fmt::fmt opencv_core Threads::Threads
   PRIVATE opencv_imgproc OpenSSL::Crypto PkgConfig::glib PkgConfig::utf8proc PkgConfig::yaml
@@ -54,13 +54,14 @@ facetally_library(track
   PRIVATE opencv_imgproc)
 
 facetally_library(store
-  SOURCES connection.cpp gallery.cpp rejections.cpp schema.cpp sightings.cpp sightings_schema.cpp
-          sqlite.cpp
+  SOURCES connection.cpp gallery.cpp index.cpp indexed_files.cpp rejections.cpp schema.cpp
+          sightings.cpp sightings_schema.cpp sqlite.cpp
   PUBLIC facetally_core
   PRIVATE PkgConfig::glib PkgConfig::sqlite ZLIB::ZLIB)
 
 facetally_library(identify
-  SOURCES distance.cpp grouping.cpp image_set.cpp recogniser.cpp vote.cpp
+  SOURCES distance.cpp grouping.cpp image_set.cpp linkage.cpp recogniser.cpp sighting_names.cpp
+          track_groups.cpp vote.cpp
   PUBLIC facetally_elm facetally_store)
 
 facetally_library(train
@@ -69,9 +70,10 @@ facetally_library(train
   PUBLIC facetally_face facetally_identify facetally_media)
 
 facetally_library(pipeline
-  SOURCES batch.cpp face_locator.cpp frame_processor.cpp identify_file.cpp photo_faces.cpp
+  SOURCES batch.cpp cover_plan.cpp face_locator.cpp frame_processor.cpp identify_file.cpp
+          photo_faces.cpp
           pipeline.cpp redactor.cpp sampler.cpp search_planner.cpp sink_thread.cpp
-          track_identifier.cpp track_identity.cpp
+          track_identifier.cpp track_identity.cpp whole_tracks.cpp
   PUBLIC facetally_face facetally_identify facetally_media facetally_track)
 
 facetally_library(enroll
@@ -80,16 +82,19 @@ facetally_library(enroll
   PUBLIC facetally_pipeline facetally_train)
 
 facetally_library(sinks
-  SOURCES attendance.cpp json_lines.cpp label_layout.cpp narrator.cpp overlay.cpp picture_feed.cpp
-          picture_sink.cpp recent_tracks.cpp text_mask.cpp window.cpp
+  SOURCES archive_text.cpp attendance.cpp json_lines.cpp label_layout.cpp narrator.cpp overlay.cpp
+          picture_feed.cpp picture_sink.cpp recent_tracks.cpp subtitles.cpp text_mask.cpp
+          timelines.cpp window.cpp xmp.cpp
   PUBLIC facetally_pipeline
-  PRIVATE nlohmann_json::nlohmann_json opencv_highgui opencv_imgproc PkgConfig::pango
-          PkgConfig::xcb)
+  PRIVATE nlohmann_json::nlohmann_json opencv_highgui opencv_imgproc PkgConfig::glib
+          PkgConfig::pango PkgConfig::xcb)
 # On its own, so that the libraries, which open no window, do not load a GUI toolkit.
 set_source_files_properties(sinks/window.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 facetally_library(engine
-  SOURCES config.cpp corrections.cpp enroll.cpp gallery_export.cpp gallery_import.cpp
+  SOURCES archive/exports.cpp archive/find.cpp archive/groups.cpp archive/indexing.cpp
+          archive/names.cpp archive/redact.cpp archive/report.cpp
+          config.cpp corrections.cpp enroll.cpp gallery_export.cpp gallery_import.cpp
           gallery_watch.cpp identify.cpp learner.cpp live_view.cpp outputs.cpp packs.cpp people.cpp
           people_edits.cpp sighting_edits.cpp sighting_log.cpp sightings.cpp train.cpp undo.cpp
           watch.cpp workspace.cpp
@@ -97,24 +102,26 @@ facetally_library(engine
   PRIVATE PkgConfig::glib)
 
 facetally_library(engine/library
-  SOURCES convert.cpp engine.cpp frame_stream.cpp tracker.cpp
+  SOURCES archive.cpp convert.cpp engine.cpp frame_stream.cpp tracker.cpp
   PUBLIC facetally_engine)
 
 facetally_library(server
   SOURCES http/access.cpp http/body_reader.cpp http/connections.cpp http/exchange.cpp
           http/message.cpp http/server.cpp
-          page/files.cpp routes/advice.cpp routes/corrections.cpp routes/json.cpp routes/live.cpp
-          routes/people.cpp routes/sightings.cpp routes/status.cpp routes/uploads.cpp web_server.cpp
-  EMBED docs/openapi.yaml src/server/page/app.js src/server/page/enroll.js src/server/page/icon.svg
-        src/server/page/index.html src/server/page/live.js src/server/page/people.js
+          page/files.cpp routes/advice.cpp routes/archive.cpp routes/corrections.cpp
+          routes/files.cpp routes/json.cpp routes/live.cpp routes/media_work.cpp routes/people.cpp
+          routes/sightings.cpp routes/status.cpp routes/uploads.cpp web_server.cpp
+  EMBED docs/openapi.yaml src/server/page/app.js src/server/page/enroll.js src/server/page/groups.js
+        src/server/page/icon.svg src/server/page/index.html src/server/page/live.js
+        src/server/page/moments.js src/server/page/people.js
         src/server/page/sightings.js src/server/page/style.css src/server/page/ui.js
   PUBLIC facetally_engine
   PRIVATE nlohmann_json::nlohmann_json PkgConfig::glib Poco::Net)
 
 facetally_library(cli
-  SOURCES advice.cpp bench.cpp cameras.cpp command_line.cpp console.cpp context.cpp demo.cpp
-          enroll.cpp eval.cpp gallery.cpp identify.cpp interrupt.cpp models.cpp people.cpp run.cpp
-serve.cpp source_report.cpp suggestion.cpp train.cpp
+  SOURCES advice.cpp archive.cpp bench.cpp cameras.cpp command_line.cpp console.cpp context.cpp
+          demo.cpp enroll.cpp eval.cpp gallery.cpp identify.cpp interrupt.cpp models.cpp people.cpp
+          run.cpp serve.cpp source_report.cpp suggestion.cpp train.cpp
   PUBLIC facetally_bench facetally_demo facetally_eval facetally_server
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 # The parser runs once, and optimising it would take longer than compiling any other file.

@@ -30,7 +30,7 @@ HANDED_OUT = {
     "media/input/source_name.h",
     *(
         f"sinks/{name}.h"
-        for name in ("attendance", "json_lines", "line_writer", "narrator", "window")
+        for name in "archive_text attendance csv json json_lines line_writer narrator window".split()
     ),
 }
 

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "facetally/archive.h"
 #include "facetally/export.h"
 #include "facetally/video.h"
 
@@ -82,6 +83,25 @@ class FACETALLY_API Engine {
   void Export(const std::string& file, bool with_rejections) const;
   // Returns the number of samples that were new.
   std::int64_t Import(const std::string& file);
+
+  // Archives; docs/archives.md explains them. Index warns of each file that cannot be read, and
+  // keeps the files that it finished before a stop.
+  IndexReport Index(const std::vector<std::string>& paths, const std::stop_token& stop = {});
+  std::int64_t Forget(const std::vector<std::string>& paths);
+  std::vector<IndexedFile> Files() const;
+  std::vector<Group> Groups();
+  Enrollment EnrollGroup(const std::string& name, GroupId group);
+  void MergeGroups(GroupId group, GroupId into);
+  GroupId SplitGroup(GroupId group, const std::vector<std::int64_t>& sightings);
+  std::vector<Stretch> Find(const Query& query, const std::stop_token& stop = {});
+  // Writes what Find gives as `facetally find --format` does, or for "mp4" as one video. Returns
+  // the files written.
+  std::vector<std::string> ExportStretches(const Query& query, const std::string& format,
+                                           const std::string& output,
+                                           const std::stop_token& stop = {});
+  std::vector<Period> Report(bool by_day = false, const std::string& within = "");
+  void Redact(const std::string& input, const std::string& output,
+              const RedactOptions& options = {}, const std::stop_token& stop = {});
 
   // Stops what is running. Every later call, also of its trackers and streams, throws kClosed.
   void Close();

@@ -53,6 +53,8 @@ enum class ErrorKind : std::uint8_t {
   kInternal,      // Something that facetally did not expect; the cause is another library's words.
   kFolderSource,  // A folder was given where video is needed.
   kNeedsConsent,  // The change would do harm, and the caller wanted to be asked first.
+  kEmptyIndex,
+  kSeveralFiles,  // A format that describes one file was asked for several.
 };
 
 class FACETALLY_API Error : public std::runtime_error {

@@ -28,6 +28,10 @@ const char* AdviceFor(ErrorKind kind) {
       return "if they are one person, use `facetally people merge`";
     case kEmptyGallery:
       return "enroll someone first with `facetally enroll NAME CLIP`";
+    case kEmptyIndex:
+      return "start with `facetally index FOLDER`";
+    case kSeveralFiles:
+      return "choose one with --in FILE, or get a file for each with --output FOLDER/";
     case kNotAGallery:
       return "give --gallery another file";
     case kDamagedGallery:

@@ -37,6 +37,7 @@ class CommandLine {
     AddRun();
     AddServe();
     AddIdentify();
+    AddArchive();
     AddPeople();
     AddGallery();
     AddTrainFlags(
@@ -173,10 +174,15 @@ class CommandLine {
         Command(app_, "enroll", "Learn a person from clips, photos, folders or a camera",
                 [this] { return Enroll(common_, enroll_); });
     auto* name = enroll.add_option("NAME", enroll_.name, "What to call them");
-    enroll.add_option("SOURCE", enroll_.sources, "A clip, photo, folder, camera index or URL");
+    auto* sources =
+        enroll.add_option("SOURCE", enroll_.sources, "A clip, photo, folder, camera index or URL");
     auto* from = enroll.add_option("--from", enroll_.from,
                                    "Everyone in DIR/<person>/, or in DIR/<person>.jpg");
     from->type_name("DIR")->excludes(name);
+    enroll.add_option("--group", enroll_.group, "From one of `facetally groups`")
+        ->type_name("ID")
+        ->needs(name)
+        ->excludes(sources);
     AddSpan(enroll);
     AddRotation(enroll, common_.rotation);
     enroll
@@ -209,6 +215,8 @@ class CommandLine {
     run.add_option("--blur", common_.blur,
                    "Hide these faces in the window, the recording and the stream")
         ->check(CLI::IsMember({"unknown", "known", "all"}));
+    run.add_flag("--plain", run_.plain,
+                 "Leave boxes and names out of the window and the recording");
     run.add_flag("--learn", common_.learn, "Add new views of people who are named beyond doubt");
     AddRotation(run, run_.rotation);
     AddThreshold(run);
@@ -232,6 +240,37 @@ class CommandLine {
     AddExhaustive(identify);
     AddSpan(identify);
     AddRotation(identify, common_.rotation);
+  }
+
+  void AddArchive() {
+    const auto add = [&](CLI::App& parent, const char* name, const char* help,
+                         int (*action)(const CommonArgs&, const ArchiveArgs&)) -> CLI::App& {
+      CLI::App& command =
+          Command(parent, name, help, [=, this] { return action(common_, archive_); });
+      AddThreshold(command);
+      return command;
+    };
+    CLI::App& index =
+        add(app_, "index", "Note every face in folders of clips and photos", IndexArchive);
+    AddIndexFlags(index, archive_);
+    AddExhaustive(index);
+    CLI::App& groups =
+        add(app_, "groups", "List the people in the index who have no name", ShowGroups);
+    groups.require_subcommand(0, 1);
+    groups.add_flag("--json", archive_.json, "As JSON");
+    CLI::App& merge = add(groups, "merge", "Give group A's tracks to group B", MergeGroups);
+    merge.add_option("A", archive_.group, "A group")->required();
+    merge.add_option("B", archive_.into, "The group that remains")->required();
+    CLI::App& split = add(groups, "split", "Move tracks to a group of their own", SplitGroup);
+    split.add_option("ID", archive_.group, "A group")->required();
+    split.add_option("SIGHTING", archive_.tracks, "As `find --group ID --json` gives them")
+        ->required();
+    AddFindFlags(add(app_, "find", "Give the moments in the index that show somebody", Find),
+                 archive_);
+    AddReportFlags(add(app_, "report", "Give screen time and absences, by file or by day", Report),
+                   archive_);
+    AddRedactFlags(add(app_, "redact", "Cover faces in a clip or a photo, to publish it", Redact),
+                   archive_);
   }
 
   void AddPeople() {
@@ -302,6 +341,7 @@ class CommandLine {
   bool with_rejections_ = false;
   std::vector<std::string> topic_;
   std::string listen_ = "8080";
+  ArchiveArgs archive_;
   PeopleArgs people_;
   TrainArgs train_;
   EvalArgs eval_;

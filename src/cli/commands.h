@@ -6,6 +6,7 @@
 
 #include "bench/bench_options.h"
 #include "eval/eval_options.h"
+#include "facetally/archive.h"
 #include "facetally/types.h"
 
 // Each command's arguments and its entry, which returns the exit status. Only command_line.cpp
@@ -36,6 +37,7 @@ struct EnrollArgs {
   std::vector<std::string> sources;
   std::string from;
   std::optional<int> face;
+  std::optional<GroupId> group;
 };
 int Enroll(const CommonArgs& common, const EnrollArgs& args);
 
@@ -43,6 +45,7 @@ struct RunArgs {
   std::vector<std::string> sources;
   bool show = false;
   bool paced = false;
+  bool plain = false;
   int rotation = 0;
   std::string output;
   std::string events;
@@ -54,6 +57,31 @@ int Run(const CommonArgs& common, const RunArgs& args);
 int Serve(const CommonArgs& common, const std::string& listen);
 
 int Identify(const CommonArgs& common, const std::vector<std::string>& arguments);
+
+struct ArchiveArgs {
+  std::vector<std::string> paths;
+  bool forget = false;
+  bool list = false;
+  bool json = false;
+  bool csv = false;
+  Query query;
+  std::string format;
+  std::string output;
+  std::string cut;
+  std::string by = "file";
+  GroupId group = 0;
+  GroupId into = 0;
+  std::vector<std::int64_t> tracks;
+  std::string input;
+  RedactOptions redact;
+};
+int IndexArchive(const CommonArgs& common, const ArchiveArgs& args);
+int ShowGroups(const CommonArgs& common, const ArchiveArgs& args);
+int MergeGroups(const CommonArgs& common, const ArchiveArgs& args);
+int SplitGroup(const CommonArgs& common, const ArchiveArgs& args);
+int Find(const CommonArgs& common, const ArchiveArgs& args);
+int Report(const CommonArgs& common, const ArchiveArgs& args);
+int Redact(const CommonArgs& common, const ArchiveArgs& args);
 
 struct PeopleArgs {
   std::string name;

@@ -34,7 +34,8 @@ std::string BarText(double done, double total, double elapsed_s) {
   const double share = std::clamp(done / total, 0.0, 1.0);
   const std::string filled(static_cast<std::size_t>(share * kBarWidth), '#');
   std::string text = fmt::format("[{:.<{}}] {:3.0f}%", filled, kBarWidth, 100 * share);
-  if (share > 0.02) text += fmt::format(", {:.0f} s left", elapsed_s * (1 - share) / share);
+  if (share > 0.02 || (share > 0 && elapsed_s > 10))
+    text += fmt::format(", {} left", Duration(elapsed_s * (1 - share) / share));
   return text;
 }
 

@@ -4,7 +4,9 @@
 
 #include "cli/advice.h"
 #include "cli/context.h"
+#include "core/name.h"
 #include "core/text.h"
+#include "engine/corrections.h"
 #include "media/input/source_name.h"
 
 namespace facetally::cli {
@@ -50,6 +52,15 @@ bool PrintPlan(const EnrollmentPlan& plan) {
   return all_well;
 }
 
+int EnrollGroup(const CommonArgs& common, const std::string& name, GroupId group) {
+  Context context(common, Workload::kBatch);
+  const Enrolled enrolled = NameGroup(context.workspace, group, name).enrolled;
+  Print(fmt::format("Enrolled {}: {} from group {}", enrolled.person.name,
+                    Count(enrolled.added, "new face"), group));
+  std::ranges::for_each(enrolled.warnings, Warn);
+  return 0;
+}
+
 // A name typed without quotes spills into the sources, and would be enrolled as its first word.
 void RequireWholeName(const std::string& name, const std::vector<std::string>& sources) {
   const auto is_word = [](const std::string& source) {
@@ -79,6 +90,7 @@ bool PrintReport(const EnrollReport& report) {
 }
 
 int Enroll(const CommonArgs& common, const EnrollArgs& args) {
+  if (args.group && args.name) return EnrollGroup(common, TidyName(*args.name), *args.group);
   if (args.from.empty() && args.sources.empty()) {
     throw InvalidArgument(
         "give a name and a source, as in `facetally enroll Ada ada.mp4`, or --from DIR");

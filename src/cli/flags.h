@@ -23,6 +23,57 @@ inline CLI::Validator Between(double min, double max) {
           ""};
 }
 
+inline void AddIndexFlags(CLI::App& index, ArchiveArgs& args) {
+  auto* paths = index.add_option("PATH", args.paths, "A clip, a photo or a folder of them");
+  index.add_flag("--forget", args.forget, "Erase what the index has of these instead")
+      ->needs(paths);
+  auto* list = index.add_flag("--list", args.list, "List the indexed files")->excludes(paths);
+  index.add_flag("--json", args.json, "As JSON")->needs(list);
+}
+
+inline void AddScope(CLI::App& command, ArchiveArgs& args) {
+  command.add_option("--in", args.query.within, "Only in this file or folder, or at this camera")
+      ->type_name("PATH");
+}
+
+inline void AddFindFlags(CLI::App& find, ArchiveArgs& args) {
+  auto* names =
+      find.add_option("NAME", args.query.names, "Several are found together; none is everyone");
+  auto* group = find.add_option("--group", args.query.group, "Somebody without a name")
+                    ->type_name("ID")
+                    ->excludes(names);
+  find.add_option("--like", args.query.like, "Faces like the one in this photo")
+      ->type_name("PHOTO")
+      ->excludes(names, group);
+  AddScope(find, args);
+  auto* json = find.add_flag("--json", args.json, "As JSON Lines");
+  find.add_option("--format", args.format, "For a spreadsheet, a player, an editor or a photo tool")
+      ->check(CLI::IsMember({"csv", "vtt", "srt", "edl", "otio", "xmp"}))
+      ->excludes(json);
+  find.add_option("--output", args.output, "The file for that, or a folder for one a clip")
+      ->type_name("OUT");
+  find.add_option("--cut", args.cut, "Cut the stretches into one video")->type_name("OUT.mp4");
+}
+
+inline void AddReportFlags(CLI::App& report, ArchiveArgs& args) {
+  report.add_option("--by", args.by, "What a part of the report covers")
+      ->capture_default_str()
+      ->check(CLI::IsMember({"file", "day"}));
+  AddScope(report, args);
+  auto* json = report.add_flag("--json", args.json, "As JSON");
+  report.add_flag("--csv", args.csv, "For a spreadsheet")->excludes(json);
+}
+
+inline void AddRedactFlags(CLI::App& redact, ArchiveArgs& args) {
+  redact.add_option("IN", args.input, "A clip or a photo")->required();
+  redact.add_option("--output", args.output, "The copy to write")->type_name("OUT")->required();
+  auto* keep =
+      redact.add_option("--keep", args.redact.keep, "Leave these people clear")->type_name("NAME");
+  redact.add_option("--hide", args.redact.hide, "Cover only these, and faces that might be theirs")
+      ->type_name("NAME")
+      ->excludes(keep);
+}
+
 inline void AddTrainFlags(CLI::App& train, TrainArgs& args) {
   train.add_option("--method", args.method, "What proposes a name (default: as before)")
       ->check(CLI::IsMember({"delm", "gelml21"}));

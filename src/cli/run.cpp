@@ -30,6 +30,7 @@ bool RunSources(Context& context, const RunArgs& args, bool narrate) {
   WatchRequest request{args.sources, args.paced,  address.has_value(),
                        args.output,  args.events, args.frames};
   request.rotation = args.rotation;
+  request.marks = !args.plain;
   const std::unique_ptr<Window> window = args.show ? std::make_unique<Window>() : nullptr;
   if (window) request.display = std::bind_front(&Window::Show, window.get());
 

@@ -21,9 +21,39 @@ std::string Timecode(double seconds) {
                       : fmt::format("{}:{:02}:{}", minutes / 60, minutes % 60, rest);
 }
 
+std::string Duration(double seconds) {
+  if (seconds < 180) return fmt::format("{:.0f} s", seconds);
+  return seconds < 7200 ? fmt::format("{:.0f} min", seconds / 60)
+                        : fmt::format("{:.1f} h", seconds / 3600);
+}
+
 std::string UtcText(ClockTime time) {
   const auto ms = std::chrono::floor<std::chrono::milliseconds>(time.time_since_epoch()).count();
   return fmt::format("{:%Y-%m-%dT%H:%M:%S}.{:03}Z", fmt::gmtime(ms / 1000), ms % 1000);
+}
+
+std::string UtcText(double epoch_s) {
+  return UtcText(ClockTime(std::chrono::milliseconds(std::llround(epoch_s * 1e3))));
+}
+
+namespace {
+
+std::tm InLocalTime(double epoch_s) {
+  const auto whole = static_cast<std::time_t>(epoch_s);
+  std::tm local{};
+  localtime_r(&whole, &local);
+  return local;
+}
+
+}  // namespace
+
+std::string LocalDay(double epoch_s) { return fmt::format("{:%Y-%m-%d}", InLocalTime(epoch_s)); }
+
+double LocalMidnight(double epoch_s) {
+  std::tm local = InLocalTime(epoch_s);
+  local.tm_hour = local.tm_min = local.tm_sec = 0;
+  local.tm_isdst = -1;
+  return static_cast<double>(std::mktime(&local));
 }
 
 std::string Lower(std::string text) {

@@ -14,8 +14,17 @@ std::string Count(std::int64_t count, std::string_view noun, std::string_view pl
 // A time in a source: "0:07.4", or "1:02:07.4" after an hour.
 std::string Timecode(double seconds);
 
+// A length, roughly: "45 s", "12 min" or "3.5 h".
+std::string Duration(double seconds);
+
 // ISO 8601 in UTC, to the millisecond.
 std::string UtcText(ClockTime time);
+
+std::string UtcText(double epoch_s);
+
+// The day of a time in the machine's zone, as "2026-12-31", and the time at which that day began.
+std::string LocalDay(double epoch_s);
+double LocalMidnight(double epoch_s);
 
 // With its ASCII letters in lower case, for extensions and header names.
 std::string Lower(std::string text);

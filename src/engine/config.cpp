@@ -72,6 +72,7 @@ Config ReadConfig(const std::filesystem::path& file) {
   fields.Add("stream.ca_file", config.source.ca_file);
   fields.Add("server.token", config.server.token);
   fields.Add("server.max_upload", config.server.max_upload_mb, 1, 100'000);
+  fields.Add("server.archive", config.server.archive);
   fields.Add("sightings.days", config.sightings.days, 0, 3650);
   fields.Add("sightings.max", config.sightings.max, 1, 100'000);
   AddTrainingFields(fields, config.training);
@@ -79,6 +80,7 @@ Config ReadConfig(const std::filesystem::path& file) {
   HonourStricterLimits(config.pipeline);
 
   config.gallery = Located(config.gallery, file);
+  config.server.archive = Located(config.server.archive, file);
   config.source.ca_file = Located(config.source.ca_file, file);
   if (!NamedManifest(config.models)) config.models = Located(config.models, file);
   return config;

@@ -15,6 +15,7 @@ inline constexpr int kMaxThreads = 256;
 struct ServerOptions {
   std::string token;  // Empty for none, which only loopback allows.
   int max_upload_mb = 500;
+  std::string archive;  // The folder that a client may have indexed.
 };
 
 struct SightingOptions {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "engine/archive/groups.h"
+#include "engine/archive/names.h"
 #include "engine/sighting_edits.h"
 #include "engine/sightings.h"
 #include "enroll/learning.h"
@@ -10,13 +12,15 @@
 #include "enroll/save.h"
 #include "identify/mean_face.h"
 #include "media/jpeg.h"
+#include "pipeline/isolated_for.h"
 #include "train/fit.h"
 #include "train/gallery_pack.h"
 
 namespace facetally {
 namespace {
 
-constexpr std::size_t kSightingsEnrolled = 10;  // The latest of a group.
+constexpr int kSightingsEnrolled = 12;          // Of a group,
+constexpr std::size_t kSightingsWeighed = 200;  // chosen among its longest.
 
 // The faces of one track or sighting.
 struct SeenFaces {
@@ -46,6 +50,31 @@ SeenFaces FacesOf(Workspace& workspace, const Sighting& sighting) {
     sample.feature = models.Embed(DecodeJpeg(sample.jpeg)).value_or(Embedding()).feature;
   std::erase_if(seen.samples, [](const Sample& sample) { return sample.feature.empty(); });
   return seen;
+}
+
+// The members of a group to enroll from. Those furthest from its middle are passed over, since any
+// that are somebody else would be among them.
+std::vector<Sighting> BestOfGroup(const Gallery& gallery, std::vector<Sighting> group,
+                                  const DistanceScale& distances) {
+  std::ranges::stable_sort(group, std::greater(), &Sighting::length_s);
+  group.resize(std::min(group.size(), kSightingsWeighed));
+  std::vector<Sample> faces;
+  for (const Sighting& member : group) {
+    const std::vector<SightingFace> kept = gallery.sightings().Features(member.id);
+    faces.push_back(kept.empty() ? Sample{0, 1, member.centre}
+                                 : Sample{0, kept.front().quality, kept.front().feature});
+    faces.back().feature.resize(faces.front().feature.size());  // An earlier pack may have made it.
+  }
+  const Feature middle = CentreOf(faces);
+  for (Sample& face : faces) {
+    if (CosineDistance(face.feature, middle) > kRejectedShareOfThreshold * distances.threshold)
+      face.quality = 0;
+  }
+  std::vector<Sighting> best;
+  for (const std::size_t i : PickVaried(faces, {}, kSightingsEnrolled, 0)) {
+    if (best.empty() || faces[i].quality > 0) best.push_back(group[i]);
+  }
+  return best;
 }
 
 Error NoClearFace() {
@@ -192,15 +221,24 @@ Correction NameTrack(Workspace& workspace, const TrackRecord& track, const std::
 
 Correction NameSighting(Workspace& workspace, SightingId sighting, const std::string& name,
                         IfHarmful if_harmful) {
-  std::vector<Sighting> group{RequireSighting(workspace, sighting)};
-  if (const SightingId id = group.front().group; id != 0) {
-    group = workspace.gallery().Read(
-        [&](const Gallery& gallery) { return gallery.sightings().List({.group = id}); });
-  }
-  std::vector<SeenFaces> tracks;
-  for (const Sighting& member : std::span(group).first(std::min(group.size(), kSightingsEnrolled)))
-    tracks.push_back(FacesOf(workspace, member));
-  return NameFaces(workspace, tracks, group, name, if_harmful);
+  const Sighting one = RequireSighting(workspace, sighting);
+  if (one.group != 0) return NameGroup(workspace, one.group, name);
+  return NameFaces(workspace, std::array{FacesOf(workspace, one)}, {one}, name, if_harmful);
+}
+
+Correction NameGroup(Workspace& workspace, GroupId group, const std::string& name) {
+  const FaceModels& models = workspace.Models();
+  [[maybe_unused]] const std::future<void> loading = models.PrepareAside();
+  SettleGroups(workspace);
+  std::vector<Sighting> members;
+  const std::vector<Sighting> best = workspace.gallery().Read([&](const Gallery& gallery) {
+    RequireGroup(gallery, group);
+    members = gallery.sightings().List({.group = group, .indexed_too = true});
+    return BestOfGroup(gallery, members, models.distances());
+  });
+  std::vector<SeenFaces> tracks(best.size());
+  IsolatedFor(best.size(), [&](std::size_t i) { tracks[i] = FacesOf(workspace, best[i]); });
+  return NameFaces(workspace, tracks, members, name, IfHarmful::kProceed);
 }
 
 Correction RejectTrack(Workspace& workspace, const TrackRecord& track, IfHarmful if_harmful) {

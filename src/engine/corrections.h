@@ -25,6 +25,9 @@ Correction NameTrack(Workspace& workspace, const TrackRecord& track, const std::
 Correction NameSighting(Workspace& workspace, SightingId sighting, const std::string& name,
                         IfHarmful if_harmful);
 
+// Enrolls the best and most varied faces of a group, and gives all its tracks the name.
+Correction NameGroup(Workspace& workspace, GroupId group, const std::string& name);
+
 // From now on this face is not the person it was taken for. Whatever of them was enrolled from this
 // very track is taken back, and if that was all, so is the person.
 Correction RejectTrack(Workspace& workspace, const TrackRecord& track, IfHarmful if_harmful);

@@ -11,6 +11,11 @@
 namespace facetally {
 namespace {
 
+void RequireFile(const Media& media) {
+  if (!media.picture && KindOf(media.source) != SourceKind::kFile)
+    throw MakeError(ErrorKind::kLiveSource, "{} is not a file", PublicName(media.source));
+}
+
 void IdentifyEach(Workspace& workspace, std::span<const Media> files, const ClipOptions& clips,
                   const Monitor& monitor,
                   const std::function<void(const FileIdentities&)>& deliver) {
@@ -54,12 +59,20 @@ void IdentifyAll(Workspace& workspace, const std::vector<Media>& sources, const 
   IdentifyEach(workspace, list.media, clips, monitor, deliver);
 }
 
+Feature MainFaceOf(Workspace& workspace, const Media& file, const Monitor& monitor) {
+  RequireFile(file);
+  MediaReader reader = workspace.Reader(workspace.Models(monitor), monitor);
+  reader.source.self_contained = true;
+  const Subject subject = ReadSubjects({&file, 1}, reader, monitor.Stage("Reading")).front();
+  if (subject.faces.empty())
+    throw MakeError(ErrorKind::kNoFace, "{} has no usable face", subject.file);
+  return CentreOf(subject.faces);
+}
+
 float Compare(Workspace& workspace, const Media& first, const Media& second,
               const Monitor& monitor) {
-  for (const Media* media : {&first, &second}) {
-    if (!media->picture && KindOf(media->source) != SourceKind::kFile)
-      throw MakeError(ErrorKind::kLiveSource, "{} is not a file", PublicName(media->source));
-  }
+  RequireFile(first);
+  RequireFile(second);
   const std::vector<Subject> subjects = ReadSubjects(
       std::array{first, second}, workspace.Reader(workspace.ModelsForAnyGallery(monitor), monitor),
       monitor.Stage("Comparing"));

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "core/sha256.h"
+#include "engine/archive/names.h"
 #include "engine/sighting_edits.h"
 #include "enroll/learning.h"
 #include "media/input/source_name.h"
@@ -22,8 +23,20 @@ PersonChange ChangePerson(Workspace& workspace, const PersonRef& who, const Chan
       result.after = gallery.FindById(change(gallery, result.before)).value_or(Person());
     });
     gallery.Scrub();
+    if (result.after.id == 0) gallery.ScrubSightings();
   });
   return result;
+}
+
+// Before somebody is erased, the index must know which tracks are theirs. Returns how near to their
+// face a track without a name is taken for theirs too. Nothing here may stand in a removal's way.
+double ReadyForErasing(Workspace& workspace) {
+  double reach = DistanceScale().same_person;
+  FailureOf([&] {
+    FollowGallery(workspace);
+    reach = Pack(workspace.WantedPack()).manifest().distances.same_person;
+  });
+  return reach;
 }
 
 Feature MeanFaceOf(const Gallery& gallery, PersonId person) {
@@ -31,7 +44,7 @@ Feature MeanFaceOf(const Gallery& gallery, PersonId person) {
   return features.empty() ? Feature() : MeanFeature(features);
 }
 
-void Erase(Gallery& gallery, PersonId person, const TrainingOptions& training,
+void Erase(Gallery& gallery, PersonId person, double reach, const TrainingOptions& training,
            const Monitor& monitor) {
   const Feature face = MeanFaceOf(gallery, person);
   for (const Rejection& rejection : gallery.Rejections()) {
@@ -43,7 +56,7 @@ void Erase(Gallery& gallery, PersonId person, const TrainingOptions& training,
   }
   gallery.RemovePerson(person);
   FitEveryone(gallery, training, monitor.Stage("Refitting"));
-  ForgetSightings(gallery.sightings(), person, face);
+  ForgetSightings(gallery, person, face, reach);
 }
 
 // The bare name of a file that is no longer there matches too.
@@ -84,8 +97,9 @@ PersonChange MergePeople(Workspace& workspace, const PersonRef& from, const Pers
 }
 
 PersonChange RemovePerson(Workspace& workspace, const PersonRef& who, const Monitor& monitor) {
+  const double reach = ReadyForErasing(workspace);
   return ChangePerson(workspace, who, [&](Gallery& gallery, const Person& person) {
-    Erase(gallery, person.id, workspace.config().training, monitor);
+    Erase(gallery, person.id, reach, workspace.config().training, monitor);
     return person.id;
   });
 }
@@ -95,6 +109,7 @@ PersonChange RemoveSource(Workspace& workspace, const PersonRef& who, const std:
   if (source.empty())
     throw InvalidArgument("the source to take back is empty; give a file or a folder");
   const TrainingOptions& training = workspace.config().training;
+  const double reach = ReadyForErasing(workspace);
   return ChangePerson(workspace, who, [&](Gallery& gallery, const Person& person) {
     const std::vector<Origin> all = gallery.Origins(person.id);
     const std::vector<Origin> origins = OriginsFrom(all, source);
@@ -105,7 +120,7 @@ PersonChange RemoveSource(Workspace& workspace, const PersonRef& who, const std:
     }
     const auto given = std::not_fn(&Origin::learnt);
     if (std::ranges::count_if(origins, given) == std::ranges::count_if(all, given)) {
-      Erase(gallery, person.id, training, monitor);
+      Erase(gallery, person.id, reach, training, monitor);
     } else {
       for (const Origin& origin : origins) gallery.RemoveOrigin(origin.id);
       DropLearnt(gallery, person.id);

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "identify/grouping.h"
+#include "identify/track_groups.h"
 
 namespace facetally {
 
@@ -42,11 +43,17 @@ void UnnameSightings(const Sightings& sightings, PersonId person) {
     for (const Sighting& sighting : theirs)
       sightings.Assign(sighting.id, 0, group, sighting.corrected);
   }
+  for (const Sighting& track : sightings.List({.person = person, .indexed_too = true}))
+    sightings.Assign(track.id, 0, 0, false);
   sightings.ReplacePerson(person, 0);
 }
 
-void ForgetSightings(const Sightings& sightings, PersonId person, const Feature& face) {
+void ForgetSightings(const Gallery& gallery, PersonId person, const Feature& face, double reach) {
+  const Sightings sightings = gallery.sightings();
   sightings.RemovePerson(person);
+  for (const SightingId track : TracksNear(gallery.index(), {&face, 1}, reach)) {
+    if (sightings.Find(track).value_or(Sighting()).person == 0) sightings.Remove(track);
+  }
   for (const SightingFilter& nameless :
        {SightingFilter{.person = 0}, SightingFilter{.hidden = true}}) {
     for (const Sighting& other : sightings.List(nameless)) {

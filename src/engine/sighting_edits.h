@@ -20,6 +20,7 @@ void CorrectSighting(const Sightings& sightings, const std::string& label, Perso
 void UnnameSightings(const Sightings& sightings, PersonId person);
 
 // Removes a person's sightings, and the unknown or hidden ones that look like `face`.
-void ForgetSightings(const Sightings& sightings, PersonId person, const Feature& face);
+// Of the unnamed tracks in files it removes those within `reach` of that.
+void ForgetSightings(const Gallery& gallery, PersonId person, const Feature& face, double reach);
 
 }  // namespace facetally

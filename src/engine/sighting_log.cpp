@@ -8,6 +8,7 @@
 #include "core/sleep.h"
 #include "engine/sighting_edits.h"
 #include "media/jpeg.h"
+#include "pipeline/whole_tracks.h"
 
 namespace facetally {
 namespace {
@@ -84,8 +85,10 @@ void SightingLog::StoreAll(std::deque<TrackRecord>& tracks) {
 void SightingLog::Store(Gallery& gallery, const TrackRecord& track) {
   std::vector<Feature> features;
   std::vector<Sample> crops;
+  std::vector<SightingFace> evidence;
   for (const FaceResult& face : track.faces) {
     features.push_back(face.feature);
+    evidence.push_back(AsSightingFace(face));
     if (crops.size() < kFacesKept)
       crops.push_back({0, face.quality.score, {}, EncodeJpeg(face.crop)});
   }
@@ -101,20 +104,24 @@ void SightingLog::Store(Gallery& gallery, const TrackRecord& track) {
   bool kept = false;
   gallery.WriteSightings([&] {
     if (person != 0 && !gallery.FindById(person)) return;  // Removed meanwhile.
-    const Sighting sighting{track.label,
-                            track.source,
-                            EpochSeconds(track.at),
-                            track.first_s,
-                            track.last_s - track.first_s,
-                            person,
-                            verdict.votes,
-                            verdict.samples,
-                            verdict.threshold,
-                            AsCandidate(verdict.nearest, gallery),
-                            AsCandidate(second, gallery),
-                            centre};
+    Sighting sighting{track.label,
+                      track.source,
+                      EpochSeconds(track.at),
+                      track.first_s,
+                      track.last_s - track.first_s,
+                      person,
+                      verdict.votes,
+                      verdict.samples,
+                      verdict.threshold,
+                      AsCandidate(verdict.nearest, gallery),
+                      AsCandidate(second, gallery),
+                      centre};
+    sighting.best_s = track.best_s;
+    sighting.box = track.faces.front().box;
     again ? UpdateSighting(gallery.sightings(), sighting, crops)
           : AddSighting(gallery.sightings(), sighting, crops);
+    if (const std::optional<Sighting> stored = gallery.sightings().FindByLabel(track.label))
+      gallery.sightings().SetFeatures(stored->id, evidence);
     kept = true;
   });
   if (!kept) return;

@@ -1,8 +1,11 @@
 #include "engine/sightings.h"
 
+#include "engine/archive/names.h"
+
 namespace facetally {
 
-std::vector<NamedSighting> ListSightings(const Workspace& workspace, const SightingFilter& filter) {
+std::vector<NamedSighting> ListSightings(Workspace& workspace, const SightingFilter& filter) {
+  FollowGallery(workspace);
   return workspace.gallery().Read([&](const Gallery& gallery) {
     const auto name = [&](PersonId id) {
       const std::optional<Person> person = gallery.FindById(id);

@@ -16,7 +16,7 @@ struct NamedSighting {
   std::optional<std::string> runner_up;
 };
 
-std::vector<NamedSighting> ListSightings(const Workspace& workspace, const SightingFilter& filter);
+std::vector<NamedSighting> ListSightings(Workspace& workspace, const SightingFilter& filter);
 
 // Its best face as JPEG; empty if there is no such sighting.
 std::string SightingCrop(const Workspace& workspace, SightingId sighting);

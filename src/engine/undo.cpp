@@ -36,7 +36,8 @@ void Undo::Before(const Gallery& gallery, const std::set<PersonId>& people,
       }
     }
     if (edit.lost_origins.size() == edit.gained_origins.size())  // They may go altogether.
-      std::ranges::move(gallery.sightings().List({.person = id}), std::back_inserter(sightings_));
+      std::ranges::move(gallery.sightings().List({.person = id, .indexed_too = true}),
+                        std::back_inserter(sightings_));
   }
   for (const Rejection& rejection : gallery.Rejections()) {
     const auto edit = people_.find(rejection.person);

@@ -161,8 +161,8 @@ SourceOutcome Watch::RunSource(Job& job, const FaceModels& models,
   const bool shared = events_ == frames_;
   JsonSink events(job.name, events_.get(), nullptr);
   JsonSink frames(job.name, shared ? events_.get() : nullptr, frames_.get());
-  RecordingSink recording(job.recording, source, stop_.get_token());
-  DisplaySink display(job.name, source.info().live, request_.display);
+  RecordingSink recording(job.recording, source, stop_.get_token(), request_.marks);
+  DisplaySink display(job.name, source.info().live, request_.display, request_.marks);
   std::vector<Sink*> sinks;
   std::vector<std::string> whole;  // The first sinks' files, which should have every frame.
   for (const auto& [sink, file] :

@@ -23,7 +23,8 @@ struct WatchRequest {
   std::string events{};    // JSON Lines. For all three, "-" is standard output.
   std::string frames{};
   Display display{};
-  int rotation = 0;  // Clockwise, in degrees.
+  int rotation = 0;   // Clockwise, in degrees.
+  bool marks = true;  // Boxes and names, in the recordings and the display.
 };
 
 // How a source ended.

@@ -35,6 +35,10 @@ double DistanceOfStored(const Feature& a, const Feature& b) {
 
 SightingId PutInGroup(const Sightings& sightings, Sighting sighting) {
   if (sighting.id == 0) sighting.id = sightings.Put(sighting);
+  if (sighting.file != 0) {  // Those are grouped all at once, later.
+    sightings.Assign(sighting.id, sighting.person, 0, sighting.corrected);
+    return sighting.id;
+  }
   if (sighting.person != 0) {
     sighting.group = 0;
   } else if (sighting.group_size <= 1) {

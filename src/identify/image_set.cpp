@@ -22,6 +22,17 @@ void ImageSet::Add(Ballot ballot, const Recogniser& recogniser) {
   Decide(recogniser);
 }
 
+Verdict ImageSet::JudgeWhole(std::span<const SightingFace> faces, const VoteOptions& options,
+                             const Recogniser& recogniser) {
+  ImageSet set(options);
+  for (const SightingFace& face : faces) {
+    Ballot& ballot = set.ballots_.emplace_back(CastBallot(face.feature, recogniser, face.quality));
+    ballot.weight = face.weight;
+    ballot.good_look = face.good_look;
+  }
+  return set.Count(recogniser, /*final=*/true);
+}
+
 void ImageSet::DropLeastUseful() {
   std::vector<float> uses;
   for (const Ballot& ballot : ballots_) {

@@ -21,6 +21,10 @@ class ImageSet {
   // close to another, or old.
   void Add(Ballot ballot, const Recogniser& recogniser);
 
+  // The verdict on all the faces of a track that has ended, of which there is at least one.
+  static Verdict JudgeWhole(std::span<const SightingFace> faces, const VoteOptions& options,
+                            const Recogniser& recogniser);
+
   // Every face votes again, because the gallery has changed.
   void Recount(const Recogniser& recogniser);
 

@@ -91,6 +91,10 @@ Recogniser::~Recogniser() = default;
 
 std::int64_t Recogniser::people() const { return std::ssize(models_->entries); }
 
+bool Recogniser::Fits(const Feature& feature) const {
+  return std::ssize(feature) == models_->inputs;
+}
+
 std::optional<Match> Recogniser::Nearest(const Feature& feature, float quality) const {
   return Best(feature, quality, 0);
 }

@@ -51,6 +51,7 @@ class Recogniser {
   ~Recogniser();
 
   std::int64_t people() const;
+  bool Fits(const Feature& feature) const;  // One that an earlier pack made may not.
   // The most that earns a name, and the most at which a single face still votes for someone.
   double threshold() const { return threshold_; }
   double vote_threshold() const { return threshold_ + vote_margin_; }

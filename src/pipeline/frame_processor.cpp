@@ -133,6 +133,8 @@ FrameOutcome FrameProcessor::Vote(FrameWork& work) {
   priorities_ = std::move(outcome.priorities);
   FrameResult result{std::move(work.frame), std::move(outcome.faces)};
   result.hidden = redactor_.Update(result, work.found);
+  result.cut = work.cut;
+  result.found = std::move(work.found);
   rotation_known_ = rotation_known_ || std::ranges::any_of(work.observations, IsSureAndStanding);
   if (work.helpful_rotation != 0 && !std::exchange(rotation_known_, true))
     result.helpful_rotation = work.helpful_rotation;

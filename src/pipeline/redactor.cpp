@@ -1,13 +1,14 @@
 #include "pipeline/redactor.h"
 
+#include "pipeline/cover_plan.h"
+
 #include <algorithm>
 
 namespace facetally {
 namespace {
 
 constexpr double kLingerS = 1;
-constexpr double kScale = 1.5;  // Of the face's longer side, to take in hair, ears and chin.
-constexpr double kGrowthPerS = 1;
+
 constexpr float kSamePlace = 0.5F;
 // Distances, as shares of the threshold.
 constexpr double kSurelyNamed = 0.8;
@@ -15,15 +16,22 @@ constexpr double kSurelyStranger = 1.25;
 
 }  // namespace
 
-// Showing a face takes more proof than naming it. With nobody to compare it with, there is none.
+bool IsSurelyNamed(const Verdict& verdict) {
+  return verdict.state == State::kKnown && verdict.nearest &&
+         verdict.nearest->distance <= kSurelyNamed * verdict.threshold;
+}
+
+// With nobody to compare it with, there is no proof.
+bool IsSurelyStranger(const Verdict& verdict) {
+  return verdict.state == State::kUnknown && verdict.nearest &&
+         verdict.nearest->distance >= kSurelyStranger * verdict.threshold;
+}
+
 bool Redactor::MayShow(const FaceResult& face) const {
-  const Verdict& verdict = face.verdict;
-  if (!verdict.nearest) return false;
-  const double share = verdict.nearest->distance / verdict.threshold;
   if (blur_ == Blur::kKnown)
-    return face.identity == IdentityState::kStranger && share >= kSurelyStranger;
+    return face.identity == IdentityState::kStranger && IsSurelyStranger(face.verdict);
   return blur_ == Blur::kUnknown && face.identity == IdentityState::kNamed &&
-         verdict.state == State::kKnown && share <= kSurelyNamed;
+         IsSurelyNamed(face.verdict);
 }
 
 std::vector<cv::Rect> Redactor::Update(const FrameResult& result,
@@ -49,8 +57,7 @@ std::vector<cv::Rect> Redactor::Update(const FrameResult& result,
 
   std::vector<cv::Rect> hidden;
   for (const Patch& patch : patches_) {
-    const auto scale = static_cast<float>(kScale + kGrowthPerS * (time_s - patch.seen_s));
-    const cv::Rect area = SquareAround(patch.box, scale) & result.frame.picture.bounds();
+    const cv::Rect area = CoverFor(patch.box, time_s - patch.seen_s, result.frame.picture.bounds());
     if (!area.empty()) hidden.push_back(area);
   }
   return hidden;

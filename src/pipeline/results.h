@@ -39,6 +39,8 @@ struct FrameResult {
   std::vector<cv::Rect> hidden{};  // What nobody may be shown, under PipelineOptions::blur.
   // In at most one frame of a source: the clockwise turn that would stand its faces up.
   int helpful_rotation = 0;
+  bool cut = false;                // It has little to do with the frame before.
+  std::vector<Detection> found{};  // By this frame's search, however weakly.
 };
 
 // For a source that needs those `degrees` on top of the rotation that it was `given`.

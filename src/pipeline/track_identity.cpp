@@ -75,7 +75,8 @@ Evidence TrackIdentity::Weigh(const Ballot& ballot, const Recogniser& recogniser
     return ballot.distance <= recogniser.threshold() ? Evidence::kOddFace : Evidence::kNone;
 
   // After a break, being vaguely alike is not enough where a name is at stake.
-  const bool strict = after_break && (named || (ballot.choice != 0 && !agrees));
+  const bool strict =
+      after_break && (named || options_->naming_later || (ballot.choice != 0 && !agrees));
   const bool fits = (agrees && ballot.distance <= recogniser.threshold()) ||
                     CosineDistance(ballot.feature, *centre_) <=
                         (strict ? distances_->threshold : distances_->same_person) ||
@@ -136,8 +137,8 @@ SamplingPriority TrackIdentity::priority() const {
       if (moved_away_) return SamplingPriority::kWatchful;
       return set_.enough() ? SamplingPriority::kSettled : SamplingPriority::kSteady;
     case IdentityState::kStranger:
-      return options_->blur == Blur::kNone ? SamplingPriority::kNameless
-                                           : SamplingPriority::kSettled;
+      return options_->blur == Blur::kNone && !options_->naming_later ? SamplingPriority::kNameless
+                                                                      : SamplingPriority::kSettled;
     default:
       return told_nothing_ ? SamplingPriority::kPatient : SamplingPriority::kEager;
   }

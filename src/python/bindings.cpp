@@ -9,47 +9,13 @@
 #include <utility>
 
 #include "facetally/facetally.h"
+#include "python/bound_engine.h"
 #include "python/gil.h"
 
 namespace facetally::python {
 namespace {
 
-namespace py = pybind11;
 using namespace pybind11::literals;
-using Stop = const std::stop_token&;
-
-// What our threads have to say waits here until Python asks. Past the limit the oldest is lost.
-template <typename T>
-class Outbox {
- public:
-  void Add(T item) {
-    const std::scoped_lock lock(mutex_);
-    items_.push_back(std::move(item));
-    if (items_.size() > kLimit) items_.pop_front();
-  }
-
-  std::deque<T> Take() {
-    const std::scoped_lock lock(mutex_);
-    return std::exchange(items_, {});
-  }
-
- private:
-  static constexpr std::size_t kLimit = 1000;
-  std::mutex mutex_;
-  std::deque<T> items_;
-};
-
-struct BoundEngine {
-  explicit BoundEngine(EngineOptions options) : engine(KeepingWarnings(std::move(options))) {}
-
-  EngineOptions KeepingWarnings(EngineOptions options) const {
-    options.on_warning = [box = warnings](const Warning& warning) { box->Add(warning); };
-    return options;
-  }
-
-  std::shared_ptr<Outbox<Warning>> warnings = std::make_shared<Outbox<Warning>>();
-  Engine engine;
-};
 
 // A message may hold a path, which need not be UTF-8.
 py::object Text(const std::string& bytes) {
@@ -73,10 +39,6 @@ cv::Mat MatOf(const py::buffer& array) {
 Input InputOf(const py::handle& value) {
   return py::isinstance<py::bytes>(value) ? Input(value.cast<std::string>())
                                           : Input(MatOf(value.cast<py::buffer>()));
-}
-
-py::tuple AsTuple(const Person& person) {
-  return py::make_tuple(person.id, person.name, person.samples);
 }
 
 py::list AsDicts(const std::vector<Face>& faces) {
@@ -127,6 +89,9 @@ void BindReports(py::module_& module) {
       .value("hub_unreachable", ErrorKind::kHubUnreachable)
       .value("needs_training", ErrorKind::kNeedsTraining)
       .value("too_many_people", ErrorKind::kTooManyPeople)
+      .value("not_found", ErrorKind::kNotFound)
+      .value("several_files", ErrorKind::kSeveralFiles)
+      .value("empty_index", ErrorKind::kEmptyIndex)
       .value("interrupted", ErrorKind::kInterrupted)
       .value("closed", ErrorKind::kClosed);
   py::enum_<WarningKind>(module, "WarningKind")
@@ -199,7 +164,9 @@ void BindVideo(py::module_& module) {
 void BindEngine(py::module_& module) {
   using std::optional;
   using std::string;
-  py::class_<BoundEngine>(module, "Engine")
+  py::class_<BoundEngine> engine(module, "Engine");
+  BindArchive(engine);
+  engine
       .def(py::init([](const string& gallery, const string& models, const string& config,
                        optional<int> threads, optional<double> threshold) {
         const WithoutGil released;

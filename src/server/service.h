@@ -28,6 +28,7 @@ struct Service {
   // Few are read at a time, so that the sources keep their share of the machine; but more than one,
   // so that a long clip does not hold up a photo.
   std::counting_semaphore<> reading_uploads{2};
+  std::mutex indexing;
   std::stop_source closing;
 };
 

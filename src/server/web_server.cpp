@@ -45,8 +45,8 @@ http::Reply Answer(const Route& route, Service& service, const http::Request& re
 
 std::vector<Route> AllRoutes() {
   std::vector<Route> all;
-  for (const auto& some : {CorrectionRoutes(), LiveRoutes(), PeopleRoutes(), SightingRoutes(),
-                           StatusRoutes(), UploadRoutes()}) {
+  for (const auto& some : {ArchiveRoutes(), CorrectionRoutes(), FileRoutes(), LiveRoutes(),
+                           PeopleRoutes(), SightingRoutes(), StatusRoutes(), UploadRoutes()}) {
     all.insert(all.end(), some.begin(), some.end());
   }
   return all;

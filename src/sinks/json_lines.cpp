@@ -4,31 +4,14 @@
 #include <nlohmann/json.hpp>
 
 #include "core/text.h"
+#include "sinks/json.h"
 
 namespace facetally {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-// A path need not be UTF-8, but JSON must. It may go to a terminal, so what would change the
-// direction of writing is escaped.
-std::string Line(const Json& json) {
-  std::string line = json.dump(-1, ' ', false, Json::error_handler_t::replace);
-  for (std::size_t at = 0; (at = line.find('\xE2', at)) != std::string::npos; ++at) {
-    const auto code =
-        static_cast<char32_t>(0x2000 | (line[at + 1] & 0x3F) << 6 | (line[at + 2] & 0x3F));
-    if (IsDirectionControl(code))
-      line.replace(at, 3, fmt::format("\\u{:04x}", std::uint32_t{code}));
-  }
-  return line;
-}
-
-double Seconds(double seconds) { return std::round(seconds * 1e3) / 1e3; }
 double Distance(double distance) { return std::round(distance * 1e4) / 1e4; }
 
-Json Box(const cv::Rect& box) { return {box.x, box.y, box.width, box.height}; }
-
-Json Box(const cv::Rect& box, cv::Size picture) { return Box(box & cv::Rect({}, picture)); }
+Json BoxIn(const cv::Rect& box, cv::Size picture) { return Box(box & cv::Rect({}, picture)); }
 
 void AddMoment(Json& json, const Moment& moment) {
   json["frame"] = moment.frame;
@@ -65,7 +48,7 @@ Json Identification(const Verdict& verdict, Json box) {
 Json TrackedFaces(std::span<const FaceResult> faces, cv::Size picture) {
   Json list = Json::array();
   for (const FaceResult& face : faces) {
-    Json entry{{"track", face.track}, {"box", Box(face.box, picture)}};
+    Json entry{{"track", face.track}, {"box", BoxIn(face.box, picture)}};
     AddName(entry, face.verdict);
     list.push_back(std::move(entry));
   }
@@ -75,7 +58,7 @@ Json TrackedFaces(std::span<const FaceResult> faces, cv::Size picture) {
 Json PhotoFaces(const FrameResult& result) {
   Json faces = Json::array();
   for (const FaceResult& face : result.faces) {
-    Json entry = Identification(face.verdict, Box(face.box, result.frame.picture.size()));
+    Json entry = Identification(face.verdict, BoxIn(face.box, result.frame.picture.size()));
     if (face.quality.flaw) entry["flaw"] = Describe(*face.quality.flaw);
     faces.push_back(std::move(entry));
   }

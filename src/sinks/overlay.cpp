@@ -85,10 +85,16 @@ void DrawLabel(cv::Mat& image, cv::Point corner, const cv::Mat& label) {
 
 }  // namespace
 
+cv::Mat Covered(const Picture& picture, std::span<const cv::Rect> areas) {
+  cv::Mat image = picture.Bgr();
+  for (const cv::Rect& area : areas) Hide(image(area));
+  return image;
+}
+
 cv::Mat Overlay::Draw(const FrameResult& result) {
-  cv::Mat image = result.frame.picture.Bgr();
-  for (const cv::Rect& area : result.hidden) Hide(image(area));
+  cv::Mat image = Covered(result.frame.picture, result.hidden);
   if (std::exchange(size_, image.size()) != image.size()) marks_.clear();
+  if (!draws_marks_) return image;
 
   std::map<TrackId, Mark> marks;
   for (const FaceResult& face : result.faces) {

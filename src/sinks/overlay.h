@@ -8,11 +8,17 @@
 
 namespace facetally {
 
+// The picture in BGR, with nothing left of those areas but four colours each.
+cv::Mat Covered(const Picture& picture, std::span<const cv::Rect> areas);
+
 // Hides what is to be hidden, and draws boxes and names, at a size that follows the frame's. The
 // three states differ in shape as well as colour: a name has a green frame, "unknown" an orange one
 // with its label, and a face that is not decided yet only grey corners.
 class Overlay {
  public:
+  // Without `marks` it only hides.
+  explicit Overlay(bool marks = true) : draws_marks_(marks) {}
+
   // Takes one source's frames in order.
   cv::Mat Draw(const FrameResult& result);
   // A dark card of the last frame's size that says "No signal".
@@ -29,6 +35,7 @@ class Overlay {
 
   void DrawLabels(cv::Mat& image);
 
+  bool draws_marks_;
   cv::Size size_{640, 360};
   std::map<TrackId, Mark> marks_;
 };

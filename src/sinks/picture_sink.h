@@ -17,6 +17,8 @@ using Display = std::function<void(const std::string& title, const cv::Mat& imag
 // Draws one source's overlay.
 class PictureSink : public Sink {
  public:
+  explicit PictureSink(bool marks) : overlay_(marks) {}
+
   void OnFrame(const FrameResult& result) override {
     Present(overlay_.Draw(result), result.frame.moment.time_s);
   }
@@ -31,8 +33,8 @@ class PictureSink : public Sink {
 
 class DisplaySink : public PictureSink {
  public:
-  DisplaySink(std::string title, bool live, Display display)
-      : title_(std::move(title)), live_(live), display_(std::move(display)) {}
+  DisplaySink(std::string title, bool live, Display display, bool marks)
+      : PictureSink(marks), title_(std::move(title)), live_(live), display_(std::move(display)) {}
 
  protected:
   void Present(const cv::Mat& image, double time_s) override {
@@ -48,8 +50,8 @@ class DisplaySink : public PictureSink {
 // The file is created with the first frame.
 class RecordingSink : public PictureSink {
  public:
-  RecordingSink(std::string file, const Source& source, std::stop_token stop)
-      : file_(std::move(file)), source_(source), stop_(std::move(stop)) {}
+  RecordingSink(std::string file, const Source& source, std::stop_token stop, bool marks = true)
+      : PictureSink(marks), file_(std::move(file)), source_(source), stop_(std::move(stop)) {}
 
   void OnFrame(const FrameResult& result) override;
   void Finish() override;

@@ -56,6 +56,7 @@ void RecentTracks::OnFrame(const FrameResult& result) {
       const auto poor = [](const FaceResult& kept) { return kept.quality.flaw.has_value(); };
       if (!std::ranges::all_of(record.faces, poor)) std::erase_if(record.faces, poor);
       record.faces.resize(std::min(record.faces.size(), kMaxFaces));
+      if (record.faces.front().feature == face.feature) record.best_s = time_s;
     }
     if (time_s >= entry.report_at_s) Report(entry);
   }

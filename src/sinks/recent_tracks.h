@@ -19,7 +19,8 @@ struct TrackRecord {
   double first_s = 0;
   double last_s = 0;
   Verdict verdict;                // The latest that was not pending.
-  std::vector<FaceResult> faces;  // The best first.
+  std::vector<FaceResult> faces;  // The best first,
+  double best_s = 0;              // and when that was seen.
 
   // As JPEG; empty if it has none yet.
   std::string BestCrop() const;

@@ -137,9 +137,4 @@ void Connection::Check() const {
   Read([&] { CheckContents(gallery_); });
 }
 
-void Connection::Scrub() {
-  gallery_.Scrub();
-  if (used_sightings_) sightings().Scrub();
-}
-
 }  // namespace facetally

@@ -44,7 +44,6 @@ class Connection {
   void PrepareSightings();
   Revision Refresh();
   void Check() const;
-  void Scrub();
 
  private:
   enum class Transaction : std::uint8_t { kNone, kReading, kWriting };

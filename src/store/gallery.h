@@ -9,6 +9,8 @@
 #include <vector>
 
 #include "store/connection.h"
+#include "store/index.h"
+#include "store/indexed_files.h"
 #include "store/records.h"
 #include "store/sightings.h"
 
@@ -53,7 +55,8 @@ class Gallery {
   // Throws if any part is damaged.
   void Check() const { connection_.Check(); }
   // Drops the stray copies that the last Write may have left of what it removed.
-  void Scrub() { connection_.Scrub(); }
+  void Scrub() { database().Scrub(); }
+  void ScrubSightings() { connection_.sightings().Scrub(); }
   // Writes all but the sightings as a gallery file, which is empty or absent.
   void CopyTo(const std::filesystem::path& file) const;
 
@@ -61,6 +64,12 @@ class Gallery {
     const sqlite::Database& file = connection_.sightings();
     return {file, Setting("id").value_or("")};
   }
+
+  Index index() const {
+    const sqlite::Database& file = connection_.sightings();
+    return {file, Setting("id").value_or("")};
+  }
+  IndexedFiles files() const { return IndexedFiles(connection_.sightings()); }
 
   // Named values that belong to the gallery as a whole.
   std::optional<std::string> Setting(const std::string& key) const;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/feature.h"
+#include "facetally/archive.h"
 #include "facetally/types.h"
 
 // What a gallery holds.
@@ -65,7 +66,8 @@ struct MeanFace {
   Feature feature;
 };
 
-// One decided track. People are held by id alone, so a name lives only in the gallery.
+// A track at a camera or in an indexed file. People are held by id alone, so a name lives only in
+// the gallery.
 struct Sighting {
   struct Candidate {
     PersonId person = 0;  // 0 for none.
@@ -83,12 +85,23 @@ struct Sighting {
   double threshold = 0;
   Candidate nearest;
   Candidate runner_up;
-  Feature centre;          // The mean of its faces.
+  Feature centre;          // The mean of its faces. The Index keeps that of a file's track.
   SightingId group = 0;    // Shared by the sightings of one unknown person; 0 for none.
   bool corrected = false;  // `person` is the user's word, not the vote's.
+  FileId file = 0;         // 0 at a camera.
+  double best_s = 0;       // When its best face was seen, in seconds of the source,
+  cv::Rect box{};          // and where.
   // The store fills in the rest.
   SightingId id = 0;
   std::int64_t group_size = 0;
+};
+
+// One of the faces that decide a sighting's name.
+struct SightingFace {
+  Feature feature;
+  float quality = 1;
+  float weight = 1;
+  bool good_look = true;
 };
 
 struct SightingFilter {
@@ -96,8 +109,9 @@ struct SightingFilter {
   std::optional<SightingId> group{};
   std::optional<SightingId> before{};
   bool latest_of_groups = false;
-  std::int64_t limit = -1;  // None.
-  bool hidden = false;      // Those that are otherwise left out, and no others.
+  std::int64_t limit = -1;   // None.
+  bool hidden = false;       // Those that are otherwise left out, and no others.
+  bool indexed_too = false;  // The tracks of indexed files, besides those of cameras.
 };
 
 }  // namespace facetally

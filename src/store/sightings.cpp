@@ -9,7 +9,8 @@ constexpr std::string_view kSelectSightings =
     " nearest * (gallery_id = ?1 AND nearest IN (SELECT id FROM people)), distance,"
     " runner_up * (gallery_id = ?1 AND runner_up IN (SELECT id FROM people)), runner_up_distance,"
     " centre, group_id, corrected, id,"
-    " person = 0 OR (gallery_id = ?1 AND person IN (SELECT id FROM people)) AS shown"
+    " person = 0 OR (gallery_id = ?1 AND person IN (SELECT id FROM people)) AS shown,"
+    " file_id, best_s, x, y, width, height"
     " FROM sightings s WHERE ";
 
 Sighting AsSighting(const sqlite::Statement& row) {
@@ -27,6 +28,9 @@ Sighting AsSighting(const sqlite::Statement& row) {
           .centre = row.Floats(13),
           .group = row.Integer(14),
           .corrected = row.Integer(15) != 0,
+          .file = row.Integer(18),
+          .best_s = row.Real(19),
+          .box = cv::Rect2d(row.Real(20), row.Real(21), row.Real(22), row.Real(23)),
           .id = row.Integer(16)};
 }
 
@@ -45,7 +49,7 @@ std::vector<Sighting> Sightings::Select(std::string_view rest, const Values&... 
   while (row.Step()) {
     Sighting& sighting = sightings.emplace_back(AsSighting(row));
     const auto [size, is_new] = group_sizes.try_emplace(sighting.group);
-    if (is_new)
+    if (is_new && sighting.file == 0)  // A group of files' tracks can be huge.
       size->second =
           database_.Integer("SELECT count(*) FROM sightings WHERE group_id = ?", sighting.group);
     sighting.group_size = size->second;
@@ -54,12 +58,17 @@ std::vector<Sighting> Sightings::Select(std::string_view rest, const Values&... 
 }
 
 std::vector<Sighting> Sightings::List(const SightingFilter& filter) const {
-  return Select(
-      "shown != ?2 AND ?3 IN (-1, person) AND ?4 IN (-1, group_id) AND (?5 = -1 OR id < ?5)"
-      " AND NOT (?6 AND EXISTS (SELECT 1 FROM sightings WHERE group_id = s.group_id AND id > s.id))"
-      " ORDER BY id DESC LIMIT ?7",
-      std::int64_t{filter.hidden}, filter.person.value_or(-1), filter.group.value_or(-1),
-      filter.before.value_or(-1), std::int64_t{filter.latest_of_groups}, filter.limit);
+  // Only the conditions that apply are written, so that SQLite uses their indexes.
+  std::string where = filter.hidden ? "NOT shown" : "shown";
+  if (!filter.indexed_too) where += " AND file_id IS NULL";
+  if (filter.person)
+    where += *filter.person > 0 ? " AND person = ?2 AND person > 0" : " AND person = 0";
+  if (filter.group) where += " AND group_id = ?3";
+  if (filter.before) where += " AND id < ?4";
+  if (filter.latest_of_groups)
+    where += " AND NOT EXISTS (SELECT 1 FROM sightings WHERE group_id = s.group_id AND id > s.id)";
+  return Select(where + " ORDER BY id DESC LIMIT ?5", filter.person.value_or(0),
+                filter.group.value_or(0), filter.before.value_or(0), filter.limit);
 }
 
 std::optional<Sighting> Sightings::Find(SightingId sighting) const {
@@ -80,21 +89,38 @@ std::vector<Sample> Sightings::Faces(SightingId sighting) const {
   return faces;
 }
 
+std::vector<SightingFace> Sightings::Features(SightingId sighting) const {
+  std::vector<SightingFace> faces;
+  sqlite::Statement row = database_.Query(
+      "SELECT feature, quality, weight, good_look FROM features WHERE sighting_id = ?"
+      " ORDER BY rowid",
+      sighting);
+  while (row.Step()) {
+    faces.push_back({row.Floats(0), static_cast<float>(row.Real(1)),
+                     static_cast<float>(row.Real(2)), row.Integer(3) != 0});
+  }
+  return faces;
+}
+
 SightingId Sightings::Put(const Sighting& sighting) const {
   const SightingId id =
       sighting.id != 0
           ? sighting.id
           : database_.Insert(
-                "REPLACE INTO sightings (visit, source, at_s, time_s) VALUES (?, ?, ?, ?)",
-                sighting.label, sighting.source, sighting.at_s, sighting.time_s);
+                "REPLACE INTO sightings (visit, source, at_s, time_s, file_id)"
+                " VALUES (?, ?, ?, ?, nullif(?, 0))",
+                sighting.label, sighting.source, sighting.at_s, sighting.time_s, sighting.file);
+  const cv::Rect2d box = sighting.box;
   database_.Execute(
       "UPDATE sightings SET length_s = ?, person = ?, votes = ?, samples = ?, threshold = ?,"
       " nearest = ?, distance = ?, runner_up = ?, runner_up_distance = ?, centre = ?,"
-      " group_id = nullif(?, 0), corrected = ?, gallery_id = ? WHERE id = ?",
+      " group_id = nullif(?, 0), corrected = ?, gallery_id = ?,"
+      " best_s = ?, x = ?, y = ?, width = ?, height = ? WHERE id = ?",
       sighting.length_s, sighting.person, sighting.votes, sighting.samples, sighting.threshold,
       sighting.nearest.person, sighting.nearest.distance, sighting.runner_up.person,
       sighting.runner_up.distance, sqlite::AsBlob(sighting.centre), sighting.group,
-      std::int64_t{sighting.corrected}, gallery_id_, id);
+      std::int64_t{sighting.corrected}, gallery_id_, sighting.best_s, box.x, box.y, box.width,
+      box.height, id);
   return id;
 }
 
@@ -102,8 +128,8 @@ void Sightings::Assign(SightingId sighting, PersonId person, SightingId group,
                        bool corrected) const {
   database_.Execute(
       "UPDATE sightings SET person = ?2, group_id = nullif(?3, 0), corrected = ?4, gallery_id = ?1,"
-      " nearest = nearest * (gallery_id = ?1), runner_up = runner_up * (gallery_id = ?1) WHERE id "
-      "= ?5",
+      " nearest = nearest * (gallery_id = ?1), runner_up = runner_up * (gallery_id = ?1),"
+      " stage = iif(file_id NOT NULL AND ?2 = 0 AND ?3 = 0, 1, 2) WHERE id = ?5",
       gallery_id_, person, group, std::int64_t{corrected}, sighting);
 }
 
@@ -115,33 +141,42 @@ void Sightings::SetFaces(SightingId sighting, std::span<const Sample> faces) con
   }
 }
 
+void Sightings::SetFeatures(SightingId sighting, std::span<const SightingFace> faces) const {
+  database_.Execute("DELETE FROM features WHERE sighting_id = ?", sighting);
+  for (const SightingFace& face : faces) {
+    database_.Execute("INSERT INTO features VALUES (?, ?, ?, ?, ?)", sighting, double{face.quality},
+                      double{face.weight}, std::int64_t{face.good_look},
+                      sqlite::AsBlob(face.feature));
+  }
+}
+
 void Sightings::Remove(SightingId sighting) const {
   database_.Execute("DELETE FROM sightings WHERE id = ?", sighting);
 }
 
 void Sightings::KeepNewest(double since_s, std::int64_t count) const {
   database_.Execute(
-      "DELETE FROM sightings WHERE at_s <= ?"
-      " OR id <= (SELECT id FROM sightings ORDER BY id DESC LIMIT 1 OFFSET ?)",
+      "DELETE FROM sightings WHERE file_id IS NULL AND (at_s <= ? OR id <="
+      " (SELECT id FROM sightings WHERE file_id IS NULL ORDER BY id DESC LIMIT 1 OFFSET ?))",
       since_s, count);
 }
 
 std::vector<std::pair<SightingId, Feature>> Sightings::FirstOfGroups(SightingId except) const {
   std::vector<std::pair<SightingId, Feature>> firsts;
   sqlite::Statement row = database_.Query(
-      "SELECT group_id, centre, min(id) FROM sightings WHERE group_id NOT NULL AND id != ?"
-      " GROUP BY group_id",
+      "SELECT group_id, centre, min(id) FROM sightings INDEXED BY sightings_by_file"
+      " WHERE file_id IS NULL AND group_id NOT NULL AND id != ? GROUP BY group_id",
       except);
   while (row.Step()) firsts.emplace_back(row.Integer(0), row.Floats(1));
   return firsts;
 }
 
 std::int64_t Sightings::CountGroups() const {
-  return database_.Integer("SELECT count(DISTINCT group_id) FROM sightings");
+  return database_.Integer("SELECT count(DISTINCT group_id) FROM sightings WHERE file_id IS NULL");
 }
 
 SightingId Sightings::LastGroup() const {
-  return database_.Integer("SELECT max(group_id) FROM sightings");
+  return database_.Integer("SELECT max(group_id) FROM sightings WHERE group_id NOT NULL");
 }
 
 PersonId Sightings::LastPerson() const {
@@ -159,8 +194,8 @@ void Sightings::ReplacePerson(PersonId from, PersonId into) const {
 }
 
 void Sightings::RemovePerson(PersonId person) const {
-  database_.Execute("DELETE FROM sightings WHERE person = ? AND gallery_id = ?", person,
-                    gallery_id_);
+  database_.Execute("DELETE FROM sightings WHERE person = ? AND person > 0 AND gallery_id = ?",
+                    person, gallery_id_);
   ReplacePerson(person, 0);
 }
 

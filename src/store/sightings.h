@@ -26,18 +26,24 @@ class Sightings {
   std::optional<Sighting> FindByLabel(const std::string& label) const;
   std::vector<Sample> Faces(SightingId sighting) const;  // Crops and qualities, in their order.
 
+  std::vector<SightingFace> Features(SightingId sighting) const;  // Older formats kept none.
+
   // Adds one without an id, and otherwise replaces the one with that id. Returns the id.
   SightingId Put(const Sighting& sighting) const;
   // Changes only who it was. It does nothing to a sighting that is gone.
   void Assign(SightingId sighting, PersonId person, SightingId group, bool corrected) const;
   void SetFaces(SightingId sighting, std::span<const Sample> faces) const;
+  void SetFeatures(SightingId sighting, std::span<const SightingFace> faces) const;
   void Remove(SightingId sighting) const;
+
+  // The next three are for cameras' sightings alone.
   // Keeps the newest `count` of those that began after `since_s`.
   void KeepNewest(double since_s, std::int64_t count) const;
 
   // The id and the mean face of each group's first sighting, not counting `except`.
   std::vector<std::pair<SightingId, Feature>> FirstOfGroups(SightingId except) const;
   std::int64_t CountGroups() const;
+
   SightingId LastGroup() const;
 
   // The highest id of anyone who was seen, or was a candidate.

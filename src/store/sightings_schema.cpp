@@ -4,7 +4,7 @@ namespace facetally {
 namespace {
 
 constexpr std::int64_t kSightingsApplicationId = 0x46545349;  // "FTSI"
-constexpr std::int64_t kSightingsFormat = 2;
+constexpr std::int64_t kSightingsFormat = 3;
 
 constexpr sqlite::FileKind KindOfSightings(const char* schema) {
   return {schema, "the sightings file", ErrorKind::kStorage, ErrorKind::kStorage, "; move it away"};
@@ -36,9 +36,54 @@ UPDATE {0}.sightings SET gallery_id = coalesce((SELECT gallery_id FROM {0}.owner
 DROP TABLE {0}.owner;
 )sql";
 
+// The index. docs/gallery.md describes the columns. What a question reads of every track is kept
+// in narrow tables and covering indexes, so that it need not page through the rest.
+constexpr const char* kSightingsFormat3 = R"sql(
+CREATE TABLE {0}.files (
+  id INTEGER PRIMARY KEY AUTOINCREMENT, fingerprint TEXT NOT NULL UNIQUE, pack TEXT NOT NULL,
+  at_s REAL NOT NULL, length_s REAL NOT NULL, fps REAL NOT NULL,
+  width INTEGER NOT NULL, height INTEGER NOT NULL, grouped INTEGER NOT NULL
+);
+CREATE INDEX {0}.files_ungrouped ON files (grouped) WHERE grouped = 0;
+CREATE TABLE {0}.paths (
+  path TEXT PRIMARY KEY, file_id INTEGER NOT NULL REFERENCES files ON DELETE CASCADE,
+  stamp TEXT NOT NULL
+);
+CREATE INDEX {0}.paths_by_file ON paths (file_id, path);
+ALTER TABLE {0}.sightings ADD COLUMN file_id INTEGER REFERENCES files ON DELETE CASCADE;
+ALTER TABLE {0}.sightings ADD COLUMN stage INTEGER NOT NULL DEFAULT 2;
+ALTER TABLE {0}.sightings ADD COLUMN best_s REAL;
+ALTER TABLE {0}.sightings ADD COLUMN x INTEGER;
+ALTER TABLE {0}.sightings ADD COLUMN y INTEGER;
+ALTER TABLE {0}.sightings ADD COLUMN width INTEGER;
+ALTER TABLE {0}.sightings ADD COLUMN height INTEGER;
+DROP INDEX {0}.sightings_by_group;
+CREATE INDEX {0}.sightings_by_group ON sightings (group_id, file_id, length_s)
+  WHERE group_id NOT NULL;
+CREATE INDEX {0}.sightings_by_file ON sightings (file_id);
+CREATE INDEX {0}.sightings_by_person ON sightings (person, distance) WHERE person > 0;
+CREATE INDEX {0}.sightings_waiting ON sightings (stage) WHERE stage < 2;
+CREATE TABLE {0}.centres (
+  sighting_id INTEGER PRIMARY KEY REFERENCES sightings ON DELETE CASCADE,
+  clear INTEGER NOT NULL, centre BLOB NOT NULL
+);
+CREATE TABLE {0}.features (
+  sighting_id INTEGER NOT NULL REFERENCES sightings ON DELETE CASCADE,
+  quality REAL NOT NULL, weight REAL NOT NULL, good_look INTEGER NOT NULL, feature BLOB NOT NULL
+);
+CREATE INDEX {0}.features_by_sighting ON features (sighting_id);
+CREATE TABLE {0}.together (
+  later INTEGER NOT NULL REFERENCES sightings ON DELETE CASCADE,
+  earlier INTEGER NOT NULL REFERENCES sightings ON DELETE CASCADE,
+  PRIMARY KEY (later, earlier)
+) WITHOUT ROWID;
+CREATE INDEX {0}.together_by_earlier ON together (earlier);
+CREATE TABLE {0}.judged (person INTEGER PRIMARY KEY, state TEXT NOT NULL);
+)sql";
+
 // Step n leads from format n to n + 1. Stored files went through these: add, never change.
-constexpr std::array<const char*, kSightingsFormat> kSightingsSteps{kSightingsFormat1,
-                                                                    kSightingsFormat2};
+constexpr std::array<const char*, kSightingsFormat> kSightingsSteps{
+    kSightingsFormat1, kSightingsFormat2, kSightingsFormat3};
 
 std::int64_t SightingsFormatOf(const sqlite::Database& database, const char* schema) {
   return database.Integer(fmt::format("PRAGMA {}.user_version", schema));

@@ -20,6 +20,7 @@ static_assert(std::endian::native == std::endian::little, "numbers are stored as
 
 constexpr int kBusyTimeoutMs = 60'000;
 constexpr std::size_t kSealBytes = 4;
+constexpr std::int64_t kMostPagesScrubbedInMemory = 1 << 17;  // Half a gigabyte.
 
 std::string FileOf(const FileKind& kind, sqlite3* database) {
   const char* file = sqlite3_db_filename(database, kind.schema);
@@ -108,6 +109,8 @@ bool Statement::Step() {
   return status == SQLITE_ROW;
 }
 
+void Statement::Reset() { sqlite3_reset(handle_.get()); }
+
 std::int64_t Statement::Integer(int column) const {
   return sqlite3_column_int64(handle_.get(), column);
 }
@@ -173,6 +176,23 @@ void Database::Transact(const char* begin, const std::function<void()>& body) co
     sqlite3_exec(handle_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
     throw;
   }
+}
+
+void Database::Scrub() const {
+  const std::string vacuum = fmt::format("VACUUM {}", kind_.schema);
+  if (Integer(fmt::format("PRAGMA {}.page_count", kind_.schema)) <= kMostPagesScrubbedInMemory)
+    return Execute(vacuum);
+  // The copy is too large for memory, and goes beside the file, where it has no name.
+  const std::string file = FileOf(kind_, handle_.get());
+  const std::unique_ptr<char, decltype(&sqlite3_free)> folder(
+      sqlite3_mprintf("PRAGMA temp_store_directory = %Q",
+                      std::filesystem::path(file).parent_path().c_str()),
+      sqlite3_free);
+  FileKind alone = kind_;
+  alone.schema = "main";
+  const Database own(alone, file);
+  own.Script(folder.get());
+  own.Script("PRAGMA temp_store = FILE; VACUUM");
 }
 
 void Database::CheckStructure() const {

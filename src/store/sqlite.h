@@ -52,6 +52,15 @@ class Statement {
   // Moves to the next row; false after the last.
   bool Step();
 
+  // Runs a statement that gives no rows, and leaves it ready to run again.
+  template <typename... Values>
+  void Run(const Values&... values) {
+    int index = 0;
+    (Bind(++index, values), ...);
+    Step();
+    Reset();
+  }
+
   std::int64_t Integer(int column) const;
   double Real(int column) const;
   std::string Text(int column) const { return std::string(Bytes(column)); }
@@ -62,6 +71,7 @@ class Statement {
  private:
   std::string_view Bytes(int column) const;
   void Check(int status) const;
+  void Reset();
 
   FileKind kind_;
   std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> handle_;
@@ -85,7 +95,7 @@ class Database {
   void Transact(const std::function<void()>& body) const { Transact("BEGIN", body); }
   void Write(const std::function<void()>& change) const { Transact("BEGIN IMMEDIATE", change); }
   // Rewrites the file with nothing but its rows.
-  void Scrub() const { Execute(fmt::format("VACUUM {}", kind_.schema)); }
+  void Scrub() const;
   // Throws if the tables or their indexes are damaged.
   void CheckStructure() const;
   // Whether the file was deleted, or another put in its place.

@@ -44,7 +44,7 @@ TEST_CASE("a track's later reports neither undo a correction nor bring back a re
   const std::vector<Sighting> kept = sightings.List({.person = 7});
   REQUIRE(kept.size() == 1);
   CHECK(kept[0].length_s == 9);
-  ForgetSightings(sightings, 7, {});
+  ForgetSightings(gallery, 7, {}, 0);
   UpdateSighting(sightings, sighting, {});
   CHECK(sightings.List({}).empty());
 }

@@ -15,9 +15,12 @@ namespace facetally {
 
 struct SourceOptions {
   TimeSpan span{};
-  int rotation = 0;    // Clockwise: 0, 90, 180 or 270 degrees, on top of what its metadata says.
-  int threads = 1;     // For the decoder.
-  bool paced = false;  // Play a file at its own speed and treat it as live.
+  int rotation = 0;  // Clockwise: 0, 90, 180 or 270 degrees, on top of what its metadata says.
+  int threads = 1;   // For the decoder.
+  // Pass over a file's frames that come sooner than this after the last, and spare the decoder what
+  // it can of them. Frames are then numbered as they are decoded.
+  double frame_every_s = 0;
+  bool paced = false;           // Play a file at its own speed and treat it as live.
   bool unhurried = false;       // Play a file no faster than its own speed, and lose no frame.
   bool sound = false;           // Pass the sound on with the frames.
   bool self_contained = false;  // Refuse playlists and other files that refer to further ones.
@@ -41,6 +44,7 @@ struct SourceInfo {
   bool live = false;       // Frames come at their own pace, whether or not they are read.
   bool has_sound = false;  // And it was asked for.
   std::string left_out{};  // What it holds or offers besides that is not read, in a sentence.
+  double recorded_s = 0;   // Since 1970, if its metadata says when.
 };
 
 // Frames in order: a file, a stream or a camera.

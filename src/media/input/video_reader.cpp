@@ -14,13 +14,14 @@ namespace {
 
 // Decoding this far to reach a start is cheaper than the risk of a seek in a badly indexed file.
 constexpr double kSeekAfterS = 20;
+constexpr double kFramesInGroup = 4;    // Encoders seldom go longer without a reference frame.
 constexpr double kMaxNominalFps = 240;  // More is a time base that a file gives in place of a rate.
 
 }  // namespace
 
 VideoReader::VideoReader(const std::string& source, const SourceOptions& options,
                          std::stop_token stop)
-    : demuxer_(source, options, std::move(stop)) {
+    : demuxer_(source, options, std::move(stop)), frame_every_s_(options.frame_every_s) {
   AVFormatContext& input = demuxer_.input();
   OpenDecoder(options.threads);
   if (options.sound) FindSound();
@@ -34,6 +35,7 @@ VideoReader::VideoReader(const std::string& source, const SourceOptions& options
   if (fps > 0 && fps <= kMaxNominalFps) info_.fps = fps;
   if (input.duration > 0) info_.duration_s = static_cast<double>(input.duration) / AV_TIME_BASE;
   info_.size = {decoder_->width, decoder_->height};
+  info_.recorded_s = ffmpeg::DateIn(input.metadata, "creation_time");
   // A file on a web server has an end, and waits to be read.
   const bool sized = !arrives_in_segments() && input.pb != nullptr && avio_size(input.pb) > 0;
   info_.live = demuxer_.networked() && info_.duration_s == 0 && !sized && !is_snapshot();
@@ -112,6 +114,9 @@ void VideoReader::FeedDecoder() {
   if (packet) ++packets_;
   if (!packet && span_.start_s == 0 && packets_ < avformat_index_get_entries_count(stream_))
     NoteFault();
+  // No other frame needs such a one. Without timestamps, though, frames must be counted.
+  if (packet && packet->pts != AV_NOPTS_VALUE && frame_every_s_ * info_.fps > kFramesInGroup)
+    decoder_->skip_frame = AVDISCARD_NONREF;
   const int status = avcodec_send_packet(decoder_.get(), packet.get());
   if ((packet && status < 0) || demuxer_.error() != 0) NoteFault();
 }
@@ -170,7 +175,9 @@ bool VideoReader::Advance() {
   while (ffmpeg::FramePtr frame = behind ? CatchUp() : Decode()) {
     const Moment moment{frames_++, TimeOf(*frame), std::nullopt};
     if (moment.time_s + kRoundingS >= span_.end_s) break;
-    if (moment.time_s + kRoundingS < span_.start_s) continue;
+    if (moment.time_s + kRoundingS < std::max(span_.start_s, next_wanted_s_)) continue;
+    if (frame_every_s_ > 0)
+      next_wanted_s_ = (std::floor(moment.time_s / frame_every_s_) + 1) * frame_every_s_;
     in_filter_.push_back(moment);
     upright_->Push(std::move(frame));
     return true;

@@ -44,6 +44,8 @@ class VideoReader : public Source {
 
   Demuxer demuxer_;
   TimeSpan span_;
+  double frame_every_s_;
+  double next_wanted_s_ = 0;
   AVStream* stream_ = nullptr;
   ffmpeg::Codec decoder_;
   std::unique_ptr<UprightFilter> upright_;

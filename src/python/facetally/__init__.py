@@ -9,6 +9,7 @@ Pictures are NumPy arrays of height x width x 3 bytes in OpenCV's order, BGR.
 """
 
 from . import _native
+from ._archive import Group, IndexedFile, IndexReport, Period, Presence, Stretch
 from ._engine import Engine, Tracker
 from ._errors import (
     ClosedError,
@@ -35,13 +36,19 @@ __all__ = [
     "Face",
     "FacetallyWarning",
     "Frame",
+    "Group",
+    "IndexReport",
+    "IndexedFile",
     "InputError",
     "MissingFileError",
     "NoFaceError",
     "NoSuchPersonError",
+    "Period",
     "Person",
+    "Presence",
     "SeveralFacesError",
     "StorageError",
+    "Stretch",
     "Tracker",
     "UnavailableError",
     "capture_ffmpeg_log",

@@ -8,7 +8,8 @@ import weakref
 from collections.abc import Callable, Generator, Sequence
 from typing import Literal, TypeVar
 
-from . import _log, _native
+from . import _archive, _log, _native
+from ._archive import Group, IndexedFile, IndexReport, Period, Stretch
 from ._arguments import (
     Input,
     Path,
@@ -64,13 +65,21 @@ class Engine:
         start: float = 0,
         end: float = math.inf,
         face: int | None = None,
+        group: int | None = None,
     ) -> Enrollment:
         """Learn a person from clips, photos, folders, arrays, a stream or a camera's number.
 
         `start` and `end` pick a part of each clip, in seconds. With several people in view, it
         takes the one who dominates, or number `face`, counted from 1 and from the left. It raises
         if nothing can be used, and warns of each source that gives nothing.
+
+        In place of sources, `group` is the id of one of `groups()`.
         """
+        if group is not None:
+            if sources:
+                raise ValueError("enroll from sources or from a group, but not from both")
+            person, added = self._call(lambda: self._native.enroll_group(name, group))
+            return Enrollment(*person, added=added)
         inputs = as_inputs(sources)
         person, added = self._call(lambda: self._native.enroll(name, inputs, start, end, face))
         return Enrollment(*person, added=added)
@@ -147,6 +156,85 @@ class Engine:
     def import_gallery(self, file: Path) -> int:
         """Add the people of an exported file. Returns the number of samples that were new."""
         return self._call(lambda: self._native.import_gallery(as_path(file)))
+
+    def index(self, *paths: Path) -> IndexReport:
+        """Note every face in clips, photos and folders. It warns of each file that is unreadable.
+
+        What it finished before a Ctrl-C is kept.
+        """
+        return IndexReport(*self._call(lambda: self._native.index([as_source(p) for p in paths])))
+
+    def forget(self, *paths: Path) -> int:
+        """Erase what the index has of those files and folders. Returns how many files went."""
+        return self._call(lambda: self._native.forget([as_path(path) for path in paths]))
+
+    def files(self) -> list[IndexedFile]:
+        """The indexed files, by path."""
+        return [_archive.as_file(*file) for file in self._call(self._native.files)]
+
+    def groups(self) -> list[Group]:
+        """The people in the index who have no name, the longest seen first."""
+        return [Group(*group) for group in self._call(self._native.groups)]
+
+    def merge_groups(self, group: int, into: int) -> None:
+        """Give one group's tracks to another."""
+        self._call(lambda: self._native.merge_groups(group, into))
+
+    def split_group(self, group: int, sightings: Sequence[int]) -> int:
+        """Move those tracks to a group of their own, and return its id."""
+        return self._call(lambda: self._native.split_group(group, list(sightings)))
+
+    def find(
+        self,
+        *names: str,
+        group: int | None = None,
+        like: Path | None = None,
+        within: Path | None = None,
+    ) -> list[Stretch]:
+        """Where those people are together, or a group, or faces like a photo's; or else everyone.
+
+        `within` is a file, a folder or a camera's name.
+        """
+        query = _archive.as_query(names, group, like, within)
+        return [_archive.as_stretch(*one) for one in self._call(lambda: self._native.find(query))]
+
+    def export_stretches(
+        self,
+        *names: str,
+        format: Literal["json", "csv", "vtt", "srt", "edl", "otio", "xmp", "mp4"],
+        output: Path | None = None,
+        group: int | None = None,
+        like: Path | None = None,
+        within: Path | None = None,
+    ) -> list[str]:
+        """Write what `find` gives for another program, or as one video. Returns the files written.
+
+        Subtitles and XMP go to a folder with a file for each, or without `output` beside the
+        originals.
+        """
+        query = _archive.as_query(names, group, like, within)
+        return self._call(lambda: self._native.export_stretches(query, format, as_path(output)))
+
+    def report(
+        self, *, by: Literal["file", "day"] = "file", within: Path | None = None
+    ) -> list[Period]:
+        """Everyone's screen time, and who was absent."""
+        if by not in ("file", "day"):
+            raise ValueError(f"a report is by 'file' or by 'day', not by {by!r}")
+        periods = self._call(lambda: self._native.report(by == "day", as_path(within)))
+        return [_archive.as_period(*period) for period in periods]
+
+    def redact(
+        self,
+        source: Path,
+        output: Path,
+        *,
+        keep: str | Sequence[str] = (),
+        hide: str | Sequence[str] = (),
+    ) -> None:
+        """Copy a clip or a photo with every face covered but those to `keep`, or those to `hide`."""
+        people = _archive.as_names(keep), _archive.as_names(hide)
+        self._call(lambda: self._native.redact(as_source(source), as_path(output), *people))
 
     def close(self) -> None:
         """Stop what is running. Later calls, also of its trackers, raise `ClosedError`."""

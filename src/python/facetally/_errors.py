@@ -76,6 +76,9 @@ _ERRORS: dict[str, tuple[type[Error], str]] = {
     "too_many_people": (InputError, "change with Engine.train(method='delm')"),
     # Ctrl-C raises KeyboardInterrupt, so only closing the engine can have interrupted it.
     "interrupted": (ClosedError, "the engine was closed meanwhile"),
+    "not_found": (InputError, ""),
+    "empty_index": (InputError, "use Engine.index first"),
+    "several_files": (InputError, "choose one with within=, or give output= a folder"),
     "closed": (ClosedError, "make a new Engine"),
 }
 

@@ -97,8 +97,8 @@ void Send(Reply reply, net::HTTPServerResponse& response, Deadline& deadline,
   response.setKeepAlive(false);
   reply.headers.insert({{"Cache-Control", "no-store"},
                         {"Content-Security-Policy",
-                         "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action "
-                         "'none'; frame-ancestors 'none'"},
+                         "default-src 'self'; img-src 'self' data:; media-src 'self' blob:; "
+                         "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"},
                         {"Cross-Origin-Resource-Policy", "same-origin"},
                         {"Referrer-Policy", "same-origin"},
                         {"X-Content-Type-Options", "nosniff"}});

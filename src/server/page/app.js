@@ -1,7 +1,9 @@
 // Shows the view that the address names, and keeps it fresh. A view is {node, refresh, everyMs},
 // and may have `close`.
 
+import { groupsView, groupView } from "./groups.js";
 import { liveView } from "./live.js";
+import { momentsView } from "./moments.js";
 import { peopleView, personView } from "./people.js";
 import { sightingsView } from "./sightings.js";
 import { api, attempt, el, errorLine, field, note } from "./ui.js";
@@ -32,11 +34,13 @@ function show(next) {
 }
 
 function choose(status) {
-  const [name, id] = (location.hash.slice(1) || (status.sources ? "live" : "people")).split("/");
+  const [name, id] = (location.hash.slice(1) || (status.sources ? "live" : status.indexed ? "groups" : "people")).split("/");
   for (const link of document.querySelectorAll("nav a")) {
-    link.ariaCurrent = link.hash === "#" + name ? "page" : null;
+    link.ariaCurrent = link.hash === "#" + (name === "moments" ? "groups" : name) ? "page" : null;
   }
   if (name === "sightings") return sightingsView(status, id);
+  if (name === "groups") return /^\d+$/.test(id) ? groupView(id) : groupsView(status);
+  if (name === "moments") return momentsView(id ?? "");
   if (name === "people") return /^\d+$/.test(id) ? personView(status, id) : peopleView(status);
   return liveView();
 }

@@ -4,9 +4,11 @@
 
 #include "embedded/app_js.h"
 #include "embedded/enroll_js.h"
+#include "embedded/groups_js.h"
 #include "embedded/icon_svg.h"
 #include "embedded/index_html.h"
 #include "embedded/live_js.h"
+#include "embedded/moments_js.h"
 #include "embedded/people_js.h"
 #include "embedded/sightings_js.h"
 #include "embedded/style_css.h"
@@ -30,6 +32,8 @@ constexpr auto kFiles = std::to_array<File>({
     {"/ui.js", kScript, embedded::kUiJs},
     {"/live.js", kScript, embedded::kLiveJs},
     {"/sightings.js", kScript, embedded::kSightingsJs},
+    {"/groups.js", kScript, embedded::kGroupsJs},
+    {"/moments.js", kScript, embedded::kMomentsJs},
     {"/people.js", kScript, embedded::kPeopleJs},
     {"/enroll.js", kScript, embedded::kEnrollJs},
 });

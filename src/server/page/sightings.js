@@ -1,12 +1,11 @@
 // Who was seen, and why they were or were not named.
 
-import { api, ask, askWho, button, count, el, field, note, rejection, sync, thumbnail } from "./ui.js";
+import { api, ask, askWho, button, count, el, field, lasting, note, pager, rejection, sync, thumbnail } from "./ui.js";
 
 const PAGE = 50;
 
 const when = (sighting) =>
   new Date(sighting.at).toLocaleString([], { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit", second: "2-digit" });
-const lasting = (seconds) => (seconds < 90 ? `${Math.max(1, Math.round(seconds))} s` : `${Math.round(seconds / 60)} min`);
 const faceOf = (sighting) => thumbnail(`api/sightings/${sighting.id}/face`, `The face at ${when(sighting)}`);
 const named = (name) => el("bdi", {}, name);
 
@@ -77,13 +76,9 @@ function card(sighting, grouped) {
 export function sightingsView(status, only = "") {
   const group = only.startsWith("g");
   const filter = only ? `${group ? "group" : "person"}=${encodeURIComponent(only.replace("g", ""))}` : "";
-  let limit = PAGE;
   const select = el("select", { onchange: () => (location.hash = `sightings/${select.value}`) });
   const list = el("ul", { className: "sightings" });
-  const more = button("Show more", () => {
-    limit += PAGE;
-    dispatchEvent(new Event("changed"));
-  });
+  const more = pager(PAGE);
   const empty = status.sighting_days
     ? note("No sightings here yet", el("p", {}, `Faces that pass a source while this server runs are kept for ${count(status.sighting_days, "day")}.`))
     : note("Sightings are turned off", el("p", {}, "Set ", el("code", {}, "sightings.days"), " in the config file to keep them."));
@@ -97,7 +92,7 @@ export function sightingsView(status, only = "") {
     async refresh() {
       const [people, sightings] = await Promise.all([
         api("GET", "people"),
-        api("GET", `sightings?grouped=${+!group}&limit=${limit}&${filter}`),
+        api("GET", `sightings?grouped=${+!group}&limit=${more.limit}&${filter}`),
       ]);
       const choices = [{ id: "", name: "Everyone" }, { id: 0, name: "Unknown faces" },
         ...(group ? [{ id: only, name: "One unknown person" }] : []),
@@ -105,7 +100,7 @@ export function sightingsView(status, only = "") {
       sync(select, choices, ({ id, name }) => el("option", { value: id, selected: `${id}` === only }, name));
       sync(list, sightings, (sighting) => card(sighting, !group));
       empty.hidden = sightings.length > 0;
-      more.hidden = sightings.length < limit;
+      more.hidden = sightings.length < more.limit;
     },
   };
 }

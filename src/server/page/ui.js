@@ -23,6 +23,20 @@ export const field = (label, input) => el("label", { className: "field" }, el("s
 
 export const count = (n, noun, plural = noun + "s") => `${n} ${n === 1 ? noun : plural}`;
 
+export function lasting(seconds) {
+  if (seconds < 90) return `${Math.max(1, Math.round(seconds))} s`;
+  return seconds < 7200 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
+}
+
+/** A "Show more" button, which raises its own `limit` by a page. */
+export function pager(page) {
+  const more = button("Show more", () => {
+    more.limit += page;
+    dispatchEvent(new Event("changed"));
+  });
+  return Object.assign(more, { limit: page, hidden: true });
+}
+
 export const note = (title, ...body) => el("div", { className: "note" }, el("h2", {}, title), body);
 
 /** Calls the API. `body` is a FormData, or is sent as JSON. Throws with words for the user. */

@@ -12,6 +12,9 @@ std::pair<int, const char*> AnswerTo(ErrorKind kind) {
     case kInvalidArgument:
     case kBadName:
       return {400, ""};
+    case kSeveralFiles:
+      return {400, "choose one with in=PATH"};
+    case kEmptyIndex:
     case kNoSuchPerson:
     case kNotFound:
       return {404, ""};

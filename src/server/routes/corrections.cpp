@@ -45,6 +45,10 @@ Reply PostSightingRejection(Service& service, const Request& request) {
                   RejectSighting(service.workspace, request.ids.front(), IfHarmfulIn(request)));
 }
 
+Reply PostGroupName(Service& service, const Request& request) {
+  return Named(service, NameGroup(service.workspace, request.ids.front(), NameIn(request)));
+}
+
 Reply PostUndo(Service& service, const Request& request) {
   service.undo.Apply(service.workspace, request.ids.front());
   return NoContent();
@@ -58,5 +62,6 @@ std::vector<facetally::Route> facetally::CorrectionRoutes() {
           {"POST", "/api/sources/{index}/tracks/{track}/reject", api::PostTrackRejection},
           {"POST", "/api/sightings/{id}/name", api::PostSightingName},
           {"POST", "/api/sightings/{id}/reject", api::PostSightingRejection},
+          {"POST", "/api/groups/{id}/name", api::PostGroupName},
           {"POST", "/api/undo/{id}", api::PostUndo}};
 }

@@ -42,6 +42,22 @@ bool FlagIn(const Request& request, const char* member) {
   return flag == true;
 }
 
+std::vector<std::int64_t> IdsIn(const Request& request, const char* member) {
+  const Json body = Json::parse(request.body, nullptr, /*allow_exceptions=*/false);
+  if (!body.is_object() || !body.contains(member) || !body[member].is_array() ||
+      !std::ranges::all_of(body[member], &Json::is_number_integer)) {
+    throw Refusal(400, R"(send JSON like {{"{}": [1, 2]}})", member);
+  }
+  return body[member];
+}
+
+std::optional<std::int64_t> NumberIn(const Request& request, const char* key) {
+  const std::string text = http::ValueOf(request.query, key);
+  const std::optional<std::int64_t> number = http::ParseId(text);
+  if (!number && !text.empty()) throw Refusal(400, "{} must be a whole number", key);
+  return number;
+}
+
 LiveView& SourceOf(Service& service, const Request& request) {
   const std::int64_t index = request.ids.front();
   if (index < std::ssize(service.sources)) return service.sources[index];

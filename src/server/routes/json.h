@@ -17,6 +17,9 @@ inline constexpr const char* kJson = "application/json";
 
 Reply JsonReply(const Json& json, int status = 200);
 Reply JpegReply(std::string jpeg);  // Empty is a 404.
+inline Reply Download(const std::string& name, const char* type, std::string body) {
+  return {200, type, std::move(body), {{"Content-Disposition", "attachment; filename=" + name}}};
+}
 inline Reply NoContent() { return {204}; }
 
 // The member of the body's JSON object; a Refusal if it is missing or of another type.
@@ -24,6 +27,11 @@ std::string NameIn(const Request& request);
 std::int64_t IdIn(const Request& request, const char* member);
 
 bool FlagIn(const Request& request, const char* member);  // False if it is missing.
+
+std::vector<std::int64_t> IdsIn(const Request& request, const char* member);
+
+// A number in the query; a Refusal if it is something else.
+std::optional<std::int64_t> NumberIn(const Request& request, const char* key);
 
 // From the path's first number, and its last.
 LiveView& SourceOf(Service& service, const Request& request);

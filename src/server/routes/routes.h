@@ -21,7 +21,9 @@ struct Route {
   RouteKind kind = RouteKind::kGuarded;
 };
 
+std::vector<Route> ArchiveRoutes();
 std::vector<Route> CorrectionRoutes();
+std::vector<Route> FileRoutes();
 std::vector<Route> LiveRoutes();
 std::vector<Route> PeopleRoutes();
 std::vector<Route> SightingRoutes();

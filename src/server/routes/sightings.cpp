@@ -5,6 +5,7 @@
 #include "core/text.h"
 #include "engine/sightings.h"
 #include "server/routes/json.h"
+#include "sinks/csv.h"
 
 namespace facetally::api {
 namespace {
@@ -15,13 +16,6 @@ constexpr std::array kColumns{
     "id",    "at",       "source",  "time",     "seconds",   "state",     "name",
     "votes", "samples",  "nearest", "distance", "threshold", "runner_up", "runner_up_distance",
     "group", "corrected"};
-
-std::optional<std::int64_t> NumberIn(const Request& request, const char* key) {
-  const std::string text = http::ValueOf(request.query, key);
-  const std::optional<std::int64_t> number = http::ParseId(text);
-  if (!number && !text.empty()) throw Refusal(400, "{} must be a whole number", key);
-  return number;
-}
 
 SightingFilter FilterIn(const Request& request, std::int64_t usual_limit) {
   return {NumberIn(request, "person"), NumberIn(request, "group"), NumberIn(request, "before"),
@@ -41,7 +35,7 @@ Json SightingJson(const NamedSighting& named) {
   };
   const bool known = sighting.person != 0;
   return {{"id", sighting.id},
-          {"at", UtcText(ClockTime(std::chrono::milliseconds(std::llround(sighting.at_s * 1e3))))},
+          {"at", UtcText(sighting.at_s)},
           {"source", sighting.source},
           {"time", Rounded(sighting.time_s, 1e3)},
           {"seconds", Rounded(sighting.length_s, 10)},
@@ -67,30 +61,14 @@ Json ListJson(Service& service, const SightingFilter& filter) {
   return list;
 }
 
-// Text is quoted, and gets an apostrophe in front where a spreadsheet would take it for a formula.
-std::string Cell(const Json& value) {
-  if (!value.is_string()) return value.is_null() ? "" : value.dump();
-  const std::string text = Printable(value.get<std::string>());
-  std::string cell = text.find_first_of("=+-@") == 0 ? "\"'" : "\"";
-  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
-  return cell + '"';
-}
-
 Reply GetSightings(Service& service, const Request& request) {
   return JsonReply(ListJson(service, FilterIn(request, kPage)));
 }
 
 Reply ExportSightings(Service& service, const Request& request) {
-  // The byte order mark tells Excel that this is UTF-8.
-  std::string csv = fmt::format("\xEF\xBB\xBF{}\r\n", fmt::join(kColumns, ","));
-  for (const Json& sighting : ListJson(service, FilterIn(request, -1))) {
-    for (const char* column : kColumns)
-      csv += Cell(sighting[column]) + (column == kColumns.back() ? "\r\n" : ",");
-  }
-  return {200,
-          "text/csv; charset=utf-8",
-          csv,
-          {{"Content-Disposition", "attachment; filename=sightings.csv"}}};
+  return Download(
+      "sightings.csv", "text/csv; charset=utf-8",
+      CsvTable({kColumns.begin(), kColumns.end()}, ListJson(service, FilterIn(request, -1))));
 }
 
 Reply GetFace(Service& service, const Request& request) {

@@ -20,6 +20,10 @@ Reply GetStatus(Service& service, const Request& /*request*/) {
                     {"sources", service.sources.size()},
                     {"pack", service.workspace.ModelsForAnyGallery({}).pack().manifest().name},
                     {"sighting_days", config.sightings.days},
+                    {"indexed", service.workspace.gallery().Read([](const Gallery& gallery) {
+                       return !gallery.files().empty();
+                     })},
+                    {"may_index", !config.server.archive.empty()},
                     {"max_upload_mb", config.server.max_upload_mb}});
 }
 

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/workspace.h"
+#include "facetally/archive.h"
+
+// Stretches for other programs.
+namespace facetally {
+
+// As one text in that format: json, csv, edl or otio; or vtt, srt or xmp, which throw unless the
+// stretches are of one file. All but the first two leave out cameras.
+std::string FormatStretches(const Workspace& workspace, std::span<const Stretch> stretches,
+                            const std::string& format);
+
+// Writes that text to `output`. For vtt, srt and xmp that may be a folder, which gets a file for
+// each clip or photo; with no `output`, those lie beside their originals. There it overwrites
+// nothing but its own earlier XMP. Returns the files written.
+std::vector<std::string> ExportStretches(const Workspace& workspace,
+                                         std::span<const Stretch> stretches,
+                                         const std::string& format, const std::string& output);
+
+// Cuts them into one video, with their sound, at the size of the first. A photo stays two seconds.
+void CutStretches(const Workspace& workspace, std::span<const Stretch> stretches,
+                  const std::string& output, const Monitor& monitor);
+
+// An indexed photo as a JPEG that suits a screen.
+std::string PhotoPreview(const IndexedFile& photo);
+
+}  // namespace facetally

@@ -1,0 +1,145 @@
+#include "engine/archive/redact.h"
+
+#include <opencv2/imgcodecs.hpp>
+#include <set>
+
+#include "core/fingerprint.h"
+#include "core/output_file.h"
+#include "core/temp_folder.h"
+#include "core/text.h"
+#include "engine/outputs.h"
+#include "face/photo_search.h"
+#include "media/input/source_name.h"
+#include "media/output/video_writer.h"
+#include "pipeline/cover_plan.h"
+#include "pipeline/photo_faces.h"
+#include "pipeline/progress_sink.h"
+#include "pipeline/redactor.h"
+#include "sinks/overlay.h"
+
+namespace facetally {
+namespace {
+
+class Redaction {
+ public:
+  Redaction(Workspace& workspace, const RedactOptions& options, const Monitor& monitor)
+      : workspace_(workspace),
+        monitor_(monitor),
+        hiding_(!options.hide.empty()),
+        people_(workspace.gallery().Read([&](const Gallery& gallery) {
+          std::set<PersonId> people;
+          for (const std::string& name : hiding_ ? options.hide : options.keep)
+            people.insert(gallery.Require(name).id);
+          return people;
+        })),
+        reader_(workspace.Reader(workspace.Models(monitor), monitor)),
+        recogniser_(workspace.CurrentRecogniser(monitor)) {
+    reader_.pipeline.blur = Blur::kAll;  // Which searches all of every frame.
+    reader_.source.self_contained = true;
+  }
+
+  void Photo(const std::string& input, const std::string& output) const {
+    const auto photo = ReadPhoto(input);
+    FrameResult result{
+        {{}, photo.picture},
+        IdentifyPhotoFaces(photo.picture, reader_.models, reader_.pipeline, *recogniser_)};
+    result.found = SearchPhoto(reader_.models.detector(), photo.picture);
+    CoverPlan plan;
+    plan.OnFrame(result);
+    for (const FaceResult& face : result.faces) {
+      if (MayShow(face.verdict)) plan.Show({face.track});
+    }
+    std::vector<uchar> bytes;
+    cv::imencode(Lower(std::filesystem::path(output).extension()),
+                 Covered(photo.picture, plan.CoversAt(0)), bytes);
+    OutputFile(output, monitor_.stop)
+        .Write({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    if (photo.left_out) workspace_.Warn({WarningKind::kDamagedInput, *photo.left_out});
+  }
+
+  void Clip(const std::string& input, const std::string& output) const {
+    const CoverPlan plan = PlanFor(input);
+    SourceOptions options = reader_.source;
+    options.sound = true;
+    const std::unique_ptr<Source> source = OpenSource(input, options, monitor_.stop);
+    const Progress progress = monitor_.Stage("Writing");
+    std::optional<VideoWriter> writer;
+    for (std::size_t i = 0; const std::optional<Frame> frame = source->Read(); ++i) {
+      if (i == plan.frames())
+        throw BadInput("{} changed while it was being read; try again", input);
+      if (!writer) writer.emplace(output, frame->picture.size(), source->info(), monitor_.stop);
+      writer->Write(Covered(frame->picture, plan.CoversAt(i)), frame->moment.time_s);
+      writer->Write(frame->sound);
+      progress(frame->moment.time_s, source->info().duration_s);
+    }
+    monitor_.ThrowIfStopped();
+    if (!writer) throw BadInput("{} has no frames", input);
+    writer->Write(source->last_sound());
+    writer->Finish();
+    if (const std::optional<std::string> damage = WhatWasNotRead(*source))
+      workspace_.Warn({WarningKind::kDamagedInput, *damage});
+  }
+
+ private:
+  bool MayShow(const Verdict& verdict) const {
+    if (!hiding_) return people_.contains(verdict.person());
+    return IsSurelyStranger(verdict) ||
+           (IsSurelyNamed(verdict) && !people_.contains(verdict.person()));
+  }
+
+  CoverPlan PlanFor(const std::string& input) const {
+    const std::unique_ptr<Source> source = OpenSource(input, reader_.source, monitor_.stop);
+    CoverPlan plan;
+    WholeTracks gathered;
+    ProgressSink reporter(source->info(), {}, monitor_.Stage("Looking"));
+    RunWithoutNames(*source, reader_, {&plan, &gathered, &reporter});
+    monitor_.ThrowIfStopped();
+    const std::vector<WholeTrack> tracks = gathered.Take();
+    std::map<TrackId, Verdict> verdicts;
+    for (const WholeTrack& track : tracks)
+      verdicts[track.id] = ImageSet::JudgeWhole(track.faces, reader_.pipeline.vote, *recogniser_);
+    for (const WholeTrack& track : tracks) {
+      const Verdict& verdict = verdicts[track.id];
+      const auto outranks = [&](TrackId other) { return Outranks(verdicts[other], verdict); };
+      if (MayShow(verdict) && std::ranges::none_of(track.beside, outranks)) plan.Show(track);
+    }
+    return plan;
+  }
+
+  const Workspace& workspace_;
+  const Monitor& monitor_;
+  const bool hiding_;
+  const std::set<PersonId> people_;
+  MediaReader reader_;
+  const std::shared_ptr<const Recogniser> recogniser_;
+};
+
+}  // namespace
+
+std::string RedactedExtension(const std::string& input) { return IsPhoto(input) ? ".jpg" : ".mp4"; }
+
+void Redact(Workspace& workspace, const std::string& input, const std::string& output,
+            const RedactOptions& options, const Monitor& monitor) {
+  namespace fs = std::filesystem;
+  if (!options.keep.empty() && !options.hide.empty())
+    throw InvalidArgument("give the people to keep or those to hide, but not both");
+  if (KindOf(input) == SourceKind::kFile) RequireReadableFile(input);
+  if (StampOf(input).empty())
+    throw BadInput("{} is not a file; it is read twice, so give one clip or photo",
+                   PublicName(input));
+  const bool photo = IsPhoto(input);
+  const std::string extension = Lower(fs::path(output).extension());
+  if (photo ? !std::set<std::string>{".jpg", ".jpeg", ".png", ".webp"}.contains(extension)
+            : extension.empty() || IsPipe(output) || MisnamesVideo(output)) {
+    throw InvalidArgument("the output's name must end in {}",
+                          photo ? ".jpg, .png or .webp" : ".mp4, .mkv, .mov or .ts");
+  }
+  CheckOutputs(workspace.config(), {output}, {input});
+  const Redaction redaction(workspace, options, monitor);
+  const TempFolder folder(fs::absolute(output).parent_path());
+  const fs::path unfinished = folder.path() / fs::path(output).filename();
+  photo ? redaction.Photo(input, unfinished) : redaction.Clip(input, unfinished);
+  fs::rename(unfinished, output);
+}
+
+}  // namespace facetally

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "elm/matrix.h"
+
+namespace facetally {
+
+struct LinkageInput {
+  elm::MatrixF features;  // A column an item, of unit length.
+  // An item that is not clear may join a cluster, but forms none and draws no other to it.
+  std::vector<bool> clear;
+  // Items with the same number other than 0 stay together, and apart from those with another.
+  std::vector<std::int64_t> pinned;
+  std::vector<std::pair<int, int>> apart;  // Pairs that no cluster may hold.
+};
+
+// Average linkage, cut at that cosine distance. Gives each item the index of an item that stands
+// for its cluster, or -1 for none.
+//
+// Up to a few thousand items it is exact. More are first split into small blocks of near ones,
+// which are clustered each on its own, over a bounded number of rounds. That takes time in
+// n log n, and may leave somebody who is seldom seen in several clusters.
+std::vector<int> AverageLinkage(LinkageInput input, double within);
+
+}  // namespace facetally

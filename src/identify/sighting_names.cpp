@@ -1,0 +1,158 @@
+#include "identify/sighting_names.h"
+
+#include <set>
+
+#include "core/sha256.h"
+#include "identify/grouping.h"
+#include "identify/track_groups.h"
+
+namespace facetally {
+namespace {
+
+// Each person has a slight effect on the distances to all the others. An index up to this size is
+// judged anew for everyone, so that the order of enrollments leaves no trace in it.
+constexpr std::int64_t kMostTracksJudgedWhole = 10'000;
+// No face this far beyond the vote's threshold from a person's mean face is named after them.
+constexpr double kBeyondAnyName = 0.03;
+
+// The models that are learnt from everyone change with any enrollment, and move distances little.
+constexpr PersonId kSharedModels = -1;
+
+std::string ShortHash(std::string_view bytes) { return Sha256(bytes).substr(0, 16); }
+
+class Renewal {
+ public:
+  Renewal(const Gallery& gallery, const Recogniser& recogniser, const VoteOptions& vote)
+      : sightings_(gallery.sightings()),
+        index_(gallery.index()),
+        recogniser_(recogniser),
+        vote_(vote) {}
+
+  double reach() const { return recogniser_.vote_threshold() + kBeyondAnyName; }
+
+  void JudgeTracks(const std::set<SightingId>& tracks) const {
+    std::map<SightingId, Verdict> verdicts;
+    std::set<SightingId> named_before;
+    for (const SightingId track : tracks) {
+      const std::optional<Sighting> stored = sightings_.Find(track);
+      if (!stored || stored->file == 0 || stored->corrected) continue;
+      verdicts[track] = VerdictOn(*stored);
+      if (stored->person != 0) named_before.insert(track);
+    }
+    std::set<SightingId> outranked;
+    for (const auto& [track, verdict] : verdicts) {
+      if (verdict.person() == 0) continue;
+      for (const SightingId other : index_.EarlierBeside(track)) {
+        const auto rival = verdicts.find(other);
+        if (rival == verdicts.end()) continue;
+        if (Outranks(verdict, rival->second)) outranked.insert(other);
+        if (Outranks(rival->second, verdict)) outranked.insert(track);
+      }
+    }
+    for (auto& [track, verdict] : verdicts) {
+      if (outranked.contains(track)) verdict.state = State::kPending;
+      // Most are near somebody by chance alone, and writing that down would take long.
+      if (verdict.person() != 0 || named_before.contains(track))
+        Store(sightings_.Find(track).value_or(Sighting()), verdict);
+    }
+  }
+
+  // A camera's sighting may owe its name to faces that it did not keep, so it is given the slack
+  // that a name has while it is in view.
+  void JudgeAtCamera(const Sighting& stored) const {
+    Verdict verdict = VerdictOn(stored);
+    if (verdict.nearest && verdict.nearest->person == stored.person &&
+        verdict.nearest->distance <= recogniser_.vote_threshold()) {
+      verdict.state = State::kKnown;
+    }
+    if (verdict.person() != stored.person) Store(stored, verdict);
+  }
+
+ private:
+  Verdict VerdictOn(const Sighting& sighting) const {
+    std::vector<SightingFace> faces = sightings_.Features(sighting.id);
+    if (faces.empty()) faces.push_back({sighting.centre});
+    if (!recogniser_.Fits(faces.front().feature)) return {.threshold = recogniser_.threshold()};
+    VoteOptions vote = vote_;
+    if (sighting.length_s == 0) vote.min_samples = 1;  // A photo.
+    return ImageSet::JudgeWhole(faces, vote, recogniser_);
+  }
+
+  void Store(Sighting sighting, const Verdict& verdict) const {
+    const PersonId before = std::exchange(sighting.person, verdict.person());
+    sighting.votes = verdict.votes;
+    sighting.samples = verdict.samples;
+    sighting.threshold = verdict.threshold;
+    sighting.nearest = {};
+    if (verdict.nearest) sighting.nearest = {verdict.nearest->person, verdict.nearest->distance};
+    if (sighting.runner_up.person == sighting.nearest.person) sighting.runner_up = {};
+    sightings_.Put(sighting);
+    if (sighting.person != before) PutInGroup(sightings_, sighting);
+  }
+
+  const Sightings sightings_;
+  const Index index_;
+  const Recogniser& recogniser_;
+  const VoteOptions& vote_;
+};
+
+}  // namespace
+
+std::map<PersonId, std::string> NamingStates(const Gallery& gallery, const std::string& rules) {
+  std::string whole = rules;
+  std::string shared;
+  for (const std::string& key : gallery.SettingKeys())
+    (key == "delm.global" || key == kProposerSetting ? shared : whole) +=
+        gallery.Setting(key).value_or("");
+  std::map<PersonId, std::string> states{{0, ShortHash(whole)}, {kSharedModels, ShortHash(shared)}};
+  for (const MeanFace& mean : gallery.MeanFaces())
+    states[mean.person] = ShortHash(
+        {reinterpret_cast<const char*>(mean.feature.data()), mean.feature.size() * sizeof(float)});
+  for (const Rejection& rejection : gallery.Rejections())
+    states[rejection.person] += fmt::format(" {}", rejection.id);
+  return states;
+}
+
+void RenewNames(const Gallery& gallery, const std::map<PersonId, std::string>& states,
+                const Recogniser& recogniser, const VoteOptions& vote) {
+  const Index index = gallery.index();
+  std::map<PersonId, std::string> judged = index.Judged();
+  const bool someone_left =
+      std::ranges::any_of(judged, [&](const auto& old) { return !states.contains(old.first); });
+  const bool all_changed = judged[0] != states.at(0);
+  if (someone_left || all_changed) index.RenewOrphans();
+  const bool judge_whole = index.CountTracks() <= kMostTracksJudgedWhole;
+
+  const Renewal renewal(gallery, recogniser, vote);
+  std::set<SightingId> tracks;
+  const auto add = [&](const std::vector<SightingId>& more) {
+    tracks.insert(more.begin(), more.end());
+  };
+  add(index.Named(0, recogniser.threshold()));  // It tightens as people are added.
+  if (recogniser.people() > 0) add(index.Waiting(TrackStage::kNew));
+  std::vector<Feature> searched;
+  std::vector<MeanFace> changed;
+  for (MeanFace& mean : gallery.MeanFaces()) {
+    const bool differs = all_changed || judged[mean.person] != states.at(mean.person);
+    if (!differs && !judge_whole) continue;
+    searched.push_back(mean.feature);
+    add(index.Named(mean.person, -1));
+    if (differs) changed.push_back(std::move(mean));
+  }
+  add(TracksNear(index, searched, renewal.reach()));
+  renewal.JudgeTracks(tracks);
+  index.Advance(TrackStage::kNew, TrackStage::kNameless);
+
+  for (const Sighting& sighting : gallery.sightings().List({})) {
+    const auto concerns = [&](const MeanFace& mean) {
+      return mean.person == sighting.person ||
+             DistanceOfStored(mean.feature, sighting.centre) <= renewal.reach();
+    };
+    // Its group may have grown since the list was read.
+    if (!sighting.corrected && std::ranges::any_of(changed, concerns))
+      renewal.JudgeAtCamera(gallery.sightings().Find(sighting.id).value_or(sighting));
+  }
+  index.SetJudged(states);
+}
+
+}  // namespace facetally

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <vector>
+
+#include "pipeline/whole_tracks.h"
+
+namespace facetally {
+
+// What to cover in each frame of a clip, decided once all of it has been seen. Everything that
+// might be a face is covered, from a little before it is found until a little after, but never
+// across a cut. Only the tracks that may be shown are spared.
+class CoverPlan : public Sink {
+ public:
+  void OnFrame(const FrameResult& result) override;
+
+  // Call it once the clip has ended, for each track that may be seen.
+  void Show(const WholeTrack& track);
+  std::size_t frames() const { return frames_.size(); }
+  // For the frame with that index, counted from 0.
+  std::vector<cv::Rect> CoversAt(std::size_t frame) const;
+
+ private:
+  struct Face {
+    cv::Rect2f box;
+    TrackId track{};  // 0 for what only the search saw.
+  };
+  struct Seen {
+    double time_s = 0;
+    std::int64_t shot = 0;
+    cv::Rect bounds;
+    std::vector<Face> faces;
+  };
+
+  bool IsShown(const Face& face, double time_s) const;
+  // Whether it is covered for its own sake, and not just another glimpse of a face that is shown.
+  bool NeedsCover(const Face& face, const Seen& frame) const;
+  bool LiesOnShown(const cv::Rect2f& box, const Seen& frame) const;
+
+  std::vector<Seen> frames_;
+  std::map<TrackId, TimeSpan> shown_;
+};
+
+// The area that hides a face with its hair, ears and chin, `age_s` after it was seen there.
+cv::Rect CoverFor(const cv::Rect2f& face, double age_s, const cv::Rect& bounds);
+
+}  // namespace facetally

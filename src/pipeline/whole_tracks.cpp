@@ -1,0 +1,149 @@
+#include "pipeline/whole_tracks.h"
+
+#include "media/jpeg.h"
+#include "pipeline/photo_faces.h"
+#include "pipeline/pipeline.h"
+#include "pipeline/progress_sink.h"
+
+namespace facetally {
+namespace {
+
+constexpr std::size_t kLooksOfTrack = 8;
+constexpr std::size_t kCropsOfTrack = 3;
+constexpr int kCropQuality = 90;
+double Env(const char* n, double d) {
+  const char* v = std::getenv(n);
+  return v ? std::atof(v) : d;
+}
+const double kFrameEveryS = Env("GAP", 0.19);
+const double kSearchEveryS = Env("SEARCH", 0.3);
+const double kFirstLooksEveryS = Env("EAGER", 0.5);
+
+// Notes a clip's size and length as they turn out to be.
+struct Extent : Sink {
+  void OnFrame(const FrameResult& result) override {
+    if (size.empty()) size = result.frame.picture.size();
+    last_s = result.frame.moment.time_s;
+  }
+
+  cv::Size size;
+  double last_s = 0;
+};
+
+FileTracks ReadPhotoTracks(const Media& file, const MediaReader& reader) {
+  const Photo photo = file.ReadAsPhoto();
+  const FrameResult result{{{}, photo.picture},
+                           FindPhotoFaces(photo.picture, reader.models, reader.pipeline)};
+  WholeTracks tracks;
+  tracks.OnFrame(result);
+  for (const FaceResult& face : result.faces)
+    tracks.OnEvent({EventKind::kLeft, {}, {}, {.id = face.track}});
+  return {{.at_s = photo.taken_s, .size = photo.picture.size()}, tracks.Take(), photo.left_out};
+}
+
+}  // namespace
+
+Feature WholeTrack::Centre() const {
+  std::vector<Feature> features;
+  std::vector<float> weights;
+  for (const SightingFace& face : faces) {
+    features.push_back(face.feature);
+    weights.push_back(face.weight);
+  }
+  return MeanFeature(features, weights);
+}
+
+SightingFace AsSightingFace(const FaceResult& face) {
+  return {face.feature, face.quality.score, face.quality.readability, face.quality.good_look()};
+}
+
+void WholeTracks::OnFrame(const FrameResult& result) {
+  const double time_s = result.frame.moment.time_s;
+  for (const FaceResult& face : result.faces) {
+    Living& living =
+        living_.try_emplace(face.track, Living{{face.track, time_s, time_s}, time_s, {}})
+            .first->second;
+    WholeTrack& track = living.track;
+    for (const FaceResult& other : result.faces) {
+      if (other.track != face.track) track.beside.insert(other.track);
+    }
+    if (face.identity == IdentityState::kSuspect) {
+      track.end_s = living.confirmed_s;  // It may have changed hands at any time since.
+    } else if (face.identity != IdentityState::kUnverified) {
+      track.end_s = time_s;
+    }
+    if (face.feature.empty()) continue;
+    living.confirmed_s = time_s;
+    const auto worse = [&](const Look& look) {
+      return look.face.quality.score < face.quality.score;
+    };
+    Look& look = *living.looks.insert(std::ranges::find_if(living.looks, worse), {face, time_s});
+    look.face.box &= cv::Rect2f(result.frame.picture.bounds());
+    if (living.looks.size() > kLooksOfTrack) living.looks.pop_back();
+  }
+}
+
+void WholeTracks::OnEvent(const Event& event) {
+  if (event.kind != EventKind::kLeft) return;
+  auto entry = living_.extract(event.track.id);
+  if (!entry || entry.mapped().looks.empty()) return;
+  WholeTrack& track = ended_.emplace_back(std::move(entry.mapped().track));
+  const std::vector<Look>& looks = entry.mapped().looks;
+  track.best_s = looks.front().time_s;
+  track.box = looks.front().face.box;
+  for (const auto& [face, time_s] : looks) {
+    track.faces.push_back(AsSightingFace(face));
+    track.clear = track.clear || face.quality.fit_to_enroll();
+    // Poor faces are kept only for want of others, since these may be enrolled.
+    if (track.crops.empty() || (track.crops.size() < kCropsOfTrack && !face.quality.flaw))
+      track.crops.push_back({time_s, face.quality.score, {}, EncodeJpeg(face.crop, kCropQuality)});
+  }
+}
+
+std::vector<WholeTrack> WholeTracks::Take() {
+  std::ranges::sort(ended_, {}, &WholeTrack::id);
+  return std::move(ended_);
+}
+
+void RunWithoutNames(Source& source, const MediaReader& reader, const std::vector<Sink*>& sinks) {
+  const RecogniserSlot nobody(
+      std::make_shared<Recogniser>(Gallery(), ThresholdRule{reader.models.distances().threshold}));
+  PipelineOptions options = reader.pipeline;
+  options.naming_later = true;
+  const auto sum = RunPipeline(source, reader.models, nobody, options, sinks);
+  if (Env("STAT", 0) > 0)
+    fmt::print("frames {} views {} emb {} s {} stages {}\n", sum.frames, sum.views, sum.embeddings,
+               sum.seconds, fmt::join(sum.stage_seconds, " "));
+}
+
+FileTracks ReadTracks(const Media& file, MediaReader reader, const Progress& progress) {
+  if (file.is_photo()) return ReadPhotoTracks(file, reader);
+  PipelineOptions& options = reader.pipeline;
+  if (!options.exhaustive) {
+    reader.source.frame_every_s = kFrameEveryS;
+    options.search.interval_s = std::max(options.search.interval_s, kSearchEveryS);
+    options.sampling.eager_s = kFirstLooksEveryS;
+  }
+  const std::unique_ptr<Source> source = OpenSource(file.source, reader.source, reader.stop);
+  const SourceInfo info = source->info();
+  WholeTracks tracks;
+  Extent extent;
+  ProgressSink reporter(info, {}, progress);
+  RunWithoutNames(*source, reader, {&tracks, &extent, &reporter});
+
+  // A face came and went somewhere among the frames that were passed over.
+  const double margin_s = reader.source.frame_every_s / 2;
+  const double least_s = extent.last_s + 1 / info.fps;
+  const double length_s = std::max(least_s, std::min(info.duration_s, least_s + 2 * margin_s));
+  FileTracks found{
+      {.at_s = info.recorded_s, .length_s = length_s, .fps = info.fps, .size = extent.size},
+      tracks.Take(),
+      WhatWasNotRead(*source)};
+  for (WholeTrack& track : found.tracks) {
+    track.start_s = std::max(0.0, track.start_s - margin_s);
+    track.end_s = std::min(length_s, track.end_s + margin_s + 1 / info.fps);
+  }
+  return found;
+}
+
+}  // namespace facetally

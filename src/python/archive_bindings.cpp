@@ -1,0 +1,123 @@
+// The engine's methods for archives. Results are tuples, in the order of the package's fields.
+
+#include "python/bound_engine.h"
+#include "python/gil.h"
+
+namespace facetally::python {
+namespace {
+
+using Strings = std::vector<std::string>;
+using QueryFields = std::tuple<Strings, std::optional<GroupId>, std::string, std::string>;
+
+py::object AsPath(const std::string& path) {
+  return py::reinterpret_steal<py::object>(
+      PyUnicode_DecodeFSDefaultAndSize(path.data(), std::ssize(path)));
+}
+
+template <typename Items, typename Convert>
+py::list ListOf(const Items& items, const Convert& convert) {
+  py::list list;
+  for (const auto& item : items) list.append(convert(item));
+  return list;
+}
+
+Query AsQuery(const QueryFields& fields) {
+  const auto& [names, group, like, within] = fields;
+  return {names, group, like, within};
+}
+
+py::tuple FileTuple(const IndexedFile& file) {
+  return py::make_tuple(file.id, AsPath(file.path), file.at_s, file.length_s, file.size.width,
+                        file.size.height);
+}
+
+py::tuple StretchTuple(const Stretch& stretch) {
+  const cv::Rect& box = stretch.box;
+  return py::make_tuple(
+      AsPath(stretch.file->path), stretch.start_s, stretch.end_s, stretch.names, stretch.time_s,
+      box.empty() ? py::object(py::none())
+                  : py::object(py::make_tuple(box.x, box.y, box.width, box.height)),
+      stretch.sighting, stretch.file->at_s + stretch.start_s);
+}
+
+py::tuple PeriodTuple(const Period& period) {
+  const auto presence = [](const Period::Presence& person) {
+    return py::make_tuple(person.name, person.seconds, person.first.time_s,
+                          AsPath(person.first.file->path), person.last.time_s,
+                          AsPath(person.last.file->path));
+  };
+  return py::make_tuple(AsPath(period.file), period.day, ListOf(period.people, presence),
+                        period.absent);
+}
+
+void BindGroups(py::class_<BoundEngine>& engine) {
+  engine
+      .def("groups",
+           [](BoundEngine& self) {
+             return ListOf(
+                 Interruptibly([&](Stop) { return self.engine.Groups(); }), [](const Group& group) {
+                   return py::make_tuple(group.id, group.seconds, group.files, group.tracks);
+                 });
+           })
+      .def("enroll_group",
+           [](BoundEngine& self, const std::string& name, GroupId group) {
+             const Enrollment done =
+                 Interruptibly([&](Stop) { return self.engine.EnrollGroup(name, group); });
+             return py::make_tuple(AsTuple(done.person), done.added);
+           })
+      .def("merge_groups",
+           [](BoundEngine& self, GroupId group, GroupId into) {
+             Interruptibly([&](Stop) { self.engine.MergeGroups(group, into); });
+           })
+      .def("split_group",
+           [](BoundEngine& self, GroupId group, const std::vector<std::int64_t>& sightings) {
+             return Interruptibly([&](Stop) { return self.engine.SplitGroup(group, sightings); });
+           });
+}
+
+}  // namespace
+
+void BindArchive(py::class_<BoundEngine>& engine) {
+  BindGroups(engine);
+  engine
+      .def("index",
+           [](BoundEngine& self, const Strings& paths) {
+             const IndexReport done =
+                 Interruptibly([&](Stop stop) { return self.engine.Index(paths, stop); });
+             return py::make_tuple(done.indexed, done.known, done.failed, done.tracks);
+           })
+      .def("forget",
+           [](BoundEngine& self, const Strings& paths) {
+             return Interruptibly([&](Stop) { return self.engine.Forget(paths); });
+           })
+      .def("files",
+           [](BoundEngine& self) {
+             return ListOf(Interruptibly([&](Stop) { return self.engine.Files(); }), FileTuple);
+           })
+      .def("find",
+           [](BoundEngine& self, const QueryFields& query) {
+             return ListOf(
+                 Interruptibly([&](Stop stop) { return self.engine.Find(AsQuery(query), stop); }),
+                 StretchTuple);
+           })
+      .def("export_stretches",
+           [](BoundEngine& self, const QueryFields& query, const std::string& format,
+              const std::string& output) {
+             return ListOf(Interruptibly([&](Stop stop) {
+                             return self.engine.ExportStretches(AsQuery(query), format, output,
+                                                                stop);
+                           }),
+                           AsPath);
+           })
+      .def("report",
+           [](BoundEngine& self, bool by_day, const std::string& within) {
+             return ListOf(Interruptibly([&](Stop) { return self.engine.Report(by_day, within); }),
+                           PeriodTuple);
+           })
+      .def("redact", [](BoundEngine& self, const std::string& input, const std::string& output,
+                        const Strings& keep, const Strings& hide) {
+        Interruptibly([&](Stop stop) { self.engine.Redact(input, output, {keep, hide}, stop); });
+      });
+}
+
+}  // namespace facetally::python

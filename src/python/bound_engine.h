@@ -1,0 +1,56 @@
+#pragma once
+
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+
+#include <deque>
+#include <mutex>
+
+#include "facetally/facetally.h"
+
+// What the files of the bindings share.
+namespace facetally::python {
+
+namespace py = pybind11;
+using Stop = const std::stop_token&;
+
+// What our threads have to say waits here until Python asks. Past the limit the oldest is lost.
+template <typename T>
+class Outbox {
+ public:
+  void Add(T item) {
+    const std::scoped_lock lock(mutex_);
+    items_.push_back(std::move(item));
+    if (items_.size() > kLimit) items_.pop_front();
+  }
+
+  std::deque<T> Take() {
+    const std::scoped_lock lock(mutex_);
+    return std::exchange(items_, {});
+  }
+
+ private:
+  static constexpr std::size_t kLimit = 1000;
+  std::mutex mutex_;
+  std::deque<T> items_;
+};
+
+struct BoundEngine {
+  explicit BoundEngine(EngineOptions options) : engine(KeepingWarnings(std::move(options))) {}
+
+  EngineOptions KeepingWarnings(EngineOptions options) const {
+    options.on_warning = [box = warnings](const Warning& warning) { box->Add(warning); };
+    return options;
+  }
+
+  std::shared_ptr<Outbox<Warning>> warnings = std::make_shared<Outbox<Warning>>();
+  Engine engine;
+};
+
+inline py::tuple AsTuple(const Person& person) {
+  return py::make_tuple(person.id, person.name, person.samples);
+}
+
+void BindArchive(py::class_<BoundEngine>& engine);
+
+}  // namespace facetally::python

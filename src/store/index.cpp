@@ -1,0 +1,159 @@
+#include "store/index.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace facetally {
+namespace {
+
+std::vector<SightingId> AsIds(sqlite::Statement row) {
+  std::vector<SightingId> ids;
+  while (row.Step()) ids.push_back(row.Integer(0));
+  return ids;
+}
+
+std::string InEightBits(const Feature& feature) {
+  float largest = 1e-9F;
+  for (const float number : feature) largest = std::max(largest, std::abs(number));
+  std::string bytes;
+  for (const float number : feature)
+    bytes += static_cast<char>(std::lround(127 * number / largest));
+  return bytes;
+}
+
+}  // namespace
+
+bool Index::empty() const { return database_.Integer("SELECT max(id) FROM sightings") == 0; }
+
+std::int64_t Index::CountTracks() const {
+  return database_.Integer("SELECT count(*) FROM sightings WHERE file_id > 0");
+}
+
+void Index::Add(SightingId track, const Feature& centre, bool clear,
+                std::span<const SightingId> beside) const {
+  database_.Execute("UPDATE sightings SET stage = 0 WHERE id = ?", track);
+  database_.Execute("INSERT INTO centres VALUES (?, ?, ?)", track, std::int64_t{clear},
+                    sqlite::Blob{InEightBits(centre)});
+  sqlite::Statement pair = database_.Query("INSERT INTO together VALUES (?, ?)");
+  for (const SightingId earlier : beside) pair.Run(track, earlier);
+}
+
+void Index::ForEachCentre(const std::function<void(const StoredCentre&)>& visit) const {
+  for (sqlite::Statement row = database_.Query("SELECT * FROM centres"); row.Step();) {
+    const std::string_view bytes = row.Unsealed(2);
+    visit({row.Integer(0),
+           row.Integer(1) != 0,
+           {reinterpret_cast<const std::int8_t*>(bytes.data()), bytes.size()}});
+  }
+}
+
+void Index::ForEachPairTogether(const std::function<void(SightingId, SightingId)>& visit) const {
+  for (sqlite::Statement row = database_.Query("SELECT * FROM together"); row.Step();)
+    visit(row.Integer(0), row.Integer(1));
+}
+
+std::vector<SightingId> Index::EarlierBeside(SightingId track) const {
+  return AsIds(database_.Query("SELECT earlier FROM together WHERE later = ?", track));
+}
+
+std::vector<SightingId> Index::Waiting(TrackStage stage) const {
+  return AsIds(database_.Query("SELECT id FROM sightings WHERE stage = ? AND stage < 2",
+                               static_cast<std::int64_t>(stage)));
+}
+
+std::vector<SightingId> Index::Named(PersonId person, double beyond) const {
+  return AsIds(database_.Query(
+      fmt::format("SELECT id FROM sightings WHERE person > 0 AND person {} ? AND distance > ?",
+                  person == 0 ? ">" : "="),
+      person, beyond));
+}
+
+std::vector<std::pair<SightingId, GroupId>> Index::Nameless() const {
+  std::vector<std::pair<SightingId, GroupId>> tracks;
+  sqlite::Statement row = database_.Query(
+      "SELECT id, group_id * (stage = 3) FROM sightings NOT INDEXED"
+      " WHERE file_id > 0 AND person = 0 ORDER BY id");
+  while (row.Step()) tracks.emplace_back(row.Integer(0), row.Integer(1));
+  return tracks;
+}
+
+void Index::RenewOrphans() const {
+  database_.Execute(
+      "UPDATE sightings SET person = 0, corrected = 0, stage = 0 WHERE person > 0 AND file_id > 0"
+      " AND (gallery_id != ? OR person NOT IN (SELECT id FROM people))",
+      gallery_id_);
+}
+
+void Index::Advance(TrackStage from, TrackStage to) const {
+  database_.Execute("UPDATE sightings SET stage = ?2 WHERE stage = ?1 AND stage < 2",
+                    static_cast<std::int64_t>(from), static_cast<std::int64_t>(to));
+}
+
+void Index::SetGroups(std::span<const std::pair<SightingId, GroupId>> tracks) const {
+  sqlite::Statement update = database_.Query(
+      "UPDATE sightings SET group_id = nullif(?2, 0), stage = max(stage, 2)"
+      " WHERE id = ?1 AND (group_id IS NOT nullif(?2, 0) OR stage < 2)");
+  for (const auto& [track, group] : tracks) update.Run(track, group);
+}
+
+void Index::PinGroup(GroupId group) const {
+  database_.Execute("UPDATE sightings SET stage = 3 WHERE group_id = ? AND file_id > 0", group);
+}
+
+std::vector<Group> Index::Groups(std::int64_t offset, std::int64_t limit) const {
+  std::vector<Group> groups;
+  sqlite::Statement row = database_.Query(
+      "SELECT group_id, sum(length_s), count(DISTINCT file_id), count(*) FROM sightings"
+      " WHERE group_id NOT NULL GROUP BY group_id ORDER BY 2 DESC, 4 DESC, 1 LIMIT ? OFFSET ?",
+      limit, offset);
+  while (row.Step())
+    groups.push_back({row.Integer(0), row.Real(1), row.Integer(2), row.Integer(3)});
+  return groups;
+}
+
+std::vector<TrackPlace> Index::Places(std::string_view where, std::int64_t value) const {
+  std::vector<TrackPlace> places;
+  sqlite::Statement row = database_.Query(
+      fmt::format("SELECT id, file_id, source, at_s, time_s, length_s, coalesce(best_s, time_s),"
+                  " x, y, width, height, person * (gallery_id = ?1) FROM sightings WHERE {}",
+                  where),
+      gallery_id_, value);
+  while (row.Step()) {
+    places.push_back({row.Integer(0), row.Integer(1), row.Text(2), row.Real(3), row.Real(4),
+                      row.Real(5), row.Real(6),
+                      cv::Rect2d(row.Real(7), row.Real(8), row.Real(9), row.Real(10)),
+                      row.Integer(11)});
+  }
+  return places;
+}
+
+std::vector<TrackPlace> Index::PlacesOfPerson(PersonId person) const {
+  return Places(person == 0 ? "person > 0 AND gallery_id = ?1"
+                            : "person > 0 AND person = ?2 AND gallery_id = ?1",
+                person);
+}
+
+std::vector<TrackPlace> Index::PlacesOfGroup(GroupId group) const {
+  return Places("group_id = ?2", group);
+}
+
+std::vector<TrackPlace> Index::PlacesOfTrack(SightingId track) const {
+  return Places("id = ?2", track);
+}
+
+std::vector<TrackPlace> Index::PlacesAtCameras() const { return Places("file_id IS NULL", 0); }
+
+std::map<PersonId, std::string> Index::Judged() const {
+  std::map<PersonId, std::string> states;
+  for (sqlite::Statement row = database_.Query("SELECT * FROM judged"); row.Step();)
+    states[row.Integer(0)] = row.Text(1);
+  return states;
+}
+
+void Index::SetJudged(const std::map<PersonId, std::string>& states) const {
+  database_.Execute("DELETE FROM judged");
+  sqlite::Statement insert = database_.Query("INSERT INTO judged VALUES (?, ?)");
+  for (const auto& [person, state] : states) insert.Run(person, state);
+}
+
+}  // namespace facetally

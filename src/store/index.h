@@ -1,0 +1,89 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "store/records.h"
+#include "store/sqlite.h"
+
+namespace facetally {
+
+// How far a file's track has come. The numbers are stored.
+enum class TrackStage : std::uint8_t {
+  kNew = 0,
+  kNameless = 1,  // It was judged, and waits for a group.
+  kSettled = 2,
+  kGroupedByUser = 3,
+};
+
+// A track's mean face in eight bits a number, which is close enough to search and group by.
+struct StoredCentre {
+  SightingId track = 0;
+  bool clear = false;  // It has a face that can be read well.
+  std::span<const std::int8_t> numbers;
+};
+
+// When and where a sighting was, without its evidence.
+struct TrackPlace {
+  SightingId track = 0;
+  FileId file = 0;
+  std::string camera;
+  double at_s = 0;
+  double time_s = 0;
+  double length_s = 0;
+  double best_s = 0;
+  cv::Rect box;
+  PersonId person = 0;
+};
+
+// Questions that range over all the sightings, of which there may be millions, for as long as the
+// transaction that asked for it.
+class Index {
+ public:
+  Index(const sqlite::Database& database, std::string gallery_id)
+      : database_(database), gallery_id_(std::move(gallery_id)) {}
+
+  bool empty() const;
+  std::int64_t CountTracks() const;  // Of files.
+
+  // Completes a file's track that was just put among the sightings, and makes it new. `beside` are
+  // the earlier tracks that shared a frame with it.
+  void Add(SightingId track, const Feature& centre, bool clear,
+           std::span<const SightingId> beside) const;
+  void ForEachCentre(const std::function<void(const StoredCentre&)>& visit) const;
+  void ForEachPairTogether(const std::function<void(SightingId, SightingId)>& visit) const;
+  std::vector<SightingId> EarlierBeside(SightingId track) const;
+
+  // The tracks of files at one of the first two stages.
+  std::vector<SightingId> Waiting(TrackStage stage) const;
+  // Those that are named `person`, or anyone if that is 0, at a distance over `beyond`.
+  std::vector<SightingId> Named(PersonId person, double beyond) const;
+  // All that have no name, each with its group if the user chose that, and otherwise 0.
+  std::vector<std::pair<SightingId, GroupId>> Nameless() const;
+  // Takes away the names in files whose people the gallery does not have, and makes them new.
+  void RenewOrphans() const;
+  void Advance(TrackStage from, TrackStage to) const;
+  void SetGroups(std::span<const std::pair<SightingId, GroupId>> tracks) const;  // 0 for none.
+  void PinGroup(GroupId group) const;
+
+  std::vector<Group> Groups(std::int64_t offset, std::int64_t limit) const;  // The longest first.
+  std::vector<TrackPlace> PlacesOfPerson(PersonId person) const;  // 0 for everyone with a name.
+  std::vector<TrackPlace> PlacesOfGroup(GroupId group) const;
+  std::vector<TrackPlace> PlacesOfTrack(SightingId track) const;
+  std::vector<TrackPlace> PlacesAtCameras() const;
+
+  // What each person was like when the names were last given; 0 stands for the gallery as a whole.
+  std::map<PersonId, std::string> Judged() const;
+  void SetJudged(const std::map<PersonId, std::string>& states) const;
+
+ private:
+  std::vector<TrackPlace> Places(std::string_view where, std::int64_t value) const;
+
+  const sqlite::Database& database_;
+  std::string gallery_id_;
+};
+
+}  // namespace facetally

@@ -1,0 +1,91 @@
+#include "store/indexed_files.h"
+
+namespace facetally {
+namespace {
+
+constexpr std::string_view kSelectFiles =
+    "SELECT id, min(path), at_s, length_s, fps, width, height FROM files"
+    " JOIN paths ON file_id = id {} GROUP BY id ORDER BY 2";
+
+IndexedFile AsFile(const sqlite::Statement& row) {
+  return {row.Integer(0), row.Text(1), row.Real(2),
+          row.Real(3),    row.Real(4), cv::Size2d(row.Real(5), row.Real(6))};
+}
+
+std::vector<FilePath> AsPaths(sqlite::Statement row) {
+  std::vector<FilePath> paths;
+  while (row.Step()) paths.push_back({row.Text(0), row.Integer(1), row.Text(2)});
+  return paths;
+}
+
+}  // namespace
+
+std::vector<IndexedFile> IndexedFiles::List() const {
+  std::vector<IndexedFile> files;
+  for (sqlite::Statement row = database_.Query(fmt::format(kSelectFiles, "")); row.Step();)
+    files.push_back(AsFile(row));
+  return files;
+}
+
+std::optional<IndexedFile> IndexedFiles::Find(FileId file) const {
+  sqlite::Statement row = database_.Query(fmt::format(kSelectFiles, "WHERE id = ?"), file);
+  return row.Step() ? std::optional(AsFile(row)) : std::nullopt;
+}
+
+FileId IndexedFiles::WithContent(const std::string& fingerprint, const std::string& pack) const {
+  return database_.Integer("SELECT id FROM files WHERE fingerprint = ? AND pack = ?", fingerprint,
+                           pack);
+}
+
+FileId IndexedFiles::At(const std::string& path, const std::string& stamp,
+                        const std::string& pack) const {
+  return database_.Integer(
+      "SELECT id FROM paths JOIN files ON id = file_id WHERE path = ? AND stamp = ? AND pack = ?",
+      path, stamp, pack);
+}
+
+std::vector<FilePath> IndexedFiles::PathsOf(FileId file) const {
+  return AsPaths(database_.Query("SELECT * FROM paths WHERE file_id = ? ORDER BY path", file));
+}
+
+std::vector<FilePath> IndexedFiles::PathsWithin(const std::string& file_or_folder) const {
+  const std::string stem = file_or_folder.substr(0, file_or_folder.find_last_not_of('/') + 1);
+  // The character after the slash is 0.
+  return AsPaths(database_.Query(
+      "SELECT * FROM paths WHERE path = ?1 OR (path > ?1 || '/' AND path < ?1 || '0')", stem));
+}
+
+std::int64_t IndexedFiles::CountOfOtherPacks(const std::string& pack) const {
+  return database_.Integer("SELECT count(*) FROM files WHERE pack != ?", pack);
+}
+
+FileId IndexedFiles::Add(const IndexedFile& file, const std::string& fingerprint,
+                         const std::string& pack) const {
+  database_.Execute("DELETE FROM files WHERE fingerprint = ?", fingerprint);
+  return database_.Insert("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, 0)", fingerprint,
+                          pack, file.at_s, file.length_s, file.fps, std::int64_t{file.size.width},
+                          std::int64_t{file.size.height});
+}
+
+bool IndexedFiles::HasUngrouped() const {
+  return database_.Integer("SELECT id FROM files WHERE grouped = 0") != 0;
+}
+
+void IndexedFiles::MarkGrouped() const {
+  database_.Execute("UPDATE files SET grouped = 1 WHERE grouped = 0");
+}
+
+void IndexedFiles::SetPath(const FilePath& path) const {
+  database_.Execute("REPLACE INTO paths VALUES (?, ?, ?)", path.path, path.file, path.stamp);
+}
+
+void IndexedFiles::RemovePath(const std::string& path) const {
+  database_.Execute("DELETE FROM paths WHERE path = ?", path);
+}
+
+std::int64_t IndexedFiles::RemovePathless() const {
+  database_.Execute("DELETE FROM files WHERE id NOT IN (SELECT file_id FROM paths)");
+  return database_.Integer("SELECT changes()");
+}
+
+}  // namespace facetally

@@ -176,6 +176,109 @@ paths:
     parameters: [*id]
     post: { summary: Not this person; 409 if it has no name, description: *corrects, requestBody: { $ref: "#/components/requestBodies/Ask" }, responses: *done }
 
+  /api/files:
+    get:
+      summary: The indexed files, as `index --list --json`
+      responses: &archive
+        "200":
+          description: See archives.md
+          content: { application/json: {} }
+        default: { $ref: "#/components/responses/Error" }
+    post: { summary: Index the folder in `server.archive`; 409 if there is none, responses: *archive }
+  /api/files/{id}:
+    parameters: [*id]
+    delete: { summary: Forget a file, responses: *done }
+  /api/files/{id}/content:
+    parameters: [*id]
+    get:
+      summary: A clip as it is, or a photo as JPEG; 404 if it has changed since it was indexed
+      responses: &media
+        "200":
+          description: The video or the picture
+          content: { video/mp4: {}, image/jpeg: {} }
+        "206": { description: The start of what the header Range asked for }
+        default: { $ref: "#/components/responses/Error" }
+  /api/files/{id}/clip:
+    parameters: [*id]
+    get:
+      summary: A part of a clip, converted so that any browser plays it
+      parameters:
+        - { name: start, in: query, schema: { type: integer } }
+        - { name: seconds, in: query, schema: { type: integer, default: 10, maximum: 60 } }
+      responses: *media
+  /api/groups:
+    get:
+      summary: The people without a name, as `groups --json`; 100 by default
+      parameters: &page
+        - &offset { name: offset, in: query, schema: { type: integer } }
+        - &limit { name: limit, in: query, schema: { type: integer } }
+      responses: *archive
+  /api/groups/{id}:
+    parameters: [*id]
+    get: { summary: The group's sightings from the longest; 200 by default, parameters: *page, responses: *archive }
+  /api/groups/{id}/name:
+    parameters: [*id]
+    post: { summary: As `enroll --group`, description: *corrects, requestBody: *name, responses: *enrolled }
+  /api/groups/{id}/merge:
+    parameters: [*id]
+    post:
+      summary: Give its tracks to another group; 409 if the two share a frame
+      requestBody: { content: { application/json: { schema: { type: object, required: [into], properties: { into: { type: integer } } } } } }
+      responses: *done
+  /api/groups/{id}/split:
+    parameters: [*id]
+    post:
+      summary: Move some sightings to a new group
+      requestBody: { content: { application/json: { schema: { type: object, required: [sightings], properties: { sightings: { type: array, items: { type: integer } } } } } } }
+      responses:
+        "201": { description: The new group's `id`, content: { application/json: {} } }
+        default: { $ref: "#/components/responses/Error" }
+  /api/stretches:
+    get:
+      summary: As `find`, in one array
+      parameters:
+        - { name: person, in: query, schema: { type: string }, description: An id or several with commas }
+        - { name: group, in: query, schema: { type: integer } }
+        - &within { name: in, in: query, schema: { type: string }, description: A file or a folder or a camera }
+        - &format { name: format, in: query, schema: { type: string, enum: [csv, vtt, srt, edl, otio, xmp, mp4] } }
+        - *offset
+        - *limit
+      responses: *archive
+    post:
+      summary: As `find --like`
+      parameters: [*within, *format, *offset, *limit]
+      requestBody:
+        content:
+          multipart/form-data:
+            schema: { type: object, required: [file], properties: { file: { type: string, format: binary } } }
+      responses: *archive
+  /api/report:
+    get:
+      summary: As `report --json`
+      parameters: &report [{ name: by, in: query, schema: { type: string, enum: [file, day] } }, *within]
+      responses: *archive
+  /api/report.csv:
+    get:
+      summary: As `report --csv`
+      parameters: *report
+      responses:
+        "200": { description: The table, content: { text/csv: {} } }
+        default: { $ref: "#/components/responses/Error" }
+  /api/redact:
+    post:
+      summary: As `redact`
+      requestBody:
+        content:
+          multipart/form-data:
+            schema:
+              type: object
+              required: [file]
+              properties:
+                file: { type: string, format: binary }
+                keep: { type: string, description: A name a line }
+                hide: { type: string, description: A name a line }
+      responses: *media
+
   /api/undo/{id}:
     parameters: [*id]
     post: { summary: Undo a naming or a rejection; 404 once it is too old, responses: *done }
@@ -303,4 +406,6 @@ components:
         sources: { type: integer }
         pack: { type: string }
         sighting_days: { type: number }
+        indexed: { type: boolean, description: Whether the index has any file }
+        may_index: { type: boolean, description: Whether `server.archive` is set }
         max_upload_mb: { type: integer }

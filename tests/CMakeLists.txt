@@ -13,6 +13,7 @@ add_executable(unit_tests EXCLUDE_FROM_ALL
   face/face_test.cpp
   face/search_test.cpp
   identify/identify_test.cpp
+  identify/linkage_test.cpp
   identify/vote_property_test.cpp
   inference/download_test.cpp
   inference/network_test.cpp

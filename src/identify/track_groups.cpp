@@ -11,9 +11,11 @@ namespace {
 
 using TrackGroups = std::vector<std::pair<SightingId, GroupId>>;
 
+// The mean distance between two groups' tracks is more than that to a person's model would be.
+constexpr double kRadiusOverThreshold = 1.08;
 // Among many tracks, strangers come near by chance.
 constexpr double kTracksAtFullRadius = 1000;
-constexpr double kStricterPerTenfold = 0.04;
+constexpr double kStricterPerTenfold = 0.06;
 
 auto AsVector(const StoredCentre& centre) {
   return Eigen::Map<const Eigen::Matrix<std::int8_t, Eigen::Dynamic, 1>>(centre.numbers.data(),
@@ -53,7 +55,8 @@ void GroupTracks(const Gallery& gallery, TrackGroups tracks, double threshold, G
   if (tracks.empty()) return;
   const double crowding = std::max(1.0, static_cast<double>(tracks.size()) / kTracksAtFullRadius);
   const std::vector<int> clusters = AverageLinkage(
-      ReadTracks(gallery, tracks), threshold * (1 - kStricterPerTenfold * std::log10(crowding)));
+      ReadTracks(gallery, tracks),
+      threshold * (kRadiusOverThreshold - kStricterPerTenfold * std::log10(crowding)));
   std::vector<int> sizes(tracks.size());
   std::vector<GroupId> ids(tracks.size());
   std::vector<int> order;

@@ -69,13 +69,14 @@ Sampler::Pace Sampler::PaceOf(const Observation& observation, const History& his
       observation.quality.score > kMuchBetter * history.best_quality)
     hasten(0);
   const float likeness = history.Likeness(observation.tracked.look);
+  const bool drifted = history.palette.Difference(observation.palette) > kDriftedLevels;
   if (priority == SamplingPriority::kNameless) {
+    if (drifted && options_.naming_later) hasten(kDriftedS);
     if (likeness < kNewLook)
       hasten(std::min(Doubled(kNamelessS, history.changed_looks), kLongestNamelessS));
   } else if (HasVerdict(priority)) {
     if (likeness < kNewLook)
       hasten(std::min(Doubled(kNewLookS, history.changed_looks), kLongestNewLookS));
-    const bool drifted = history.palette.Difference(observation.palette) > kDriftedLevels;
     if (drifted || priority == SamplingPriority::kWatchful) hasten(kDriftedS);
   }
   wanted.interval_s = std::min(std::max(wanted.interval_s, pace.eager_s), pace.longest_s);

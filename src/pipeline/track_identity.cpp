@@ -13,11 +13,16 @@ constexpr double kSuddenlyFurther = 0.63;
 
 constexpr double kMovedAway = 0.2;  // As in the middle of a dissolve.
 
+bool IsSuddenlyFurther(const Ballot& ballot, const Verdict& verdict) {
+  return verdict.state == State::kKnown && verdict.nearest && ballot.distance > verdict.threshold &&
+         ballot.distance > verdict.nearest->distance + kSuddenlyFurther * verdict.threshold;
+}
+
 // Whether a good look says that this is not the person whom the verdict names.
 bool Contradicts(const Ballot& ballot, const Verdict& verdict) {
   if (!ballot.good_look || verdict.state != State::kKnown || !verdict.nearest) return false;
   if (ballot.distance <= verdict.threshold) return ballot.choice != verdict.person();
-  return ballot.distance > verdict.nearest->distance + kSuddenlyFurther * verdict.threshold;
+  return IsSuddenlyFurther(ballot, verdict);
 }
 
 }  // namespace
@@ -40,6 +45,12 @@ bool TrackIdentity::Observe(const Observation& observation, double age_s,
     ballot->weight = quality.readability;
     ballot->good_look = quality.good_look();
     evidence = Weigh(*ballot, recogniser);
+    // A fair look that is far off proves nothing alone, but with other colours it is a wipe.
+    if (evidence == Evidence::kNone && ballot->weight >= kComparableWeight &&
+        IsSuddenlyFurther(*ballot, set_.verdict()) &&
+        confirmed_.Difference(observation.palette) > kDriftedLevels) {
+      evidence = Evidence::kBreak;
+    }
   }
   if (observation.sampled) {
     told_nothing_ = !ballot || ballot->abstains();
@@ -137,8 +148,8 @@ SamplingPriority TrackIdentity::priority() const {
       if (moved_away_) return SamplingPriority::kWatchful;
       return set_.enough() ? SamplingPriority::kSettled : SamplingPriority::kSteady;
     case IdentityState::kStranger:
-      return options_->blur == Blur::kNone && !options_->naming_later ? SamplingPriority::kNameless
-                                                                      : SamplingPriority::kSettled;
+      return options_->blur == Blur::kNone ? SamplingPriority::kNameless
+                                           : SamplingPriority::kSettled;
     default:
       return told_nothing_ ? SamplingPriority::kPatient : SamplingPriority::kEager;
   }

@@ -72,13 +72,13 @@ void WholeTracks::OnFrame(const FrameResult& result) {
     } else if (face.identity != IdentityState::kUnverified) {
       track.end_s = time_s;
     }
+    living.boxes[time_s] = cv::Rect(face.box) & result.frame.picture.bounds();
     if (face.feature.empty()) continue;
     living.confirmed_s = time_s;
-    const auto worse = [&](const Look& look) {
-      return look.face.quality.score < face.quality.score;
+    const auto worse = [&](const FaceResult& look) {
+      return look.quality.score < face.quality.score;
     };
-    Look& look = *living.looks.insert(std::ranges::find_if(living.looks, worse), {face, time_s});
-    look.face.box &= cv::Rect2f(result.frame.picture.bounds());
+    living.looks.insert(std::ranges::find_if(living.looks, worse), face);
     if (living.looks.size() > kLooksOfTrack) living.looks.pop_back();
   }
 }
@@ -88,15 +88,15 @@ void WholeTracks::OnEvent(const Event& event) {
   auto entry = living_.extract(event.track.id);
   if (!entry || entry.mapped().looks.empty()) return;
   WholeTrack& track = ended_.emplace_back(std::move(entry.mapped().track));
-  const std::vector<Look>& looks = entry.mapped().looks;
-  track.best_s = looks.front().time_s;
-  track.box = looks.front().face.box;
-  for (const auto& [face, time_s] : looks) {
+  std::tie(track.middle_s, track.box) = *std::ranges::min_element(
+      entry.mapped().boxes, {},
+      [&](const auto& seen) { return std::abs(seen.first - (track.start_s + track.end_s) / 2); });
+  for (const FaceResult& face : entry.mapped().looks) {
     track.faces.push_back(AsSightingFace(face));
     track.clear = track.clear || face.quality.fit_to_enroll();
     // Poor faces are kept only for want of others, since these may be enrolled.
     if (track.crops.empty() || (track.crops.size() < kCropsOfTrack && !face.quality.flaw))
-      track.crops.push_back({time_s, face.quality.score, {}, EncodeJpeg(face.crop, kCropQuality)});
+      track.crops.push_back({0, face.quality.score, {}, EncodeJpeg(face.crop, kCropQuality)});
   }
 }
 
@@ -123,6 +123,7 @@ FileTracks ReadTracks(const Media& file, MediaReader reader, const Progress& pro
     reader.source.frame_every_s = kFrameEveryS;
     options.search.interval_s = std::max(options.search.interval_s, kSearchEveryS);
     options.sampling.eager_s = kFirstLooksEveryS;
+    options.vote.min_samples = (int)Env("MIN", 3);
   }
   const std::unique_ptr<Source> source = OpenSource(file.source, reader.source, reader.stop);
   const SourceInfo info = source->info();

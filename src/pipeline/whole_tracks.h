@@ -17,8 +17,8 @@ struct WholeTrack {
   // From its first frame to its last, in which it was still surely the same face.
   double start_s = 0;
   double end_s = 0;
-  double best_s = 0;
-  cv::Rect box{};                     // At `best_s`.
+  double middle_s = 0;                // Far from any cut at its ends.
+  cv::Rect box{};                     // At `middle_s`.
   std::vector<SightingFace> faces{};  // At least one.
   std::vector<Sample> crops{};        // Of the best of them.
   bool clear = false;                 // One of them can be read well.
@@ -39,14 +39,11 @@ class WholeTracks : public Sink {
   std::vector<WholeTrack> Take();
 
  private:
-  struct Look {
-    FaceResult face;
-    double time_s = 0;
-  };
   struct Living {
     WholeTrack track;
-    double confirmed_s = 0;   // When a face last showed that it was the same person.
-    std::vector<Look> looks;  // The best first.
+    double confirmed_s = 0;              // When a face last showed that it was the same person.
+    std::vector<FaceResult> looks;       // The best first.
+    std::map<double, cv::Rect> boxes{};  // By time.
   };
 
   std::map<TrackId, Living> living_;

@@ -89,7 +89,7 @@ struct Sighting {
   SightingId group = 0;    // Shared by the sightings of one unknown person; 0 for none.
   bool corrected = false;  // `person` is the user's word, not the vote's.
   FileId file = 0;         // 0 at a camera.
-  double best_s = 0;       // When its best face was seen, in seconds of the source,
+  double best_s = 0;       // A moment that shows it, in seconds of the source,
   cv::Rect box{};          // and where.
   // The store fills in the rest.
   SightingId id = 0;

@@ -5,7 +5,8 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from harness import ACTOR, PASSENGER, PRESENTER, User, ffmpeg
+from archive_files import exiftool, late_arrival
+from harness import ACTOR, PASSENGER, PRESENTER, User, ffmpeg, still
 
 
 @pytest.fixture
@@ -119,3 +120,30 @@ def seen(visits, enrolled_gallery, tmp_path_factory):
 def watcher(user, seen):
     user.sightings.write_bytes(seen)
     return user
+
+
+@pytest.fixture(scope="session")
+def archive(scene, tmp_path_factory):
+    """A folder of three clips and a photo, two of them with dates of their own."""
+    folder = tmp_path_factory.mktemp("archive")
+    shutil.copy(scene, folder)
+    ffmpeg("-i", PASSENGER, "-ss", 2, "-t", 1, "-vf", "scale=480:360,setsar=1", folder / "car.mp4")
+    late_arrival(folder / "late.mp4", "-metadata", "creation_time=2011-07-08T12:00:00Z")
+    photo = still(PRESENTER, 2, folder / "photo.jpg")
+    exiftool("-overwrite_original", "-DateTimeOriginal=2009:05:06 12:00:00", photo)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def indexed(archive, tmp_path_factory):
+    owner = User(tmp_path_factory.mktemp("indexer"))
+    owner.run("index", archive)
+    return owner.sightings
+
+
+@pytest.fixture
+def archivist(newcomer, indexed):
+    """A user who has indexed the archive, and has no gallery."""
+    newcomer.sightings.parent.mkdir(parents=True)
+    shutil.copy(indexed, newcomer.sightings)
+    return newcomer

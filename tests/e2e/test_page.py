@@ -162,3 +162,24 @@ def test_sign_in_record_from_the_camera_and_manage_people_on_a_phone(newcomer, p
         page.click("dialog button", "Remove")
         page.find("#toast", "Removed")
     assert list(newcomer.people()) == ["Presenter"]
+
+
+def test_a_group_is_split_merged_and_named_and_its_moment_plays(page, archivist):
+    with serving(archivist, "serve") as api:
+        page.driver.get(api.url)
+        page.find(".group .faces img")
+        page.click(".group a")
+        page.click(".tile .tick")
+        page.click(".selection button", "Split off 1 face")
+        page.find("#toast", "a group of their own")
+        page.click("nav a", "Archive")
+        for group in 1, 4:
+            page.click(f"[aria-label='Choose group {group}']")
+        page.click(".selection button", "Merge 2 groups")
+        page.click("dialog button", "Merge")
+        wait_for(lambda: page.script("document.querySelectorAll('.group').length") == 3)
+        page.click(".group button", "Name")
+        page.type(MARKUP + ENTER)
+        page.click(".named", MARKUP)
+        page.click(".file .tile")
+        wait_for(lambda: page.script("document.querySelector('video').currentTime") > 0)

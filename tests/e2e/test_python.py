@@ -282,3 +282,21 @@ def test_the_example_names_a_person(user):
     with python(user, [ROOT / "examples/webcam.py"], PRESENTER) as process:
         lines = process.communicate(timeout=PATIENCE_S)[0].splitlines()
     assert (lines[0].split()[0], lines[-1].split()[1:]) == ("0.00", ["Presenter"])
+
+
+def test_an_archive_from_python(archivist, archive, tmp_path):
+    with facetally.Engine(archivist.gallery, models=MODELS) as engine:
+        assert engine.index(archive) == facetally.IndexReport(0, 4, 0, 0)
+        photo = archive / "photo.jpg"
+        group = next(g for g in engine.groups() if engine.find(group=g.id, within=photo))
+        assert engine.enroll("Pat", group=group.id).added > 0
+        found = engine.find("Pat")
+        assert [(one.name, one.at.year) for one in found[:2]] == [("Pat", 2011), ("Pat", 2009)]
+        assert found == engine.find(like=photo)
+        assert [period.absent for period in engine.report()] == [["Pat"], [], [], []]
+        assert len(engine.export_stretches(format="vtt", output=tmp_path)) == 2
+        engine.redact(photo, tmp_path / "kept.png", keep="Pat")
+        assert engine.identify(tmp_path / "kept.png")[0].name == "Pat"
+        assert engine.forget(photo) == 1 and len(engine.files()) == 3
+        with pytest.raises(facetally.InputError, match="no group"):
+            engine.merge_groups(98, 99)

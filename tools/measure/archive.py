@@ -24,7 +24,7 @@ from program import PROGRAM, Json, json_lines, run, run_checks
 from synthetic_index import add_tracks
 
 REGULARS = "ABCDEF"
-NEAR_S = 0.2  # Every eighth frame is labelled.
+NEAR_S = 0.17  # Every eighth frame is labelled.
 
 
 @dataclass
@@ -93,11 +93,13 @@ class Checks:
         )
 
     def score_names(self, gallery: tuple[str, Path]) -> None:
-        found = {name: json_lines("find", name, "--json", *gallery) for name in REGULARS}
-        share = sum(self.covered(name, found[name]) for name in REGULARS) / sum(self.totals[name] for name in REGULARS)
+        found = {name: json_lines("find", name, "--json", *gallery) for name in REGULARS if self.totals[name]}
+        share = sum(self.covered(name, found[name]) for name in found) / sum(self.totals[name] for name in REGULARS)
         stretches = [stretch for some in found.values() for stretch in some]
         wrong = [s for s in stretches if self.who_is_at(s["file"], s["time"], s["box"]) not in (None, s["name"])]
-        print(f"  find covers {share:.1%}; {len(wrong)} of {len(stretches)} stretches are wrong", *wrong)
+        print(f"  find covers {share:.1%}; {len(wrong)} of {len(stretches)} stretches are wrong")
+        for stretch in wrong:
+            print("   ", *(stretch[key] for key in ("file", "time", "name", "box")))
 
     def check_people(self) -> None:
         """Groups with an empty gallery, then names from the enrollment clips, then from groups."""
@@ -111,7 +113,7 @@ class Checks:
         ):
             members[group][self.who_is_at(file, at, box)] += 1
         tracks = others = 0
-        for name in REGULARS:
+        for name in filter(self.totals.get, REGULARS):
             group = max(members, key=lambda group: members[group][name])
             covered = self.covered(name, json_lines("find", "--group", group, "--json", *gallery))
             print(f"  {name}: group {group} has {covered / self.totals[name]:.1%}")

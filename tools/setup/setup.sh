@@ -61,6 +61,16 @@ conda_install() {
   echo "$*" >"$prefix/.packages"
 }
 
+# pip_install DIR PACKAGE...: the same for a folder of packages from PyPI.
+pip_install() {
+  local folder=$1
+  shift
+  [[ -f $folder/.packages && $(<"$folder/.packages") == "$*" ]] && return
+  rm -rf "$folder"
+  quietly "$python" -m pip install --target "$folder" "$@"
+  echo "$*" >"$folder/.packages"
+}
+
 # Configures and builds when a source is newer than a target; silent otherwise.
 build_target() {
   if [[ ! -f $build/build.ninja ]]; then

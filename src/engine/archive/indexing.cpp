@@ -30,7 +30,7 @@ void StoreTracks(const Gallery& gallery, const Content& content, const FileTrack
     sighting.time_s = track.start_s;
     sighting.length_s = track.end_s - track.start_s;
     sighting.file = file;
-    sighting.best_s = track.best_s;
+    sighting.best_s = track.middle_s;
     sighting.box = track.box;
     const SightingId id = sightings.Put(sighting);
     sightings.SetFaces(id, track.crops);

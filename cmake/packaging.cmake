@@ -9,7 +9,8 @@ install(DIRECTORY include/facetally TYPE INCLUDE)
 install(EXPORT facetallyTargets NAMESPACE facetally:: DESTINATION ${package_folder})
 install(FILES ${PROJECT_BINARY_DIR}/facetallyConfig.cmake
               ${PROJECT_BINARY_DIR}/facetallyConfigVersion.cmake DESTINATION ${package_folder})
-install(FILES README.md LICENSE config/example.yaml third_party/NOTICES.md TYPE DOC)
+install(FILES README.md LICENSE config/example.yaml config/home.yaml third_party/NOTICES.md TYPE DOC)
+install(FILES config/facetally.service DESTINATION lib/systemd/system)
 install(DIRECTORY docs examples TYPE DOC)
 
 set(CPACK_GENERATOR DEB)

@@ -147,6 +147,10 @@ paths:
         - { name: person, in: query, schema: { type: integer }, description: An id or 0 for the unknown }
         - { name: group, in: query, schema: { type: integer } }
         - { name: grouped, in: query, schema: { type: integer }, description: 1 for only the latest of each group }
+        - { name: source, in: query, schema: { type: string } }
+        - { name: day, in: query, schema: { type: string, format: date }, description: In the server's time zone }
+        - { name: visit, in: query, schema: { type: integer } }
+        - { name: folded, in: query, schema: { type: integer }, description: 1 for only one of each visit }
         - { name: before, in: query, schema: { type: integer }, description: Only ids under this }
         - { name: limit, in: query, schema: { type: integer }, description: By default 100 in JSON and all in CSV }
       responses:
@@ -175,6 +179,35 @@ paths:
   /api/sightings/{id}/reject:
     parameters: [*id]
     post: { summary: Not this person; 409 if it has no name, description: *corrects, requestBody: { $ref: "#/components/requestBodies/Ask" }, responses: *done }
+
+  /api/visits:
+    get:
+      summary: "Visits, the newest first; with `Accept: text/event-stream`, the lines of `--visits` from now on"
+      parameters: *filter
+      responses: &home
+        "200":
+          description: See home.md
+          content: { application/json: {} }
+        default: { $ref: "#/components/responses/Error" }
+  /api/visits/{id}/face:
+    parameters: [*id]
+    get: { summary: The visitor's face, responses: *jpeg }
+  /api/visits/{id}/scene:
+    parameters: [*id]
+    get: { summary: The whole picture at the arrival, responses: *jpeg }
+  /api/presence:
+    get: { summary: "The visits `here`, each person's `last_seen`, and the `sources` that have sightings", responses: *home }
+
+  /v1/vision/face:
+    post: &deepstack
+      summary: DeepStack's face API, which home.md describes
+      responses: { default: { description: '`success`, with the answer or an `error`', content: { application/json: {} } } }
+  /v1/vision/face/: { post: *deepstack }
+  /v1/vision/face/recognize: { post: *deepstack }
+  /v1/vision/face/register: { post: *deepstack }
+  /v1/vision/face/list: { post: *deepstack }
+  /v1/vision/face/delete: { post: *deepstack }
+  /v1/vision/face/match: { post: *deepstack }
 
   /api/files:
     get:
@@ -377,6 +410,8 @@ components:
         dropped: { type: integer }
         width: { type: integer }
         height: { type: integer }
+        named: { type: boolean, description: The user gave it its name }
+        ignore: { type: array, items: { type: array }, description: Its ignored zones as polygons }
         faces: { type: array, items: { type: object }, description: As in `--frames` }
     Sighting:
       type: object
@@ -396,8 +431,12 @@ components:
         threshold: { type: number }
         runner_up: { type: string, nullable: true }
         runner_up_distance: { type: number, nullable: true }
-        group: { type: integer, nullable: true, description: Shared by one unknown person's visits }
-        visits: { type: integer, nullable: true }
+        group: { type: integer, nullable: true, description: Shared by one unknown person's sightings }
+        visits: { type: integer, nullable: true, description: The sightings in that group }
+        visit: { type: integer, nullable: true }
+        parts: { type: array, items: { type: integer }, description: Its id; if folded those of its whole visit }
+        since: { type: string, format: date-time, description: The start of those }
+        until: { type: string, format: date-time }
         corrected: { type: boolean, description: The user gave or took the name after the vote }
     Status:
       type: object

@@ -60,8 +60,8 @@ facetally_library(store
   PRIVATE PkgConfig::glib PkgConfig::sqlite ZLIB::ZLIB)
 
 facetally_library(identify
-  SOURCES distance.cpp grouping.cpp image_set.cpp linkage.cpp recogniser.cpp sighting_names.cpp
-          track_groups.cpp vote.cpp
+  SOURCES distance.cpp file_verdicts.cpp grouping.cpp image_set.cpp linkage.cpp recogniser.cpp
+          sighting_names.cpp track_groups.cpp vote.cpp
   PUBLIC facetally_elm facetally_store)
 
 facetally_library(train
@@ -82,18 +82,19 @@ facetally_library(enroll
   PUBLIC facetally_pipeline facetally_train)
 
 facetally_library(sinks
-  SOURCES archive_text.cpp attendance.cpp json_lines.cpp label_layout.cpp narrator.cpp overlay.cpp
-          picture_feed.cpp picture_sink.cpp recent_tracks.cpp subtitles.cpp text_mask.cpp
-          timelines.cpp window.cpp xmp.cpp
+  SOURCES archive_text.cpp attendance.cpp discovery.cpp json_lines.cpp label_layout.cpp
+          mqtt_client.cpp mqtt_publisher.cpp narrator.cpp overlay.cpp picture_feed.cpp
+          picture_sink.cpp recent_tracks.cpp still_faces.cpp subtitles.cpp text_mask.cpp
+          timelines.cpp visit_tracker.cpp webhook.cpp window.cpp xmp.cpp
   PUBLIC facetally_pipeline
-  PRIVATE nlohmann_json::nlohmann_json opencv_highgui opencv_imgproc PkgConfig::glib
-          PkgConfig::pango PkgConfig::xcb)
+  PRIVATE CURL::libcurl nlohmann_json::nlohmann_json opencv_highgui opencv_imgproc PkgConfig::glib
+          PkgConfig::mosquitto PkgConfig::pango PkgConfig::xcb)
 # On its own, so that the libraries, which open no window, do not load a GUI toolkit.
 set_source_files_properties(sinks/window.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 facetally_library(engine
   SOURCES archive/exports.cpp archive/find.cpp archive/groups.cpp archive/indexing.cpp
-          archive/names.cpp archive/redact.cpp archive/report.cpp
+          archive/names.cpp archive/redact.cpp archive/report.cpp home/home_config.cpp home/visits.cpp
           config.cpp corrections.cpp enroll.cpp gallery_export.cpp gallery_import.cpp
           gallery_watch.cpp identify.cpp learner.cpp live_view.cpp outputs.cpp packs.cpp people.cpp
           people_edits.cpp sighting_edits.cpp sighting_log.cpp sightings.cpp train.cpp undo.cpp
@@ -109,12 +110,14 @@ facetally_library(server
   SOURCES http/access.cpp http/body_reader.cpp http/connections.cpp http/exchange.cpp
           http/message.cpp http/server.cpp
           page/files.cpp routes/advice.cpp routes/archive.cpp routes/corrections.cpp
-          routes/files.cpp routes/json.cpp routes/live.cpp routes/media_work.cpp routes/people.cpp
-          routes/sightings.cpp routes/status.cpp routes/uploads.cpp web_server.cpp
+          routes/deepstack.cpp routes/files.cpp routes/json.cpp routes/live.cpp
+          routes/media_work.cpp routes/people.cpp routes/sightings.cpp routes/status.cpp
+          routes/uploads.cpp routes/visits.cpp web_server.cpp
   EMBED docs/openapi.yaml src/server/page/app.js src/server/page/enroll.js src/server/page/groups.js
         src/server/page/icon.svg src/server/page/index.html src/server/page/live.js
-        src/server/page/moments.js src/server/page/people.js
+        src/server/page/moments.js src/server/page/people.js src/server/page/presence.js
         src/server/page/sightings.js src/server/page/style.css src/server/page/ui.js
+        src/server/page/zones.js
   PUBLIC facetally_engine
   PRIVATE nlohmann_json::nlohmann_json PkgConfig::glib Poco::Net)
 

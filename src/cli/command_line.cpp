@@ -196,14 +196,16 @@ class CommandLine {
     CLI::App& run = Command(app_, "run", "Name the people in cameras, files or streams",
                             [this] { return Run(common_, run_); });
     run.add_option("SOURCE", run_.sources,
-                   "A camera index, device, file, URL, or - for standard input")
-        ->required();
+                   "[NAME=] a camera index, device, file, URL, or - for standard input. Default: "
+                   "the config's");
     run.add_flag("--show", run_.show, "Show a window; Space pauses, Q quits");
     run.add_option("--output", run_.output, "Record the overlay; {source} tells sources apart")
         ->type_name("OUT.mp4");
     run.add_option("--events", run_.events, "JSON Lines: appeared, identified, left")
         ->type_name("OUT");
     run.add_option("--frames", run_.frames, "JSON Lines: every frame's faces")->type_name("OUT");
+    run.add_option("--visits", run_.visits, "JSON Lines: arrived, departed, and cameras down")
+        ->type_name("OUT");
     run.add_flag("--paced", run_.paced,
                  "Treat files as cameras: at their own speed, dropping frames");
     run.add_option("--poll", common_.poll_s,
@@ -226,9 +228,9 @@ class CommandLine {
   void AddServe() {
     CLI::App& serve = Command(app_, "serve", "Serve the web page and the API, with no source",
                               [this] { return Serve(common_, listen_); });
-    serve.add_option("--listen", listen_, "Beyond loopback it needs FACETALLY_TOKEN")
-        ->type_name("[HOST:]PORT")
-        ->capture_default_str();
+    serve
+        .add_option("--listen", listen_, "Default: 8080. Beyond loopback it needs FACETALLY_TOKEN")
+        ->type_name("[HOST:]PORT");
     AddThreshold(serve);
   }
 
@@ -340,7 +342,7 @@ class CommandLine {
   std::string file_;
   bool with_rejections_ = false;
   std::vector<std::string> topic_;
-  std::string listen_ = "8080";
+  std::optional<std::string> listen_;
   ArchiveArgs archive_;
   PeopleArgs people_;
   TrainArgs train_;

@@ -50,11 +50,12 @@ struct RunArgs {
   std::string output;
   std::string events;
   std::string frames;
+  std::string visits;
   std::optional<std::string> listen;
 };
 int Run(const CommonArgs& common, const RunArgs& args);
 
-int Serve(const CommonArgs& common, const std::string& listen);
+int Serve(const CommonArgs& common, const std::optional<std::string>& listen);
 
 int Identify(const CommonArgs& common, const std::vector<std::string>& arguments);
 

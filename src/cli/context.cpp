@@ -4,8 +4,14 @@
 
 namespace facetally::cli {
 
-Config ConfigFrom(const CommonArgs& args) {
+Config ConfigFrom(const CommonArgs& args, bool at_home) {
   Config config = ResolveConfig(args.engine);
+  if (!at_home) {
+    config.server = {};
+    config.mqtt = {};
+    config.webhooks.clear();
+    config.unset_variable.reset();
+  }
   config.pipeline.exhaustive = args.exhaustive;
   config.learn = config.learn || args.learn;
   config.source.poll_s = args.poll_s.value_or(config.source.poll_s);

@@ -9,13 +9,15 @@
 namespace facetally::cli {
 
 // The engine's settings, with the flags on top.
-Config ConfigFrom(const CommonArgs& args);
+// Unless it is `at_home`, they lack the config's server, broker and webhooks.
+Config ConfigFrom(const CommonArgs& args, bool at_home = true);
 ClipOptions ClipsFrom(const CommonArgs& args);
 
 // What a command works with.
 struct Context {
-  explicit Context(const CommonArgs& args, Workload workload = Workload::kWatching)
-      : workspace(ConfigFrom(args), workload, Warn),
+  explicit Context(const CommonArgs& args, Workload workload = Workload::kWatching,
+                   bool at_home = true)
+      : workspace(ConfigFrom(args, at_home), workload, Warn),
         thread_limit(tbb::global_control::max_allowed_parallelism, workspace.config().threads) {}
 
   Workspace workspace;

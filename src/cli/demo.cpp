@@ -35,7 +35,7 @@ int Demo(const CommonArgs& common, const DemoArgs& args) {
   CommonArgs own = common;
   own.engine.gallery = DemoGallery();
   std::filesystem::remove(DemoGallery());
-  Context context(own);
+  Context context(own, Workload::kWatching, /*at_home=*/false);
   const auto enroll = [&](const char* role, const std::string& clip, const TimeSpan& part) {
     return PrintReport(facetally::Enroll(
         context.workspace, {role, {Media{clip}}, std::nullopt, {part}}, context.monitor));

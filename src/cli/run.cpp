@@ -26,26 +26,38 @@ void ShowProgress(ProgressBar& bar, const std::deque<SourceReport>& reports) {
 bool RunSources(Context& context, const RunArgs& args, bool narrate) {
   const Config& config = context.workspace.config();
   std::optional<http::Address> address;
-  if (args.listen) address = http::CheckedAddress(*args.listen, config.server.token);
+  config.RequireEnvironment();
+  if (args.listen || !config.server.listen.empty())
+    address = http::CheckedAddress(args.listen.value_or(config.server.listen), config.server.token);
   WatchRequest request{args.sources, args.paced,  address.has_value(),
                        args.output,  args.events, args.frames};
   request.rotation = args.rotation;
   request.marks = !args.plain;
+  request.visits = args.visits;
   const std::unique_ptr<Window> window = args.show ? std::make_unique<Window>() : nullptr;
   if (window) request.display = std::bind_front(&Window::Show, window.get());
 
   Watch watch(context.workspace, request, context.monitor.stop);
-  // The page is a way to enroll the first person, and hiding faces needs nobody.
-  if (!address && config.pipeline.blur == Blur::kNone) context.workspace.RequirePeople();
+  // The page is a way to enroll the first person. Hiding faces and telling of strangers need
+  // nobody.
+  const bool has_visits =
+      address || !args.visits.empty() || !config.mqtt.url.empty() || !config.webhooks.empty();
+  if (!has_visits && config.pipeline.blur == Blur::kNone) context.workspace.RequirePeople();
   const Blur blur = config.pipeline.blur;
   if ((blur == Blur::kKnown || blur == Blur::kUnknown) && context.workspace.CountPeople() == 0)
     Warn({WarningKind::kOther, context.workspace.NobodyIsEnrolled() + ", so every face is hidden"});
   const std::vector<std::string> names = watch.names();
+  std::optional<Visits> visits;
   std::optional<Serving> serving;
-  if (address) serving.emplace(context, *address, names);
+  if (has_visits) {
+    context.workspace.Models(context.monitor);
+    visits.emplace(context.workspace, watch, args.visits, context.monitor.stop);
+    if (address) serving.emplace(context, *address, *visits, &watch);
+  }
 
   // JSON goes straight to standard output, and would run into the bar.
-  const bool with_bar = (args.events != "-" && args.frames != "-") || isatty(STDOUT_FILENO) == 0;
+  const bool with_bar = (args.events != "-" && args.frames != "-" && args.visits != "-") ||
+                        isatty(STDOUT_FILENO) == 0;
   std::deque<SourceReport> reports;
   for (std::size_t i = 0; i < names.size(); ++i) {
     const Narrator narrator(names.size() > 1 ? names[i] + "  " : "", Print);
@@ -53,7 +65,6 @@ bool RunSources(Context& context, const RunArgs& args, bool narrate) {
                                           narrate ? std::optional(narrator) : std::nullopt, [&] {
                                             if (with_bar) ShowProgress(context.bar, reports);
                                           }));
-    if (serving) watch.Observe(i, serving->view(i));
   }
   return watch.Run(context.monitor, [&] {
     if (window && window->Serve([&] { return watch.finished(); })) watch.Stop();
@@ -62,8 +73,8 @@ bool RunSources(Context& context, const RunArgs& args, bool narrate) {
 
 int Run(const CommonArgs& common, const RunArgs& args) {
   Context context(common);
-  const bool no_output =
-      !args.show && args.output.empty() && args.events.empty() && args.frames.empty();
+  const bool no_output = !args.show && args.output.empty() && args.events.empty() &&
+                         args.frames.empty() && args.visits.empty();
   return RunSources(context, args, no_output) ? 0 : 1;
 }
 

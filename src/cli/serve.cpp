@@ -3,25 +3,22 @@
 #include "core/sleep.h"
 
 namespace facetally::cli {
-namespace {
-
-Workspace& WithModels(Context& context) {
-  context.workspace.Models(context.monitor);
-  return context.workspace;
+Serving::Serving(Context& context, const http::Address& address, Visits& visits, Watch* watch)
+    : service_(context.workspace, visits) {
+  if (watch != nullptr) service_.Show(*watch);
+  Tell(
+      fmt::format("Open {} in a browser. Ctrl-C stops.", server_.emplace(service_, address).url()));
 }
 
-}  // namespace
-
-Serving::Serving(Context& context, const http::Address& address,
-                 const std::vector<std::string>& sources)
-    : service_(WithModels(context), sources), server_(service_, address) {
-  Tell(fmt::format("Open {} in a browser. Ctrl-C stops.", server_.url()));
-}
-
-int Serve(const CommonArgs& common, const std::string& listen) {
+int Serve(const CommonArgs& common, const std::optional<std::string>& listen) {
   Context context(common);
-  const Serving serving(context,
-                        http::CheckedAddress(listen, context.workspace.config().server.token), {});
+  const Config& config = context.workspace.config();
+  config.RequireEnvironment();
+  const std::string usual = config.server.listen.empty() ? "8080" : config.server.listen;
+  const http::Address address = http::CheckedAddress(listen.value_or(usual), config.server.token);
+  context.workspace.Models(context.monitor);
+  Visits visits(context.workspace);
+  const Serving serving(context, address, visits, nullptr);
   while (SleepFor(3600, context.monitor.stop)) {
   }
   return 0;

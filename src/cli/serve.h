@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "cli/context.h"
 #include "server/web_server.h"
 
@@ -8,13 +10,12 @@ namespace facetally::cli {
 // The web server of a command, up and announced.
 class Serving {
  public:
-  Serving(Context& context, const http::Address& address, const std::vector<std::string>& sources);
-
-  LiveView& view(std::size_t source) { return service_.sources[source]; }
+  // `watch` may be null.
+  Serving(Context& context, const http::Address& address, Visits& visits, Watch* watch);
 
  private:
   Service service_;
-  WebServer server_;
+  std::optional<WebServer> server_;
 };
 
 }  // namespace facetally::cli

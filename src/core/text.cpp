@@ -56,8 +56,29 @@ double LocalMidnight(double epoch_s) {
   return static_cast<double>(std::mktime(&local));
 }
 
+std::optional<TimeSpan> SpanOfDay(const std::string& day) {
+  std::tm noon{};
+  if (strptime(day.c_str(), "%Y-%m-%d", &noon) == nullptr) return std::nullopt;
+  noon.tm_hour = 12;
+  const auto noon_s = static_cast<double>(std::mktime(&noon));
+  if (LocalDay(noon_s) != day) return std::nullopt;
+  return TimeSpan{LocalMidnight(noon_s), LocalMidnight(noon_s + 86400)};
+}
+
 std::string Lower(std::string text) {
   for (char& c : text) c = g_ascii_tolower(c);
+  return text;
+}
+
+bool FitsPattern(const char* pattern, const std::string& text) {
+  return g_regex_match_simple(pattern, text.c_str(),
+                              static_cast<GRegexCompileFlags>(G_REGEX_CASELESS | G_REGEX_RAW),
+                              {}) != 0;
+}
+
+std::string Slug(std::string text) {
+  std::ranges::replace_if(
+      text, [](char c) { return !g_ascii_isalnum(c) && c != '-'; }, '_');
   return text;
 }
 

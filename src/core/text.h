@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "core/frame.h"
+#include "facetally/types.h"
 
 namespace facetally {
 
@@ -25,9 +26,17 @@ std::string UtcText(double epoch_s);
 // The day of a time in the machine's zone, as "2026-12-31", and the time at which that day began.
 std::string LocalDay(double epoch_s);
 double LocalMidnight(double epoch_s);
+// From its midnight to the next; nothing if the text is no such day.
+std::optional<TimeSpan> SpanOfDay(const std::string& day);
 
 // With its ASCII letters in lower case, for extensions and header names.
 std::string Lower(std::string text);
+
+// Whether a regular expression is found in it, in either case.
+bool FitsPattern(const char* pattern, const std::string& text);
+
+// With an underscore for each byte but ASCII letters, digits and dashes.
+std::string Slug(std::string text);
 
 // With every `from`, which is not empty, replaced. What is put in is not searched again.
 std::string Replaced(std::string text, std::string_view from, std::string_view to);

@@ -21,12 +21,6 @@ std::size_t FindSecretField(const std::string& text) {
   return found && g_match_info_fetch_pos(match, 0, &start, nullptr) != 0 ? start : text.size();
 }
 
-bool Fits(const char* pattern, const std::string& text) {
-  return g_regex_match_simple(pattern, text.c_str(),
-                              static_cast<GRegexCompileFlags>(G_REGEX_CASELESS | G_REGEX_RAW),
-                              {}) != 0;
-}
-
 // Where the host begins in what follows "://". A path may hold an @ too, so of the start and the
 // places after an @, it is the first that surely has a host, or else the first that may.
 std::size_t FindHost(const std::string& rest, bool web) {
@@ -37,7 +31,7 @@ std::size_t FindHost(const std::string& rest, bool web) {
   for (const char* pattern : {surely, R"(^[\w.-]+(:\d+)?([/?]|$))"}) {
     std::size_t at = 0;
     do {
-      if (Fits(pattern, rest.substr(at))) return at;
+      if (FitsPattern(pattern, rest.substr(at))) return at;
       at = rest.find('@', at) + 1;
     } while (at != 0);
   }

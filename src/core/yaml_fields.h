@@ -14,6 +14,18 @@ namespace facetally {
 // the rule. A key that the document leaves out keeps its variable's value.
 class YamlFields {
  public:
+  // A value as it was written: a text, or a list of values.
+  struct Value {
+    std::optional<std::string> text;
+    std::vector<Value> items;
+
+    std::optional<double> Number() const;
+  };
+  // False if the value breaks its rule.
+  using Store = std::function<bool(const Value&)>;
+  // Declares the keys of one entry, which has that name, or its number in a list. It may throw.
+  using Declare = std::function<void(const std::string& name, YamlFields& entry)>;
+
   void Add(const std::string& key, bool& value);
   void Add(const std::string& key, int& value, int min, int max);
   void Add(const std::string& key, double& value, double min, double max);
@@ -21,15 +33,36 @@ class YamlFields {
   void Add(const std::string& key, std::vector<float>& values);  // With spaces between them.
   // Any text, or one of `choices` if there are some.
   void Add(const std::string& key, std::string& value, std::vector<std::string> choices = {});
+  // A list of the same, or just one.
+  void Add(const std::string& key, std::vector<std::string>& values,
+           const std::vector<std::string>& choices = {});
+  // `rule` completes "KEY must be ...".
+  void Add(const std::string& key, std::string rule, Store store);
+  // A text that no message repeats, in which ${NAME} stands for that environment variable. With a
+  // pattern, it must fit that.
+  void AddSecret(const std::string& key, std::string& value, std::string rule = "text",
+                 const char* pattern = "");
 
-  // `origin` names the document in messages.
-  void Parse(const std::string& text, const std::string& origin) const;
-  void ParseFile(const std::filesystem::path& file) const;
+  // Entries under names of the user's, or in a list. They are read last, so that they can start
+  // from the other keys' values. An entry that is just a text gives that to its key `main`, which
+  // no entry may lack; if that is "", every entry is just a text.
+  void AddNamed(const std::string& key, std::string main, Declare declare);
+  void AddListed(const std::string& key, std::string main, Declare declare);
+
+  // `origin` names the document in messages. They return a complaint about the first environment
+  // variable that is not set, since that matters only to whoever needs the value.
+  std::optional<std::string> Parse(const std::string& text, const std::string& origin) const;
+  std::optional<std::string> ParseFile(const std::filesystem::path& file) const;
 
   struct Field {
-    std::string rule;                                   // Completes "KEY must be ...".
-    std::function<bool(const std::string&)> try_store;  // False if the value breaks the rule.
+    std::string rule;
+    Store try_store{};
+    bool secret = false;
+    Declare declare{};
+    bool listed = false;
+    std::string main{};
   };
+  const std::map<std::string, Field>& fields() const { return fields_; }
 
  private:
   std::map<std::string, Field> fields_;

@@ -5,25 +5,35 @@
 
 #include <cstdlib>
 
+#include "core/text.h"
 #include "core/yaml_fields.h"
+#include "engine/home/home_config.h"
 #include "inference/manifest.h"
+#include "media/input/source_name.h"
 #include "train/option_fields.h"
 
 namespace facetally {
 namespace {
 
-void AddPipelineFields(YamlFields& fields, PipelineOptions& options) {
-  fields.Add("search.size", options.search.size_px, 128, 4096);
-  fields.Add("search.interval", options.search.interval_s, 0, 60);
-  fields.Add("tracking.start_score", options.tracker.start_score, 0.5, 1);
-  fields.Add("tracking.memory", options.tracker.memory_s, 0, 60);
-  fields.Add("quality.min_face", options.quality.min_face_px, 10, 1000);
-  fields.Add("quality.max_turn", options.quality.max_turn, 0, 10);
-  fields.Add("quality.min_sharpness", options.quality.min_sharpness, 0, 1);
-  fields.Add("quality.min_score", options.quality.min_score, 0.5, 1);
-  fields.Add("vote.min_samples", options.vote.min_samples, 1, 100);
-  fields.Add("vote.set_size", options.vote.set_size, 1, 100);
-  fields.Add("vote.recheck", options.sampling.longest_s, 0, 600);
+void AddServerFields(YamlFields& fields, ServerOptions& server) {
+  fields.AddSecret("server.token", server.token);
+  fields.Add("server.max_upload", server.max_upload_mb, 1, 100'000);
+  fields.Add("server.archive", server.archive);
+  fields.Add("server.listen", "a port or HOST:PORT, as in 8080 or 0.0.0.0:8080",
+             [&server](const YamlFields::Value& value) {
+               server.listen = value.text.value_or("");
+               return FitsPattern(R"(^([\w.:\[\]-]*:)?\d{1,5}\z)", server.listen) &&
+                      std::stoi(server.listen.substr(server.listen.rfind(':') + 1)) <= 65535;
+             });
+  fields.Add(
+      "server.frame_ancestors", "a list of sites like https://home.example:8123",
+      [&server](const YamlFields::Value& value) {
+        return std::ranges::all_of(
+            value.text ? std::vector{value} : value.items, [&](const YamlFields::Value& site) {
+              return FitsPattern(R"(^https?://[\w.:\[\]-]+/?\z)",
+                                 server.frame_ancestors.emplace_back(site.text.value_or("")));
+            });
+      });
 }
 
 // Whoever asks for more than the defaults means that nothing less should give a name.
@@ -59,24 +69,21 @@ Config ReadConfig(const std::filesystem::path& file) {
   fields.Add("embedders", config.runtime.embedders, 0, kMaxThreads);
   fields.Add("threshold", config.threshold, 0, kMaxDistance);
   fields.Add("learn", config.learn);
-  AddPipelineFields(fields, config.pipeline);
+  AddSourceFields(fields, config.source, config.pipeline, config.visits);
+  AddHomeFields(fields, config);
+  AddServerFields(fields, config.server);
   fields.Add("enroll.max_samples", config.enroll.max_samples, 1, 500);
   fields.Add("enroll.live_seconds", config.enroll.live_s, 0.5, 600);
-  fields.Add("camera.width", config.source.camera_width, 16, 8192);
-  fields.Add("camera.height", config.source.camera_height, 16, 8192);
-  fields.Add("camera.fps", config.source.camera_fps, 1, 240);
-  fields.Add("stream.timeout", config.source.stream_timeout_s, 0.1, 600);
-  fields.Add("stream.give_up", config.source.give_up_s, 0, 1e6);
-  fields.Add("stream.poll", config.source.poll_s, 0, 3600);
-  fields.Add("stream.verify", config.source.verify_tls);
-  fields.Add("stream.ca_file", config.source.ca_file);
-  fields.Add("server.token", config.server.token);
-  fields.Add("server.max_upload", config.server.max_upload_mb, 1, 100'000);
-  fields.Add("server.archive", config.server.archive);
   fields.Add("sightings.days", config.sightings.days, 0, 3650);
   fields.Add("sightings.max", config.sightings.max, 1, 100'000);
   AddTrainingFields(fields, config.training);
-  fields.ParseFile(file);
+  config.unset_variable = fields.ParseFile(file);
+  for (SourceConfig& source : config.sources) {
+    HonourStricterLimits(source.pipeline);
+    source.source.ca_file = Located(source.source.ca_file, file);
+    if (KindOf(source.address) == SourceKind::kFile) source.address = Located(source.address, file);
+  }
+  config.mqtt.ca_file = Located(config.mqtt.ca_file, file);
   HonourStricterLimits(config.pipeline);
 
   config.gallery = Located(config.gallery, file);

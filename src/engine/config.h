@@ -4,8 +4,11 @@
 #include <optional>
 #include <string>
 
+#include "engine/home/source_config.h"
 #include "enroll/plan.h"
 #include "facetally/types.h"
+#include "sinks/mqtt_client.h"
+#include "sinks/webhook.h"
 #include "train/settings.h"
 
 namespace facetally {
@@ -15,12 +18,14 @@ inline constexpr int kMaxThreads = 256;
 struct ServerOptions {
   std::string token;  // Empty for none, which only loopback allows.
   int max_upload_mb = 500;
-  std::string archive;  // The folder that a client may have indexed.
+  std::string archive;                       // The folder that a client may have indexed.
+  std::string listen;                        // Empty for no server, unless a command asks for one.
+  std::vector<std::string> frame_ancestors;  // The sites that may show the page in a frame.
 };
 
 struct SightingOptions {
   double days = 7;  // 0 keeps none.
-  int max = 5000;
+  int max = 5000;   // Of each source.
 };
 
 // Every setting. Defaults are written once, in the options structs.
@@ -38,6 +43,16 @@ struct Config {
   TrainingOptions training;
   ServerOptions server;
   SightingOptions sightings;
+  VisitOptions visits;
+  std::vector<SourceConfig> sources;
+  MqttOptions mqtt;
+  std::vector<WebhookOptions> webhooks;
+  std::optional<std::string> unset_variable;  // The complaint about one that the file uses.
+
+  // For what watches or serves. Other work needs none of the secrets.
+  void RequireEnvironment() const {
+    if (unset_variable) throw Error(ErrorKind::kBadInput, *unset_variable);
+  }
 };
 
 // The defaults, overridden by a YAML file. Paths in it are relative to the file.

@@ -28,8 +28,12 @@ struct SourceStatus {
 // viewer.
 class LiveView : public SourceObserver {
  public:
-  LiveView(const std::string& name, EventFeed& events, RecentTracks::Reporter report)
-      : name_(name), events_(events), tracks_(name, std::move(report)) {}
+  LiveView(const std::string& name, SourceConfig config, EventFeed& events,
+           RecentTracks::Reporter report)
+      : name_(name),
+        config_(std::move(config)),
+        events_(events),
+        tracks_(name, std::move(report)) {}
 
   void OnOpened(const Source& source) override { source_ = &source; }
   void OnOutage(const std::optional<Error>& trouble) override;
@@ -40,6 +44,8 @@ class LiveView : public SourceObserver {
 
   // Any thread may call the rest.
   const std::string& name() const { return name_; }
+  const SourceConfig& config() const { return config_; }
+  void SetVisit(TrackId track, const Visit& visit) { tracks_.SetVisit(track, visit); }
   SourceStatus status() const;
   PictureFeed& pictures() { return pictures_; }
   // Throws if the track is not, or no longer, remembered.
@@ -50,6 +56,7 @@ class LiveView : public SourceObserver {
   void NoSignal(const std::string& state, const std::optional<std::string>& trouble);
 
   const std::string name_;
+  const SourceConfig config_;
   EventFeed& events_;
   const Source* source_ = nullptr;
   PictureFeed pictures_;

@@ -120,8 +120,11 @@ void SightingLog::Store(Gallery& gallery, const TrackRecord& track) {
     sighting.box = track.faces.front().box;
     again ? UpdateSighting(gallery.sightings(), sighting, crops)
           : AddSighting(gallery.sightings(), sighting, crops);
-    if (const std::optional<Sighting> stored = gallery.sightings().FindByLabel(track.label))
+    if (const std::optional<Sighting> stored = gallery.sightings().FindByLabel(track.label)) {
       gallery.sightings().SetFeatures(stored->id, evidence);
+      if (track.visit)
+        gallery.sightings().SetVisit(stored->id, track.visit->id, *track.visit->scene);
+    }
     kept = true;
   });
   if (!kept) return;

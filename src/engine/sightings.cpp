@@ -4,19 +4,58 @@
 
 namespace facetally {
 
+namespace {
+
+std::vector<NamedSighting> WithNames(const Gallery& gallery, const std::vector<Sighting>& sightings,
+                                     bool folded) {
+  const auto name = [&](PersonId id) {
+    const std::optional<Person> person = gallery.FindById(id);
+    return person ? std::optional(person->name) : std::nullopt;
+  };
+  std::vector<NamedSighting> list;
+  for (const Sighting& sighting : sightings) {
+    NamedSighting& named = list.emplace_back(NamedSighting{sighting, name(sighting.person),
+                                                           name(sighting.nearest.person),
+                                                           name(sighting.runner_up.person)});
+    named.whole = {sighting.at_s, sighting.at_s};
+    for (const Sighting& part : folded&& sighting.visit != 0
+                                    ? gallery.sightings().List({.visit = sighting.visit})
+                                    : std::vector{sighting}) {
+      named.parts.push_back(part.id);
+      named.whole = {std::min(named.whole.start_s, part.at_s),
+                     std::max(named.whole.end_s, part.at_s + part.length_s)};
+    }
+  }
+  return list;
+}
+
+}  // namespace
+
 std::vector<NamedSighting> ListSightings(Workspace& workspace, const SightingFilter& filter) {
   FollowGallery(workspace);
   return workspace.gallery().Read([&](const Gallery& gallery) {
-    const auto name = [&](PersonId id) {
-      const std::optional<Person> person = gallery.FindById(id);
-      return person ? std::optional(person->name) : std::nullopt;
-    };
-    std::vector<NamedSighting> list;
-    for (const Sighting& sighting : gallery.sightings().List(filter)) {
-      list.push_back({sighting, name(sighting.person), name(sighting.nearest.person),
-                      name(sighting.runner_up.person)});
-    }
-    return list;
+    return WithNames(gallery, gallery.sightings().List(filter), filter.folded);
+  });
+}
+
+std::vector<NamedSighting> LastSeen(Workspace& workspace) {
+  FollowGallery(workspace);
+  return workspace.gallery().Read([&](const Gallery& gallery) {
+    return WithNames(gallery, gallery.sightings().LatestOfEach(), false);
+  });
+}
+
+std::string VisitPicture(const Workspace& workspace, const Visits& visits, VisitId visit,
+                         bool scene) {
+  for (const Visit& present : visits.Present()) {
+    if (present.id == visit) return scene ? *present.scene : *present.face;
+  }
+  return workspace.gallery().Read([&](const Gallery& gallery) -> std::string {
+    const Sightings sightings = gallery.sightings();
+    const std::vector<Sighting> main = sightings.List({.visit = visit, .folded = true});
+    if (main.empty()) return "";
+    const std::vector<Sample> faces = sightings.Faces(main.front().id);
+    return scene || faces.empty() ? sightings.Scene(visit) : faces.front().jpeg;
   });
 }
 

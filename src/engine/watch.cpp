@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/text.h"
+#include "engine/home/home_config.h"
 #include "engine/learner.h"
 #include "engine/outputs.h"
 #include "media/input/source_name.h"
@@ -41,17 +42,24 @@ Watch::Watch(Workspace& workspace, WatchRequest request, const std::stop_token& 
     : workspace_(workspace),
       request_(std::move(request)),
       stop_with_caller_(stop, [this] { Stop(); }) {
-  const std::vector<std::string> recordings = RecordingPaths(request_.output, request_.sources);
+  const std::vector<SourceConfig> sources = ChooseSources(workspace.config(), request_.sources);
+  std::vector<std::string> addresses;
+  std::vector<std::string> titles;
+  for (const SourceConfig& source : sources) {
+    addresses.push_back(source.address);
+    titles.push_back(source.name.empty() ? source.address : Slug(source.name));
+  }
+  const std::vector<std::string> recordings = RecordingPaths(request_.output, titles);
   std::vector<std::string> outputs = recordings;
-  outputs.insert(outputs.end(), {request_.events, request_.frames});
-  CheckOutputs(workspace.config(), outputs, request_.sources);
-  if (request_.output == "-" && (request_.events == "-" || request_.frames == "-"))
+  outputs.insert(outputs.end(), {request_.events, request_.frames, request_.visits});
+  CheckOutputs(workspace.config(), outputs, addresses);
+  if (request_.output == "-" && std::ranges::count(outputs, "-") > 1)
     throw InvalidArgument(
         "video and JSON cannot share standard output; send one of them to a file");
-  if (std::ranges::count(request_.sources, "-") > 1)
-    throw InvalidArgument("give - as a source only once");
-
-  for (std::size_t i = 0; i < recordings.size(); ++i) Add(request_.sources[i], recordings[i]);
+  if (request_.visits == "-" && std::ranges::count(outputs, "-") > 1)
+    throw InvalidArgument("visits cannot share standard output; send them to a file");
+  if (std::ranges::count(addresses, "-") > 1) throw InvalidArgument("give - as a source only once");
+  for (std::size_t i = 0; i < sources.size(); ++i) Add(sources[i], recordings[i]);
   if (MisnamesVideo(request_.output)) {
     workspace.Warn({WarningKind::kOther, fmt::format("{} will be an MP4 video, whatever its name "
                                                      "says; the other kinds are .mkv, .mov and .ts",
@@ -59,7 +67,8 @@ Watch::Watch(Workspace& workspace, WatchRequest request, const std::stop_token& 
   }
 }
 
-void Watch::Add(const std::string& source, const std::string& recording) {
+void Watch::Add(const SourceConfig& config, const std::string& recording) {
+  const std::string& source = config.address;
   namespace fs = std::filesystem;
   if (IsPhoto(source)) throw MakeError(ErrorKind::kPhotoSource, "{} is a photo", source);
   const bool file = KindOf(source) == SourceKind::kFile;
@@ -67,22 +76,24 @@ void Watch::Add(const std::string& source, const std::string& recording) {
     throw MakeError(ErrorKind::kFolderSource, "{} is a folder; give its videos, as in {}", source,
                     (fs::path(source) / "*.mp4").string());
   Job& job = jobs_.emplace_back();
-  job.name = DistinctName(source);
+  job.name = config.name.empty() ? DistinctName(source) : config.name;
   job.recording = recording;
-  job.address = source;
+  job.config = config;
+  job.config.source.paced = config.source.paced || request_.paced;
+  if (request_.rotation != 0) job.config.source.rotation = request_.rotation;
   if (KindOf(source) == SourceKind::kStream) return;
   Open(job);
   job.length_s = job.source->info().duration_s;
-  job.queued = file && fs::is_regular_file(source) && !IsPipe(recording) && !request_.paced &&
-               !request_.unhurried && !request_.display;
+  job.queued = file && fs::is_regular_file(source) && !IsPipe(recording) &&
+               !job.config.source.paced && !request_.unhurried && !request_.display;
   if (job.queued && jobs_.size() > kFilesAtOnce) job.source.reset();
 }
 
 // The channels of one recorder may differ only in the query, which is not shown.
 std::string Watch::DistinctName(const std::string& source) const {
   const std::string name = PublicName(source);
-  const auto earlier =
-      std::ranges::count(jobs_, name, [](const Job& job) { return PublicName(job.address); });
+  const auto earlier = std::ranges::count(
+      jobs_, name, [](const Job& job) { return PublicName(job.config.address); });
   return earlier == 0 || KindOf(source) != SourceKind::kStream
              ? name
              : fmt::format("{}#{}", name, earlier + 1);
@@ -100,15 +111,13 @@ void Watch::Observe(std::size_t source, SourceObserver& observer) {
 }
 
 void Watch::Open(Job& job) const {
-  SourceOptions options = workspace_.config().source;
-  options.paced = request_.paced;
-  options.rotation = request_.rotation;
+  SourceOptions options = job.config.source;
   options.unhurried = request_.unhurried;
   options.sound = !job.recording.empty();
   options.on_outage = [&job](const std::optional<Error>& trouble) {
     for (SourceObserver* observer : job.observers) observer->OnOutage(trouble);
   };
-  job.source = OpenSource(job.address, options, stop_.get_token());
+  job.source = OpenSource(job.config.address, options, stop_.get_token());
 }
 
 void Watch::OpenOutputs() {
@@ -148,7 +157,7 @@ bool Watch::Run(const Monitor& monitor, const std::function<void()>& meanwhile) 
 SourceOutcome Watch::RunSource(Job& job, const FaceModels& models,
                                const RecogniserSlot& recogniser) {
   const bool learn = workspace_.config().learn;
-  PipelineOptions options = workspace_.config().pipeline;
+  PipelineOptions options = job.config.pipeline;
   if (learn) options.sampling.longest_s = std::min(options.sampling.longest_s, kLearningRecheckS);
   if (!job.source) Open(job);
   Source& source = *job.source;
@@ -173,7 +182,7 @@ SourceOutcome Watch::RunSource(Job& job, const FaceModels& models,
   }
   if (events_ && !shared) sinks.push_back(&events);
   if (request_.display) sinks.push_back(&display);
-  RotationHint hint(workspace_, job.name, request_.rotation);
+  RotationHint hint(workspace_, job.name, job.config.source.rotation);
   sinks.push_back(&hint);
   Learner learner(workspace_);
   if (learn) sinks.push_back(&learner);
@@ -183,7 +192,8 @@ SourceOutcome Watch::RunSource(Job& job, const FaceModels& models,
   }
 
   SourceOutcome outcome;
-  outcome.summary = RunPipeline(source, models, recogniser, options, sinks);
+  outcome.summary =
+      RunPipeline(source, models, RecogniserSlot(recogniser, job.config.threshold), options, sinks);
   for (std::size_t i = 0; i < whole.size(); ++i) {
     if (const std::int64_t missed = outcome.summary->missed_frames[i]; missed > 0) {
       workspace_.Warn(

@@ -16,15 +16,16 @@
 namespace facetally {
 
 struct WatchRequest {
-  std::vector<std::string> sources;
-  bool paced = false;      // Treat files as cameras.
-  bool unhurried = false;  // Play files no faster than their own speed.
-  std::string output{};    // The recordings; see RecordingPaths.
-  std::string events{};    // JSON Lines. For all three, "-" is standard output.
+  std::vector<std::string> sources;  // See ChooseSources.
+  bool paced = false;                // Treat files as cameras.
+  bool unhurried = false;            // Play files no faster than their own speed.
+  std::string output{};              // The recordings; see RecordingPaths.
+  std::string events{};              // JSON Lines. For all three, "-" is standard output.
   std::string frames{};
   Display display{};
-  int rotation = 0;   // Clockwise, in degrees.
-  bool marks = true;  // Boxes and names, in the recordings and the display.
+  int rotation = 0;      // Clockwise, in degrees.
+  bool marks = true;     // Boxes and names, in the recordings and the display.
+  std::string visits{};  // JSON Lines, which the Watch only checks, and Visits writes.
 };
 
 // How a source ended.
@@ -62,6 +63,7 @@ class Watch {
   // The length of a file in seconds; 0 if it is not known.
   double length_s(std::size_t source) const { return jobs_.at(source).length_s; }
 
+  const SourceConfig& config(std::size_t source) const { return jobs_.at(source).config; }
   // Before Run.
   void Observe(std::size_t source, SourceObserver& observer);
 
@@ -75,7 +77,7 @@ class Watch {
 
  private:
   struct Job {
-    std::string address;
+    SourceConfig config;
     std::string name;
     std::string recording;
     std::vector<SourceObserver*> observers;
@@ -87,7 +89,7 @@ class Watch {
   };
 
   std::string DistinctName(const std::string& source) const;
-  void Add(const std::string& source, const std::string& recording);
+  void Add(const SourceConfig& config, const std::string& recording);
   void Open(Job& job) const;
   void OpenOutputs();
   SourceOutcome RunSource(Job& job, const FaceModels& models, const RecogniserSlot& recogniser);

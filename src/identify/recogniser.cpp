@@ -58,7 +58,7 @@ struct Recogniser::Models {
 
 Recogniser::Recogniser(const Gallery& gallery, const ThresholdRule& rule, FaceMetric metric,
                        bool exhaustive) try
-    : models_(std::make_unique<Models>()),
+    : models_(std::make_shared<Models>()),
       metric_(std::move(metric)),
       vote_margin_(rule.vote_margin) {
   std::map<PersonId, float> qualities = gallery.BestQualities();
@@ -87,7 +87,11 @@ Recogniser::Recogniser(const Gallery& gallery, const ThresholdRule& rule, FaceMe
   throw AsError(damage);
 }
 
-Recogniser::~Recogniser() = default;
+std::map<PersonId, std::string> Recogniser::Names() const {
+  std::map<PersonId, std::string> names;
+  for (const Models::Entry& entry : models_->entries) names[entry.person] = entry.name;
+  return names;
+}
 
 std::int64_t Recogniser::people() const { return std::ssize(models_->entries); }
 

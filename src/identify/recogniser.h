@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -48,9 +49,15 @@ class Recogniser {
   // whose mean faces are nearest to it.
   Recogniser(const Gallery& gallery, const ThresholdRule& rule, FaceMetric metric = FaceMetric(),
              bool exhaustive = false);
-  ~Recogniser();
+  // The same people under a fixed threshold.
+  Recogniser(const Recogniser& other, double threshold)
+      : models_(other.models_),
+        metric_(other.metric_),
+        threshold_(threshold),
+        vote_margin_(other.vote_margin_) {}
 
   std::int64_t people() const;
+  std::map<PersonId, std::string> Names() const;
   bool Fits(const Feature& feature) const;  // One that an earlier pack made may not.
   // The most that earns a name, and the most at which a single face still votes for someone.
   double threshold() const { return threshold_; }
@@ -67,7 +74,7 @@ class Recogniser {
 
   std::optional<Match> Best(const Feature& feature, float quality, PersonId except) const;
   bool Rejects(const Match& match, const Feature& feature) const;
-  std::unique_ptr<Models> models_;
+  std::shared_ptr<Models> models_;
   FaceMetric metric_;
   double threshold_ = 0;
   double vote_margin_ = 0;
@@ -78,8 +85,17 @@ class RecogniserSlot {
  public:
   explicit RecogniserSlot(std::shared_ptr<const Recogniser> first) : current_(std::move(first)) {}
 
+  // Follows another slot, which must outlive it, with a threshold of its own.
+  RecogniserSlot(const RecogniserSlot& other, std::optional<double> threshold)
+      : followed_(&other), threshold_(threshold) {}
+
   std::shared_ptr<const Recogniser> Get() const {
     const std::scoped_lock lock(mutex_);
+    if (followed_ != nullptr) {
+      const std::shared_ptr<const Recogniser> theirs = followed_->Get();
+      if (std::exchange(last_followed_, theirs) != theirs)
+        current_ = threshold_ ? std::make_shared<Recogniser>(*theirs, *threshold_) : theirs;
+    }
     return current_;
   }
 
@@ -90,7 +106,10 @@ class RecogniserSlot {
 
  private:
   mutable std::mutex mutex_;
-  std::shared_ptr<const Recogniser> current_;
+  mutable std::shared_ptr<const Recogniser> current_;
+  const RecogniserSlot* followed_ = nullptr;
+  std::optional<double> threshold_;
+  mutable std::shared_ptr<const Recogniser> last_followed_;
 };
 
 }  // namespace facetally

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "core/sha256.h"
+#include "identify/file_verdicts.h"
 #include "identify/grouping.h"
 #include "identify/track_groups.h"
 
@@ -31,36 +32,24 @@ class Renewal {
   double reach() const { return recogniser_.vote_threshold() + kBeyondAnyName; }
 
   void JudgeTracks(const std::set<SightingId>& tracks) const {
-    std::map<SightingId, Verdict> verdicts;
-    std::set<SightingId> named_before;
+    std::vector<Sighting> file;  // A file's tracks have ids in a row.
     for (const SightingId track : tracks) {
-      const std::optional<Sighting> stored = sightings_.Find(track);
+      std::optional<Sighting> stored = sightings_.Find(track);
       if (!stored || stored->file == 0 || stored->corrected) continue;
-      verdicts[track] = VerdictOn(*stored);
-      if (stored->person != 0) named_before.insert(track);
+      if (!file.empty() && file.back().file != stored->file) JudgeInFile(std::exchange(file, {}));
+      file.push_back(std::move(*stored));
     }
-    std::set<SightingId> outranked;
-    for (const auto& [track, verdict] : verdicts) {
-      if (verdict.person() == 0) continue;
-      for (const SightingId other : index_.EarlierBeside(track)) {
-        const auto rival = verdicts.find(other);
-        if (rival == verdicts.end()) continue;
-        if (Outranks(verdict, rival->second)) outranked.insert(other);
-        if (Outranks(rival->second, verdict)) outranked.insert(track);
-      }
-    }
-    for (auto& [track, verdict] : verdicts) {
-      if (outranked.contains(track)) verdict.state = State::kPending;
-      // Most are near somebody by chance alone, and writing that down would take long.
-      if (verdict.person() != 0 || named_before.contains(track))
-        Store(sightings_.Find(track).value_or(Sighting()), verdict);
-    }
+    JudgeInFile(file);
   }
 
   // A camera's sighting may owe its name to faces that it did not keep, so it is given the slack
   // that a name has while it is in view.
   void JudgeAtCamera(const Sighting& stored) const {
-    Verdict verdict = VerdictOn(stored);
+    Verdict verdict = JudgeFile(std::array{EvidenceOf(stored)}, vote_, recogniser_).front();
+    // Its camera may have a stricter threshold than the gallery.
+    verdict.threshold = std::min(verdict.threshold, stored.threshold);
+    if (verdict.nearest && verdict.nearest->distance > verdict.threshold)
+      verdict.state = State::kUnknown;
     if (verdict.nearest && verdict.nearest->person == stored.person &&
         verdict.nearest->distance <= recogniser_.vote_threshold()) {
       verdict.state = State::kKnown;
@@ -69,13 +58,26 @@ class Renewal {
   }
 
  private:
-  Verdict VerdictOn(const Sighting& sighting) const {
+  TrackEvidence EvidenceOf(const Sighting& sighting) const {
     std::vector<SightingFace> faces = sightings_.Features(sighting.id);
     if (faces.empty()) faces.push_back({sighting.centre});
-    if (!recogniser_.Fits(faces.front().feature)) return {.threshold = recogniser_.threshold()};
-    VoteOptions vote = vote_;
-    if (sighting.length_s == 0) vote.min_samples = 1;  // A photo.
-    return ImageSet::JudgeWhole(faces, vote, recogniser_);
+    return {std::move(faces), {}, sighting.file != 0 && sighting.length_s == 0};
+  }
+
+  void JudgeInFile(const std::vector<Sighting>& tracks) const {
+    std::vector<TrackEvidence> evidence;
+    for (const Sighting& track : tracks) {
+      evidence.push_back(EvidenceOf(track));
+      for (const SightingId other : index_.EarlierBeside(track.id)) {
+        const auto found = std::ranges::lower_bound(tracks, other, {}, &Sighting::id);
+        if (found->id == other) evidence.back().beside.push_back(found - tracks.begin());
+      }
+    }
+    const std::vector<Verdict> verdicts = JudgeFile(evidence, vote_, recogniser_);
+    for (std::size_t i = 0; i < tracks.size(); ++i) {
+      // Most are near somebody by chance alone, and writing that down would take long.
+      if (verdicts[i].person() != 0 || tracks[i].person != 0) Store(tracks[i], verdicts[i]);
+    }
   }
 
   void Store(Sighting sighting, const Verdict& verdict) const {

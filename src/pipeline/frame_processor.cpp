@@ -91,7 +91,14 @@ void FrameProcessor::Search(FrameWork& work) const {
 void FrameProcessor::Track(FrameWork& work) {
   const Frame& frame = work.frame;
   if (frame.is_gap()) return locator_.Clear();
-  work.observations = locator_.Follow(frame, work.found, work.cut);
+  const auto ignored = [&](const Detection& face) {
+    return LiesInZone(face.box, frame.picture.size(), options_.ignored);
+  };
+  std::vector<Detection> found = work.found;
+  std::erase_if(found, ignored);
+  work.observations = locator_.Follow(frame, found, work.cut);
+  std::erase_if(work.observations,
+                [&](const Observation& seen) { return ignored(seen.tracked.face); });
 }
 
 void FrameProcessor::Sample(FrameWork& work) {

@@ -2,6 +2,7 @@
 
 #include "face/quality.h"
 #include "identify/image_set.h"
+#include "pipeline/zone.h"
 #include "track/box_tracker.h"
 
 namespace facetally {
@@ -31,7 +32,8 @@ struct PipelineOptions {
   bool exhaustive = false;
   // The tracks will be named afterwards, so each is guarded as if it had a name to lose.
   bool naming_later = false;
-  Blur blur = Blur::kNone;  // Any other searches every whole frame.
+  Blur blur = Blur::kNone;    // Any other searches every whole frame.
+  std::vector<Zone> ignored;  // Faces there are not tracked, though they are still hidden.
   SearchOptions search;
   TrackerOptions tracker;
   QualityOptions quality;

@@ -62,6 +62,7 @@ std::vector<FaceResult> FindPhotoFaces(const Picture& picture, const FaceModels&
   IsolatedFor(found.size(), [&](std::size_t i) {
     FaceResult& face = all[i];
     face.box = found[i].box;
+    face.score = found[i].score;
     face.landmarks = found[i].landmarks;
     face.quality = Assess(picture, found[i], options.quality);
     if (face.quality.flaw == Flaw::kSmall) return;

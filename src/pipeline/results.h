@@ -31,6 +31,7 @@ struct FaceResult {
   // Only in the frames where the face joined that set.
   Feature feature{};
   cv::Mat crop{};
+  float score = 0;  // The detector's, in a photo.
 };
 
 struct FrameResult {

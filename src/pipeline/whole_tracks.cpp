@@ -123,7 +123,7 @@ FileTracks ReadTracks(const Media& file, MediaReader reader, const Progress& pro
     reader.source.frame_every_s = kFrameEveryS;
     options.search.interval_s = std::max(options.search.interval_s, kSearchEveryS);
     options.sampling.eager_s = kFirstLooksEveryS;
-    options.vote.min_samples = (int)Env("MIN", 3);
+    options.tracker.start_score = std::min(options.tracker.start_score, Env("START", 0.8));
   }
   const std::unique_ptr<Source> source = OpenSource(file.source, reader.source, reader.stop);
   const SourceInfo info = source->info();

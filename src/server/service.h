@@ -6,6 +6,7 @@
 
 #include <semaphore>
 
+#include "engine/home/visits.h"
 #include "engine/live_view.h"
 #include "engine/sighting_log.h"
 #include "engine/undo.h"
@@ -14,13 +15,24 @@ namespace facetally {
 
 // What the routes work with.
 struct Service {
-  Service(Workspace& engine, const std::vector<std::string>& source_names)
-      : workspace(engine), log(engine) {
-    for (const std::string& name : source_names)
-      sources.emplace_back(name, events, [this](const TrackRecord& track) { log.Note(track); });
+  Service(Workspace& engine, Visits& its_visits)
+      : workspace(engine), visits(its_visits), log(engine) {}
+
+  // Before the watch runs, and before anything is served.
+  void Show(Watch& watch) {
+    for (const std::string& name : watch.names()) {
+      const std::size_t index = sources.size();
+      watch.Observe(index,
+                    sources.emplace_back(name, watch.config(index), events,
+                                         [this](const TrackRecord& track) { log.Note(track); }));
+    }
+    visits.ListenToTracks([this](std::size_t source, TrackId track, const Visit& visit) {
+      sources[source].SetVisit(track, visit);
+    });
   }
 
   Workspace& workspace;
+  Visits& visits;
   SightingLog log;
   EventFeed events;
   std::deque<LiveView> sources;

@@ -4,6 +4,7 @@
 
 #include "server/page/files.h"
 #include "server/routes/advice.h"
+#include "server/routes/json.h"
 
 namespace facetally {
 namespace {
@@ -41,12 +42,31 @@ http::Reply Answer(const Route& route, Service& service, const http::Request& re
   }
 }
 
+// The token may be in the body, so it is checked only once that has been read.
+http::Server::Handler ForDeepStack(const Route& route, Service& service,
+                                   const http::Request& head) {
+  const std::string& token = service.workspace.config().server.token;
+  http::Admit(head, token, /*guarded=*/false);
+  const auto answer = [&](http::Request request) {
+    if (const std::string key = http::ValueOf(request.form, "api_key"); !key.empty())
+      request.headers["authorization"] = "Bearer " + key;
+    http::Admit(request, token, /*guarded=*/true);
+    return Answer(route, service, request);
+  };
+  const auto refuse = [](int status, const std::string& message) {
+    return api::JsonReply({{"success", false}, {"error", message}},
+                          status == 401 || status >= 500 ? status : 400);
+  };
+  return {answer, http::BodyKind::kAnyForm, refuse};
+}
+
 }  // namespace
 
 std::vector<Route> AllRoutes() {
   std::vector<Route> all;
-  for (const auto& some : {ArchiveRoutes(), CorrectionRoutes(), FileRoutes(), LiveRoutes(),
-                           PeopleRoutes(), SightingRoutes(), StatusRoutes(), UploadRoutes()}) {
+  for (const auto& some :
+       {ArchiveRoutes(), CorrectionRoutes(), DeepStackRoutes(), FileRoutes(), LiveRoutes(),
+        PeopleRoutes(), SightingRoutes(), StatusRoutes(), UploadRoutes(), VisitRoutes()}) {
     all.insert(all.end(), some.begin(), some.end());
   }
   return all;
@@ -68,6 +88,8 @@ http::Server::Handler WebServer::Find(http::Request& request) const {
   const std::string& token = service_.workspace.config().server.token;
   if (std::optional<http::Reply> file = PageFile(request.path); file && request.method == "GET") {
     http::Admit(request, token, /*guarded=*/false);
+    file->headers["Content-Security-Policy"] =
+        http::ContentPolicy(service_.workspace.config().server.frame_ancestors);
     return Always(std::move(*file));
   }
   std::vector<std::string_view> methods;
@@ -76,6 +98,7 @@ http::Server::Handler WebServer::Find(http::Request& request) const {
     if (!ids) continue;
     methods.push_back(route.method);
     if (route.method != request.method) continue;
+    if (route.kind == RouteKind::kDeepStack) return ForDeepStack(route, service_, request);
     http::Admit(request, token, route.kind != RouteKind::kOpen);
     request.ids = std::move(*ids);
     const auto answer = [&](const http::Request& whole) {
@@ -84,7 +107,8 @@ http::Server::Handler WebServer::Find(http::Request& request) const {
         reply.headers["Cross-Origin-Resource-Policy"] = "cross-origin";
       return reply;
     };
-    return {answer, route.kind == RouteKind::kUpload};
+    return {answer,
+            route.kind == RouteKind::kUpload ? http::BodyKind::kUploads : http::BodyKind::kShort};
   }
   http::Admit(request, token, /*guarded=*/true);
   if (methods.empty())

@@ -78,6 +78,16 @@ void RecentTracks::ForgetEnded(double time_s) {
   });
 }
 
+void RecentTracks::SetVisit(TrackId track, const Visit& visit) {
+  const std::scoped_lock lock(mutex_);
+  const auto entry = entries_.find(track);
+  if (entry == entries_.end()) return;
+  std::optional<Visit>& own = entry->second.record.visit;
+  if (own && own->id == visit.id) return;
+  own = visit;
+  Report(entry->second);
+}
+
 std::optional<TrackRecord> RecentTracks::Find(TrackId track) const {
   const std::scoped_lock lock(mutex_);
   const auto entry = entries_.find(track);

@@ -8,12 +8,14 @@
 #include <vector>
 
 #include "pipeline/results.h"
+#include "sinks/visit.h"
 
 namespace facetally {
 
 // A track with its best faces: all that is needed to keep it as a sighting, or to enroll it.
 struct TrackRecord {
   std::string label;  // No other track has it.
+
   std::string source;
   ClockTime at;
   double first_s = 0;
@@ -21,6 +23,7 @@ struct TrackRecord {
   Verdict verdict;                // The latest that was not pending.
   std::vector<FaceResult> faces;  // The best first,
   double best_s = 0;              // and when that was seen.
+  std::optional<Visit> visit{};
 
   // As JPEG; empty if it has none yet.
   std::string BestCrop() const;
@@ -39,7 +42,8 @@ class RecentTracks : public Sink {
   void OnEvent(const Event& event) override;
   void OnFrame(const FrameResult& result) override;
 
-  // Any thread may call it.
+  // Any thread may call these two.
+  void SetVisit(TrackId track, const Visit& visit);
   std::optional<TrackRecord> Find(TrackId track) const;
 
  private:

@@ -94,6 +94,7 @@ struct Sighting {
   // The store fills in the rest.
   SightingId id = 0;
   std::int64_t group_size = 0;
+  std::int64_t visit = 0;  // 0 if it is part of none.
 };
 
 // One of the faces that decide a sighting's name.
@@ -112,6 +113,11 @@ struct SightingFilter {
   std::int64_t limit = -1;   // None.
   bool hidden = false;       // Those that are otherwise left out, and no others.
   bool indexed_too = false;  // The tracks of indexed files, besides those of cameras.
+  std::optional<std::int64_t> visit{};
+  std::optional<std::string> source{};
+  std::optional<TimeSpan> began{};  // In seconds since 1970.
+  bool folded = false;  // Only one of each visit: its longest that has a name, or else its longest.
+  bool in_visits = false;  // None that is part of no visit.
 };
 
 }  // namespace facetally

@@ -10,7 +10,7 @@ constexpr std::string_view kSelectSightings =
     " runner_up * (gallery_id = ?1 AND runner_up IN (SELECT id FROM people)), runner_up_distance,"
     " centre, group_id, corrected, id,"
     " person = 0 OR (gallery_id = ?1 AND person IN (SELECT id FROM people)) AS shown,"
-    " file_id, best_s, x, y, width, height"
+    " file_id, best_s, x, y, width, height, visit_id"
     " FROM sightings s WHERE ";
 
 Sighting AsSighting(const sqlite::Statement& row) {
@@ -31,7 +31,8 @@ Sighting AsSighting(const sqlite::Statement& row) {
           .file = row.Integer(18),
           .best_s = row.Real(19),
           .box = cv::Rect2d(row.Real(20), row.Real(21), row.Real(22), row.Real(23)),
-          .id = row.Integer(16)};
+          .id = row.Integer(16),
+          .visit = row.Integer(24)};
 }
 
 std::optional<Sighting> FirstOf(std::vector<Sighting> sightings) {
@@ -67,8 +68,19 @@ std::vector<Sighting> Sightings::List(const SightingFilter& filter) const {
   if (filter.before) where += " AND id < ?4";
   if (filter.latest_of_groups)
     where += " AND NOT EXISTS (SELECT 1 FROM sightings WHERE group_id = s.group_id AND id > s.id)";
-  return Select(where + " ORDER BY id DESC LIMIT ?5", filter.person.value_or(0),
-                filter.group.value_or(0), filter.before.value_or(0), filter.limit);
+  if (filter.visit) where += " AND visit_id = ?5";
+  if (filter.source) where += " AND source = ?6";
+  if (filter.began) where += " AND at_s >= ?7 AND at_s < ?8";
+  if (filter.in_visits) where += " AND visit_id NOT NULL";
+  if (filter.folded) {
+    where +=
+        " AND (visit_id IS NULL OR id = (SELECT id FROM sightings WHERE visit_id = s.visit_id"
+        " ORDER BY person > 0 DESC, length_s DESC, id LIMIT 1))";
+  }
+  const TimeSpan began = filter.began.value_or(TimeSpan());
+  return Select(where + " ORDER BY id DESC LIMIT ?9", filter.person.value_or(0),
+                filter.group.value_or(0), filter.before.value_or(0), filter.visit.value_or(0),
+                filter.source.value_or(""), began.start_s, began.end_s, filter.limit);
 }
 
 std::optional<Sighting> Sightings::Find(SightingId sighting) const {
@@ -154,10 +166,44 @@ void Sightings::Remove(SightingId sighting) const {
   database_.Execute("DELETE FROM sightings WHERE id = ?", sighting);
 }
 
+void Sightings::SetVisit(SightingId sighting, std::int64_t visit, const std::string& scene) const {
+  const std::int64_t before =
+      database_.Integer("SELECT visit_id FROM sightings WHERE id = ?", sighting);
+  if (before == visit) return;
+  database_.Execute("UPDATE sightings SET visit_id = ? WHERE id = ?", visit, sighting);
+  database_.Execute("INSERT OR IGNORE INTO scenes VALUES (?, ?)", visit, sqlite::Blob{scene});
+  database_.Execute(
+      "DELETE FROM scenes WHERE visit_id = ?1 AND NOT EXISTS (SELECT 1 FROM sightings WHERE "
+      "visit_id = ?1)",
+      before);
+}
+
+std::string Sightings::Scene(std::int64_t visit) const {
+  sqlite::Statement row = database_.Query("SELECT jpeg FROM scenes WHERE visit_id = ?", visit);
+  return row.Step() ? std::string(row.Unsealed(0)) : "";
+}
+
+std::vector<Sighting> Sightings::LatestOfEach() const {
+  return Select(
+      "shown AND id IN (SELECT id FROM (SELECT id, max(at_s + length_s) FROM sightings INDEXED BY "
+      "sightings_by_file"
+      " WHERE file_id IS NULL AND person > 0 AND visit_id NOT NULL GROUP BY person)) ORDER BY at_s "
+      "+ length_s DESC");
+}
+
+std::vector<std::string> Sightings::Sources() const {
+  std::vector<std::string> sources;
+  sqlite::Statement row =
+      database_.Query("SELECT DISTINCT source FROM sightings WHERE file_id IS NULL ORDER BY 1");
+  while (row.Step()) sources.push_back(row.Text(0));
+  return sources;
+}
+
 void Sightings::KeepNewest(double since_s, std::int64_t count) const {
   database_.Execute(
-      "DELETE FROM sightings WHERE file_id IS NULL AND (at_s <= ? OR id <="
-      " (SELECT id FROM sightings WHERE file_id IS NULL ORDER BY id DESC LIMIT 1 OFFSET ?))",
+      "DELETE FROM sightings WHERE id IN (SELECT id FROM (SELECT id, at_s,"
+      " row_number() OVER (PARTITION BY source ORDER BY id DESC) AS age"
+      " FROM sightings WHERE file_id IS NULL) WHERE at_s <= ? OR age > ?)",
       since_s, count);
 }
 

@@ -36,8 +36,16 @@ class Sightings {
   void SetFeatures(SightingId sighting, std::span<const SightingFace> faces) const;
   void Remove(SightingId sighting) const;
 
+  // Makes it part of that visit. The scene is kept with the visit's first sighting, and goes with
+  // its last.
+  void SetVisit(SightingId sighting, std::int64_t visit, const std::string& scene) const;
+  std::string Scene(std::int64_t visit) const;  // Empty if there is none.
+  // The latest sighting at a camera of everyone who has one.
+  std::vector<Sighting> LatestOfEach() const;
+  std::vector<std::string> Sources() const;
+
   // The next three are for cameras' sightings alone.
-  // Keeps the newest `count` of those that began after `since_s`.
+  // Keeps each source's newest `count` of those that began after `since_s`.
   void KeepNewest(double since_s, std::int64_t count) const;
 
   // The id and the mean face of each group's first sighting, not counting `except`.

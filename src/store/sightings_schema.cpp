@@ -79,6 +79,14 @@ CREATE TABLE {0}.together (
 ) WITHOUT ROWID;
 CREATE INDEX {0}.together_by_earlier ON together (earlier);
 CREATE TABLE {0}.judged (person INTEGER PRIMARY KEY, state TEXT NOT NULL);
+ALTER TABLE {0}.sightings ADD COLUMN visit_id INTEGER;
+UPDATE {0}.sightings SET visit_id = id;
+CREATE INDEX {0}.sightings_by_visit ON sightings (visit_id) WHERE visit_id NOT NULL;
+CREATE TABLE {0}.scenes (visit_id INTEGER PRIMARY KEY, jpeg BLOB NOT NULL);
+CREATE TRIGGER {0}.scene_goes AFTER DELETE ON sightings WHEN old.visit_id NOT NULL BEGIN
+  DELETE FROM scenes WHERE visit_id = old.visit_id
+    AND NOT EXISTS (SELECT 1 FROM sightings WHERE visit_id = old.visit_id);
+END;
 )sql";
 
 // Step n leads from format n to n + 1. Stored files went through these: add, never change.

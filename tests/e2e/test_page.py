@@ -83,7 +83,13 @@ def test_watch_name_correct_and_enroll_by_upload(newcomer, long_scene, page):
         page.find(".chip.known", MARKUP)
         assert api.names() == [MARKUP, "unknown", "unknown"]
 
-        page.click("nav a", "Sightings")
+        page.find(".visitor.known", MARKUP)
+        page.click("summary", "Ignore a part")
+        drag = webdriver.ActionChains(page.driver).click_and_hold(page.find(".zones"))
+        drag.move_by_offset(120, 60).release().perform()
+        page.find(".zoning pre", "- [0.5")
+
+        page.click("nav a", "Visits")
         page.find(".sighting", MARKUP)
         page.click(".sighting button", "Not this person")
         page.find("dialog", MARKUP)

@@ -20,7 +20,8 @@ TEST_CASE("the OpenAPI file describes exactly the routes, their uploads and thei
       for (char& c : method) c = static_cast<char>(std::toupper(c));
       const bool upload =
           YAML::Dump(operation.second).find("multipart/form-data") != std::string::npos;
-      const RouteKind kind = upload ? RouteKind::kUpload : RouteKind::kGuarded;
+      RouteKind kind = upload ? RouteKind::kUpload : RouteKind::kGuarded;
+      if (pattern.starts_with("/v1/")) kind = RouteKind::kDeepStack;
       described.emplace(method, pattern, operation.second["security"] ? RouteKind::kOpen : kind);
     }
   }

@@ -9,6 +9,7 @@
 #include "core/text.h"
 #include "engine/outputs.h"
 #include "face/photo_search.h"
+#include "identify/file_verdicts.h"
 #include "media/input/source_name.h"
 #include "media/output/video_writer.h"
 #include "pipeline/cover_plan.h"
@@ -95,13 +96,23 @@ class Redaction {
     RunWithoutNames(*source, reader_, {&plan, &gathered, &reporter});
     monitor_.ThrowIfStopped();
     const std::vector<WholeTrack> tracks = gathered.Take();
-    std::map<TrackId, Verdict> verdicts;
-    for (const WholeTrack& track : tracks)
-      verdicts[track.id] = ImageSet::JudgeWhole(track.faces, reader_.pipeline.vote, *recogniser_);
+    std::vector<TrackEvidence> evidence;
     for (const WholeTrack& track : tracks) {
-      const Verdict& verdict = verdicts[track.id];
-      const auto outranks = [&](TrackId other) { return Outranks(verdicts[other], verdict); };
-      if (MayShow(verdict) && std::ranges::none_of(track.beside, outranks)) plan.Show(track);
+      evidence.push_back({track.faces});
+      for (const TrackId other : track.beside) {
+        const auto found = std::ranges::lower_bound(tracks, other, {}, &WholeTrack::id);
+        if (found != tracks.end() && found->id == other)
+          evidence.back().beside.push_back(found - tracks.begin());
+      }
+    }
+    const std::vector<Verdict> verdicts = JudgeFile(evidence, reader_.pipeline.vote, *recogniser_);
+    for (std::size_t i = 0; i < tracks.size(); ++i) {
+      if (MayShow(verdicts[i])) plan.Show(tracks[i]);
+      if (std::getenv("STAT"))
+        fmt::print("track {} {:.2f}-{:.2f} x {} {} {} n {}\n", NumberOf(tracks[i].id),
+                   tracks[i].start_s, tracks[i].end_s, tracks[i].box.x,
+                   verdicts[i].name().value_or("-"),
+                   verdicts[i].nearest ? verdicts[i].nearest->distance : 9, tracks[i].faces.size());
     }
     return plan;
   }

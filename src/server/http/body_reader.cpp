@@ -5,6 +5,7 @@
 #include <Poco/Net/MessageHeader.h>
 #include <Poco/Net/MultipartReader.h>
 #include <Poco/StreamCopier.h>
+#include <Poco/URI.h>
 
 #include <array>
 #include <fstream>
@@ -15,6 +16,7 @@ namespace facetally::http {
 namespace {
 
 constexpr std::int64_t kMaxTextBytes = 8000;
+constexpr std::int64_t kMaxPicturesBytes = 50'000'000;
 constexpr int kMaxParts = 200;
 constexpr std::size_t kMaxFileNameBytes = 255;
 
@@ -52,6 +54,12 @@ class CountedBytes : public std::streambuf {
   bool ran_out_ = false;
 };
 
+void ReadUrlEncoded(Request& request) {
+  Poco::URI fields;
+  fields.setRawQuery(request.body);
+  for (const auto& [key, value] : fields.getQueryParameters()) request.form[key] = value;
+}
+
 std::string ReadText(std::istream& in) {
   std::string text(kMaxTextBytes + 1, '\0');
   text.resize(in.read(text.data(), std::ssize(text)).gcount());
@@ -60,16 +68,19 @@ std::string ReadText(std::istream& in) {
 
 }  // namespace
 
-BodyReader::BodyReader(Request& request, std::optional<std::int64_t> max_form_bytes)
+BodyReader::BodyReader(Request& request, BodyKind kind, std::int64_t max_form_bytes)
     : request_(request),
-      max_bytes_(max_form_bytes.value_or(kMaxTextBytes)),
+      kind_(kind),
+      max_bytes_(kind == BodyKind::kAnyForm ? std::min(max_form_bytes, kMaxPicturesBytes)
+                                            : max_form_bytes),
       announced_bytes_(ParseId(ValueOf(request.headers, "content-length")).value_or(0)) {
   const Poco::Net::MediaType type(ValueOf(request.headers, "content-type"));
   if (type.matches("multipart", "form-data")) boundary_ = type.parameters().get("boundary", "");
-  if (max_form_bytes.has_value() != boundary_.has_value()) {
-    throw Refusal(415, "send {}",
-                  max_form_bytes ? "a multipart form, as `curl -F file=@photo.jpg` does"
-                                 : "JSON, not a form");
+  if (!boundary_) max_bytes_ = kMaxTextBytes;
+  if (kind != BodyKind::kAnyForm && (kind == BodyKind::kUploads) != boundary_.has_value()) {
+    throw Refusal(
+        415, "send {}",
+        !boundary_ ? "a multipart form, as `curl -F file=@photo.jpg` does" : "JSON, not a form");
   }
   if (announced_bytes_ > max_bytes_) throw TooLong(max_bytes_);
 }
@@ -87,6 +98,7 @@ void BodyReader::Read(std::istream& body, const Take& take) {
       ReadParts(counted);
     } else {
       request_.body = ReadText(counted);
+      if (kind_ == BodyKind::kAnyForm) ReadUrlEncoded(request_);
     }
     // A form ends with a mark of its own, before its bytes run out.
     whole = boundary_ ? !bytes.ran_out() : !body.bad() && bytes.count() >= announced_bytes_;
@@ -109,7 +121,8 @@ void BodyReader::ReadParts(std::istream& body) {
     Poco::Net::MessageHeader::splitParameters(head.get("Content-Disposition", ""), disposition,
                                               names);
     const std::string name = names.get("name", "");
-    if (name == "file") {
+    if (name == "file" ||
+        (kind_ == BodyKind::kAnyForm && (names.has("filename") || name.starts_with("image")))) {
       SaveUpload(reader.stream(), names.get("filename", ""));
       continue;
     }

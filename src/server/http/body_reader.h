@@ -12,9 +12,8 @@ namespace facetally::http {
 // does.
 class BodyReader {
  public:
-  // With `max_form_bytes` it takes a multipart form; otherwise a short body. Throws if the request
-  // announces more, or is of the other kind.
-  BodyReader(Request& request, std::optional<std::int64_t> max_form_bytes);
+  // Throws if the request announces more than it may send, or is of another kind.
+  BodyReader(Request& request, BodyKind kind, std::int64_t max_form_bytes);
 
   bool has_body() const;
   // Throws if the body is too long, broken or cut short. `take` hears of its bytes as they come,
@@ -27,7 +26,8 @@ class BodyReader {
   void SaveUpload(std::istream& part, const std::string& file_name);
 
   Request& request_;
-  const std::int64_t max_bytes_;
+  const BodyKind kind_;
+  std::int64_t max_bytes_;
   const std::int64_t announced_bytes_;
   std::optional<std::string> boundary_;  // Of a form.
   std::optional<TempFolder> folder_;

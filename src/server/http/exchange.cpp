@@ -36,9 +36,11 @@ Request HeadOf(const net::HTTPRequest& from) {
   return request;
 }
 
-Reply Answer(net::HTTPServerRequest& from, Site& site, Deadline& deadline) {
+// It sets `handler` as soon as that is known.
+Reply Answer(net::HTTPServerRequest& from, Site& site, Deadline& deadline,
+             Server::Handler& handler) {
   Request request = HeadOf(from);
-  const Server::Handler handler = site.router(request);
+  handler = site.router(request);
   // Only bytes that have come take up room, so that a slow upload keeps nobody out.
   std::int64_t received = 0;
   const std::shared_ptr<void> room(nullptr,
@@ -46,13 +48,12 @@ Reply Answer(net::HTTPServerRequest& from, Site& site, Deadline& deadline) {
   bool crowded = false;
   const auto take = [&](std::int64_t bytes) {
     deadline.Allow(bytes);
-    if (!handler.takes_uploads) return true;
+    if (handler.body == BodyKind::kShort) return true;
     received += bytes;
     crowded = (site.uploaded_bytes += bytes) > kMaxWholeUploads * site.max_upload_bytes;
     return !crowded;
   };
-  BodyReader body(request,
-                  handler.takes_uploads ? std::optional(site.max_upload_bytes) : std::nullopt);
+  BodyReader body(request, handler.body, site.max_upload_bytes);
   if (body.has_body()) {
     if (from.getExpectContinue()) from.response().sendContinue();
     deadline.Start();
@@ -75,16 +76,17 @@ Reply Answer(net::HTTPServerRequest& from, Site& site, Deadline& deadline) {
 }
 
 Reply AnswerOrError(net::HTTPServerRequest& request, Site& site, Deadline& deadline) {
+  Server::Handler handler;
   try {
-    return Answer(request, site, deadline);
+    return Answer(request, site, deadline, handler);
   } catch (const Refusal& refusal) {
-    Reply reply = ErrorReply(refusal.status(), refusal.what());
+    Reply reply = handler.refuse(refusal.status(), refusal.what());
     reply.headers = refusal.headers();
     return reply;
   } catch (const Poco::SyntaxException&) {
     return NotHttp();
   } catch (const std::exception& error) {
-    return ErrorReply(500, error.what());
+    return handler.refuse(500, error.what());
   }
 }
 
@@ -96,9 +98,7 @@ void Send(Reply reply, net::HTTPServerResponse& response, Deadline& deadline,
   response.setStatusAndReason(static_cast<net::HTTPResponse::HTTPStatus>(reply.status));
   response.setKeepAlive(false);
   reply.headers.insert({{"Cache-Control", "no-store"},
-                        {"Content-Security-Policy",
-                         "default-src 'self'; img-src 'self' data:; media-src 'self' blob:; "
-                         "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"},
+                        {"Content-Security-Policy", ContentPolicy()},
                         {"Cross-Origin-Resource-Policy", "same-origin"},
                         {"Referrer-Policy", "same-origin"},
                         {"X-Content-Type-Options", "nosniff"}});

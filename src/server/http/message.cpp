@@ -6,6 +6,13 @@
 
 namespace facetally::http {
 
+std::string ContentPolicy(const std::vector<std::string>& frame_ancestors) {
+  return fmt::format(
+      "default-src 'self'; img-src 'self' data:; media-src 'self' blob:; base-uri 'none'; "
+      "form-action 'none'; frame-ancestors {}",
+      frame_ancestors.empty() ? "'none'" : fmt::format("{}", fmt::join(frame_ancestors, " ")));
+}
+
 Reply ErrorReply(int status, const std::string& message) {
   return {status, "application/json", ErrorJson(message)};
 }

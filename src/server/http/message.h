@@ -49,6 +49,12 @@ inline std::string ValueOf(const Fields& fields, const std::string& key) {
   return found == fields.end() ? "" : found->second;
 }
 
+enum class BodyKind : std::uint8_t {
+  kShort,    // Such as JSON.
+  kUploads,  // A multipart form with files in the field "file".
+  kAnyForm,  // A URL-encoded one, or a multipart one with pictures under any names.
+};
+
 struct Request {
   std::string method;
   std::string path;
@@ -69,6 +75,9 @@ struct Reply {
   // nothing at the end. It is dropped when the client goes.
   std::function<std::optional<std::string>()> stream{};
 };
+
+// What a page of ours may load, and which sites may show it in a frame.
+std::string ContentPolicy(const std::vector<std::string>& frame_ancestors = {});
 
 // {"error": message}
 Reply ErrorReply(int status, const std::string& message);

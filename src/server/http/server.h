@@ -13,7 +13,8 @@ class Server {
  public:
   struct Handler {
     std::function<Reply(const Request&)> answer;
-    bool takes_uploads = false;
+    BodyKind body = BodyKind::kShort;
+    std::function<Reply(int status, const std::string& message)> refuse = ErrorReply;
   };
   // Sees a request before its body is read, and may fill in its ids, or throw.
   using Router = std::function<Handler(Request&)>;

@@ -10,9 +10,11 @@
 #include "embedded/live_js.h"
 #include "embedded/moments_js.h"
 #include "embedded/people_js.h"
+#include "embedded/presence_js.h"
 #include "embedded/sightings_js.h"
 #include "embedded/style_css.h"
 #include "embedded/ui_js.h"
+#include "embedded/zones_js.h"
 
 namespace facetally {
 namespace {
@@ -34,6 +36,8 @@ constexpr auto kFiles = std::to_array<File>({
     {"/sightings.js", kScript, embedded::kSightingsJs},
     {"/groups.js", kScript, embedded::kGroupsJs},
     {"/moments.js", kScript, embedded::kMomentsJs},
+    {"/presence.js", kScript, embedded::kPresenceJs},
+    {"/zones.js", kScript, embedded::kZonesJs},
     {"/people.js", kScript, embedded::kPeopleJs},
     {"/enroll.js", kScript, embedded::kEnrollJs},
 });

@@ -1,6 +1,8 @@
 // Every source with its overlay, and a button on each face.
 
+import { presence } from "./presence.js";
 import { api, askWho, button, el, note, sync, thumbnail } from "./ui.js";
+import { ZoneEditor } from "./zones.js";
 
 // A browser opens six connections to one server. With more sources, pictures are asked for singly.
 const MAX_STREAMS = 3;
@@ -9,7 +11,7 @@ const STATES = { connecting: "Connecting", running: "Live", reconnecting: "No si
 const labelOf = (face) => face.name ?? (face.state === "pending" ? "Not decided" : "Unknown");
 
 class SourceCard {
-  constructor({ index, source }) {
+  constructor({ index, source, named, ignore }) {
     this.path = `sources/${index}`;
     this.faces = new Map();
     this.spots = new Map();
@@ -21,7 +23,7 @@ class SourceCard {
     this.chips = el("div", { className: "chips" });
     this.node = el("section", { className: "card source" },
       el("div", { className: "bar" }, el("h2", { title: source }, source), this.rate, this.state),
-      this.screen, this.trouble, this.chips);
+      this.screen, this.trouble, this.chips, new ZoneEditor({ source, named, ignore }, this.screen).node);
   }
 
   stop() {
@@ -78,6 +80,7 @@ class SourceCard {
 
 export function liveView() {
   const cards = [];
+  const people = presence();
   const grid = el("div", { className: "sources" });
   const firstStep = note("Nobody is enrolled yet",
     el("p", {}, "Look at the camera, click your face in the picture, and type your name. Or ",
@@ -88,7 +91,7 @@ export function liveView() {
   firstStep.hidden = noSource.hidden = true;
   const hint = el("p", { className: "muted", hidden: true }, "Choose a face to name it, or to correct its name.");
   return {
-    node: el("div", {}, el("h1", { className: "unseen" }, "Live"), firstStep, noSource, grid, hint),
+    node: el("div", {}, el("h1", { className: "unseen" }, "Live"), firstStep, noSource, people.node, grid, hint),
     everyMs: 250,
     close: () => cards.forEach((card) => card.stop()),
     async refresh() {
@@ -101,6 +104,7 @@ export function liveView() {
         if (!cards[source.index]) grid.append((cards[source.index] = new SourceCard(source)).node);
         cards[source.index].update(source, sources.length <= MAX_STREAMS);
       }
+      await people.refresh();
     },
   };
 }

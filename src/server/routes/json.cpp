@@ -1,6 +1,7 @@
 #include "server/routes/json.h"
 
 #include "core/name.h"
+#include "core/text.h"
 #include "server/routes/advice.h"
 
 namespace facetally::api {
@@ -56,6 +57,20 @@ std::optional<std::int64_t> NumberIn(const Request& request, const char* key) {
   const std::optional<std::int64_t> number = http::ParseId(text);
   if (!number && !text.empty()) throw Refusal(400, "{} must be a whole number", key);
   return number;
+}
+
+SightingFilter FilterIn(const Request& request, std::int64_t usual_limit) {
+  SightingFilter filter{NumberIn(request, "person"), NumberIn(request, "group"),
+                        NumberIn(request, "before"), NumberIn(request, "grouped").value_or(0) != 0,
+                        NumberIn(request, "limit").value_or(usual_limit)};
+  filter.visit = NumberIn(request, "visit");
+  filter.folded = NumberIn(request, "folded").value_or(0) != 0;
+  if (const std::string source = http::ValueOf(request.query, "source"); !source.empty())
+    filter.source = source;
+  const std::string day = http::ValueOf(request.query, "day");
+  filter.began = SpanOfDay(day);
+  if (!day.empty() && !filter.began) throw Refusal(400, "day must be like 2026-12-31");
+  return filter;
 }
 
 LiveView& SourceOf(Service& service, const Request& request) {

@@ -33,6 +33,11 @@ std::vector<std::int64_t> IdsIn(const Request& request, const char* member);
 // A number in the query; a Refusal if it is something else.
 std::optional<std::int64_t> NumberIn(const Request& request, const char* key);
 
+SightingFilter FilterIn(const Request& request, std::int64_t usual_limit);
+
+// What the feed is given from now on, as server-sent events.
+Reply EventStream(const EventFeed& feed);
+
 // From the path's first number, and its last.
 LiveView& SourceOf(Service& service, const Request& request);
 TrackRecord TrackOf(Service& service, const Request& request);

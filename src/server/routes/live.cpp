@@ -10,6 +10,16 @@ namespace {
 constexpr double kHeartbeatS = 5;
 constexpr double kPauseS = 0.4;
 
+Json ZonesJson(const std::vector<Zone>& zones) {
+  Json list = Json::array();
+  for (const Zone& zone : zones) {
+    Json& points = list.emplace_back(Json::array());
+    for (const cv::Point2f& point : zone)
+      points.push_back({std::round(point.x * 1e4) / 1e4, std::round(point.y * 1e4) / 1e4});
+  }
+  return list;
+}
+
 Reply ListSources(Service& service, const Request& /*request*/) {
   Json list = Json::array();
   for (const LiveView& source : service.sources) {
@@ -23,6 +33,8 @@ Reply ListSources(Service& service, const Request& /*request*/) {
                     {"dropped", status.dropped},
                     {"width", status.size.width},
                     {"height", status.size.height},
+                    {"named", !source.config().name.empty()},
+                    {"ignore", ZonesJson(source.config().pipeline.ignored)},
                     {"faces", Json::parse(FacesJson(status.faces, status.size))}});
   }
   return JsonReply(list);
@@ -69,15 +81,24 @@ Reply GetStream(Service& service, const Request& request) {
 }
 
 Reply GetEvents(Service& service, const Request& /*request*/) {
+  return EventStream(service.events);
+}
+
+Reply GetTrackFace(Service& service, const Request& request) {
+  return JpegReply(TrackOf(service, request).BestCrop());
+}
+
+}  // namespace
+
+Reply EventStream(const EventFeed& feed) {
   struct Listener {
     std::int64_t heard = 0;
     std::optional<Stopwatch> since_heartbeat;
   };
-  const auto listener = std::make_shared<Listener>(Listener{service.events.count(), std::nullopt});
-  return {.type = "text/event-stream",
-          .stream = [&service, listener]() -> std::optional<std::string> {
+  const auto listener = std::make_shared<Listener>(Listener{feed.count(), std::nullopt});
+  return {.type = "text/event-stream", .stream = [&feed, listener]() -> std::optional<std::string> {
             if (listener->since_heartbeat && listener->since_heartbeat->seconds() < kHeartbeatS) {
-              const auto events = service.events.Listen(listener->heard);
+              const auto events = feed.Listen(listener->heard);
               if (!events) return std::nullopt;
               std::string text;
               for (const std::string& event : *events) text += "data: " + event + "\n\n";
@@ -87,12 +108,6 @@ Reply GetEvents(Service& service, const Request& /*request*/) {
             return ":\n\n";
           }};
 }
-
-Reply GetTrackFace(Service& service, const Request& request) {
-  return JpegReply(TrackOf(service, request).BestCrop());
-}
-
-}  // namespace
 }  // namespace facetally::api
 
 std::vector<facetally::Route> facetally::LiveRoutes() {

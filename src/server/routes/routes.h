@@ -9,8 +9,9 @@ namespace facetally {
 
 enum class RouteKind : std::uint8_t {
   kGuarded,
-  kUpload,  // Guarded, and takes a multipart form.
-  kOpen,    // Needs no token, since it tells nothing.
+  kUpload,     // Guarded, and takes a multipart form.
+  kOpen,       // Needs no token, since it tells nothing.
+  kDeepStack,  // Takes any form, in which the token may be, and has errors of its own shape.
 };
 
 // docs/openapi.yaml describes each of these, and a test holds the two together. Add, never change.
@@ -23,12 +24,14 @@ struct Route {
 
 std::vector<Route> ArchiveRoutes();
 std::vector<Route> CorrectionRoutes();
+std::vector<Route> DeepStackRoutes();
 std::vector<Route> FileRoutes();
 std::vector<Route> LiveRoutes();
 std::vector<Route> PeopleRoutes();
 std::vector<Route> SightingRoutes();
 std::vector<Route> StatusRoutes();
 std::vector<Route> UploadRoutes();
+std::vector<Route> VisitRoutes();
 std::vector<Route> AllRoutes();
 
 }  // namespace facetally

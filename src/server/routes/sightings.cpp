@@ -17,12 +17,6 @@ constexpr std::array kColumns{
     "votes", "samples",  "nearest", "distance", "threshold", "runner_up", "runner_up_distance",
     "group", "corrected"};
 
-SightingFilter FilterIn(const Request& request, std::int64_t usual_limit) {
-  return {NumberIn(request, "person"), NumberIn(request, "group"), NumberIn(request, "before"),
-          NumberIn(request, "grouped").value_or(0) != 0,
-          NumberIn(request, "limit").value_or(usual_limit)};
-}
-
 double Rounded(double value, double per_unit) { return std::round(value * per_unit) / per_unit; }
 
 Json SightingJson(const NamedSighting& named) {
@@ -51,7 +45,11 @@ Json SightingJson(const NamedSighting& named) {
           {"runner_up_distance", distance(sighting.runner_up)},
           {"group", known ? Json() : Json(sighting.group)},
           {"visits", known ? Json() : Json(sighting.group_size)},
-          {"corrected", sighting.corrected}};
+          {"corrected", sighting.corrected},
+          {"visit", sighting.visit == 0 ? Json() : Json(sighting.visit)},
+          {"parts", named.parts},
+          {"since", UtcText(named.whole.start_s)},
+          {"until", UtcText(named.whole.end_s)}};
 }
 
 Json ListJson(Service& service, const SightingFilter& filter) {

@@ -52,6 +52,15 @@ Reply GetMetrics(Service& service, const Request& /*request*/) {
   text += fmt::format("facetally_people {}\n", service.workspace.LiveRecogniser().Get()->people());
   head("events_total", "Events of all sources.");
   text += fmt::format("facetally_events_total {}\n", service.events.count());
+  const Visits::Drops drops = service.visits.drops();
+  head("visit_events_total", "Arrivals, departures and the like.");
+  text += fmt::format("facetally_visit_events_total {}\n", service.visits.feed().count());
+  head("mqtt_up", "1 while a broker is connected.");
+  text += fmt::format("facetally_mqtt_up {:d}\n", service.visits.broker_connected());
+  head("mqtt_dropped_total", "Messages for which the queue had no room.");
+  text += fmt::format("facetally_mqtt_dropped_total {}\n", drops.mqtt);
+  head("webhook_dropped_total", "Posts that failed their last try, or found no room.");
+  text += fmt::format("facetally_webhook_dropped_total {}\n", drops.webhooks);
   each_source("source_up", "1 while frames come.",
               [](auto& source) { return source.status().state == "running" ? 1 : 0; });
   each_source("frames_total", "Frames processed.",

@@ -1,0 +1,108 @@
+#include "sinks/discovery.h"
+
+#include <glib.h>
+
+#include "sinks/json.h"
+
+namespace facetally {
+namespace {
+
+// One device's message. Ids are made of numbers and slugs, so that a rename changes none.
+class Device {
+ public:
+  Device(const std::string& machine, const std::string& own_id, const std::string& name,
+         const char* model)
+      : id_(fmt::format("facetally_{}_{}", machine, own_id)),
+        entity_(Lower(Replaced("facetally_" + own_id, "-", "_"))),
+        json_{{"device",
+               {{"identifiers", Json::array({id_})},
+                {"name", name},
+                {"manufacturer", "facetally"},
+                {"model", model}}},
+              {"origin", {{"name", "facetally"}}}} {}
+
+  void Add(const std::string& platform, const std::string& key, const char* name,
+           const std::vector<std::string>& available, Json fields) {
+    fields.update({{"platform", platform},
+                   {"name", name},
+                   {"unique_id", id_ + "_" + key},
+                   {"default_entity_id", fmt::format("{}.{}_{}", platform, entity_, key)},
+                   {"availability_mode", "all"}});
+    for (const std::string& topic : available) fields["availability"].push_back({{"topic", topic}});
+    json_["components"][key] = std::move(fields);
+  }
+
+  std::pair<std::string, std::string> Message(const std::string& discovery_topic) const {
+    return {fmt::format("{}/device/{}/config", discovery_topic, id_), Line(json_)};
+  }
+
+ private:
+  std::string id_;
+  std::string entity_;
+  Json json_;
+};
+
+Json StateFrom(const std::string& topic, const std::string& expression) {
+  return {{"state_topic", topic}, {"value_template", "{{ " + expression + " }}"}};
+}
+
+}  // namespace
+
+Discovery::Discovery(const MqttOptions& options)
+    : topic_(options.topic),
+      discovery_topic_(options.discovery_topic),
+      id_(Slug(options.id.empty() ? g_get_host_name() : options.id)) {}
+
+std::string Discovery::StatusTopic() const {
+  return fmt::format("{}/machine/{}/status", topic_, id_);
+}
+
+std::string Discovery::CameraTopic(const std::string& camera, const char* leaf) const {
+  return fmt::format("{}/{}/{}", topic_, camera, leaf);
+}
+
+std::string Discovery::PersonTopic(const std::string& person, const char* leaf) const {
+  return fmt::format("{}/machine/{}/person/{}/{}", topic_, id_, person, leaf);
+}
+
+std::pair<std::string, std::string> Discovery::CameraDevice(const std::string& camera,
+                                                            const std::string& name) const {
+  Device device(id_, camera, name, "Camera");
+  const std::vector both{StatusTopic(), CameraTopic(camera, "status")};
+  const std::string state = CameraTopic(camera, "state");
+  device.Add(
+      "event", "arrival", "Arrival", both,
+      {{"state_topic", CameraTopic(camera, "arrival")}, {"event_types", {"known", "unknown"}}});
+  device.Add("sensor", "last_person", "Last person", both,
+             StateFrom(state, "value_json.last_person"));
+  Json count = StateFrom(state, "value_json.count");
+  count["state_class"] = "measurement";
+  device.Add("sensor", "count", "People", both, count);
+  device.Add("binary_sensor", "stranger", "Stranger", both,
+             StateFrom(state, "'ON' if value_json.stranger else 'OFF'"));
+  device.Add("image", "face", "Last face", both,
+             {{"image_topic", CameraTopic(camera, "face")}, {"content_type", "image/jpeg"}});
+  device.Add("binary_sensor", "connected", "Connected", {StatusTopic()},
+             {{"state_topic", both.back()},
+              {"payload_on", "online"},
+              {"payload_off", "offline"},
+              {"device_class", "connectivity"},
+              {"entity_category", "diagnostic"}});
+  return device.Message(discovery_topic_);
+}
+
+std::pair<std::string, std::string> Discovery::PersonDevice(PersonId person,
+                                                            const std::string& name) const {
+  const std::string id = std::to_string(person);
+  Device device(id_, "person_" + id, name, "Person");
+  device.Add("binary_sensor", "present", "Present", {StatusTopic()},
+             {{"state_topic", PersonTopic(id, "present")}, {"device_class", "occupancy"}});
+  Json when = StateFrom(PersonTopic(id, "seen"), "value_json.at");
+  when["device_class"] = "timestamp";
+  device.Add("sensor", "last_seen", "Last seen", {StatusTopic()}, when);
+  device.Add("sensor", "last_camera", "Last camera", {StatusTopic()},
+             StateFrom(PersonTopic(id, "seen"), "value_json.source"));
+  return device.Message(discovery_topic_);
+}
+
+}  // namespace facetally

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "core/frame.h"
+#include "facetally/types.h"
+
+namespace facetally {
+
+using VisitId = std::int64_t;
+
+// One person at one source, over however many tracks.
+struct Visit {
+  VisitId id = 0;
+  std::string source;
+  PersonId person = 0;  // 0 for a stranger.
+  std::string name{};
+  ClockTime arrived{};
+  ClockTime last_seen{};
+  // As JPEG, at the arrival.
+  std::shared_ptr<const std::string> face{};
+  std::shared_ptr<const std::string> scene{};
+};
+
+// The last two are of a source, and their visit has nothing but that.
+enum class VisitEventKind : std::uint8_t { kArrived, kCorrected, kDeparted, kDown, kUp };
+
+inline constexpr std::array<const char*, 5> kVisitEventNames{"arrived", "corrected", "departed",
+                                                             "down", "up"};
+
+struct VisitEvent {
+  VisitEventKind kind = VisitEventKind::kArrived;
+  ClockTime at;
+  Visit visit;
+  // With a correction: the visit that the person had already. This one ends, with no departure.
+  VisitId merged_into = 0;
+
+  const char* name() const { return kVisitEventNames.at(static_cast<std::size_t>(kind)); }
+  bool is_of_source() const { return kind >= VisitEventKind::kDown; }
+};
+
+// docs/home.md lists the fields: add to them, never change them.
+std::string VisitEventJson(const VisitEvent& event);
+
+}  // namespace facetally

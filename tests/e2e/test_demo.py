@@ -42,5 +42,7 @@ def test_the_package_runs_the_demo_from_elsewhere_and_fetches_its_own_samples(ne
     (package,) = home.glob("*.deb")
     subprocess.run(["dpkg-deb", "--raw-extract", package, home / "root"], check=True)
     assert "libopencv-dnn" in (home / "root/DEBIAN/control").read_text()
+    assert (home / "root/usr/lib/systemd/system/facetally.service").exists()
+    assert (home / "root/usr/share/doc/facetally/home.yaml").exists()
     newcomer.program = home / "root/usr/bin/facetally"
     assert_demo_is_right(newcomer, "--models", "classic")

@@ -49,4 +49,19 @@ TEST_CASE("a track's later reports neither undo a correction nor bring back a re
   CHECK(sightings.List({}).empty());
 }
 
+TEST_CASE("a busy camera pushes out only its own sightings") {
+  Gallery gallery;
+  const Sightings sightings = gallery.sightings();
+  for (int i = 0; i < 6; ++i) {
+    Sighting sighting;
+    sighting.label = std::to_string(i);
+    sighting.source = i == 0 ? "door" : "street";
+    sighting.at_s = 1;
+    sightings.Put(sighting);
+  }
+  sightings.KeepNewest(0, 2);
+  CHECK(sightings.List({.source = "door"}).size() == 1);
+  CHECK(sightings.List({.source = "street"}).size() == 2);
+}
+
 }  // namespace facetally

@@ -20,6 +20,7 @@ add_executable(unit_tests EXCLUDE_FROM_ALL
   media/media_test.cpp
   media/read_ahead_test.cpp
   pipeline/batch_test.cpp
+  pipeline/cover_plan_test.cpp
   pipeline/frame_processor_test.cpp
   pipeline/pipeline_test.cpp
   pipeline/redactor_test.cpp

@@ -76,7 +76,10 @@ class Renewal {
     const std::vector<Verdict> verdicts = JudgeFile(evidence, vote_, recogniser_);
     for (std::size_t i = 0; i < tracks.size(); ++i) {
       // Most are near somebody by chance alone, and writing that down would take long.
-      if (verdicts[i].person() != 0 || tracks[i].person != 0) Store(tracks[i], verdicts[i]);
+      const Verdict& verdict = verdicts[i];
+      const bool near = verdict.nearest && verdict.nearest->distance <= verdict.threshold;
+      if (near || verdict.person() != 0 || tracks[i].person != 0 || tracks[i].nearest.person != 0)
+        Store(tracks[i], verdict);
     }
   }
 

@@ -4,6 +4,9 @@ namespace facetally {
 namespace {
 
 constexpr double kCoverReachS = 0.6;  // Before a face is found, and after it is lost.
+constexpr float kDoubtfulScore = 0.7F;
+constexpr double kDoubtfulReachS = 0.2;
+constexpr float kLargestDoubtful = 0.25F;  // Of the frame's shorter side.
 constexpr double kCoverScale = 1.5;
 constexpr double kCoverGrowthPerS = 1;
 constexpr float kSameFace = 0.4F;
@@ -20,12 +23,20 @@ void CoverPlan::OnFrame(const FrameResult& result) {
   for (const FaceResult& face : result.faces) seen.faces.push_back({face.box, face.track});
   for (const Detection& face : result.found) {
     const auto same = [&](const Face& known) { return Overlap(known.box, face.box) > kSameFace; };
-    if (std::ranges::none_of(seen.faces, same)) seen.faces.push_back({face.box});
+    if (std::ranges::none_of(seen.faces, same))
+      seen.faces.push_back({face.box, {}, face.score < kDoubtfulScore});
   }
   frames_.push_back(std::move(seen));
 }
 
 void CoverPlan::Show(const WholeTrack& track) { shown_[track.id] = {track.start_s, track.end_s}; }
+
+// In a clip, a real face that is so large is plain to the detector at some moment nearby.
+double CoverPlan::ReachOf(const Face& face, const Seen& frame) const {
+  if (!face.doubtful || frames_.size() == 1) return kCoverReachS;
+  const auto side = static_cast<float>(std::min(frame.bounds.width, frame.bounds.height));
+  return LongSide(face.box) < kLargestDoubtful * side ? kDoubtfulReachS : -1;
+}
 
 bool CoverPlan::IsShown(const Face& face, double time_s) const {
   const auto span = shown_.find(face.track);
@@ -42,10 +53,13 @@ bool CoverPlan::NeedsCover(const Face& face, const Seen& frame) const {
   return face.track == TrackId{} ? !LiesOnShown(face.box, frame) : !IsShown(face, frame.time_s);
 }
 
-std::vector<cv::Rect> CoverPlan::CoversAt(std::size_t frame) const {
+FrameCovers CoverPlan::CoversAt(std::size_t frame) const {
   const Seen& now = frames_.at(frame);
   std::vector<cv::Rect2f> covered;
-  std::vector<cv::Rect> covers;
+  FrameCovers covers;
+  for (const Face& face : now.faces) {
+    if (IsShown(face, now.time_s)) covers.shown.push_back(cv::Rect(face.box) & now.bounds);
+  }
   // The nearest frames in time come first, so that a face has one cover, where it is.
   const auto take = [&](std::size_t index) {
     if (index >= frames_.size()) return false;
@@ -53,7 +67,7 @@ std::vector<cv::Rect> CoverPlan::CoversAt(std::size_t frame) const {
     const double age_s = std::abs(other.time_s - now.time_s);
     if (other.shot != now.shot || age_s > kCoverReachS) return false;
     for (const Face& face : other.faces) {
-      if (!NeedsCover(face, other)) continue;
+      if (age_s > ReachOf(face, other) || !NeedsCover(face, other)) continue;
       const auto same = [&](const cv::Rect2f& box) { return Overlap(box, face.box) > kSameFace; };
       const auto in_view = [&](const Face& present) {
         return face.track != TrackId{} && present.track == face.track;
@@ -64,7 +78,8 @@ std::vector<cv::Rect> CoverPlan::CoversAt(std::size_t frame) const {
       }
       covered.push_back(face.box);
       if (const cv::Rect area = CoverFor(face.box, age_s, now.bounds); !area.empty())
-        covers.push_back(area);
+        covers.hidden.push_back(area);
+      if (!face.doubtful) covers.others.push_back(SquareAround(face.box, 1.1F) & now.bounds);
     }
     return true;
   };

@@ -8,6 +8,12 @@
 
 namespace facetally {
 
+struct FrameCovers {
+  std::vector<cv::Rect> hidden;
+  std::vector<cv::Rect> shown;   // Faces that no cover's margin may spill over.
+  std::vector<cv::Rect> others;  // Faces that are hidden even where they overlap those.
+};
+
 // What to cover in each frame of a clip, decided once all of it has been seen. Everything that
 // might be a face is covered, from a little before it is found until a little after, but never
 // across a cut. Only the tracks that may be shown are spared.
@@ -19,12 +25,13 @@ class CoverPlan : public Sink {
   void Show(const WholeTrack& track);
   std::size_t frames() const { return frames_.size(); }
   // For the frame with that index, counted from 0.
-  std::vector<cv::Rect> CoversAt(std::size_t frame) const;
+  FrameCovers CoversAt(std::size_t frame) const;
 
  private:
   struct Face {
     cv::Rect2f box;
-    TrackId track{};  // 0 for what only the search saw.
+    TrackId track{};        // 0 for what only the search saw.
+    bool doubtful = false;  // More often the back of a head, a hand or a coat than a face.
   };
   struct Seen {
     double time_s = 0;
@@ -33,6 +40,8 @@ class CoverPlan : public Sink {
     std::vector<Face> faces;
   };
 
+  // How long before and after this frame it is covered; negative for not at all.
+  double ReachOf(const Face& face, const Seen& frame) const;
   bool IsShown(const Face& face, double time_s) const;
   // Whether it is covered for its own sake, and not just another glimpse of a face that is shown.
   bool NeedsCover(const Face& face, const Seen& frame) const;

@@ -11,13 +11,9 @@ namespace {
 constexpr std::size_t kLooksOfTrack = 8;
 constexpr std::size_t kCropsOfTrack = 3;
 constexpr int kCropQuality = 90;
-double Env(const char* n, double d) {
-  const char* v = std::getenv(n);
-  return v ? std::atof(v) : d;
-}
-const double kFrameEveryS = Env("GAP", 0.19);
-const double kSearchEveryS = Env("SEARCH", 0.3);
-const double kFirstLooksEveryS = Env("EAGER", 0.5);
+constexpr double kFrameEveryS = 0.125;
+constexpr double kSearchEveryS = 0.37;  // Every third of those frames.
+constexpr double kFirstLooksEveryS = 0.5;
 
 // Notes a clip's size and length as they turn out to be.
 struct Extent : Sink {
@@ -110,10 +106,7 @@ void RunWithoutNames(Source& source, const MediaReader& reader, const std::vecto
       std::make_shared<Recogniser>(Gallery(), ThresholdRule{reader.models.distances().threshold}));
   PipelineOptions options = reader.pipeline;
   options.naming_later = true;
-  const auto sum = RunPipeline(source, reader.models, nobody, options, sinks);
-  if (Env("STAT", 0) > 0)
-    fmt::print("frames {} views {} emb {} s {} stages {}\n", sum.frames, sum.views, sum.embeddings,
-               sum.seconds, fmt::join(sum.stage_seconds, " "));
+  RunPipeline(source, reader.models, nobody, options, sinks);
 }
 
 FileTracks ReadTracks(const Media& file, MediaReader reader, const Progress& progress) {
@@ -123,7 +116,6 @@ FileTracks ReadTracks(const Media& file, MediaReader reader, const Progress& pro
     reader.source.frame_every_s = kFrameEveryS;
     options.search.interval_s = std::max(options.search.interval_s, kSearchEveryS);
     options.sampling.eager_s = kFirstLooksEveryS;
-    options.tracker.start_score = std::min(options.tracker.start_score, Env("START", 0.8));
   }
   const std::unique_ptr<Source> source = OpenSource(file.source, reader.source, reader.stop);
   const SourceInfo info = source->info();

@@ -240,8 +240,11 @@ void Sightings::ReplacePerson(PersonId from, PersonId into) const {
 }
 
 void Sightings::RemovePerson(PersonId person) const {
-  database_.Execute("DELETE FROM sightings WHERE person = ? AND person > 0 AND gallery_id = ?",
-                    person, gallery_id_);
+  // A track can be near enough and yet have no name, as when it shares a frame with a nearer one.
+  database_.Execute(
+      "DELETE FROM sightings WHERE gallery_id = ?2 AND (person = ?1 OR "
+      "person = 0 AND nearest = ?1 AND distance <= threshold AND NOT corrected)",
+      person, gallery_id_);
   ReplacePerson(person, 0);
 }
 

@@ -59,7 +59,7 @@ def test_every_format_has_the_right_times_and_keeps_the_name(editor, clip):
     rate = part.source_range.duration.rate
     assert part.name == NAME and rate == pytest.approx(TIMINGS[clip][1] or rate)
     assert otio.url_utils.filepath_from_url(part.media_reference.target_url) == found["file"]
-    (event,) = otio.adapters.read_from_string(exported("edl"), "cmx_3600", rate=rate).find_clips()
+    (event,) = otio.adapters.read_from_string(exported("edl"), "cmx_3600", rate=rate).video_tracks()[0]
     assert event.name == f"{clip}.mp4"
     for times in part.source_range, event.source_range:
         ends = times.start_time.to_seconds(), times.end_time_exclusive().to_seconds()

@@ -21,6 +21,16 @@
 namespace facetally {
 namespace {
 
+cv::Mat Redacted(const Picture& picture, const FrameCovers& covers) {
+  cv::Mat image = Covered(picture, covers.hidden);
+  if (covers.hidden.empty() || covers.shown.empty()) return image;
+  cv::Mat clear = cv::Mat::zeros(image.size(), CV_8U);
+  for (const cv::Rect& face : covers.shown) clear(face) = 1;
+  for (const cv::Rect& face : covers.others) clear(face) = 0;
+  picture.Bgr().copyTo(image, clear);
+  return image;
+}
+
 class Redaction {
  public:
   Redaction(Workspace& workspace, const RedactOptions& options, const Monitor& monitor)
@@ -52,7 +62,7 @@ class Redaction {
     }
     std::vector<uchar> bytes;
     cv::imencode(Lower(std::filesystem::path(output).extension()),
-                 Covered(photo.picture, plan.CoversAt(0)), bytes);
+                 Redacted(photo.picture, plan.CoversAt(0)), bytes);
     OutputFile(output, monitor_.stop)
         .Write({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
     if (photo.left_out) workspace_.Warn({WarningKind::kDamagedInput, *photo.left_out});
@@ -69,7 +79,7 @@ class Redaction {
       if (i == plan.frames())
         throw BadInput("{} changed while it was being read; try again", input);
       if (!writer) writer.emplace(output, frame->picture.size(), source->info(), monitor_.stop);
-      writer->Write(Covered(frame->picture, plan.CoversAt(i)), frame->moment.time_s);
+      writer->Write(Redacted(frame->picture, plan.CoversAt(i)), frame->moment.time_s);
       writer->Write(frame->sound);
       progress(frame->moment.time_s, source->info().duration_s);
     }
@@ -108,11 +118,6 @@ class Redaction {
     const std::vector<Verdict> verdicts = JudgeFile(evidence, reader_.pipeline.vote, *recogniser_);
     for (std::size_t i = 0; i < tracks.size(); ++i) {
       if (MayShow(verdicts[i])) plan.Show(tracks[i]);
-      if (std::getenv("STAT"))
-        fmt::print("track {} {:.2f}-{:.2f} x {} {} {} n {}\n", NumberOf(tracks[i].id),
-                   tracks[i].start_s, tracks[i].end_s, tracks[i].box.x,
-                   verdicts[i].name().value_or("-"),
-                   verdicts[i].nearest ? verdicts[i].nearest->distance : 9, tracks[i].faces.size());
     }
     return plan;
   }

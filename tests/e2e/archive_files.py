@@ -16,7 +16,9 @@ def late_arrival(output, *options, timing="fps=25"):
         f"[1]{shape},tpad=stop_mode=clone:stop_duration=2,trim=duration={LEAVES_S - ARRIVES_S}[b];"
         f"smptebars=d=1,{shape}[c];[a][b][c]concat=3,{timing}"
     )
-    return ffmpeg("-i", PASSENGER, "-i", PRESENTER, "-filter_complex", graph, "-an", *options, output)
+    return ffmpeg(
+        "-i", PASSENGER, "-i", PRESENTER, "-filter_complex", graph, "-an", *options, output
+    )
 
 
 def exiftool(*args):

@@ -60,7 +60,9 @@ class Listener:
     def __init__(self):
         self.heard = []
         self.client = paho.Client(paho.CallbackAPIVersion.VERSION2)
-        self.client.on_message = lambda _, __, m: self.heard.append((m.topic, m.payload, time.time()))
+        self.client.on_message = lambda _, __, m: self.heard.append(
+            (m.topic, m.payload, time.time())
+        )
 
     def latest(self):
         """Each topic that is not empty."""
@@ -68,4 +70,6 @@ class Listener:
         return {topic: payload for topic, payload in last.items() if payload}
 
     def json(self, topic):
-        return [json.loads(payload) for own, payload, _ in list(self.heard) if own == topic and payload]
+        return [
+            json.loads(payload) for own, payload, _ in list(self.heard) if own == topic and payload
+        ]

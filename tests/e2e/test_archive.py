@@ -9,6 +9,7 @@ import random
 import shutil
 import sqlite3
 import subprocess
+
 import cv2
 import numpy as np
 import pytest
@@ -57,7 +58,10 @@ def test_names_follow_the_gallery_and_removal_leaves_nothing(archivist, archive)
     assert report["car.mp4"]["absent"] == ["Al", "Pat"]
     assert report["late.mp4"]["people"][0]["first"] == late["start"]
     days = archivist.json("report", "--by", "day", "--json")[0]
-    assert [(day["day"], day["absent"]) for day in days[:2]] == [("2009-05-06", ["Al"]), ("2011-07-08", ["Al"])]
+    assert [(day["day"], day["absent"]) for day in days[:2]] == [
+        ("2009-05-06", ["Al"]),
+        ("2011-07-08", ["Al"]),
+    ]
     rows = list(csv.DictReader(io.StringIO(archivist.run("report", "--csv").stdout[1:])))
     assert [row["present"] for row in rows].count("true") == 4 and len(rows) == 8
 
@@ -68,7 +72,12 @@ def test_names_follow_the_gallery_and_removal_leaves_nothing(archivist, archive)
     after = tables(archivist)
     assert len(after["sightings"]) == 3
     stored = archivist.sightings.read_bytes()
-    gone = [row[-1] for name in ("faces", "features", "centres") for row in before[name] if row not in after[name]]
+    gone = [
+        row[-1]
+        for name in ("faces", "features", "centres")
+        for row in before[name]
+        if row not in after[name]
+    ]
     assert gone and not any(blob[-100:] in stored for blob in gone)
     assert "Indexed 0 files" in archivist.run("index", archive).stdout
 
@@ -87,7 +96,9 @@ def test_files_are_known_by_content_and_a_bad_one_stops_nothing(archivist, archi
         (folder / f"{old}.mp4").rename(folder / f"{new}.mp4")
     moved = folder.rename(archivist.home / "moved")
     assert "Indexed 0 files" in archivist.run("index", moved).stdout
-    widths = {file["file"]: file["width"] for file in archivist.json("index", "--list", "--json")[0]}
+    widths = {
+        file["file"]: file["width"] for file in archivist.json("index", "--list", "--json")[0]
+    }
     assert len(widths) == 4 and widths[str(moved / "car.mp4")] == 1200
     assert "nothing from" in archivist.refused("index", "--forget", f"{moved}/ca")
     assert "Forgot 4 files" in archivist.run("index", "--forget", moved).stdout
@@ -144,10 +155,15 @@ def test_redact_keeps_and_covers_from_the_first_frame(user, scene):
     boxes = {face["name"]: face["box"] for face in user.json("identify", scene)[0]["faces"]}
     sound = ["-f", "lavfi", "-i", "sine=d=1.2", "-metadata", "location=+48.8577+002.2950/"]
     clip = ffmpeg("-i", scene, *sound, "-c:v", "copy", user.home / "in.mp4")
-    for flags, clear in (["--keep", "Actor"], {"Actor"}), (["--hide", "Actor"], {"Presenter", None}):
+    for flags, clear in (
+        (["--keep", "Actor"], {"Actor"}),
+        (["--hide", "Actor"], {"Presenter", None}),
+    ):
         user.run("redact", clip, "--output", "out.mp4", *flags)
         for before, after in zip(frames_of(clip), frames_of(user.home / "out.mp4"), strict=True):
-            assert {n for n, box in boxes.items() if detail(after, box) > detail(before, box) / 3} == clear
+            assert {
+                n for n, box in boxes.items() if detail(after, box) > detail(before, box) / 3
+            } == clear
     assert probe(user.home / "out.mp4", 1)["codec_type"] == "audio"
     assert b"loci" in clip.read_bytes() and b"loci" not in (user.home / "out.mp4").read_bytes()
     assert "would overwrite" in user.refused("redact", clip, "--output", clip)
@@ -187,7 +203,10 @@ def test_the_api_offers_the_archive_and_serves_only_what_is_indexed(archivist, a
         assert api.upload("/api/redact", photo, keep="Pat").startswith(b"\xff\xd8")
 
         ids = {os.path.basename(file["file"]): file["id"] for file in api.get("/api/files")}
-        content, whole = f"/api/files/{ids['late.mp4']}/content", (archive / "late.mp4").read_bytes()
+        content, whole = (
+            f"/api/files/{ids['late.mp4']}/content",
+            (archive / "late.mp4").read_bytes(),
+        )
         assert api.get(content) == whole
         assert api.get(content, headers={"Range": "bytes=10-19"}, status=206) == whole[10:20]
         assert b"ftyp" in api.get(f"/api/files/{ids['late.mp4']}/clip?start=1&seconds=1")

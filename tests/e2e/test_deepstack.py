@@ -11,28 +11,44 @@ def test_a_real_client_registers_lists_and_recognises(newcomer):
     newcomer.env["FACETALLY_TOKEN"] = TOKEN
     first, second, probe, stranger, wall = (
         still(clip, time, newcomer.home / f"{clip.stem}{time}.jpg").read_bytes()
-        for clip, time in [(PRESENTER, 0), (PRESENTER, 1), (PRESENTER, 2), (PASSENGER, 1), (NO_FACE, 0)]
+        for clip, time in [
+            (PRESENTER, 0),
+            (PRESENTER, 1),
+            (PRESENTER, 2),
+            (PASSENGER, 1),
+            (NO_FACE, 0),
+        ]
     )
     with serving(newcomer, "serve") as api:
 
         def post(route, files=None, **fields):
-            reply = requests.post(f"{api.url}/v1/vision/face/{route}", {"api_key": TOKEN} | fields, files=files)
+            reply = requests.post(
+                f"{api.url}/v1/vision/face/{route}", {"api_key": TOKEN} | fields, files=files
+            )
             assert int(reply.headers["Content-Length"]) > 0
             assert reply.json()["success"] == (reply.status_code == 200)
             return reply.json() | {"status": reply.status_code}
 
         client = DeepstackFace("127.0.0.1", api.port, TOKEN, timeout=60)
         assert [face["userid"] for face in client.recognize(probe)] == ["unknown"]
-        assert [client.register("Zoë & Co", photo) for photo in (first, second)] == ["face added", "face updated"]
+        assert [client.register("Zoë & Co", photo) for photo in (first, second)] == [
+            "face added",
+            "face updated",
+        ]
         assert client.get_registered_faces() == ["Zoë & Co"]
         (face,) = client.recognize(probe)
         assert face["userid"] == "Zoë & Co" and 0.8 <= face["confidence"] < 1
-        assert [(face["userid"], face["confidence"]) for face in client.recognize(stranger)] == [("unknown", 0)]
+        assert [(face["userid"], face["confidence"]) for face in client.recognize(stranger)] == [
+            ("unknown", 0)
+        ]
         assert client.recognize(wall) == []
         (found,) = client.detect(probe)
         assert "userid" not in found and found["x_min"] == face["x_min"] < found["x_max"]
 
-        assert post("recognize", {"image": probe}, min_confidence=1)["predictions"][0]["userid"] == "unknown"
+        assert (
+            post("recognize", {"image": probe}, min_confidence=1)["predictions"][0]["userid"]
+            == "unknown"
+        )
         assert post("match", {"a": first, "b": probe})["similarity"] > 0.8
         assert post("match", {"a": first, "b": stranger})["similarity"] < 0.45
         assert post("register", {"image": wall}, userid="Wall")["status"] == 400

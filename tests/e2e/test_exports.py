@@ -59,7 +59,9 @@ def test_every_format_has_the_right_times_and_keeps_the_name(editor, clip):
     rate = part.source_range.duration.rate
     assert part.name == NAME and rate == pytest.approx(TIMINGS[clip][1] or rate)
     assert otio.url_utils.filepath_from_url(part.media_reference.target_url) == found["file"]
-    (event,) = otio.adapters.read_from_string(exported("edl"), "cmx_3600", rate=rate).video_tracks()[0]
+    (event,) = otio.adapters.read_from_string(
+        exported("edl"), "cmx_3600", rate=rate
+    ).video_tracks()[0]
     assert event.name == f"{clip}.mp4"
     for times in part.source_range, event.source_range:
         ends = times.start_time.to_seconds(), times.end_time_exclusive().to_seconds()
@@ -77,12 +79,16 @@ def test_sidecars_hold_names_and_regions_and_overwrite_nobody_elses(editor):
     photo, film = json.loads(exiftool("-json", *sidecars))
     assert photo["PersonInImage"] == photo["RegionName"] == film["PersonInImage"] == NAME
     x, _, width, _ = stretches(editor, NAME)["photo.jpg"]["box"]
-    assert photo["RegionAreaX"] * photo["RegionAppliedToDimensionsW"] == pytest.approx(x + width / 2, abs=0.1)
+    assert photo["RegionAreaX"] * photo["RegionAppliedToDimensionsW"] == pytest.approx(
+        x + width / 2, abs=0.1
+    )
 
 
 def test_subtitles_for_several_clips_need_a_folder_and_a_cut_holds_every_stretch(editor):
     assert "--output FOLDER/" in editor.refused("find", "--format", "srt")
     editor.run("find", NAME, "--format", "srt", "--output", "subs/", "--cut", "all.mp4")
-    assert sorted(path.name for path in (editor.home / "subs").iterdir()) == [f"{clip}.mp4.srt" for clip in TIMINGS]
+    assert sorted(path.name for path in (editor.home / "subs").iterdir()) == [
+        f"{clip}.mp4.srt" for clip in TIMINGS
+    ]
     seconds = sum(one["end"] - one["start"] for one in stretches(editor, NAME).values())
     assert float(probe(editor.home / "all.mp4")["duration"]) == pytest.approx(seconds + 2, abs=0.15)

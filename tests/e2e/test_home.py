@@ -37,7 +37,23 @@ def test_broken_tracks_make_one_visit_a_person(user, visits):
 def test_a_photo_makes_no_visit_through_noise_and_changing_light(user):
     photo = still(PRESENTER, 2, user.home / "photo.png")
     light = "noise=alls=12:allf=t,eq=brightness='0.1*gt(t,5)-t/300':eval=frame,format=yuv420p"
-    clip = ffmpeg("-loop", 1, "-r", 5, "-t", 30, "-i", photo, "-vf", light, "-preset", "ultrafast", "-g", 10, user.home / "wall.mp4")
+    clip = ffmpeg(
+        "-loop",
+        1,
+        "-r",
+        5,
+        "-t",
+        30,
+        "-i",
+        photo,
+        "-vf",
+        light,
+        "-preset",
+        "ultrafast",
+        "-g",
+        10,
+        user.home / "wall.mp4",
+    )
     assert user.names_in(clip) == ["Presenter"]
     assert visits_in(user, clip) == []
 
@@ -63,7 +79,11 @@ def test_sources_in_the_config_have_their_own_settings(user, scene):
 
 
 def test_a_stranger_is_corrected_and_the_api_has_the_history(newcomer, long_scene):
-    config = configure(newcomer, sources={"door": {"url": str(long_scene), "ignore": [[0, 0, 0.66, 1]]}}, server={"frame_ancestors": "http://home.example:8123"})
+    config = configure(
+        newcomer,
+        sources={"door": {"url": str(long_scene), "ignore": [[0, 0, 0.66, 1]]}},
+        server={"frame_ancestors": "http://home.example:8123"},
+    )
     file = newcomer.home / "visits.jsonl"
     with serving(newcomer, "run", "--visits", file, *config) as api:
         (arrival,) = wait_for(lambda: parse_lines(text_of(file)))
@@ -71,14 +91,26 @@ def test_a_stranger_is_corrected_and_the_api_has_the_history(newcomer, long_scen
         with api.open("GET", "/api/visits", headers={"Accept": "text/event-stream"}) as stream:
             newcomer.run("enroll", "Pat", PRESENTER, "--end", 1.2)
             line = json.loads(next(line for line in stream if line.startswith(b"data"))[5:])
-        assert (line["event"], line["visit"], line["name"]) == ("corrected", arrival["visit"], "Pat")
+        assert (line["event"], line["visit"], line["name"]) == (
+            "corrected",
+            arrival["visit"],
+            "Pat",
+        )
         assert [visit["name"] for visit in api.get("/api/presence")["here"]] == ["Pat"]
         with api.open("GET", "/") as page:
-            assert page.headers["Content-Security-Policy"].endswith("ancestors http://home.example:8123")
-    assert [line["event"] for line in parse_lines(file.read_text())] == ["arrived", "corrected", "departed"]
+            assert page.headers["Content-Security-Policy"].endswith(
+                "ancestors http://home.example:8123"
+            )
+    assert [line["event"] for line in parse_lines(file.read_text())] == [
+        "arrived",
+        "corrected",
+        "departed",
+    ]
 
     with serving(newcomer, "serve") as api:
-        (visit,) = api.get(f"/api/visits?source=door&person=1&day={time.strftime('%F', time.localtime(arrival['visit'] / 1e6 - 2))}")
+        (visit,) = api.get(
+            f"/api/visits?source=door&person=1&day={time.strftime('%F', time.localtime(arrival['visit'] / 1e6 - 2))}"
+        )
         assert (visit["visit"], visit["present"]) == (arrival["visit"], False)
         assert api.get("/api/visits?source=hall") == api.get("/api/visits?day=2001-01-01") == []
         api.get("/api/visits?day=2001-02-30", status=400)
@@ -105,21 +137,42 @@ def test_a_camera_that_goes_and_comes_is_an_event(user):
 
 def test_mqtt_survives_its_broker_and_forgets_a_removed_person(user, long_scene, certificate):
     broker = Broker(user.home, certificate)
-    mqtt = {"url": f"mqtts://localhost:{broker.guarded_port}", "ca_file": str(certificate), "id": "box"}
-    config = configure(user, sources={"Front/door #1": str(long_scene)}, mqtt=mqtt | {"username": "house", "password": "${SECRET}"})
+    mqtt = {
+        "url": f"mqtts://localhost:{broker.guarded_port}",
+        "ca_file": str(certificate),
+        "id": "box",
+    }
+    config = configure(
+        user,
+        sources={"Front/door #1": str(long_scene)},
+        mqtt=mqtt | {"username": "house", "password": "${SECRET}"},
+    )
     user.env["SECRET"] = PASSWORD
     door, person = "facetally/Front_door__1", "facetally/machine/box/person/2"
     device = "homeassistant/device/facetally_box_person_2/config"
-    with user.log.open("w") as log, user.start("run", "--verbose", *config, stdout=log, stderr=log) as process:
+    with (
+        user.log.open("w") as log,
+        user.start("run", "--verbose", *config, stdout=log, stderr=log) as process,
+    ):
         try:
             wait_for(lambda: "cannot use the MQTT broker" in text_of(user.log))
             with broker.running() as mqtt:
                 wait_for(lambda: len(mqtt.json(f"{door}/arrival")) == 3)
-                assert {visit["name"] for visit in mqtt.json(f"{door}/visit")} == {"Actor", "Presenter", None}
+                assert {visit["name"] for visit in mqtt.json(f"{door}/visit")} == {
+                    "Actor",
+                    "Presenter",
+                    None,
+                }
                 state = mqtt.json(f"{door}/state")[-1]
                 assert (state["count"], state["stranger"]) == (3, True)
-                retained = {topic: payload for topic, payload in mqtt.latest().items() if not topic.endswith(("/visit", "/arrival"))}
-                assert retained[f"{person}/present"] == b"ON" and retained[f"{door}/face"].startswith(b"\xff\xd8")
+                retained = {
+                    topic: payload
+                    for topic, payload in mqtt.latest().items()
+                    if not topic.endswith(("/visit", "/arrival"))
+                }
+                assert retained[f"{person}/present"] == b"ON" and retained[
+                    f"{door}/face"
+                ].startswith(b"\xff\xd8")
             with broker.running() as mqtt:
                 wait_for(lambda: retained.items() <= mqtt.latest().items())
                 mqtt.client.publish("homeassistant/status", "online")
@@ -128,7 +181,13 @@ def test_mqtt_survives_its_broker_and_forgets_a_removed_person(user, long_scene,
                 wait_for(lambda: mqtt.json(device)[-1]["device"]["name"] == "Pat/#")
                 assert mqtt.json(device)[-1]["components"] == mqtt.json(device)[0]["components"]
                 user.run("people", "remove", "Pat/#")
-                wait_for(lambda: not any("person/2" in topic or "person_2" in topic for topic in mqtt.latest()))
+                wait_for(
+                    lambda: (
+                        not any(
+                            "person/2" in topic or "person_2" in topic for topic in mqtt.latest()
+                        )
+                    )
+                )
                 process.kill()
                 wait_for(lambda: mqtt.latest()["facetally/machine/box/status"] == b"offline")
                 assert PASSWORD not in text_of(user.log)
@@ -161,7 +220,12 @@ def test_webhooks_filter_retry_and_wait_for_no_silent_one(user, long_scene, serv
     hooks = [
         {"url": f"{url}/silent-secret", "timeout": 0.3, "retries": 0},
         {"url": f"{url}/flaky", "events": ["arrived"], "state": "unknown"},
-        {"url": f"{url}/phone", "people": ["{source} zoë"], "body": "scene", "headers": {"Title": "{name} {event} at {source}"}},
+        {
+            "url": f"{url}/phone",
+            "people": ["{source} zoë"],
+            "body": "scene",
+            "headers": {"Title": "{name} {event} at {source}"},
+        },
     ]
     try:
         with serving(user, "run", f"door={long_scene}", *configure(user, webhooks=hooks)) as api:
@@ -170,6 +234,12 @@ def test_webhooks_filter_retry_and_wait_for_no_silent_one(user, long_scene, serv
         released.set()
     first, second = (json.loads(body) for path, _, body in posts if path == "/flaky")
     assert first == second and (first["event"], first["state"]) == ("arrived", "unknown")
-    phone = [(headers["Title"].encode("latin-1").decode(), body[:2]) for path, headers, body in posts if path == "/phone"]
-    assert phone == [(f"{{source}} Zoë {event} at door", b"\xff\xd8") for event in ("arrived", "departed")]
+    phone = [
+        (headers["Title"].encode("latin-1").decode(), body[:2])
+        for path, headers, body in posts
+        if path == "/phone"
+    ]
+    assert phone == [
+        (f"{{source}} Zoë {event} at door", b"\xff\xd8") for event in ("arrived", "departed")
+    ]
     assert text_of(user.log).count("was not told") == 1 and "secret" not in text_of(user.log)

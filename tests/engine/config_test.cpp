@@ -45,8 +45,10 @@ TEST_CASE("a mistake names the file, the line and the rule") {
 
 TEST_CASE("a source starts from the file's settings, wherever those stand") {
   const test::Scratch scratch;
-  const Config config = ReadConfig(scratch.Write("c.yaml",
-      "sources:\n  door:\n    url: 0\n    vote: {set_size: 5}\n    ignore: [0, 0, 0.5, 1]\n  yard: a.mp4\nvote: {min_samples: 4}"));
+  const Config config =
+      ReadConfig(scratch.Write("c.yaml",
+                               "sources:\n  door:\n    url: 0\n    vote: {set_size: 5}\n    "
+                               "ignore: [0, 0, 0.5, 1]\n  yard: a.mp4\nvote: {min_samples: 4}"));
   REQUIRE(config.sources.size() == 2);
   CHECK(config.sources[0].pipeline.vote.set_size == 5);
   CHECK(config.sources[0].pipeline.vote.min_samples == 4);
@@ -58,19 +60,24 @@ TEST_CASE("a source starts from the file's settings, wherever those stand") {
 TEST_CASE("a mistake about sources, the broker or a hook has its line, and shows no password") {
   for (const auto& [text, start] : std::map<std::string, std::string>{
            {"sources:\n  door:\n    rotate: 90", "c.yaml:2: sources.door needs a url"},
-           {"sources:\n  a: {url: 0,\n    rotate: 45}", "c.yaml:3: sources.a.rotate must be 0, 90, 180 or 270, not '45'"},
-           {"sources:\n  a: {url: 0, ignore: [[0, 0, 640, 480]]}", "c.yaml:2: sources.a.ignore must be a list of zones"},
+           {"sources:\n  a: {url: 0,\n    rotate: 45}",
+            "c.yaml:3: sources.a.rotate must be 0, 90, 180 or 270, not '45'"},
+           {"sources:\n  a: {url: 0, ignore: [[0, 0, 640, 480]]}",
+            "c.yaml:2: sources.a.ignore must be a list of zones"},
            {"sources:\n  a: 0\n  A: 1", "c.yaml:3: two sources are called 'A'"},
-           {"sources:\n  - rtsp://me:hunter2@door/", "c.yaml:2: sources must be at most 256 lines like 'name: ...'"},
+           {"sources:\n  - rtsp://me:hunter2@door/",
+            "c.yaml:2: sources must be at most 256 lines like 'name: ...'"},
            {"sources:\n  rtsp://me:hunter2@door/:", "c.yaml:2: give the source a name"},
            {"mqtt: {url: 'me:hunter2@broker'}", "c.yaml:1: mqtt.url must be a URL like"},
            {"mqtt: {password:hunter2}", "c.yaml:1: put a space after the colon of 'mqtt.password'"},
            {"mqtt:\n  topic: a/#", "c.yaml:2: mqtt.topic must be words"},
            {"webhooks:\n- url: ftp://me:hunter2@hook", "c.yaml:2: webhooks.1.url must be a URL"},
-           {"webhooks:\n- url: http://hook\n  events: [came]", "c.yaml:3: webhooks.1.events must be a list of some of arrived,"},
+           {"webhooks:\n- url: http://hook\n  events: [came]",
+            "c.yaml:3: webhooks.1.events must be a list of some of arrived,"},
            {"server: {listen: 80800}", "c.yaml:1: server.listen must be a port"}}) {
     const test::Scratch scratch;
-    const std::string message = test::ErrorOf([&, text = text] { ReadConfig(scratch.Write("c.yaml", text)); });
+    const std::string message =
+        test::ErrorOf([&, text = text] { ReadConfig(scratch.Write("c.yaml", text)); });
     CAPTURE(message);
     CHECK(message.find(start) != std::string::npos);
     CHECK(message.find("hunter2") == std::string::npos);
@@ -79,7 +86,8 @@ TEST_CASE("a mistake about sources, the broker or a hook has its line, and shows
 
 TEST_CASE("the example configs are valid") {
   CHECK_NOTHROW(ReadConfig(EXAMPLE_CONFIG));
-  CHECK(ReadConfig(std::filesystem::path(EXAMPLE_CONFIG).replace_filename("home.yaml")).sources.size() == 2);
+  CHECK(ReadConfig(std::filesystem::path(EXAMPLE_CONFIG).replace_filename("home.yaml"))
+            .sources.size() == 2);
 }
 
 }  // namespace facetally

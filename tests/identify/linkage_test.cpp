@@ -14,8 +14,12 @@ namespace {
 LinkageInput Crowd(unsigned people, unsigned faces) {
   std::vector<Feature> features;
   features.reserve(faces);
-  for (unsigned i = 0; i < faces; ++i) features.push_back(test::FaceOf(i % people, i / people, 0.2F));
-  return {FeatureRows(features).transpose(), std::vector(faces, true), std::vector<std::int64_t>(faces), {}};
+  for (unsigned i = 0; i < faces; ++i)
+    features.push_back(test::FaceOf(i % people, i / people, 0.2F));
+  return {FeatureRows(features).transpose(),
+          std::vector(faces, true),
+          std::vector<std::int64_t>(faces),
+          {}};
 }
 
 }  // namespace
@@ -39,7 +43,7 @@ TEST_CASE("faces that share a frame are never one cluster") {
 TEST_CASE("unclear faces join a cluster, but form none") {
   LinkageInput input = Crowd(2, 6);
   input.clear = {true, false, false, false, false, false};
-  
+
   const std::vector<int> clusters = AverageLinkage(input, 0.55);
   CHECK(clusters == std::vector{clusters[0], -1, clusters[0], -1, clusters[0], -1});
   CHECK(clusters[0] >= 0);

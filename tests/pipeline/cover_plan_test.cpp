@@ -31,7 +31,7 @@ TEST_CASE("a glimpse of a face is covered from before it until after it, also on
     const FrameCovers covers = plan.CoversAt(frame);
     CHECK(covers.hidden.size() == 1);
     CHECK(covers.shown == std::vector{cv::Rect(kKeptFace)});
-    CHECK(covers.others.at(0).contains({390, 150}));
+    CHECK(covers.others.at(0).contains(cv::Point(390, 150)));
   }
 }
 

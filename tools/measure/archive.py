@@ -37,7 +37,9 @@ class Label:
 
 
 def read_labels(clips: Path) -> dict[str, list[Label]]:
-    rates = {clip.name: cv2.VideoCapture(clip).get(cv2.CAP_PROP_FPS) for clip in clips.glob("*.mp4")}
+    rates = {
+        clip.name: cv2.VideoCapture(clip).get(cv2.CAP_PROP_FPS) for clip in clips.glob("*.mp4")
+    }
     labels = defaultdict(list)
     with (clips / "labels.csv").open() as table:
         for row in csv.DictReader(table):
@@ -63,7 +65,10 @@ def is_covered(before: cv2.typing.MatLike, after: cv2.typing.MatLike, box: list[
     x, y, width, height = box
     rows = slice(max(0, int(y + height / 5)), int(y + height * 0.8))
     columns = slice(max(0, int(x + width / 5)), int(x + width * 0.8))
-    faces = [cv2.resize(image[rows, columns], (24, 24), interpolation=cv2.INTER_AREA) for image in (before, after)]
+    faces = [
+        cv2.resize(image[rows, columns], (24, 24), interpolation=cv2.INTER_AREA)
+        for image in (before, after)
+    ]
     detail = [cv2.Laplacian(face, cv2.CV_32F).ravel() for face in faces]
     return bool(detail[0] @ detail[1] < 0.5 * (detail[0] @ detail[0]))
 
@@ -87,16 +92,29 @@ class Checks:
     def covered(self, name: str, stretches: list[Json]) -> int:
         return sum(
             label.name == name
-            and any(Path(s["file"]).name == file and s["start"] <= label.time <= s["end"] for s in stretches)
+            and any(
+                Path(s["file"]).name == file and s["start"] <= label.time <= s["end"]
+                for s in stretches
+            )
             for file, labels in self.labels.items()
             for label in labels
         )
 
     def score_names(self, gallery: tuple[str, Path]) -> None:
-        found = {name: json_lines("find", name, "--json", *gallery) for name in REGULARS if self.totals[name]}
-        share = sum(self.covered(name, found[name]) for name in found) / sum(self.totals[name] for name in REGULARS)
+        found = {
+            name: json_lines("find", name, "--json", *gallery)
+            for name in REGULARS
+            if self.totals[name]
+        }
+        share = sum(self.covered(name, found[name]) for name in found) / sum(
+            self.totals[name] for name in REGULARS
+        )
         stretches = [stretch for some in found.values() for stretch in some]
-        wrong = [s for s in stretches if self.who_is_at(s["file"], s["time"], s["box"]) not in (None, s["name"])]
+        wrong = [
+            s
+            for s in stretches
+            if self.who_is_at(s["file"], s["time"], s["box"]) not in (None, s["name"])
+        ]
         print(f"  find covers {share:.1%}; {len(wrong)} of {len(stretches)} stretches are wrong")
         for stretch in wrong:
             print("   ", *(stretch[key] for key in ("file", "time", "name", "box")))
@@ -133,7 +151,16 @@ class Checks:
             first, again = timed("index", video, *gallery), timed("index", video, *gallery)
             disk = Path(f"{gallery[1]}.sightings").stat().st_size / 1e6
             run("enroll", "--from", self.video / "drama/enroll", *gallery)
-            rounds.append((timed("run", video, *gallery)[0], first[0], again[0], timed("--version")[0], first[1], disk))
+            rounds.append(
+                (
+                    timed("run", video, *gallery)[0],
+                    first[0],
+                    again[0],
+                    timed("--version")[0],
+                    first[1],
+                    disk,
+                )
+            )
         words = "run {:.2f} s, index {:.2f} s, again {:.3f} s, --version {:.3f} s; {:.0f} MB of memory, {:.2f} MB of disk"
         print(" ", words.format(*map(statistics.median, zip(*rounds, strict=True))))
 
@@ -162,7 +189,9 @@ class Checks:
             people = add_tracks(index, tracks)
             seconds, megabytes = timed("groups", *gallery)
             count = len(json_lines("groups", "--json", *gallery)[0])
-            print(f"  {tracks} tracks of {people} people: {count} groups in {seconds:.1f} s, {megabytes:.0f} MB")
+            print(
+                f"  {tracks} tracks of {people} people: {count} groups in {seconds:.1f} s, {megabytes:.0f} MB"
+            )
             query = "SELECT group_id FROM sightings WHERE source = '' GROUP BY 1 HAVING group_id ORDER BY count(*) DESC"
             first, second, *_ = (row[0] for row in sqlite3.connect(index).execute(query))
             for args in (

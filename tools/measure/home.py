@@ -36,7 +36,13 @@ class Checks:
         """From the moment at which the frame that earned the name came in."""
         house, heard = self.house, self.scratch / "heard.txt"
         listen = [*self.subscribe, "-t", "facetally/+/arrival", "-F", "%U %p"]
-        with house.broker(), house.cameras() as cameras, heard.open("w") as file, started(*listen, output=file), house.watching(cameras):
+        with (
+            house.broker(),
+            house.cameras() as cameras,
+            heard.open("w") as file,
+            started(*listen, output=file),
+            house.watching(cameras),
+        ):
             time.sleep(75)
         named = [line for line in lines_of(house.events) if line["event"] == "identified"]
         delays = []
@@ -49,7 +55,9 @@ class Checks:
             )
             delays.append(max(age for age in ages if age < 4.5))
         late = sum(delay > 0.3 for delay in delays)
-        print(f"  {len(delays)} arrivals: median {statistics.median(delays):.3f} s, most {max(delays):.3f} s, {late} over 0.3 s")
+        print(
+            f"  {len(delays)} arrivals: median {statistics.median(delays):.3f} s, most {max(delays):.3f} s, {late} over 0.3 s"
+        )
 
     def check_zone(self) -> None:
         """Five minutes of a television, a photo of somebody enrolled, and people who walk in."""
@@ -62,15 +70,44 @@ class Checks:
             "[0]fps=12,scale={}:{},pad=1280:800:color=gray[a];[a][1]overlay=900:60[b];"
             "[b][2]overlay=250:364,noise=alls=8:allf=t"
         ).format(*TELEVISION)
-        inputs = ["-stream_loop", -1, "-i", scenes / "drama_720p.mp4", "-i", photo, "-i", scenes / "walk_in.mp4"]
-        ffmpeg(*inputs, "-filter_complex", layout, "-t", 300, "-an", "-preset", "ultrafast", "-crf", 28, room)
+        inputs = [
+            "-stream_loop",
+            -1,
+            "-i",
+            scenes / "drama_720p.mp4",
+            "-i",
+            photo,
+            "-i",
+            scenes / "walk_in.mp4",
+        ]
+        ffmpeg(
+            *inputs,
+            "-filter_complex",
+            layout,
+            "-t",
+            300,
+            "-an",
+            "-preset",
+            "ultrafast",
+            "-crf",
+            28,
+            room,
+        )
         config, frames = self.scratch / "room.yaml", self.scratch / "frames.jsonl"
         config.write_text("sources: {room: {url: room.mp4, ignore: [[0, 0, 0.5, 0.45]]}}")
-        visits = json_lines("run", f"room={room}", "--config", config, "--visits", "-", "--frames", frames, *gallery)
+        visits = json_lines(
+            "run", f"room={room}", "--config", config, "--visits", "-", "--frames", frames, *gallery
+        )
         faces = [face for line in lines_of(frames) for face in line["faces"]]
-        in_zone = sum(face["box"][0] < TELEVISION[0] and face["box"][1] < TELEVISION[1] - 30 for face in faces)
-        print(f"  {in_zone} faces in the zone; the photo is named in {sum(face['name'] == 'Photo' for face in faces)} frames")
-        print(" ", [(line["name"], line["seconds"]) for line in visits if line["event"] == "departed"])
+        in_zone = sum(
+            face["box"][0] < TELEVISION[0] and face["box"][1] < TELEVISION[1] - 30 for face in faces
+        )
+        print(
+            f"  {in_zone} faces in the zone; the photo is named in {sum(face['name'] == 'Photo' for face in faces)} frames"
+        )
+        print(
+            " ", [(line["name"], line["seconds"]) for line in visits if line["event"] == "departed"]
+        )
 
     def retained(self) -> set[str]:
         command = [*self.subscribe, "-t", "#", "-F", "%r %t", "-W", "1"]
@@ -81,7 +118,9 @@ class Checks:
         house = self.house
 
         def count(since: tuple[int, int] = (0, 0)) -> tuple[int, int]:
-            return house.metric("frames_total") - since[0], house.metric("frames_dropped_total") - since[1]
+            return house.metric("frames_total") - since[0], house.metric(
+                "frames_dropped_total"
+            ) - since[1]
 
         with socket.create_server(("127.0.0.1", 0)) as silent, house.cameras() as cameras:
             hook = {"url": f"http://127.0.0.1:{silent.getsockname()[1]}/"}
@@ -98,22 +137,45 @@ class Checks:
                 with house.broker():
                     back = time.monotonic()
                     wait_for(lambda: self.retained() >= before)
-                    print(f"  all {len(before)} retained topics were back within {time.monotonic() - back:.0f} s")
+                    print(
+                        f"  all {len(before)} retained topics were back within {time.monotonic() - back:.0f} s"
+                    )
                 print(f"  the hook dropped {house.metric('webhook_dropped_total')} posts")
 
     def check_phone(self) -> None:
         """The manual's recipe, against ntfy's server."""
         address, house = f"127.0.0.1:{free_port()}", self.house
-        server = ["ntfy", "serve", "--listen-http", address, "--base-url", f"http://{address}", "--log-level", "error"]
+        server = [
+            "ntfy",
+            "serve",
+            "--listen-http",
+            address,
+            "--base-url",
+            f"http://{address}",
+            "--log-level",
+            "error",
+        ]
         headers = {"Title": "{name} is at {source}", "Filename": "scene.jpg"}
-        hook = {"url": f"http://{address}/door", "events": ["arrived", "corrected"], "body": "scene", "headers": headers}
+        hook = {
+            "url": f"http://{address}/door",
+            "events": ["arrived", "corrected"],
+            "body": "scene",
+            "headers": headers,
+        }
         with (
-            started(*server, "--attachment-cache-dir", self.scratch / "ntfy", port=int(address.split(":")[1])),
+            started(
+                *server,
+                "--attachment-cache-dir",
+                self.scratch / "ntfy",
+                port=int(address.split(":")[1]),
+            ),
             house.broker(),
             house.watching({"door": str(house.office)}, webhooks=[hook]),
         ):
             time.sleep(6)
-            notes = [json.loads(line) for line in urllib.request.urlopen(f"{hook['url']}/json?poll=1")]
+            notes = [
+                json.loads(line) for line in urllib.request.urlopen(f"{hook['url']}/json?poll=1")
+            ]
         print(" ", dict(Counter((note["title"], note["attachment"]["type"]) for note in notes)))
 
 

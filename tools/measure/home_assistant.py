@@ -42,7 +42,11 @@ async def check(house: House, cameras: dict[str, str]) -> None:
     assistant = await start_assistant(house.scratch, house.broker_port)
 
     def states() -> dict[str, str]:
-        return {state.entity_id: state.state for state in assistant.states.async_all() if ".facetally_" in state.entity_id}
+        return {
+            state.entity_id: state.state
+            for state in assistant.states.async_all()
+            if ".facetally_" in state.entity_id
+        }
 
     async def expect(what: str, condition: Callable[[dict[str, str]], bool]) -> None:
         for _ in range(300):
@@ -55,17 +59,37 @@ async def check(house: House, cameras: dict[str, str]) -> None:
     present, count = "binary_sensor.facetally_person_1_present", "sensor.facetally_door_count"
     try:
         with house.watching(cameras) as process:
-            await expect("six entities a camera and three a person appear", lambda now: len(now) == 21)
+            await expect(
+                "six entities a camera and three a person appear", lambda now: len(now) == 21
+            )
             await expect("the door is empty", lambda now: now[count] == "0")
             last = states()["event.facetally_door_arrival"]
-            await expect("three people arrive", lambda now: now[count] == "3" and now[present] == "on" and now["event.facetally_door_arrival"] != last)
-            await expect("every entity has a value", lambda now: not {"unknown", "unavailable"} & set(now.values()))
+            await expect(
+                "three people arrive",
+                lambda now: (
+                    now[count] == "3"
+                    and now[present] == "on"
+                    and now["event.facetally_door_arrival"] != last
+                ),
+            )
+            await expect(
+                "every entity has a value",
+                lambda now: not {"unknown", "unavailable"} & set(now.values()),
+            )
             await asyncio.to_thread(run, "people", "rename", "Left", "Ada", *house.gallery)
-            await expect("a rename keeps the entities", lambda now: len(now) == 21 and "Ada" in assistant.states.get(present).name)
+            await expect(
+                "a rename keeps the entities",
+                lambda now: len(now) == 21 and "Ada" in assistant.states.get(present).name,
+            )
             await asyncio.to_thread(run, "people", "remove", "Ada", *house.gallery)
-            await expect("a removal takes them away", lambda now: len(now) == 18 and present not in now)
+            await expect(
+                "a removal takes them away", lambda now: len(now) == 18 and present not in now
+            )
             process.kill()
-            await expect("all are unavailable after kill -9", lambda now: set(now.values()) == {"unavailable"})
+            await expect(
+                "all are unavailable after kill -9",
+                lambda now: set(now.values()) == {"unavailable"},
+            )
     finally:
         await assistant.async_stop()
 

@@ -42,7 +42,9 @@ def lines_of(file: Path) -> list[Json]:
 
 
 @contextlib.contextmanager
-def started(*command: object, port: int = 0, output: IO[str] | None = None) -> Iterator[subprocess.Popen[bytes]]:
+def started(
+    *command: object, port: int = 0, output: IO[str] | None = None
+) -> Iterator[subprocess.Popen[bytes]]:
     """Runs a program for the length of the block, which waits until it listens on `port`."""
     with subprocess.Popen([*map(str, command)], stdout=output or subprocess.DEVNULL) as process:
         try:
@@ -66,7 +68,9 @@ class House:
     def broker(self) -> contextlib.AbstractContextManager[object]:
         """mosquitto, which forgets everything when it stops."""
         config = self.scratch / "mosquitto.conf"
-        config.write_text(f"listener {self.broker_port} 127.0.0.1\nallow_anonymous true\nlog_dest none\n")
+        config.write_text(
+            f"listener {self.broker_port} 127.0.0.1\nallow_anonymous true\nlog_dest none\n"
+        )
         return started("mosquitto", "-c", config, port=self.broker_port)
 
     @contextlib.contextmanager
@@ -82,13 +86,36 @@ class House:
             stack.enter_context(started("mediamtx", config, port=port))
             for (name, url), start in zip(urls.items(), (7, 18), strict=True):
                 clip = self.scratch / f"{name}.mp4"
-                coding = ["-vf", "fps=25,tpad=start_duration=5:color=gray", "-g", 25, "-bf", 0, "-an"]
+                coding = [
+                    "-vf",
+                    "fps=25,tpad=start_duration=5:color=gray",
+                    "-g",
+                    25,
+                    "-bf",
+                    0,
+                    "-an",
+                ]
                 ffmpeg("-ss", start, "-t", 4, "-i", self.office, *coding, clip)
                 publish = ["-c", "copy", "-f", "rtsp", "-rtsp_transport", "tcp", url]
-                stack.enter_context(started("ffmpeg", "-v", "error", "-nostdin", "-re", "-stream_loop", -1, "-i", clip, *publish))
+                stack.enter_context(
+                    started(
+                        "ffmpeg",
+                        "-v",
+                        "error",
+                        "-nostdin",
+                        "-re",
+                        "-stream_loop",
+                        -1,
+                        "-i",
+                        clip,
+                        *publish,
+                    )
+                )
             yield urls
 
-    def watching(self, sources: dict[str, str], **more: object) -> contextlib.AbstractContextManager[subprocess.Popen[bytes]]:
+    def watching(
+        self, sources: dict[str, str], **more: object
+    ) -> contextlib.AbstractContextManager[subprocess.Popen[bytes]]:
         config = self.scratch / "home.yaml"
         mqtt = {"url": f"mqtt://127.0.0.1:{self.broker_port}", "id": "house"}
         usual = {"sources": sources, "visits": {"gap": 2}, "server": {"listen": self.port}}
@@ -98,5 +125,10 @@ class House:
 
     def metric(self, name: str) -> int:
         """The sum over all sources."""
-        lines = urllib.request.urlopen(f"http://127.0.0.1:{self.port}/metrics").read().decode().splitlines()
+        lines = (
+            urllib.request.urlopen(f"http://127.0.0.1:{self.port}/metrics")
+            .read()
+            .decode()
+            .splitlines()
+        )
         return sum(int(line.split()[-1]) for line in lines if line.startswith(f"facetally_{name}"))

@@ -26,7 +26,9 @@ def add_tracks(index: Path, tracks: int) -> int:
         last_file, pack = database.execute("SELECT max(id), pack FROM files").fetchone()
         (last_track,) = database.execute("SELECT max(id) FROM sightings").fetchone()
         for file in range(last_file + 1, last_file + 1 + tracks // TRACKS_A_FILE):
-            database.execute("INSERT INTO files VALUES (?1, ?1, ?2, 1e9, 300, 25, 1280, 720, 0)", (file, pack))
+            database.execute(
+                "INSERT INTO files VALUES (?1, ?1, ?2, 1e9, 300, 25, 1280, 720, 0)", (file, pack)
+            )
             database.execute("INSERT INTO paths VALUES (?, ?, '')", (f"/made-up/{file}.mp4", file))
             faces = people[random.choice(len(people), TRACKS_A_FILE, p=shares / shares.sum())]
             faces = faces + SPREAD * random.normal(size=faces.shape)
@@ -39,7 +41,10 @@ def add_tracks(index: Path, tracks: int) -> int:
                 " VALUES (?1, ?1, 'made up', 1e9, ?2, 2, 0, ?3, ?4, 0)",
                 [(id, 3 * i, sealed(b""), file) for i, id in enumerate(ids)],
             )
-            for values, table in ((centres, "centres VALUES (?, 1, ?)"), (faces, "features VALUES (?, 1, 1, 1, ?)")):
+            for values, table in (
+                (centres, "centres VALUES (?, 1, ?)"),
+                (faces, "features VALUES (?, 1, 1, 1, ?)"),
+            ):
                 rows = [(id, sealed(row.tobytes())) for id, row in zip(ids, values, strict=True)]
                 database.executemany(f"INSERT INTO {table}", rows)
     database.close()

@@ -9,7 +9,7 @@ import sqlite3
 import time
 
 import pytest
-from harness import PASSENGER, PRESENTER, parse_lines, text_of, wait_for
+from harness import ACTOR, PASSENGER, PRESENTER, parse_lines, text_of, wait_for
 from web import read_jpeg, serving
 
 EVERYONE = ["Actor", "unknown", "Presenter"]
@@ -80,10 +80,11 @@ def test_not_this_person_on_a_sighting_and_its_undoing(watcher):
     with serving(watcher, "serve") as api:
         sighting = api.get("/api/sightings?person=2")[0]
         api.call("POST", f"/api/sightings/{sighting['id']}/reject", status=204)
-        assert names(api) == [None, None, None, "Presenter", None]
+        assert names(api) == [None] * 5  # The earlier sighting has the same face.
         assert api.upload("/api/identify", PRESENTER)["faces"][0]["name"] is None
         api.call("DELETE", "/api/people/2/rejections/1", status=204)
         assert api.upload("/api/identify", PRESENTER)["faces"][0]["name"] == "Presenter"
+        assert names(api) == [None, None, None, "Presenter", None]
 
 
 def test_removing_a_person_removes_their_sightings_even_from_before_they_had_a_name(watcher):
@@ -102,7 +103,7 @@ def test_removing_a_person_removes_their_sightings_even_from_before_they_had_a_n
 def test_the_ids_of_a_new_gallery_do_not_name_old_sightings(watcher):
     watcher.gallery.unlink()
     for name in ("One", "Two"):
-        watcher.run("enroll", name, PASSENGER, "--end", 0.5)
+        watcher.run("enroll", name, ACTOR, "--end", 0.5)
     with serving(watcher, "serve") as api:
         assert [(s["name"], s["nearest"]) for s in api.get("/api/sightings")] == [(None, None)] * 3
 

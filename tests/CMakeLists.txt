@@ -12,6 +12,7 @@ add_executable(unit_tests EXCLUDE_FROM_ALL
   enroll/person_clusters_test.cpp
   face/face_test.cpp
   face/search_test.cpp
+  identify/file_verdicts_test.cpp
   identify/identify_test.cpp
   identify/linkage_test.cpp
   identify/vote_property_test.cpp

@@ -15,6 +15,17 @@ inline Feature CentreOf(std::span<const Sample> samples) {
   return MeanFeature(features);
 }
 
+// The mean feature of at least one of a track's faces, each by its weight.
+inline Feature WeightedCentre(std::span<const SightingFace> faces) {
+  std::vector<Feature> features;
+  std::vector<float> weights;
+  for (const SightingFace& face : faces) {
+    features.push_back(face.feature);
+    weights.push_back(face.weight);
+  }
+  return MeanFeature(features, weights);
+}
+
 // The nearest of `people` other than `except`, if any is within that distance.
 inline const MeanFace* NearestMean(std::span<const MeanFace> people, const Feature& feature,
                                    double within, PersonId except = 0) {

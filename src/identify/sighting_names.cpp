@@ -31,15 +31,24 @@ class Renewal {
 
   double reach() const { return recogniser_.vote_threshold() + kBeyondAnyName; }
 
+  // Files with a near miss wait until everyone's usual face is known.
   void JudgeTracks(const std::set<SightingId>& tracks) const {
-    std::vector<Sighting> file;  // A file's tracks have ids in a row.
-    for (const SightingId track : tracks) {
-      std::optional<Sighting> stored = sightings_.Find(track);
-      if (!stored || stored->file == 0 || stored->corrected) continue;
-      if (!file.empty() && file.back().file != stored->file) JudgeInFile(std::exchange(file, {}));
-      file.push_back(std::move(*stored));
-    }
-    JudgeInFile(file);
+    UsualFaces usual;
+    std::set<SightingId> waiting;
+    ForEachFile(tracks, [&](const std::vector<Sighting>& file) {
+      const std::vector<TrackEvidence> evidence = EvidenceOf(file);
+      const std::vector<Verdict> verdicts = JudgeFile(evidence, vote_, recogniser_);
+      bool waits = false;
+      for (std::size_t i = 0; i < file.size(); ++i) {
+        usual.Add(evidence[i], verdicts[i]);
+        waits = waits || IsNearMiss(evidence[i], verdicts[i], recogniser_);
+      }
+      if (!waits) return StoreAll(file, verdicts);
+      for (const Sighting& track : file) waiting.insert(track.id);
+    });
+    ForEachFile(waiting, [&](const std::vector<Sighting>& file) {
+      StoreAll(file, JudgeFile(EvidenceOf(file), vote_, recogniser_, usual));
+    });
   }
 
   // A camera's sighting may owe its name to faces that it did not keep, so it is given the slack
@@ -64,7 +73,19 @@ class Renewal {
     return {std::move(faces), {}, sighting.file != 0 && sighting.length_s == 0};
   }
 
-  void JudgeInFile(const std::vector<Sighting>& tracks) const {
+  void ForEachFile(const std::set<SightingId>& tracks,
+                   const std::function<void(const std::vector<Sighting>&)>& visit) const {
+    std::vector<Sighting> file;  // A file's tracks have ids in a row.
+    for (const SightingId track : tracks) {
+      std::optional<Sighting> stored = sightings_.Find(track);
+      if (!stored || stored->file == 0 || stored->corrected) continue;
+      if (!file.empty() && file.back().file != stored->file) visit(std::exchange(file, {}));
+      file.push_back(std::move(*stored));
+    }
+    visit(file);
+  }
+
+  std::vector<TrackEvidence> EvidenceOf(const std::vector<Sighting>& tracks) const {
     std::vector<TrackEvidence> evidence;
     for (const Sighting& track : tracks) {
       evidence.push_back(EvidenceOf(track));
@@ -73,7 +94,10 @@ class Renewal {
         if (found->id == other) evidence.back().beside.push_back(found - tracks.begin());
       }
     }
-    const std::vector<Verdict> verdicts = JudgeFile(evidence, vote_, recogniser_);
+    return evidence;
+  }
+
+  void StoreAll(const std::vector<Sighting>& tracks, const std::vector<Verdict>& verdicts) const {
     for (std::size_t i = 0; i < tracks.size(); ++i) {
       // Most are near somebody by chance alone, and writing that down would take long.
       const Verdict& verdict = verdicts[i];

@@ -39,16 +39,6 @@ FileTracks ReadPhotoTracks(const Media& file, const MediaReader& reader) {
 
 }  // namespace
 
-Feature WholeTrack::Centre() const {
-  std::vector<Feature> features;
-  std::vector<float> weights;
-  for (const SightingFace& face : faces) {
-    features.push_back(face.feature);
-    weights.push_back(face.weight);
-  }
-  return MeanFeature(features, weights);
-}
-
 SightingFace AsSightingFace(const FaceResult& face) {
   return {face.feature, face.quality.score, face.quality.readability, face.quality.good_look()};
 }

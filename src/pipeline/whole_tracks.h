@@ -23,8 +23,6 @@ struct WholeTrack {
   std::vector<Sample> crops{};        // Of the best of them.
   bool clear = false;                 // One of them can be read well.
   std::set<TrackId> beside{};         // Those that shared a frame with it.
-
-  Feature Centre() const;
 };
 
 SightingFace AsSightingFace(const FaceResult& face);

@@ -106,7 +106,7 @@ def test_files_are_known_by_content_and_a_bad_one_stops_nothing(archivist, archi
     assert "facetally index" in archivist.refused("find")
 
 
-@pytest.mark.parametrize("kills", [4, pytest.param(50, id="fifty_kills")])
+@pytest.mark.parametrize("kills", [4, pytest.param(50, marks=pytest.mark.slow)])
 def test_kills_leave_the_same_index_in_the_end(archivist, archive, tmp_path, kills):
     unlucky = User(tmp_path / "unlucky")
     chance = random.Random(1)

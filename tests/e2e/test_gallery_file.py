@@ -58,7 +58,8 @@ def test_a_format_1_gallery_opens_whole_and_keeps_working(artist):
 
 
 @pytest.mark.parametrize("command", ["enroll", "train", "merge", "remove"])
-def test_fifty_kills_leave_it_wholly_before_or_wholly_after(artist, command):
+@pytest.mark.parametrize("wanted", [10, pytest.param(50, marks=pytest.mark.slow)])
+def test_kills_leave_it_wholly_before_or_wholly_after(artist, command, wanted):
     args = {
         "enroll": ["enroll", "New", draw("Circle", 3, artist.home)],
         "train": ["train"],
@@ -84,7 +85,7 @@ def test_fifty_kills_leave_it_wholly_before_or_wholly_after(artist, command):
     assert before != after
 
     chance, kills, midway = random.Random(command), 0, 0
-    while kills < 50:
+    while kills < wanted or (not midway and kills < 200):
         aimed = chance.random() < 0.8  # Most of a command's life is spent before it writes.
         process = start_afresh(aimed)
         time.sleep(spans[aimed] * chance.random() ** (2 if aimed else 1))

@@ -3,6 +3,7 @@
 #include "core/fingerprint.h"
 #include "core/text.h"
 #include "engine/archive/names.h"
+#include "identify/mean_face.h"
 #include "media/input/media_folder.h"
 #include "media/input/source_name.h"
 #include "pipeline/whole_tracks.h"
@@ -39,7 +40,7 @@ void StoreTracks(const Gallery& gallery, const Content& content, const FileTrack
     for (const TrackId other : track.beside) {
       if (stored.contains(other)) beside.push_back(stored[other]);
     }
-    index.Add(id, track.Centre(), track.clear, beside);
+    index.Add(id, WeightedCentre(track.faces), track.clear, beside);
     stored[track.id] = id;
   }
 }

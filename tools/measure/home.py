@@ -60,39 +60,23 @@ class Checks:
         )
 
     def check_zone(self) -> None:
-        """Five minutes of a television, a photo of somebody enrolled, and people who walk in."""
-        scenes, room = self.data / "video/scenes", self.scratch / "room.mp4"
-        photo = min((self.data / "lfw/enroll").glob("*/*.jpg"))
+        """Five minutes of a television and a photo of somebody enrolled. Two people slide in."""
+        room, photo = self.scratch / "room.mp4", min((self.data / "lfw/enroll").glob("*/*.jpg"))
+        friend, stranger = sorted((self.data / "video/grid").glob("*.mp*"))[:2]
         gallery = "--gallery", self.scratch / "room.db"
         run("enroll", "--from", self.data / "video/drama/enroll", *gallery)
         run("enroll", "Photo", photo, *gallery)
+        run("enroll", "Friend", friend, "--end", 1, *gallery)
         layout = (
             "[0]fps=12,scale={}:{},pad=1280:800:color=gray[a];[a][1]overlay=900:60[b];"
-            "[b][2]overlay=250:364,noise=alls=8:allf=t"
+            "[b][2]overlay=(t-100)*120-360:450[c];[c][3]overlay=(t-200)*120-360:450,"
+            "noise=alls=8:allf=t"
         ).format(*TELEVISION)
-        inputs = [
-            "-stream_loop",
-            -1,
-            "-i",
-            scenes / "drama_720p.mp4",
-            "-i",
-            photo,
-            "-i",
-            scenes / "walk_in.mp4",
-        ]
-        ffmpeg(
-            *inputs,
-            "-filter_complex",
-            layout,
-            "-t",
-            300,
-            "-an",
-            "-preset",
-            "ultrafast",
-            "-crf",
-            28,
-            room,
-        )
+        drama = self.data / "video/scenes/drama_720p.mp4"
+        loop = "-stream_loop", -1, "-i"
+        inputs = *loop, drama, "-i", photo, *loop, friend, *loop, stranger
+        coding = "-t", 300, "-an", "-preset", "ultrafast", "-crf", 28
+        ffmpeg(*inputs, "-filter_complex", layout, *coding, room)
         config, frames = self.scratch / "room.yaml", self.scratch / "frames.jsonl"
         config.write_text("sources: {room: {url: room.mp4, ignore: [[0, 0, 0.5, 0.45]]}}")
         visits = json_lines(

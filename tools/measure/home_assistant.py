@@ -2,11 +2,11 @@
 
 usage: home_assistant.py DATA
 
-DATA is laid out as docs/accuracy.md says. It needs ffmpeg, mosquitto and mediamtx, and a Python
-that has Home Assistant:
+DATA is laid out as docs/accuracy.md says. It needs ffmpeg, mosquitto and mediamtx, and a virtual
+environment of Python 3.14, into which Home Assistant installs what its integrations need:
 
-    micromamba create -p build/assistant -c conda-forge python=3.14 pip
-    build/assistant/bin/pip install homeassistant
+    python3.14 -m venv build/assistant
+    build/assistant/bin/pip install homeassistant==2026.12.2
     build/assistant/bin/python tools/measure/home_assistant.py DATA
 """
 
@@ -23,6 +23,7 @@ from program import run
 
 async def start_assistant(folder: Path, broker_port: int) -> core.HomeAssistant:
     """With the MQTT integration and what that needs, so that it asks nothing of the network."""
+    (folder / "configuration.yaml").touch()
     assistant = core.HomeAssistant(str(folder))
     config = {"http": {"server_host": "127.0.0.1", "server_port": free_port()}}
     loader.async_setup(assistant)
@@ -34,7 +35,9 @@ async def start_assistant(folder: Path, broker_port: int) -> core.HomeAssistant:
     await assistant.async_start()
     flow = assistant.config_entries.flow
     form = await flow.async_init("mqtt", context={"source": "user"})
-    await flow.async_configure(form["flow_id"], {"broker": "127.0.0.1", "port": broker_port})
+    plain = {"set_client_cert": False, "set_ca_cert": "off"}
+    answers = {"broker": "127.0.0.1", "port": broker_port, "other_settings": plain}
+    await flow.async_configure(form["flow_id"], answers)
     return assistant
 
 

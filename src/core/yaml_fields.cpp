@@ -198,6 +198,17 @@ class Reader {
   std::vector<std::pair<std::string, YAML::Node>> entries_;
 };
 
+// The parser's own words do not tell of what cannot be seen, or came along with a paste.
+std::string SyntaxAdvice(std::string_view text) {
+  const auto has = [&](std::string_view part) { return text.find(part) != std::string_view::npos; };
+  if (has("```")) return "take out the lines of backticks";
+  if (has("\n\t")) return "indent with spaces, not tabs";
+  if (has("\u00A0")) return "replace the no-break spaces with plain ones";
+  if (has("\r") && !has("\n")) return "save it with LF or CRLF line ends, not CR";
+  return std::string("indent with spaces and write 'key: value'") +
+         (has("${") ? ", with quotes round a value that holds ${...}" : "");
+}
+
 }  // namespace
 
 std::optional<double> YamlFields::Value::Number() const { return NumberIn<double>(*this); }
@@ -285,11 +296,8 @@ std::optional<std::string> YamlFields::Parse(const std::string& text,
     for (const YAML::Node& part : YAML::LoadAll(text)) reader.ReadSection(part, "");
     reader.ReadEntries();
   } catch (const YAML::Exception& error) {
-    throw BadInput("{}:{}: not valid YAML ({}); indent with spaces and write 'key: value'{}",
-                   origin, error.mark.line + 1, error.msg,
-                   text.find("${") == std::string::npos
-                       ? ""
-                       : ", with quotes round a value that holds ${...}");
+    throw BadInput("{}:{}: not valid YAML ({}); {}", origin, error.mark.line + 1, error.msg,
+                   SyntaxAdvice(text));
   }
   return document.unset;
 }

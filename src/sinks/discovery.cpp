@@ -97,11 +97,12 @@ std::pair<std::string, std::string> Discovery::PersonDevice(PersonId person,
   Device device(id_, "person_" + id, name, "Person");
   device.Add("binary_sensor", "present", "Present", {StatusTopic()},
              {{"state_topic", PersonTopic(id, "present")}, {"device_class", "occupancy"}});
-  Json when = StateFrom(PersonTopic(id, "seen"), "value_json.at");
+  // The topic is emptied when the person is removed.
+  Json when = StateFrom(PersonTopic(id, "seen"), "value_json.at if value else None");
   when["device_class"] = "timestamp";
   device.Add("sensor", "last_seen", "Last seen", {StatusTopic()}, when);
   device.Add("sensor", "last_camera", "Last camera", {StatusTopic()},
-             StateFrom(PersonTopic(id, "seen"), "value_json.source"));
+             StateFrom(PersonTopic(id, "seen"), "value_json.source if value else None"));
   return device.Message(discovery_topic_);
 }
 

@@ -39,6 +39,10 @@ TEST_CASE("a mistake names the file, the line and the rule") {
   CHECK(ComplaintAbout("threads: 1\nthreads: 2") == "c.yaml:2: threads is given twice; keep one");
   CHECK(ComplaintAbout("threads: 1\nvote: 3").starts_with("c.yaml:2: expected 'key: value'"));
   CHECK(ComplaintAbout("threads: 1\nvote: a: b").starts_with("c.yaml:2: not valid YAML"));
+  CHECK(ComplaintAbout("```yaml\nthreads: 1\n```").ends_with("backticks"));
+  CHECK(ComplaintAbout("vote:\n  set_size: 5\n\tmin_samples: 1").ends_with("not tabs"));
+  CHECK(ComplaintAbout("vote:\n  set_size:\u00A05\n  min_samples: 1").ends_with("plain ones"));
+  CHECK(ComplaintAbout("vote:\r  set_size: 5\rthreads: 1").ends_with("not CR"));
   CHECK(ComplaintAbout(std::string(100'000, '[')).starts_with("c.yaml:1: not valid YAML"));
   CHECK(ComplaintAbout(std::string(2'000'000, '#')) == "c.yaml is over the limit of 1 MiB");
 }

@@ -13,6 +13,7 @@ import statistics
 import subprocess
 import tempfile
 import time
+import urllib.request
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +21,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 from footage import SAME_BOX, overlap
+from house import free_port, started
 from program import PROGRAM, Json, json_lines, run, run_checks
 from synthetic_index import add_tracks
 
@@ -58,6 +60,17 @@ def timed(*args: object) -> tuple[float, float]:
     if status != 0:
         raise SystemExit(f"{args} failed")
     return time.monotonic() - start, usage.ru_maxrss / 1000
+
+
+def time_page(gallery: tuple[str, Path], group: int) -> None:
+    """What the page asks for."""
+    port = free_port()
+    routes = "status", "people", "groups?limit=24", f"groups/{group}?limit=120"
+    with started(PROGRAM, "serve", "--listen", port, *gallery, port=port):
+        for route in (*routes, "stretches?person=1", "sightings", "visits", "presence"):
+            start = time.monotonic()
+            urllib.request.urlopen(f"http://127.0.0.1:{port}/api/{route}").read()
+            print(f"    {time.monotonic() - start:.2f} s: /api/{route}")
 
 
 def is_covered(before: cv2.typing.MatLike, after: cv2.typing.MatLike, box: list[float]) -> bool:
@@ -193,12 +206,13 @@ class Checks:
                 f"  {tracks} tracks of {people} people: {count} groups in {seconds:.1f} s, {megabytes:.0f} MB"
             )
             query = "SELECT group_id FROM sightings WHERE source = '' GROUP BY 1 HAVING group_id ORDER BY count(*) DESC"
-            first, second, *_ = (row[0] for row in sqlite3.connect(index).execute(query))
+            first, second, third, *_ = (row[0] for row in sqlite3.connect(index).execute(query))
             for args in (
                 ("groups",), ("enroll", "X", "--group", first), ("find", "X"), ("find", "X"),
                 ("find", "--group", second), ("enroll", "Y", "--group", second), ("find", "Y"),
             ):  # fmt: skip
                 print("    {1:.2f} s, {2:.0f} MB: {0}".format(args, *timed(*args, *gallery)))
+            time_page(gallery, third)
             shutil.rmtree(index.parent)
 
 

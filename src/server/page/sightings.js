@@ -110,7 +110,7 @@ export function sightingsView(status, only = "") {
         ...(group ? [{ id: only, name: "One unknown person" }] : []),
         ...people.sort((a, b) => a.name.localeCompare(b.name))];
       sync(who, choices, ({ id, name }) => el("option", { value: id, selected: `${id}` === only }, name));
-      sync(where, ["", ...sources], (source) => el("option", { value: source }, source || "Everywhere"));
+      sync(where, ["", ...sources], (source) => el("option", { value: source }, source || "All"));
       sync(list, sightings, (sighting) => card(sighting, group));
       empty.hidden = sightings.length > 0;
       more.hidden = sightings.length < more.limit;

@@ -21,6 +21,15 @@ void ShowProgress(ProgressBar& bar, const std::deque<SourceReport>& reports) {
   bar.Update("Running (Ctrl-C stops)", done_s, endless ? 0 : total_s);
 }
 
+void CheckForPeople(const Workspace& workspace, bool has_visits) {
+  const Blur blur = workspace.config().pipeline.blur;
+  // The page is a way to enroll the first person. Hiding faces and telling of strangers need
+  // nobody.
+  if (!has_visits && blur == Blur::kNone) workspace.RequirePeople();
+  if ((blur == Blur::kKnown || blur == Blur::kUnknown) && workspace.CountPeople() == 0)
+    Warn({WarningKind::kOther, workspace.NobodyIsEnrolled() + ", so every face is hidden"});
+}
+
 }  // namespace
 
 bool RunSources(Context& context, const RunArgs& args, bool narrate) {
@@ -38,14 +47,9 @@ bool RunSources(Context& context, const RunArgs& args, bool narrate) {
   if (window) request.display = std::bind_front(&Window::Show, window.get());
 
   Watch watch(context.workspace, request, context.monitor.stop);
-  // The page is a way to enroll the first person. Hiding faces and telling of strangers need
-  // nobody.
   const bool has_visits =
       address || !args.visits.empty() || !config.mqtt.url.empty() || !config.webhooks.empty();
-  if (!has_visits && config.pipeline.blur == Blur::kNone) context.workspace.RequirePeople();
-  const Blur blur = config.pipeline.blur;
-  if ((blur == Blur::kKnown || blur == Blur::kUnknown) && context.workspace.CountPeople() == 0)
-    Warn({WarningKind::kOther, context.workspace.NobodyIsEnrolled() + ", so every face is hidden"});
+  CheckForPeople(context.workspace, has_visits);
   const std::vector<std::string> names = watch.names();
   std::optional<Visits> visits;
   std::optional<Serving> serving;

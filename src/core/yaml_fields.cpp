@@ -40,7 +40,7 @@ YamlFields::Field NumberField(const char* kind, Target& target, Number min, Numb
   return {fmt::format("{} from {} to {}", kind, min, max), [&target, min, max](const Value& value) {
             const std::optional<Number> number = NumberIn<Number>(value);
             if (!number || !(*number >= min && *number <= max)) return false;
-            target = *number;
+            target = Number{*number};
             return true;
           }};
 }

@@ -30,6 +30,18 @@ Verdict NamedAfter(Match nearest, Verdict verdict) {
   return verdict;
 }
 
+std::vector<Verdict> OneNameAFrame(std::span<const TrackEvidence> tracks,
+                                   const std::vector<Verdict>& claims) {
+  std::vector<Verdict> verdicts = claims;
+  for (std::size_t i = 0; i < tracks.size(); ++i) {
+    for (const std::size_t j : tracks[i].beside) {
+      if (Outranks(claims[i], claims[j])) verdicts[j].state = State::kPending;
+      if (Outranks(claims[j], claims[i])) verdicts[i].state = State::kPending;
+    }
+  }
+  return verdicts;
+}
+
 }  // namespace
 
 void UsualFaces::Add(const TrackEvidence& track, const Verdict& verdict) {
@@ -80,15 +92,7 @@ std::vector<Verdict> JudgeFile(std::span<const TrackEvidence> tracks, VoteOption
       if (verdict.person() == nearest->person) joined[i] = NamedAfter(*nearest, std::move(verdict));
     }
   }
-
-  std::vector<Verdict> verdicts = joined;
-  for (std::size_t i = 0; i < tracks.size(); ++i) {
-    for (const std::size_t j : tracks[i].beside) {
-      if (Outranks(joined[i], joined[j])) verdicts[j].state = State::kPending;
-      if (Outranks(joined[j], joined[i])) verdicts[i].state = State::kPending;
-    }
-  }
-  return verdicts;
+  return OneNameAFrame(tracks, joined);
 }
 
 }  // namespace facetally

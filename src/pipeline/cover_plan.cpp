@@ -53,13 +53,25 @@ bool CoverPlan::NeedsCover(const Face& face, const Seen& frame) const {
   return face.track == TrackId{} ? !LiesOnShown(face.box, frame) : !IsShown(face, frame.time_s);
 }
 
+bool CoverPlan::IsAccountedFor(const Face& face, const Seen& frame,
+                               std::span<const cv::Rect2f> covered) const {
+  const auto same = [&](const cv::Rect2f& box) { return Overlap(box, face.box) > kSameFace; };
+  return std::ranges::any_of(covered, same) || LiesOnShown(face.box, frame) ||
+         (face.track != TrackId{} && std::ranges::count(frame.faces, face.track, &Face::track) > 0);
+}
+
+std::vector<cv::Rect> CoverPlan::ShownIn(const Seen& frame) const {
+  std::vector<cv::Rect> shown;
+  for (const Face& face : frame.faces) {
+    if (IsShown(face, frame.time_s)) shown.push_back(cv::Rect(face.box) & frame.bounds);
+  }
+  return shown;
+}
+
 FrameCovers CoverPlan::CoversAt(std::size_t frame) const {
   const Seen& now = frames_.at(frame);
   std::vector<cv::Rect2f> covered;
-  FrameCovers covers;
-  for (const Face& face : now.faces) {
-    if (IsShown(face, now.time_s)) covers.shown.push_back(cv::Rect(face.box) & now.bounds);
-  }
+  FrameCovers covers{{}, ShownIn(now), {}};
   // The nearest frames in time come first, so that a face has one cover, where it is.
   const auto take = [&](std::size_t index) {
     if (index >= frames_.size()) return false;
@@ -68,14 +80,7 @@ FrameCovers CoverPlan::CoversAt(std::size_t frame) const {
     if (other.shot != now.shot || age_s > kCoverReachS) return false;
     for (const Face& face : other.faces) {
       if (age_s > ReachOf(face, other) || !NeedsCover(face, other)) continue;
-      const auto same = [&](const cv::Rect2f& box) { return Overlap(box, face.box) > kSameFace; };
-      const auto in_view = [&](const Face& present) {
-        return face.track != TrackId{} && present.track == face.track;
-      };
-      if (index != frame && (std::ranges::any_of(covered, same) || LiesOnShown(face.box, now) ||
-                             std::ranges::any_of(now.faces, in_view))) {
-        continue;
-      }
+      if (index != frame && IsAccountedFor(face, now, covered)) continue;
       covered.push_back(face.box);
       if (const cv::Rect area = CoverFor(face.box, age_s, now.bounds); !area.empty())
         covers.hidden.push_back(area);
@@ -83,12 +88,12 @@ FrameCovers CoverPlan::CoversAt(std::size_t frame) const {
     }
     return true;
   };
-  bool more = take(frame);
-  for (std::size_t step = 1; more; ++step) {
-    more = take(frame + step);
-    more = (step <= frame && take(frame - step)) || more;
+  take(frame);
+  for (std::size_t step = 1;; ++step) {
+    const bool later = take(frame + step);
+    const bool earlier = take(frame - step);  // Before the first, it wraps round past the last.
+    if (!later && !earlier) return covers;
   }
-  return covers;
 }
 
 }  // namespace facetally

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <span>
 #include <vector>
 
 #include "pipeline/whole_tracks.h"
@@ -43,9 +44,13 @@ class CoverPlan : public Sink {
   // How long before and after this frame it is covered; negative for not at all.
   double ReachOf(const Face& face, const Seen& frame) const;
   bool IsShown(const Face& face, double time_s) const;
+  std::vector<cv::Rect> ShownIn(const Seen& frame) const;
   // Whether it is covered for its own sake, and not just another glimpse of a face that is shown.
   bool NeedsCover(const Face& face, const Seen& frame) const;
   bool LiesOnShown(const cv::Rect2f& box, const Seen& frame) const;
+  // Whether a face from a nearby frame is already covered, shown or tracked in this one.
+  bool IsAccountedFor(const Face& face, const Seen& frame,
+                      std::span<const cv::Rect2f> covered) const;
 
   std::vector<Seen> frames_;
   std::map<TrackId, TimeSpan> shown_;

@@ -99,10 +99,10 @@ void MqttClient::Work(const std::stop_token& stop) {
           fmt::format("cannot use the MQTT broker {}: {}. Trying again until it works",
                       PublicUrl(options_.url), trouble));
     const std::scoped_lock lock(mutex_);
-    for (auto entry = unacknowledged_.rbegin(); entry != unacknowledged_.rend(); ++entry) {
-      if (!entry->second.retained) waiting_.push_front(std::move(entry->second));
+    for (; !unacknowledged_.empty(); unacknowledged_.erase(std::prev(unacknowledged_.end()))) {
+      auto& message = unacknowledged_.rbegin()->second;
+      if (!message.retained) waiting_.push_front(std::move(message));
     }
-    unacknowledged_.clear();
   } while (SleepFor(kReconnectS, stop));
 }
 

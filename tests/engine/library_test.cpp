@@ -56,6 +56,15 @@ TEST_CASE_FIXTURE(ClassicEngine, "a stream gives every frame of a file, and its 
   CHECK(cv::norm(frames[0].image(), grey, cv::NORM_INF) < 4);
 }
 
+TEST_CASE_FIXTURE(ClassicEngine, "a stream that is closed before it has started ends") {
+  const std::string clip = Clip(5);
+  for (int i = 0; i < 50; ++i) {
+    FrameStream stream = engine.Run(clip);
+    stream.Close();
+    CHECK_FALSE(stream.Next());
+  }
+}
+
 TEST_CASE_FIXTURE(ClassicEngine, "closing the engine closes its trackers and its unread streams") {
   FrameStream stream = engine.Run(Clip(100));
   Tracker tracker = engine.MakeTracker();

@@ -20,11 +20,8 @@ class FrameStream::Impl : public SourceObserver {
     workspace_->CurrentRecogniser(monitor);  // So that the caller gets any failure to load.
     watch_.Observe(0, *this);
     thread_ = std::jthread([this] {
-      if (const std::optional<Error> failure = FailureOf([&] { watch_.Run({}); })) {
-        SourceOutcome outcome;
-        outcome.failure = failure;
-        End(outcome);
-      }
+      // A source that is stopped before it starts tells of no end.
+      End(FailureOf([&] { watch_.Run({}); }));
     });
   }
   ~Impl() override { Close(); }
@@ -67,12 +64,15 @@ class FrameStream::Impl : public SourceObserver {
         {WarningKind::kOther, fmt::format("{}; trying again until it works", trouble->what())});
   }
 
-  void OnEnded(const SourceOutcome& outcome) override { End(outcome); }
-
-  void End(const SourceOutcome& outcome) {
+  void OnEnded(const SourceOutcome& outcome) override {
     if (outcome.damage) workspace_->Warn({WarningKind::kDamagedInput, *outcome.damage});
+    End(outcome.failure);
+  }
+
+  void End(const std::optional<Error>& failure) {
     const std::scoped_lock lock(mutex_);
-    failure_ = outcome.failure;
+    if (ended_) return;
+    failure_ = failure;
     ended_ = true;
     changed_.notify_all();
   }

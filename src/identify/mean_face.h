@@ -15,11 +15,12 @@ inline Feature CentreOf(std::span<const Sample> samples) {
   return MeanFeature(features);
 }
 
-// The mean feature of at least one of a track's faces, each by its weight.
-inline Feature WeightedCentre(std::span<const SightingFace> faces) {
+// The mean feature of at least one ballot or stored face, each by its weight.
+template <typename Faces>
+Feature WeightedCentre(const Faces& faces) {
   std::vector<Feature> features;
   std::vector<float> weights;
-  for (const SightingFace& face : faces) {
+  for (const auto& face : faces) {
     features.push_back(face.feature);
     weights.push_back(face.weight);
   }

@@ -4,6 +4,8 @@
 #include <iterator>
 #include <map>
 
+#include "identify/mean_face.h"
+
 namespace facetally {
 
 Ballot CastBallot(Feature feature, const Recogniser& recogniser, float quality) {
@@ -11,16 +13,6 @@ Ballot CastBallot(Feature feature, const Recogniser& recogniser, float quality) 
   const bool near = nearest && nearest->distance <= recogniser.vote_threshold();
   return {std::move(feature), near ? nearest->person : 0,
           nearest ? nearest->distance : static_cast<float>(kMaxDistance), quality};
-}
-
-Feature MeanOf(std::span<const Ballot> ballots) {
-  std::vector<Feature> features;
-  std::vector<float> weights;
-  for (const Ballot& ballot : ballots) {
-    features.push_back(ballot.feature);
-    weights.push_back(ballot.weight);
-  }
-  return MeanFeature(features, weights);
 }
 
 Verdict CountBallots(std::span<const Ballot> ballots, const Recogniser& recogniser, double slack) {
@@ -41,8 +33,8 @@ Verdict CountBallots(std::span<const Ballot> ballots, const Recogniser& recognis
     return !majority || ballot.choice == leader->first || (ballot.abstains() && slack == 0);
   });
   const float quality = std::ranges::max_element(counted, {}, &Ballot::quality)->quality;
-  Verdict verdict{State::kUnknown, recogniser.Nearest(MeanOf(counted), quality), leader->second,
-                  votes, recogniser.threshold()};
+  Verdict verdict{State::kUnknown, recogniser.Nearest(WeightedCentre(counted), quality),
+                  leader->second, votes, recogniser.threshold()};
   if (majority && verdict.nearest && verdict.nearest->person == leader->first &&
       verdict.nearest->distance <= verdict.threshold + slack) {
     verdict.state = State::kKnown;

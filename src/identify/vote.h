@@ -21,9 +21,6 @@ struct Ballot {
 // The face votes for the person who rebuilds it best, or for "unknown" if even that is far off.
 Ballot CastBallot(Feature feature, const Recogniser& recogniser, float quality = 1);
 
-// The weighted mean of at least one ballot's features.
-Feature MeanOf(std::span<const Ballot> ballots);
-
 // The verdict on at least one ballot, known or unknown. A name needs more than half of the
 // votes. Then the mean of the faces that did not vote against it, which is much steadier than any
 // one of them, must be rebuilt best by the same person and within the threshold. With `slack`, the

@@ -1,5 +1,7 @@
 #include "pipeline/track_identity.h"
 
+#include "identify/mean_face.h"
+
 namespace facetally {
 namespace {
 
@@ -66,7 +68,7 @@ bool TrackIdentity::Observe(const Observation& observation, double age_s,
   if (evidence == Evidence::kFittingFace) confirmed_ = observation.palette;
   if (joins) {
     set_.Add(std::move(*ballot), recogniser);
-    centre_ = std::make_shared<const Feature>(MeanOf(set_.ballots()));
+    centre_ = std::make_shared<const Feature>(WeightedCentre(set_.ballots()));
   }
   state_ = NextState(state_, evidence, StateByVote(age_s, recogniser));
   return joins;
@@ -120,7 +122,7 @@ std::optional<float> TrackIdentity::Resembles(const ImageSet& earlier,
 void TrackIdentity::Resume(const ImageSet& earlier, const Recogniser& recogniser) {
   const ImageSet own = std::exchange(set_, earlier);
   for (const Ballot& ballot : own.ballots()) set_.Add(ballot, recogniser);
-  centre_ = std::make_shared<const Feature>(MeanOf(set_.ballots()));
+  centre_ = std::make_shared<const Feature>(WeightedCentre(set_.ballots()));
   resumed_ = true;
   state_ = NextState(state_, Evidence::kFittingFace, StateByVote(kNewS, recogniser));
 }

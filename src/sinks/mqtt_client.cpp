@@ -4,6 +4,7 @@
 #include <mosquitto.h>
 
 #include <cstring>
+#include <ranges>
 
 #include "core/error.h"
 #include "core/log.h"
@@ -99,10 +100,10 @@ void MqttClient::Work(const std::stop_token& stop) {
           fmt::format("cannot use the MQTT broker {}: {}. Trying again until it works",
                       PublicUrl(options_.url), trouble));
     const std::scoped_lock lock(mutex_);
-    for (; !unacknowledged_.empty(); unacknowledged_.erase(std::prev(unacknowledged_.end()))) {
-      auto& message = unacknowledged_.rbegin()->second;
+    for (auto& [id, message] : std::views::reverse(unacknowledged_)) {
       if (!message.retained) waiting_.push_front(std::move(message));
     }
+    unacknowledged_.clear();
   } while (SleepFor(kReconnectS, stop));
 }
 

@@ -25,6 +25,7 @@ class User:
     def __init__(self, home):
         self.home = home
         self.program = PROGRAM
+        self.wrapper = []  # A command that runs it.
         self.log = home / "log.txt"
         self.gallery = home / "data/facetally/gallery.db"
         self.sightings = home / "data/facetally/gallery.db.sightings"
@@ -45,7 +46,7 @@ class User:
     def start(self, *args, **options):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | options
         return subprocess.Popen(
-            [self.program, *map(str, args)], env=self.env, cwd=self.home, **options
+            [*self.wrapper, self.program, *map(str, args)], env=self.env, cwd=self.home, **options
         )
 
     def run(self, *args, status=0, **options):
@@ -119,6 +120,11 @@ def looped(user, clip):
 
 def text_of(path):
     return path.read_text() if path.exists() else ""
+
+
+def lines_so_far(path):
+    """The JSON lines of a file that is still being written, less an unfinished last one."""
+    return parse_lines(text_of(path).rpartition("\n")[0])
 
 
 def overlap(a, b):

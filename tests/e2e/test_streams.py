@@ -16,12 +16,14 @@ from harness import (
     PRESENTER,
     ffmpeg,
     free_port,
+    lines_so_far,
     parse_lines,
     probe,
     still,
     text_of,
     wait_for,
 )
+from test_recordings import beep_in
 
 
 class MjpegCamera:
@@ -100,7 +102,7 @@ class RtspCamera:
             "-f",
             "lavfi",
             "-i",
-            "sine=r=8000",
+            "sine=r=8000,volume=4",
         ]
         publish += ["-c:v", "copy", "-c:a", "pcm_alaw", "-f", "rtsp", "-rtsp_transport", "tcp"]
         with contextlib.ExitStack() as stack:
@@ -133,7 +135,7 @@ def test_a_camera_that_is_late_stalls_and_comes_back_at_another_size(user, camer
     events, frames = user.home / "events.jsonl", user.home / "frames.jsonl"
 
     def latest():
-        lines = parse_lines(text_of(events).rpartition("\n")[0])
+        lines = lines_so_far(events)
         return (lines[-1]["event"], lines[-1]["name"]) if lines else None
 
     def outages():
@@ -151,6 +153,9 @@ def test_a_camera_that_is_late_stalls_and_comes_back_at_another_size(user, camer
         wait_for(lambda: outages() == 3 and latest() == ("left", "Presenter"))
         with camera.showing(ACTOR, 960):
             wait_for(lambda: latest() == ("identified", "Actor"))
+            # A name can come with the first frame, before any sound has.
+            named_s = lines_so_far(events)[-1]["time"]
+            wait_for(lambda: lines_so_far(frames)[-1]["time"] > named_s + 2)
             assert outages() == text_of(user.log).count("is connected") == 3
 
     lines = parse_lines(text_of(frames))
@@ -163,6 +168,8 @@ def test_a_camera_that_is_late_stalls_and_comes_back_at_another_size(user, camer
     if isinstance(camera, RtspCamera):
         sound = probe(user.home / "out.mp4", 1)
         assert float(sound["duration"]) == pytest.approx(lines[-1]["time"], abs=1)
+        _, heard_until_s, _ = beep_in(user.home / "out.mp4")
+        assert heard_until_s == pytest.approx(lines[-1]["time"], abs=1)
 
 
 def test_enrolling_from_a_stream_keeps_its_password_secret(newcomer, camera):

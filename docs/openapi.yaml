@@ -5,7 +5,8 @@ info:
   description: >
     Later releases may add routes and fields, and will not change these. Any route can also answer
     401 (no token, or a wrong one), 403 (another site's page, or a foreign Host), 500 (the gallery
-    cannot be used) and 503 (it is being changed, or the server is full). Every error is an Error object.
+    cannot be used) and 503 (it is being changed, its database is away, or the server is full).
+    Every error is an Error object.
 security: [{}, { bearer: [] }, { basic: [] }, { query: [] }]
 
 paths:

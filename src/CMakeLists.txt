@@ -29,7 +29,8 @@ facetally_library(media
   PRIVATE opencv_imgproc opencv_videoio PkgConfig::heif TIFF::TIFF)
 
 facetally_library(inference
-  SOURCES download.cpp http_get.cpp hub.cpp manifest.cpp network.cpp opencv_back_end.cpp pack.cpp
+  SOURCES download.cpp http_get.cpp hub.cpp known_packs.cpp manifest.cpp network.cpp
+          opencv_back_end.cpp pack.cpp
   EMBED models/classic.yaml models/yunet-sface.yaml
   PUBLIC facetally_core
   PRIVATE opencv_dnn CURL::libcurl PkgConfig::glib TBB::tbb)
@@ -54,10 +55,12 @@ facetally_library(track
   PRIVATE opencv_imgproc)
 
 facetally_library(store
-  SOURCES connection.cpp gallery.cpp index.cpp indexed_files.cpp rejections.cpp schema.cpp
-          sightings.cpp sightings_schema.cpp sqlite.cpp
+  SOURCES copy.cpp expiry.cpp file_connection.cpp gallery.cpp index.cpp indexed_files.cpp
+          location.cpp models.cpp postgres.cpp postgres_connection.cpp postgres_link.cpp
+          postgres_schema.cpp rejections.cpp schema.cpp sightings.cpp sightings_schema.cpp sql.cpp
+          sqlite.cpp
   PUBLIC facetally_core
-  PRIVATE PkgConfig::glib PkgConfig::sqlite ZLIB::ZLIB)
+  PRIVATE PkgConfig::glib PkgConfig::pq PkgConfig::sqlite ZLIB::ZLIB)
 
 facetally_library(identify
   SOURCES distance.cpp file_verdicts.cpp grouping.cpp image_set.cpp linkage.cpp recogniser.cpp
@@ -70,8 +73,8 @@ facetally_library(train
   PUBLIC facetally_face facetally_identify facetally_media)
 
 facetally_library(pipeline
-  SOURCES batch.cpp cover_plan.cpp face_locator.cpp frame_processor.cpp identify_file.cpp
-          photo_faces.cpp
+  SOURCES batch.cpp cover_plan.cpp face_locator.cpp file_parts.cpp frame_processor.cpp
+          identify_file.cpp photo_faces.cpp
           pipeline.cpp redactor.cpp sampler.cpp search_planner.cpp sink_thread.cpp
           track_identifier.cpp track_identity.cpp whole_tracks.cpp
   PUBLIC facetally_face facetally_identify facetally_media facetally_track)
@@ -93,17 +96,19 @@ facetally_library(sinks
 set_source_files_properties(sinks/window.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 facetally_library(engine
-  SOURCES archive/exports.cpp archive/find.cpp archive/groups.cpp archive/indexing.cpp
+  SOURCES archive/exports.cpp archive/find.cpp archive/groups.cpp archive/index_plan.cpp
+          archive/index_tasks.cpp archive/indexing.cpp
           archive/names.cpp archive/redact.cpp archive/report.cpp home/home_config.cpp home/visits.cpp
           config.cpp corrections.cpp enroll.cpp gallery_export.cpp gallery_import.cpp
           gallery_watch.cpp identify.cpp learner.cpp live_view.cpp outputs.cpp packs.cpp people.cpp
-          people_edits.cpp sighting_edits.cpp sighting_log.cpp sightings.cpp train.cpp undo.cpp
-          watch.cpp workspace.cpp
+          people_edits.cpp sighting_edits.cpp sighting_log.cpp sightings.cpp track_report.cpp
+          train.cpp undo.cpp watch.cpp workspace.cpp
   PUBLIC facetally_enroll facetally_sinks
-  PRIVATE PkgConfig::glib)
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::glib)
+target_compile_definitions(facetally_engine PRIVATE FACETALLY_VERSION="${PROJECT_VERSION}")
 
 facetally_library(engine/library
-  SOURCES archive.cpp convert.cpp engine.cpp frame_stream.cpp tracker.cpp
+  SOURCES archive.cpp cluster.cpp convert.cpp engine.cpp frame_stream.cpp tracker.cpp
   PUBLIC facetally_engine)
 
 facetally_library(server
@@ -122,11 +127,11 @@ facetally_library(server
   PRIVATE nlohmann_json::nlohmann_json PkgConfig::glib Poco::Net)
 
 facetally_library(cli
-  SOURCES advice.cpp archive.cpp bench.cpp cameras.cpp command_line.cpp console.cpp context.cpp
-          demo.cpp enroll.cpp eval.cpp gallery.cpp identify.cpp interrupt.cpp models.cpp people.cpp
+  SOURCES advice.cpp archive.cpp bench.cpp cameras.cpp cluster.cpp command_line.cpp console.cpp
+          context.cpp demo.cpp enroll.cpp eval.cpp gallery.cpp identify.cpp interrupt.cpp models.cpp people.cpp
           run.cpp serve.cpp source_report.cpp suggestion.cpp train.cpp
   PUBLIC facetally_bench facetally_demo facetally_eval facetally_server
-  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::glib)
 # The parser runs once, and optimising it would take longer than compiling any other file.
 set_source_files_properties(cli/command_line.cpp PROPERTIES
   SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -O0

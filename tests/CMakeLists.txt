@@ -8,6 +8,7 @@ add_executable(unit_tests EXCLUDE_FROM_ALL
   engine/library_test.cpp
   engine/people_edits_test.cpp
   engine/sighting_edits_test.cpp
+  engine/sighting_log_test.cpp
   enroll/learning_test.cpp
   enroll/person_clusters_test.cpp
   face/face_test.cpp
@@ -30,6 +31,7 @@ add_executable(unit_tests EXCLUDE_FROM_ALL
   pipeline/track_identifier_test.cpp
   server/server_test.cpp
   sinks/sinks_test.cpp
+  store/gallery_file_test.cpp
   store/gallery_property_test.cpp
   store/gallery_test.cpp
   tools/eval_test.cpp

@@ -1,6 +1,6 @@
 facetally_library(bench
-  SOURCES agreement.cpp baselines.cpp delm_scale.cpp live.cpp run.cpp scale.cpp speed.cpp suite.cpp
-          synthetic_people.cpp
+  SOURCES agreement.cpp baselines.cpp database.cpp delm_scale.cpp live.cpp run.cpp scale.cpp
+          speed.cpp suite.cpp synthetic_people.cpp
   PUBLIC facetally_demo facetally_engine
   PRIVATE opencv_objdetect opencv_videoio)
 

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "facetally/archive.h"
+#include "facetally/cluster.h"
 #include "facetally/export.h"
 #include "facetally/video.h"
 
@@ -78,15 +79,19 @@ class FACETALLY_API Engine {
   // Refits the gallery with this engine's pack, and returns the threshold.
   double Train(const TrainOptions& options = {}, const std::stop_token& stop = {});
 
-  // Rejected faces are of passers-by, and are left out unless they are asked for.
+  // Rejected faces and sightings are of passers-by, and are left out unless they are asked for.
   void Export(const std::string& file) const;
   void Export(const std::string& file, bool with_rejections) const;
-  // Returns the number of samples that were new.
+  void Export(const std::string& file, bool with_rejections, bool with_sightings) const;
+  // Returns the number of samples that were new. A database always takes the file's sightings.
   std::int64_t Import(const std::string& file);
+  std::int64_t Import(const std::string& file, bool with_sightings);
 
   // Archives; docs/archives.md explains them. Index warns of each file that cannot be read, and
   // keeps the files that it finished before a stop.
   IndexReport Index(const std::vector<std::string>& paths, const std::stop_token& stop = {});
+  // The same work as tasks for other machines.
+  IndexJob PlanIndex(const std::vector<std::string>& paths, const std::stop_token& stop = {});
   std::int64_t Forget(const std::vector<std::string>& paths);
   std::vector<IndexedFile> Files() const;
   std::vector<Group> Groups();

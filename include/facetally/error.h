@@ -55,6 +55,10 @@ enum class ErrorKind : std::uint8_t {
   kNeedsConsent,  // The change would do harm, and the caller wanted to be asked first.
   kEmptyIndex,
   kSeveralFiles,  // A format that describes one file was asked for several.
+  kDatabaseAway,  // The gallery's server cannot be reached, or does not let us in.
+  kUnfitWorker,   // A cluster's worker has another version or pack,
+  kUnseenFile,    // or does not see a file as it was sent.
+  kClusterAway,   // Its scheduler cannot be reached, or none of its workers will do.
 };
 
 class FACETALLY_API Error : public std::runtime_error {

@@ -35,9 +35,10 @@ struct TimeSpan {
 
 // What overrides the config file, which overrides the defaults.
 struct EngineOptions {
-  std::string gallery{};  // Empty for the user's own, which the command line also uses.
-  std::string models{};   // A pack's name or a folder. Empty for FACETALLY_MODELS or the gallery's.
-  std::string config{};   // A YAML file.
+  // A file, or postgresql://... Empty for the user's own, which the command line also uses.
+  std::string gallery{};
+  std::string models{};  // A pack's name or a folder. Empty for FACETALLY_MODELS or the gallery's.
+  std::string config{};  // A YAML file.
   std::optional<int> threads{};
   std::optional<double> threshold{};  // The most distance that earns a name.
   // Called from any thread. Without it, warnings go to the log.

@@ -1,6 +1,7 @@
 
 
 #include "cli/advice.h"
+#include "cli/cluster.h"
 #include "cli/context.h"
 #include "core/text.h"
 #include "engine/archive/exports.h"
@@ -65,8 +66,10 @@ int IndexArchive(const CommonArgs& common, const ArchiveArgs& args) {
     return 0;
   }
   const Stopwatch watch;
-  const IndexReport report = IndexFiles(context.workspace, args.paths, context.monitor,
-                                        [](const Error& error) { Complain(Explained(error)); });
+  const IndexReport report = IndexFiles(
+      context.workspace, args.paths, context.monitor,
+      [](const Error& error) { Complain(Explained(error)); },
+      args.cluster ? OnCluster(*args.cluster) : nullptr);
   Print(fmt::format("Indexed {} with {} in {}; {} known already{}.", Count(report.indexed, "file"),
                     Count(report.tracks, "track"), Duration(watch.seconds()), report.known,
                     report.failed > 0 ? fmt::format(", and {} not read", report.failed) : ""));

@@ -116,8 +116,8 @@ class CommandLine {
     const auto add = [&](const char* flag, auto& value, const char* type, const char* help) {
       return command.add_option(flag, value, help)->type_name(type)->group("Common options");
     };
-    add("--gallery", common_.engine.gallery, "FILE",
-        "The gallery (default: in your XDG data folder)");
+    add("--gallery", common_.engine.gallery, "FILE|URL",
+        "A file or postgresql://... (default: in your XDG data folder)");
     add("--config", common_.engine.config, "FILE", "A YAML file of settings");
     add("--models", common_.engine.models, "NAME|DIR",
         "yunet-sface, classic or a folder (also FACETALLY_MODELS)");
@@ -301,13 +301,17 @@ class CommandLine {
     CLI::App& gallery = Command(app_, "gallery", "Back the gallery up, or move it", nullptr);
     gallery.require_subcommand(1);
     CLI::App& copy = Command(gallery, "export", "Write a copy of the gallery",
-                             [this] { return ExportGallery(common_, file_, with_rejections_); });
-    copy.add_option("FILE", file_, "The file to write, or - for standard output")->required();
-    copy.add_flag("--rejections", with_rejections_, "Include the faces marked \"not this person\"");
-    Command(gallery, "import", "Add the people of an exported file",
-            [this] { return ImportGallery(common_, file_); })
-        .add_option("FILE", file_, "The file to read, or - for standard input")
+                             [this] { return ExportGallery(common_, gallery_); });
+    copy.add_option("FILE", gallery_.file, "The file to write, or - for standard output")
         ->required();
+    copy.add_flag("--rejections", gallery_.rejections,
+                  "Include the faces marked \"not this person\"");
+    copy.add_flag("--sightings", gallery_.sightings, "Write the sightings and the index beside it");
+    CLI::App& add = Command(gallery, "import", "Add the people of an exported file",
+                            [this] { return ImportGallery(common_, gallery_); });
+    add.add_option("FILE", gallery_.file, "The file to read, or - for standard input")->required();
+    add.add_flag("--sightings", gallery_.sightings,
+                 "Add the sightings and the index beside it, as a database does anyway");
   }
 
   void AddBench() {
@@ -317,12 +321,15 @@ class CommandLine {
     bench.add_option("VIDEO", bench_.options.video, "A video file (default: the demo's scene)");
     bench.add_option("--suite", bench_.options.suite, "What to time")
         ->capture_default_str()
-        ->check(CLI::IsMember({"speed", "agreement", "scale", "live", "idle", "soak", "delm"}));
+        ->check(CLI::IsMember(
+            {"speed", "agreement", "scale", "live", "idle", "soak", "delm", "shared", "writers"}));
     bench
         .add_option("--people", bench_.options.people,
                     "Real people to use instead of the gallery's")
         ->type_name("DIR");
-    bench.add_option("--sources", bench_.options.sources, "Paced copies, for the live suite")
+    bench
+        .add_option("--sources", bench_.options.sources,
+                    "Paced copies for the live suite, or writing machines")
         ->capture_default_str()
         ->check(Between(1, 64));
     AddExhaustive(bench);
@@ -339,8 +346,7 @@ class CommandLine {
   EnrollArgs enroll_;
   RunArgs run_;
   std::vector<std::string> files_;
-  std::string file_;
-  bool with_rejections_ = false;
+  GalleryArgs gallery_;
   std::vector<std::string> topic_;
   std::optional<std::string> listen_;
   ArchiveArgs archive_;

@@ -61,6 +61,7 @@ int Identify(const CommonArgs& common, const std::vector<std::string>& arguments
 
 struct ArchiveArgs {
   std::vector<std::string> paths;
+  std::optional<std::string> cluster;
   bool forget = false;
   bool list = false;
   bool json = false;
@@ -97,8 +98,13 @@ int MergePeople(const CommonArgs& common, const PeopleArgs& args);
 int Unlearn(const CommonArgs& common, const PeopleArgs& args);
 int RemovePerson(const CommonArgs& common, const PeopleArgs& args);
 
-int ExportGallery(const CommonArgs& common, const std::string& file, bool with_rejections);
-int ImportGallery(const CommonArgs& common, const std::string& file);
+struct GalleryArgs {
+  std::string file;
+  bool rejections = false;
+  bool sightings = false;
+};
+int ExportGallery(const CommonArgs& common, const GalleryArgs& args);
+int ImportGallery(const CommonArgs& common, const GalleryArgs& args);
 
 struct TrainArgs {
   std::optional<std::string> method;

@@ -4,6 +4,7 @@
 
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/interrupt.h"
 #include "engine/enroll.h"
 
 namespace facetally::cli {
@@ -17,7 +18,7 @@ ClipOptions ClipsFrom(const CommonArgs& args);
 struct Context {
   explicit Context(const CommonArgs& args, Workload workload = Workload::kWatching,
                    bool at_home = true)
-      : workspace(ConfigFrom(args, at_home), workload, Warn),
+      : workspace(ConfigFrom(args, at_home), workload, Warn, Stop().get_token()),
         thread_limit(tbb::global_control::max_allowed_parallelism, workspace.config().threads) {}
 
   Workspace workspace;

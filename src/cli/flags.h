@@ -25,10 +25,16 @@ inline CLI::Validator Between(double min, double max) {
 
 inline void AddIndexFlags(CLI::App& index, ArchiveArgs& args) {
   auto* paths = index.add_option("PATH", args.paths, "A clip, a photo or a folder of them");
-  index.add_flag("--forget", args.forget, "Erase what the index has of these instead")
-      ->needs(paths);
+  auto* forget =
+      index.add_flag("--forget", args.forget, "Erase what the index has of these instead")
+          ->needs(paths);
   auto* list = index.add_flag("--list", args.list, "List the indexed files")->excludes(paths);
   index.add_flag("--json", args.json, "As JSON")->needs(list);
+  index
+      .add_option("--cluster", args.cluster,
+                  "Have the workers of this Dask scheduler read the files")
+      ->type_name("tcp://HOST:PORT")
+      ->excludes(forget, list);
 }
 
 inline void AddScope(CLI::App& command, ArchiveArgs& args) {

@@ -47,16 +47,20 @@ bool RunSources(Context& context, const RunArgs& args, bool narrate) {
   if (window) request.display = std::bind_front(&Window::Show, window.get());
 
   Watch watch(context.workspace, request, context.monitor.stop);
-  const bool has_visits =
-      address || !args.visits.empty() || !config.mqtt.url.empty() || !config.webhooks.empty();
+  // Another machine's page may show what these cameras saw.
+  const bool shares_history = context.workspace.gallery().in_database() && watch.has_live_source();
+  const bool has_visits = address || shares_history || !args.visits.empty() ||
+                          !config.mqtt.url.empty() || !config.webhooks.empty();
   CheckForPeople(context.workspace, has_visits);
   const std::vector<std::string> names = watch.names();
   std::optional<Visits> visits;
   std::optional<Serving> serving;
+  std::optional<Service> unserved;
   if (has_visits) {
     context.workspace.Models(context.monitor);
     visits.emplace(context.workspace, watch, args.visits, context.monitor.stop);
     if (address) serving.emplace(context, *address, *visits, &watch);
+    if (!address && shares_history) unserved.emplace(context.workspace, *visits).Show(watch);
   }
 
   // JSON goes straight to standard output, and would run into the bar.

@@ -152,7 +152,10 @@ class Reader {
   void ReadValue(const std::string& key, const YAML::Node& at, const YAML::Node& node) {
     const YamlFields::Field& field = fields_.at(key);
     std::optional<Value> value = ValueOf(node, 0);
-    if (field.secret && value && value->text && !Expand(*value->text, at)) return;
+    if (value && value->text) {
+      const bool is_address = field.is_address != nullptr && field.is_address(*value->text);
+      if ((field.secret || is_address) && !Expand(*value->text, at, is_address)) return;
+    }
     if (value && field.try_store(*value)) return;
     const bool shown = node.IsScalar() && !field.secret;
     document_.Refuse(at, fmt::format("{}{} must be {}{}", path_, key, field.rule,
@@ -175,14 +178,15 @@ class Reader {
   }
 
   // False if a variable is not set.
-  bool Expand(std::string& text, const YAML::Node& at) {
+  bool Expand(std::string& text, const YAML::Node& at, bool required) {
     for (std::size_t open = 0, close = 0; (open = text.find("${", open)) != std::string::npos &&
                                           (close = text.find('}', open)) != std::string::npos;) {
       const std::string name = text.substr(open + 2, close - open - 2);
       const char* value = std::getenv(name.c_str());
       if (value == nullptr) {
-        document_.unset = document_.unset.value_or(
-            document_.Say(at, fmt::format("the environment variable {} is not set", name)));
+        const std::string complaint = fmt::format("the environment variable {} is not set", name);
+        if (required) document_.Refuse(at, complaint);
+        document_.unset = document_.unset.value_or(document_.Say(at, complaint));
         return false;
       }
       text.replace(open, close + 1 - open, value);
@@ -274,6 +278,12 @@ void YamlFields::AddSecret(const std::string& key, std::string& value, std::stri
     return given.text && FitsPattern(pattern, value);
   });
   fields_[key].secret = true;
+}
+
+void YamlFields::AddPathOrAddress(const std::string& key, std::string& value,
+                                  bool (*is_address)(const std::string&)) {
+  Add(key, value);
+  fields_[key].is_address = is_address;
 }
 
 void YamlFields::AddNamed(const std::string& key, std::string main, Declare declare) {

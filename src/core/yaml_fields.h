@@ -42,6 +42,9 @@ class YamlFields {
   // pattern, it must fit that.
   void AddSecret(const std::string& key, std::string& value, std::string rule = "text",
                  const char* pattern = "");
+  // Any text. One that `is_address` is a secret whose variables must be set.
+  void AddPathOrAddress(const std::string& key, std::string& value,
+                        bool (*is_address)(const std::string&));
 
   // Entries under names of the user's, or in a list. They are read last, so that they can start
   // from the other keys' values. An entry that is just a text gives that to its key `main`, which
@@ -58,6 +61,7 @@ class YamlFields {
     std::string rule;
     Store try_store{};
     bool secret = false;
+    bool (*is_address)(const std::string&) = nullptr;
     Declare declare{};
     bool listed = false;
     std::string main{};

@@ -62,7 +62,7 @@ Config ReadConfig(const std::filesystem::path& file) {
   Config config;
   config.file = file;
   YamlFields fields;
-  fields.Add("gallery", config.gallery);
+  fields.AddPathOrAddress("gallery", config.gallery, IsDatabaseAddress);
   fields.Add("models", config.models);
   fields.Add("threads", config.threads, 0, kMaxThreads);
   fields.Add("device", config.runtime.device, {"cpu", "opencl", "cuda"});
@@ -86,7 +86,7 @@ Config ReadConfig(const std::filesystem::path& file) {
   config.mqtt.ca_file = Located(config.mqtt.ca_file, file);
   HonourStricterLimits(config.pipeline);
 
-  config.gallery = Located(config.gallery, file);
+  if (!IsDatabaseAddress(config.gallery)) config.gallery = Located(config.gallery, file);
   config.server.archive = Located(config.server.archive, file);
   config.source.ca_file = Located(config.source.ca_file, file);
   if (!NamedManifest(config.models)) config.models = Located(config.models, file);

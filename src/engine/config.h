@@ -26,6 +26,8 @@ struct ServerOptions {
 struct SightingOptions {
   double days = 7;  // 0 keeps none.
   int max = 5000;   // Of each source.
+
+  Retention retention() const { return {days * 86400, max}; }
 };
 
 // Every setting. Defaults are written once, in the options structs.

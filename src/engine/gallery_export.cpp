@@ -12,7 +12,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void RequireReplaceable(const std::string& file) {
+void RequireReplaceable(const std::string& file, bool with_sightings) {
+  const fs::path sightings = FilesOfGallery(file).back();
+  if (with_sightings && fs::exists(sightings) && FailureOf([&] { Gallery(file).sightings(); })) {
+    throw MakeError(ErrorKind::kCannotWrite,
+                    "{} exists and is not a gallery's sightings; choose another name",
+                    sightings.string());
+  }
   if (!fs::exists(file)) return;
   if (!fs::is_regular_file(file))
     throw MakeError(ErrorKind::kCannotWrite, "{} is not a file; give a file's name", file);
@@ -38,15 +44,29 @@ ExportSummary CopyGallery(const Gallery& gallery, const fs::path& file, bool wit
                           Count(std::ssize(rejections), "rejected face"))}};
 }
 
+std::int64_t CopySightingsTo(const Gallery& gallery, const fs::path& file) {
+  Gallery copy(file);
+  std::map<PersonId, PersonId> same;
+  for (const Person& person : copy.People()) same[person.id] = person.id;
+  std::int64_t count = 0;
+  copy.PrepareSightings();
+  gallery.Read([&] { copy.WriteSightings([&] { count = copy.AddSightingsOf(gallery, same); }); });
+  return count;
+}
+
 // `place` is how a failure speaks of the file.
 ExportSummary WriteCopy(const Workspace& workspace, const fs::path& file, const std::string& place,
-                        bool with_rejections) {
+                        const ExportExtras& extras) {
   return workspace.gallery().Use([&](const Gallery& gallery) {
     gallery.Check();
     try {
-      return CopyGallery(gallery, file, with_rejections);
+      ExportSummary summary = CopyGallery(gallery, file, extras.rejections);
+      if (extras.sightings) summary.sightings = CopySightingsTo(gallery, file);
+      summary.sightings_left_out =
+          !extras.sightings && gallery.shared() && !gallery.index().empty();
+      return summary;
     } catch (const Error& error) {
-      if (error.kind() != ErrorKind::kStorage) throw;
+      if (error.kind() != ErrorKind::kStorage || error.subjects()[0].empty()) throw;
       // All of the gallery has just been read, so the fault is the copy's.
       throw MakeError(ErrorKind::kCannotWrite, "cannot write {}: {}; check the free space there",
                       place, error.subjects()[0]);
@@ -57,16 +77,20 @@ ExportSummary WriteCopy(const Workspace& workspace, const fs::path& file, const 
 }  // namespace
 
 ExportSummary ExportGallery(const Workspace& workspace, const std::string& file,
-                            bool with_rejections) {
+                            const ExportExtras& extras) {
   if (file.empty()) throw InvalidArgument("give the name of the file to write");
-  workspace.RequirePeople();
-  CheckOutputs(workspace.config(), {file}, {});
-  RequireReplaceable(file);
+  if (IsDatabaseAddress(file))
+    throw InvalidArgument("an export is a file; to fill a database, import a file into it");
+  const auto has_none = [](const Gallery& gallery) { return gallery.index().empty(); };
+  if (!extras.sightings || workspace.gallery().Read(has_none)) workspace.RequirePeople();
+  CheckOutputs(workspace.config(), {file, extras.sightings ? FilesOfGallery(file).back() : ""}, {});
+  RequireReplaceable(file, extras.sightings);
   // Written beside its place and then renamed, so that a failure keeps the last backup.
   const fs::path target = fs::weakly_canonical(fs::absolute(file));
   const TempFolder folder(target.parent_path());
-  const ExportSummary summary =
-      WriteCopy(workspace, folder.path() / "gallery.db", file, with_rejections);
+  const ExportSummary summary = WriteCopy(workspace, folder.path() / "gallery.db", file, extras);
+  if (extras.sightings)
+    fs::rename(FilesOfGallery(folder.path() / "gallery.db").back(), FilesOfGallery(target).back());
   fs::rename(folder.path() / "gallery.db", target);
   return summary;
 }
@@ -77,7 +101,7 @@ ExportSummary ExportGallery(const Workspace& workspace, std::ostream& bytes,
   const TempFolder folder;
   const ExportSummary summary =
       WriteCopy(workspace, folder.path() / "gallery.db",
-                "a working copy in " + folder.path().parent_path().string(), with_rejections);
+                "a working copy in " + folder.path().parent_path().string(), {with_rejections});
   std::ifstream in(folder.path() / "gallery.db", std::ios::binary);
   if (!(bytes << in.rdbuf() << std::flush) || in.peek() != EOF)
     throw MakeError(ErrorKind::kCannotWrite,

@@ -10,14 +10,21 @@ namespace facetally {
 struct ExportSummary {
   std::int64_t people = 0;
   std::optional<Warning> warning;  // Of rejected faces that were left out.
+  std::int64_t sightings = 0;
+  bool sightings_left_out = false;  // Of a database.
 };
 
-// Writes a gallery file without the sightings and, unless they are asked for, the rejected faces,
-// which are of passers-by. It overwrites nothing but another gallery, and only once it is complete.
-ExportSummary ExportGallery(const Workspace& workspace, const std::string& file,
-                            bool with_rejections);
+// What an export holds besides the people. Both are of passers-by.
+struct ExportExtras {
+  bool rejections = false;
+  bool sightings = false;  // And the index, in the file beside it where a gallery keeps them.
+};
 
-// The same as bytes. `name` is for messages.
+// Writes a gallery file. It overwrites nothing but another gallery, and only once it is complete.
+ExportSummary ExportGallery(const Workspace& workspace, const std::string& file,
+                            const ExportExtras& extras);
+
+// The same as bytes, without the sightings. `name` is for messages.
 ExportSummary ExportGallery(const Workspace& workspace, std::ostream& bytes,
                             const std::string& name, bool with_rejections);
 

@@ -54,8 +54,11 @@ void CopyModels(const Gallery& from, Gallery& into, const std::map<PersonId, Per
   // The id claims the other gallery's sightings, which only fit if everyone kept their number.
   if (std::ranges::any_of(ids, [](const auto& pair) { return pair.first != pair.second; }))
     into.SetSetting("id", own_id);
-  from.ForEachModel([&](PersonId person, const std::string& /*name*/, std::string_view delm) {
-    into.SetModel(ids.at(person), MeanFeature(from.Features(person)), std::string(delm));
+  std::vector<PersonId> people;
+  people.reserve(ids.size());
+  for (const auto& [person, id] : ids) people.push_back(person);
+  from.ForEachModel(people, [&](const StoredModel& model) {
+    into.SetModel(ids.at(model.mean.person), model.mean.feature, std::string(model.delm));
   });
 }
 
@@ -69,12 +72,13 @@ void RequireOnePack(const Gallery& from, const Gallery& into) {
               {from.location(), ours.location});
 }
 
-ImportSummary Import(const Gallery& from, Gallery& into, const TrainingOptions& training) {
+// Leaves in `ids` the ids that the people have there.
+ImportSummary ImportPeople(const Gallery& from, Gallery& into, const TrainingOptions& training,
+                           std::map<PersonId, PersonId>& ids) {
   const bool copy = into.CountPeople() == 0;
   if (!copy) RequireOnePack(from, into);
   if (!copy) into.RetireSeenIds();
   ImportSummary summary;
-  std::map<PersonId, PersonId> ids;
   std::vector<PersonId> grown;
   for (const Person& person : from.People()) {
     if (copy) into.RetireIds(person.id - 1);
@@ -97,17 +101,32 @@ ImportSummary Import(const Gallery& from, Gallery& into, const TrainingOptions& 
 
 }  // namespace
 
-ImportSummary ImportGallery(Workspace& workspace, const std::string& file) {
-  RequireReadableFile(file);
+ImportSummary ImportGallery(Workspace& workspace, const std::string& file, bool with_sightings) {
+  if (IsDatabaseAddress(file))
+    throw InvalidArgument("an import is from a file; export that database to one first");
+  if (with_sightings) RequireReadableFile(FilesOfGallery(file).back());
+  with_sightings = with_sightings || (workspace.gallery().in_database() && !file.empty() &&
+                                      std::filesystem::exists(FilesOfGallery(file).back()));
+  if (!with_sightings) RequireReadableFile(file);  // An index needs no people.
   if (IsPartOfGallery(workspace.config(), file))
     throw BadInput("{} is the gallery itself; give an exported file", file);
   const Gallery from(file);
-  if (from.CountPeople() == 0) throw BadInput("{} holds nobody; give an exported gallery", file);
+  const bool has_people = from.CountPeople() > 0;
+  if (!has_people && !with_sightings)
+    throw BadInput("{} holds nobody; give an exported gallery", file);
   from.Check();
+  const Config& config = workspace.config();
   ImportSummary summary;
+  const auto import = [&](Gallery& into) {
+    std::map<PersonId, PersonId> ids;
+    if (has_people) summary = ImportPeople(from, into, config.training, ids);
+    if (!with_sightings) return;
+    summary.sightings = into.AddSightingsOf(from, ids);
+    into.sightings().RetainUnclaimed(config.sightings.retention());
+  };
   workspace.Change([&](Gallery& into) {
-    from.Read(
-        [&] { into.Write([&] { summary = Import(from, into, workspace.config().training); }); });
+    if (with_sightings) into.PrepareSightings();
+    from.Read([&] { into.Write([&] { import(into); }); });
   });
   return summary;
 }

@@ -3,7 +3,9 @@
 #include <utility>
 
 #include "core/error.h"
+#include "core/log.h"
 #include "core/sleep.h"
+#include "core/stopwatch.h"
 
 namespace facetally {
 
@@ -12,25 +14,40 @@ GalleryWatch::GalleryWatch(Gallery gallery, Loader load, std::function<void(cons
       warn_(std::move(warn)),
       gallery_(std::move(gallery)),
       loaded_(gallery_.Refresh()),
-      slot_(load_(gallery_)),
+      process_number_(gallery_.TakeNumber()),
+      slot_(load_(gallery_, nullptr)),
       thread_([this](const std::stop_token& stop) {
         while (SleepFor(0.5, stop)) Refresh();
       }) {}
 
+void GalleryWatch::CatchUp() {
+  if (failure_) gallery_.Reopen();
+  const Gallery::Revision revision = gallery_.Refresh();
+  if (failure_ || revision != loaded_) slot_.Set(load_(gallery_, slot_.Get().get()));
+  loaded_ = revision;
+  failure_ = nullptr;
+  if (away_.exchange(false)) log::Info("The gallery {} is back.", gallery_.location());
+}
+
 std::exception_ptr GalleryWatch::Refresh() {
   const std::scoped_lock lock(mutex_);
   try {
-    if (failure_) gallery_ = Gallery(gallery_.location());
-    const Gallery::Revision revision = gallery_.Refresh();
-    if (failure_ || revision != loaded_) slot_.Set(load_(gallery_));
-    loaded_ = revision;
-    failure_ = nullptr;
+    CatchUp();
   } catch (const std::exception& error) {
-    // Busy is a long `train`, whose result is picked up afterwards.
     const auto* ours = dynamic_cast<const Error*>(&error);
-    if (ours != nullptr && ours->kind() == ErrorKind::kBusy) return failure_;
+    const ErrorKind kind = ours != nullptr ? ours->kind() : ErrorKind::kInternal;
+    // Busy is a long `train`, whose result is picked up afterwards.
+    if (kind == ErrorKind::kBusy) return failure_;
+    if (kind == ErrorKind::kDatabaseAway) {
+      if (!away_.exchange(true)) {
+        warn_({WarningKind::kOther,
+               fmt::format("{}; naming goes on from memory until it is back", error.what())});
+      }
+      return failure_;
+    }
+    away_ = false;
     if (std::exchange(failure_, std::current_exception())) return failure_;
-    slot_.Set(load_(Gallery()));
+    slot_.Set(load_(Gallery(), nullptr));
     warn_({WarningKind::kOther,
            fmt::format("naming nobody until this is put right: {}", error.what())});
   }

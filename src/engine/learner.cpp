@@ -28,10 +28,10 @@ void Learner::OnFrame(const FrameResult& result) {
 void Learner::OnEvent(const Event& event) {
   if (event.kind != EventKind::kLeft) return;
   const auto faces = faces_.extract(event.track.id);
-  if (!faces || event.track.conclusion.person() == 0) return;
+  if (!faces || event.track.conclusion.person() == 0 || workspace_.away()) return;
   const std::optional<Error> failure =
       FailureOf([&] { Learn(event.track.conclusion, faces.mapped()); });
-  if (failure && !std::exchange(warned_, true))
+  if (failure && failure->kind() != ErrorKind::kDatabaseAway && !std::exchange(warned_, true))
     workspace_.Warn({WarningKind::kOther, fmt::format("cannot learn: {}", failure->what())});
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "core/stopwatch.h"
+#include "engine/sighting_log.h"
 #include "engine/watch.h"
 #include "sinks/event_feed.h"
 #include "sinks/picture_feed.h"
@@ -28,12 +29,13 @@ struct SourceStatus {
 // viewer.
 class LiveView : public SourceObserver {
  public:
-  LiveView(const std::string& name, SourceConfig config, EventFeed& events,
-           RecentTracks::Reporter report)
+  LiveView(const std::string& name, SourceConfig config, EventFeed& events, SightingLog& log,
+           std::optional<int> process)
       : name_(name),
         config_(std::move(config)),
         events_(events),
-        tracks_(name, std::move(report)) {}
+        tracks_(log.AddSource(name), process,
+                [&log](const TrackRecord& track) { log.Note(track); }) {}
 
   void OnOpened(const Source& source) override { source_ = &source; }
   void OnOutage(const std::optional<Error>& trouble) override;

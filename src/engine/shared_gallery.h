@@ -14,10 +14,16 @@ namespace facetally {
 // caught up with whatever other processes did.
 class SharedGallery {
  public:
-  explicit SharedGallery(const std::string& location)
-      : first_(std::in_place, location),
-        location_(first_->location()),
-        pool_([this] { return Connect(); }, kConnections) {}
+  SharedGallery(const std::string& location, std::stop_token hurry)
+      : hurry_(std::move(hurry)),
+        first_(std::in_place, location, hurry_),
+        shown_(first_->location()),
+        in_database_(first_->shared()),
+        pool_([this] { return Connect(); }, kConnections),
+        location_(in_database_ ? location : shown_) {}
+
+  const std::string& location() const { return shown_; }  // As it may be shown.
+  bool in_database() const { return in_database_; }
 
   // `work` begins its own transactions.
   template <typename Work>
@@ -38,19 +44,27 @@ class SharedGallery {
   }
 
   // A connection to keep.
-  Gallery Reconnect() const { return Gallery::Reconnect(location_); }
+  Gallery Reconnect() const {
+    Gallery gallery = Gallery::Reconnect(location_, hurry_);
+    gallery.Refresh();
+    return gallery;
+  }
 
  private:
   static constexpr int kConnections = 8;
 
   Gallery Connect() {
     std::optional<Gallery> first = std::exchange(first_, std::nullopt);
-    return first ? std::move(*first) : Reconnect();
+    return first ? std::move(*first) : Gallery::Reconnect(location_, hurry_);
   }
 
+  const std::stop_token hurry_;
+
   std::optional<Gallery> first_;  // Opened at once, so that a bad gallery is refused at once.
-  const std::string location_;
+  const std::string shown_;
+  const bool in_database_;
   mutable Pool<Gallery> pool_;
+  const std::string location_;
 };
 
 }  // namespace facetally

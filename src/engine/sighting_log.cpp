@@ -1,142 +1,127 @@
 #include "engine/sighting_log.h"
 
-#include <fmt/format.h>
+#include <glib.h>
 
 #include <algorithm>
 #include <utility>
 
 #include "core/sleep.h"
+#include "core/text.h"
 #include "engine/sighting_edits.h"
-#include "media/jpeg.h"
-#include "pipeline/whole_tracks.h"
+#include "media/input/source_name.h"
 
 namespace facetally {
 namespace {
 
-constexpr std::size_t kFacesKept = 4;
-constexpr std::size_t kMaxWaiting = 200;
+constexpr std::size_t kMostNoted = 200;  // Their crops are not encoded yet.
 constexpr std::size_t kLabelsRemembered = 2000;
 constexpr double kRetryS = 1;
-constexpr double kDayS = 86400;
+constexpr double kSharedExpiryEveryS = 20;
 
-double EpochSeconds(ClockTime time) {
-  return std::chrono::duration<double>(time.time_since_epoch()).count();
-}
+const std::string& LabelOf(const TrackRecord& track) { return track.label; }
+const std::string& LabelOf(const TrackReport& report) { return report.sighting.label; }
 
-Sighting::Candidate AsCandidate(const std::optional<Match>& match, const Gallery& gallery) {
-  if (!match || !gallery.FindById(match->person)) return {};
-  return {match->person, match->distance};
-}
-
-// A track's later report takes the place of its earlier one.
-void Enqueue(std::deque<TrackRecord>& queue, const TrackRecord& track) {
-  const auto earlier = std::ranges::find(queue, track.label, &TrackRecord::label);
-  if (earlier != queue.end()) {
-    *earlier = track;
-  } else if (queue.size() < kMaxWaiting) {
-    queue.push_back(track);
-  }
+// A track's later report takes the place of its earlier one. Returns whether there was room.
+template <typename Track>
+bool Enqueue(std::deque<Track>& queue, Track track, std::size_t most) {
+  const auto earlier = std::ranges::find_if(
+      queue, [&](const Track& other) { return LabelOf(other) == LabelOf(track); });
+  if (earlier == queue.end() && queue.size() >= most) return false;
+  (earlier != queue.end() ? *earlier : queue.emplace_back()) = std::move(track);
+  return true;
 }
 
 }  // namespace
 
-SightingLog::SightingLog(Workspace& workspace)
-    : workspace_(workspace), recogniser_(workspace.LiveRecogniser()) {
+SightingLog::SightingLog(Workspace& workspace, std::size_t most_waiting)
+    : workspace_(workspace), recogniser_(workspace.LiveRecogniser()), most_waiting_(most_waiting) {
   workspace_.gallery().Use([this](Gallery& gallery) { Expire(gallery); });
+  since_expiry_.reset();
   thread_ = std::jthread([this](const std::stop_token& stop) { Work(stop); });
+}
+
+std::string SightingLog::AddSource(const std::string& name) {
+  // Every machine has a camera 0.
+  const bool ambiguous = workspace_.gallery().in_database() && KindOf(name) == SourceKind::kCamera;
+  const std::scoped_lock lock(mutex_);
+  return *sources_.insert(ambiguous ? fmt::format("{}:{}", g_get_host_name(), name) : name).first;
 }
 
 void SightingLog::Note(const TrackRecord& track) {
   const std::scoped_lock lock(mutex_);
   if (workspace_.config().sightings.days == 0) return;
-  Enqueue(waiting_, track);
+  if (!Enqueue(noted_, track, kMostNoted)) ++dropped_;
   changed_.notify_all();
 }
 
 void SightingLog::Work(const std::stop_token& stop) {
   bool failing = false;
-  std::deque<TrackRecord> tracks;
+  bool warned = false;
   for (bool last = false; !last;) {
     if (failing) SleepFor(kRetryS, stop);
     std::unique_lock lock(mutex_);
     changed_.wait_for(lock, stop, std::chrono::seconds(30),
-                      [&] { return !waiting_.empty() || !tracks.empty(); });
+                      [&] { return !noted_.empty() || !queue_.empty(); });
     last = stop.stop_requested();
-    for (const TrackRecord& track : std::exchange(waiting_, {})) Enqueue(tracks, track);
     lock.unlock();
     try {
-      StoreAll(tracks);
-      failing = false;
+      TakeNoted();
+      StoreAll(last);
+      failing = warned = overflowing_ = false;
     } catch (const std::exception& error) {
-      if (!std::exchange(failing, true))
+      failing = true;
+      const auto* ours = dynamic_cast<const Error*>(&error);
+      if (ours != nullptr && ours->kind() == ErrorKind::kDatabaseAway)
+        continue;  // The gallery's watch says that.
+      if (!std::exchange(warned, true))
         workspace_.Warn(
             {WarningKind::kOther, fmt::format("sightings are not being kept: {}", error.what())});
     }
   }
+  if (queue_.empty() || warned) return;
+  workspace_.Warn({WarningKind::kOther, fmt::format("{} could not be stored before the end",
+                                                    Count(std::ssize(queue_), "sighting"))});
 }
 
-void SightingLog::StoreAll(std::deque<TrackRecord>& tracks) {
-  workspace_.gallery().Use([&](Gallery& gallery) {
-    for (; !tracks.empty(); tracks.pop_front()) Store(gallery, tracks.front());
-    Expire(gallery);
-  });
-}
-
-void SightingLog::Store(Gallery& gallery, const TrackRecord& track) {
-  std::vector<Feature> features;
-  std::vector<Sample> crops;
-  std::vector<SightingFace> evidence;
-  for (const FaceResult& face : track.faces) {
-    features.push_back(face.feature);
-    evidence.push_back(AsSightingFace(face));
-    if (crops.size() < kFacesKept)
-      crops.push_back({0, face.quality.score, {}, EncodeJpeg(face.crop)});
+void SightingLog::TakeNoted() {
+  std::unique_lock lock(mutex_);
+  const std::deque<TrackRecord> tracks = std::exchange(noted_, {});
+  lock.unlock();
+  for (const TrackRecord& track : tracks) {
+    if (Enqueue(queue_, ReportOf(track, *recogniser_.Get()), most_waiting_)) continue;
+    ++dropped_;
+    if (std::exchange(overflowing_, true)) continue;
+    workspace_.Warn({WarningKind::kOther,
+                     fmt::format("{} sightings wait to be stored, and new ones are being dropped",
+                                 most_waiting_)});
   }
-  const Feature centre = MeanFeature(features);
-  const Verdict& verdict = track.verdict;
-  const PersonId nearest = verdict.nearest ? verdict.nearest->person : 0;
-  const PersonId person = verdict.person();
-  const std::optional<Match> second =
-      nearest != 0 ? recogniser_.Get()->RunnerUp(centre, nearest) : std::nullopt;
-
-  gallery.PrepareSightings();
-  const bool again = std::ranges::count(stored_, track.label) > 0;
-  bool kept = false;
-  gallery.WriteSightings([&] {
-    if (person != 0 && !gallery.FindById(person)) return;  // Removed meanwhile.
-    Sighting sighting{track.label,
-                      track.source,
-                      EpochSeconds(track.at),
-                      track.first_s,
-                      track.last_s - track.first_s,
-                      person,
-                      verdict.votes,
-                      verdict.samples,
-                      verdict.threshold,
-                      AsCandidate(verdict.nearest, gallery),
-                      AsCandidate(second, gallery),
-                      centre};
-    sighting.best_s = track.best_s;
-    sighting.box = track.faces.front().box;
-    again ? UpdateSighting(gallery.sightings(), sighting, crops)
-          : AddSighting(gallery.sightings(), sighting, crops);
-    if (const std::optional<Sighting> stored = gallery.sightings().FindByLabel(track.label)) {
-      gallery.sightings().SetFeatures(stored->id, evidence);
-      if (track.visit)
-        gallery.sightings().SetVisit(stored->id, track.visit->id, *track.visit->scene);
-    }
-    kept = true;
-  });
-  if (!kept) return;
-  std::erase(stored_, track.label);
-  stored_.push_back(track.label);
-  if (stored_.size() > kLabelsRemembered) stored_.pop_front();
+  waiting_ = std::ssize(queue_);
 }
 
-void SightingLog::Expire(Gallery& gallery) const {
-  const SightingOptions& options = workspace_.config().sightings;
-  const double since_s = EpochSeconds(std::chrono::system_clock::now()) - options.days * kDayS;
-  gallery.WriteSightings([&] { gallery.sightings().KeepNewest(since_s, options.max); });
+void SightingLog::StoreAll(bool last) {
+  workspace_.gallery().Use([&](Gallery& gallery) {
+    for (; !queue_.empty(); queue_.pop_front(), --waiting_) {
+      const std::string& label = LabelOf(queue_.front());
+      if (!StoreReport(gallery, queue_.front(), std::ranges::count(stored_, label) > 0)) continue;
+      std::erase(stored_, label);
+      stored_.push_back(label);
+      if (stored_.size() > kLabelsRemembered) stored_.pop_front();
+    }
+    if (last || !gallery.shared() || !since_expiry_ ||
+        since_expiry_->seconds() > kSharedExpiryEveryS)
+      Expire(gallery);
+  });
+}
+
+void SightingLog::Expire(Gallery& gallery) {
+  std::unique_lock lock(mutex_);
+  const std::set<std::string> own = sources_;
+  lock.unlock();
+  const double now_s =
+      std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
+  gallery.WriteAtCameras(
+      [&] { gallery.sightings().Expire(workspace_.config().sightings.retention(), own, now_s); });
+  since_expiry_.emplace();
 }
 
 }  // namespace facetally

@@ -1,37 +1,57 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <deque>
+#include <set>
 #include <thread>
 
+#include "core/stopwatch.h"
+#include "engine/track_report.h"
 #include "engine/workspace.h"
-#include "sinks/recent_tracks.h"
 
 namespace facetally {
 
 // Stores tracks as sightings, and lets old ones expire, on a thread of its own, so that a slow disk
-// costs no frames. What cannot be written waits, and is tried again.
+// or a database that is away costs no frames. What cannot be written waits, and is tried again.
 class SightingLog {
  public:
-  explicit SightingLog(Workspace& workspace);
+  // A track that waits takes about 100 kB. Those past the limit are dropped.
+  explicit SightingLog(Workspace& workspace, std::size_t most_waiting = 2000);
 
-  // Never waits. Does nothing if keeping is off, or the disk is hopelessly behind.
+  // Makes the config's limits hold for a source of this process. Returns the name under which its
+  // sightings are kept.
+  std::string AddSource(const std::string& name);
+  // Never waits. Does nothing if keeping is off.
   void Note(const TrackRecord& track);
+
+  std::int64_t waiting() const { return waiting_; }
+  std::int64_t dropped() const { return dropped_; }
 
  private:
   void Work(const std::stop_token& stop);
-  // Takes from the front what it has stored.
-  void StoreAll(std::deque<TrackRecord>& tracks);
-  void Store(Gallery& gallery, const TrackRecord& track);
-  void Expire(Gallery& gallery) const;
+  void TakeNoted();
+  // Takes from the front of the queue what it has stored.
+  void StoreAll(bool last);
+  void Expire(Gallery& gallery);
 
   const Workspace& workspace_;
   const RecogniserSlot& recogniser_;
+  const std::size_t most_waiting_;
+  std::atomic<std::int64_t> waiting_ = 0;
+  std::atomic<std::int64_t> dropped_ = 0;
+
+  // These belong to the thread.
+  std::deque<TrackReport> queue_;
+  bool overflowing_ = false;
+  std::optional<Stopwatch> since_expiry_;
   // The labels last stored. A later report of one must not bring back what was deleted meanwhile.
   std::deque<std::string> stored_;
+
   std::mutex mutex_;
   std::condition_variable_any changed_;
-  std::deque<TrackRecord> waiting_;
+  std::deque<TrackRecord> noted_;
+  std::set<std::string> sources_;
   std::jthread thread_;  // Stores what is waiting before it ends.
 };
 

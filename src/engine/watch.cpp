@@ -106,6 +106,12 @@ std::vector<std::string> Watch::names() const {
   return names;
 }
 
+bool Watch::has_live_source() const {
+  return std::ranges::any_of(jobs_, [](const Job& job) {
+    return job.config.source.paced || KindOf(job.config.address) != SourceKind::kFile;
+  });
+}
+
 void Watch::Observe(std::size_t source, SourceObserver& observer) {
   jobs_.at(source).observers.push_back(&observer);
 }

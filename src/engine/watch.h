@@ -63,6 +63,8 @@ class Watch {
   // The length of a file in seconds; 0 if it is not known.
   double length_s(std::size_t source) const { return jobs_.at(source).length_s; }
 
+  // Whether any is a camera, a stream, or a file that is treated as one.
+  bool has_live_source() const;
   const SourceConfig& config(std::size_t source) const { return jobs_.at(source).config; }
   // Before Run.
   void Observe(std::size_t source, SourceObserver& observer);

@@ -6,6 +6,8 @@
 #include <utility>
 
 #include "core/log.h"
+#include "core/stopwatch.h"
+#include "inference/known_packs.h"
 #include "train/gallery_pack.h"
 
 namespace facetally {
@@ -27,17 +29,23 @@ Config WithCopiesOfNetworks(Config config, Workload workload) {
 
 }  // namespace
 
-Workspace::Workspace(Config config, Workload workload, WarningHandler warn)
+Workspace::Workspace(Config config, Workload workload, WarningHandler warn, std::stop_token closing)
     : config_(WithCopiesOfNetworks(std::move(config), workload)),
       warn_(std::move(warn)),
-      gallery_(config_.gallery) {
-  log::Debug("engine", "opened the gallery {} for {} threads", config_.gallery, config_.threads);
-  if (config_.models.empty() && WantedPack() == kClassicPack)
+      gallery_(config_.gallery, std::move(closing)) {
+  log::Debug("engine", "opened the gallery {} for {} threads", gallery_.location(),
+             config_.threads);
+  if (config_.models.empty() && PackOfPeople().value_or(PackRecord()).location == kClassicPack)
     Warn({WarningKind::kClassicPack, kUsesClassic});
 }
 
 void Workspace::Warn(const Warning& warning) const {
   warn_ ? warn_(warning) : log::Write(LogLevel::kWarning, warning.cause);
+}
+
+bool Workspace::away() const {
+  const std::scoped_lock lock(loading_);
+  return watch_ && watch_->away();
 }
 
 void Workspace::Change(const std::function<void(Gallery&)>& work) {
@@ -55,6 +63,7 @@ void Workspace::Change(const std::function<void(Gallery&)>& work) {
 }
 
 std::string Workspace::NobodyIsEnrolled() const {
+  if (gallery_.in_database()) return fmt::format("the gallery {} is empty", gallery_.location());
   if (config_.gallery == DefaultGalleryLocation() || gallery_.Use(std::mem_fn(&Gallery::stored)))
     return fmt::format("the gallery {} is empty", config_.gallery);
   return fmt::format("the gallery {} does not exist; check the path", config_.gallery);
@@ -65,12 +74,18 @@ void Workspace::RequirePeople() const {
   throw Error(ErrorKind::kEmptyGallery, NobodyIsEnrolled());
 }
 
+std::optional<PackRecord> Workspace::PackOfPeople() const {
+  return gallery_.Read([](const Gallery& gallery) {
+    return gallery.CountPeople() > 0 ? gallery.pack() : std::nullopt;
+  });
+}
+
 std::string Workspace::WantedPack() const {
   if (!config_.models.empty()) return config_.models;
-  return gallery_.Read([](const Gallery& gallery) -> std::string {
-    const std::optional<PackRecord> recorded = gallery.pack();
-    return recorded && gallery.CountPeople() > 0 ? recorded->location : kDefaultPack;
-  });
+  const std::optional<PackRecord> pack = PackOfPeople();
+  if (!pack) return kDefaultPack;
+  return gallery_.in_database() ? FindPack(pack->name, pack->identity, pack->location)
+                                : pack->location;
 }
 
 Pack Workspace::ObtainPack(const Monitor& monitor) const {
@@ -90,18 +105,27 @@ Pack Workspace::ObtainPack(const Monitor& monitor) const {
 
 const FaceModels& Workspace::ModelsForAnyGallery(const Monitor& monitor) {
   const std::scoped_lock lock(loading_);
-  return models_ ? *models_ : models_.emplace(ObtainPack(monitor), config_.runtime);
+  if (models_) return *models_;
+  const FaceModels& models = models_.emplace(ObtainPack(monitor), config_.runtime);
+  if (gallery_.in_database()) RememberPack(models.pack(), models.identity());
+  return models;
 }
 
 const FaceModels& Workspace::Models(const Monitor& monitor) {
   const FaceModels& models = ModelsForAnyGallery(monitor);
-  gallery_.Use([&](const Gallery& gallery) { RequireSamePack(gallery, models); });
+  if (!away()) gallery_.Use([&](const Gallery& gallery) { RequireSamePack(gallery, models); });
   return models;
 }
 
 GalleryWatch& Workspace::Watch(const Monitor& monitor) {
-  const auto load = [this, &models = ModelsForAnyGallery(monitor)](const Gallery& gallery) {
-    return LoadRecogniser(gallery, models, config_.threshold, config_.pipeline.exhaustive);
+  const auto load = [this, &models = ModelsForAnyGallery(monitor)](const Gallery& gallery,
+                                                                   const Recogniser* earlier) {
+    const Stopwatch watch;
+    auto recogniser =
+        LoadRecogniser(gallery, models, config_.threshold, config_.pipeline.exhaustive, earlier);
+    log::Debug("engine", "loaded {} of {} people in {:.4f} s", recogniser->loaded(),
+               recogniser->people(), watch.seconds());
+    return recogniser;
   };
   const std::scoped_lock lock(loading_);
   return watch_ ? *watch_
@@ -113,9 +137,15 @@ const RecogniserSlot& Workspace::LiveRecogniser(const Monitor& monitor) {
   return Watch(monitor).recogniser();
 }
 
+std::shared_ptr<const Recogniser> Workspace::LoadedRecogniser() const {
+  const std::scoped_lock lock(loading_);
+  return watch_ ? watch_->recogniser().Get() : nullptr;
+}
+
 std::shared_ptr<const Recogniser> Workspace::CurrentRecogniser(const Monitor& monitor) {
   GalleryWatch& watch = Watch(monitor);
-  if (const std::exception_ptr failure = watch.Refresh()) std::rethrow_exception(failure);
+  if (const std::exception_ptr failure = watch.away() ? nullptr : watch.Refresh())
+    std::rethrow_exception(failure);
   return watch.recogniser().Get();
 }
 

@@ -22,12 +22,17 @@ class Workspace {
   using WarningHandler = std::function<void(const Warning&)>;
 
   // Opens the gallery. The models wait until they are needed. Without a handler, warnings go to
-  // the log.
-  Workspace(Config config, Workload workload, WarningHandler warn);
+  // the log. Once `closing` is stopped, a database that is silent is not waited for.
+  Workspace(Config config, Workload workload, WarningHandler warn, std::stop_token closing);
 
   const Config& config() const { return config_; }
   const SharedGallery& gallery() const { return gallery_; }
   void Warn(const Warning& warning) const;
+
+  // Whether its database was found to be away, so that people are being named from memory.
+  bool away() const;
+  // Tells this process from the others that share its gallery; nothing for a file.
+  std::optional<int> ProcessNumber() { return Watch({}).process_number(); }
 
   // For work that writes the gallery, in transactions of its own. Changes take turns, and running
   // pipelines have the result when this returns.
@@ -51,11 +56,15 @@ class Workspace {
   const RecogniserSlot& LiveRecogniser(const Monitor& monitor = {});
   std::shared_ptr<const Recogniser> CurrentRecogniser(const Monitor& monitor = {});
 
+  // The last that either of those gave, if any. It loads nothing.
+  std::shared_ptr<const Recogniser> LoadedRecogniser() const;
+
   MediaReader Reader(const FaceModels& models, const Monitor& monitor) const {
     return {models, config_.source, config_.pipeline, monitor.stop};
   }
 
  private:
+  std::optional<PackRecord> PackOfPeople() const;
   Pack ObtainPack(const Monitor& monitor) const;
   GalleryWatch& Watch(const Monitor& monitor);
 
@@ -63,7 +72,7 @@ class Workspace {
   const WarningHandler warn_;
   SharedGallery gallery_;
   std::timed_mutex changing_;
-  std::mutex loading_;
+  mutable std::mutex loading_;
   std::optional<FaceModels> models_;
   std::optional<GalleryWatch> watch_;
 };

@@ -15,16 +15,16 @@ double GroupRadius(double threshold, std::int64_t groups) {
 // A face is compared with the first of each group alone, so that a chain of near faces cannot lead
 // from one person to another.
 SightingId NearestGroup(const Sightings& sightings, const Sighting& sighting) {
-  SightingId group =
-      sighting.group != 0 ? sighting.group : std::max(sighting.id, sightings.LastGroup() + 1);
-  double within = GroupRadius(sighting.threshold, sightings.CountGroups());
-  for (const auto& [id, first] : sightings.FirstOfGroups(sighting.id)) {
+  SightingId group = sighting.group;
+  const auto firsts = sightings.FirstOfGroups(sighting.id);
+  double within = GroupRadius(sighting.threshold, std::ssize(firsts));
+  for (const auto& [id, first] : firsts) {
     const double distance = DistanceOfStored(sighting.centre, first);
     if (distance > within) continue;
     group = id;
     within = distance;
   }
-  return group;
+  return group != 0 ? group : std::max(sighting.id, sightings.LastGroup() + 1);
 }
 
 }  // namespace

@@ -30,17 +30,57 @@ double ThresholdRule::For(std::int64_t people) const {
 
 struct Recogniser::Models {
   struct Entry {
-    PersonId person;
-    std::string name;
+    MeanFace mean;
+    std::string version;
     elm::Delm delm;
     float best_quality;  // Of their samples.
+    std::vector<Feature> rejected;
   };
   elm::Index inputs = 0;
-  std::vector<Entry> entries;
+  std::vector<std::shared_ptr<const Entry>> entries;  // By id.
+  std::int64_t loaded = 0;
   std::optional<elm::ElmClassifier> proposer;
   elm::MatrixF means;  // A column a person; empty for no shortlist.
 
-  std::multimap<PersonId, Feature> rejected;
+  std::shared_ptr<const Entry> Unchanged(const ModelVersion& now) const {
+    const auto old = std::ranges::lower_bound(entries, now.person, {},
+                                              [](const auto& entry) { return entry->mean.person; });
+    const bool same = old != entries.end() && (*old)->mean.person == now.person &&
+                      !now.version.empty() && (*old)->version == now.version;
+    return same ? *old : nullptr;
+  }
+
+  void Load(const Gallery& gallery, const Models* earlier) {
+    const std::vector<ModelVersion> versions = gallery.ModelVersions();
+    std::vector<PersonId> changed;
+    for (const ModelVersion& now : versions) {
+      if (!entries.emplace_back(earlier != nullptr ? earlier->Unchanged(now) : nullptr))
+        changed.push_back(now.person);
+    }
+    gallery.ForEachModel(changed, [&](StoredModel stored) {
+      const auto now =
+          std::ranges::lower_bound(versions, stored.mean.person, {}, &ModelVersion::person);
+      elm::Delm delm(stored.delm);
+      std::erase_if(stored.rejected,
+                    [&](const Feature& face) { return std::ssize(face) != delm.inputs(); });
+      entries[now - versions.begin()] =
+          std::make_shared<Entry>(Entry{std::move(stored.mean), now->version, std::move(delm),
+                                        stored.best_quality, std::move(stored.rejected)});
+      ++loaded;
+    });
+    std::erase(entries, nullptr);
+    if (!entries.empty()) inputs = entries.front()->delm.inputs();
+    for (const auto& entry : entries) elm::RequireIntact(entry->delm.inputs() == inputs);
+  }
+
+  void GatherMeans() {
+    means.resize(inputs, std::ssize(entries));
+    for (elm::Index i = 0; i < means.cols(); ++i) {
+      const Feature& mean = entries[i]->mean.feature;
+      elm::RequireIntact(std::ssize(mean) == inputs);
+      means.col(i) = Eigen::Map<const Eigen::VectorXf>(mean.data(), inputs);
+    }
+  }
 
   // The indices of the entries that are worth asking.
   std::vector<int> Candidates(const elm::MatrixF& row, bool ask_proposer) const {
@@ -57,31 +97,17 @@ struct Recogniser::Models {
 };
 
 Recogniser::Recogniser(const Gallery& gallery, const ThresholdRule& rule, FaceMetric metric,
-                       bool exhaustive) try
+                       bool exhaustive, const Recogniser* earlier) try
     : models_(std::make_shared<Models>()),
       metric_(std::move(metric)),
       vote_margin_(rule.vote_margin) {
-  std::map<PersonId, float> qualities = gallery.BestQualities();
-  gallery.ForEachModel([&](PersonId person, std::string name, std::string_view delm) {
-    models_->entries.push_back({person, std::move(name), elm::Delm(delm), qualities[person]});
-    models_->inputs = models_->entries.front().delm.inputs();
-    elm::RequireIntact(models_->entries.back().delm.inputs() == models_->inputs);
-  });
+  models_->Load(gallery, earlier != nullptr ? earlier->models_.get() : nullptr);
   if (const std::optional<std::string> saved = gallery.Setting(kProposerSetting))
     models_->proposer.emplace(*saved);
   if (models_->proposer)
     elm::RequireIntact(models_->proposer->classes() == people() &&
                        models_->proposer->inputs() == models_->inputs);
-  if (!exhaustive && people() > kShortlist) {
-    std::vector<Feature> means;
-    for (MeanFace& mean : gallery.MeanFaces()) means.push_back(std::move(mean.feature));
-    models_->means = FeatureRows(means).transpose();
-    elm::RequireIntact(models_->means.rows() == models_->inputs);
-  }
-  for (Rejection& rejection : gallery.Rejections()) {
-    if (std::ssize(rejection.feature) == models_->inputs)
-      models_->rejected.emplace(rejection.person, std::move(rejection.feature));
-  }
+  if (!exhaustive && people() > kShortlist) models_->GatherMeans();
   threshold_ = rule.For(people());
 } catch (const elm::DamagedModel& damage) {
   throw AsError(damage);
@@ -89,11 +115,13 @@ Recogniser::Recogniser(const Gallery& gallery, const ThresholdRule& rule, FaceMe
 
 std::map<PersonId, std::string> Recogniser::Names() const {
   std::map<PersonId, std::string> names;
-  for (const Models::Entry& entry : models_->entries) names[entry.person] = entry.name;
+  for (const auto& entry : models_->entries) names[entry->mean.person] = entry->mean.name;
   return names;
 }
 
 std::int64_t Recogniser::people() const { return std::ssize(models_->entries); }
+
+std::int64_t Recogniser::loaded() const { return models_->loaded; }
 
 bool Recogniser::Fits(const Feature& feature) const {
   return std::ssize(feature) == models_->inputs;
@@ -107,13 +135,12 @@ std::optional<Match> Recogniser::RunnerUp(const Feature& feature, PersonId neare
   return Best(feature, 1, nearest);
 }
 
-bool Recogniser::Rejects(const Match& match, const Feature& feature) const {
+bool Recogniser::Rejects(std::span<const Feature> rejected, float distance,
+                         const Feature& feature) const {
   const double within = std::max(kRejectedShareOfThreshold * threshold_,
-                                 std::min<double>(match.distance, vote_threshold()));
-  const auto [first, last] = models_->rejected.equal_range(match.person);
-  return std::any_of(first, last, [&](const auto& face) {
-    return CosineDistance(feature, face.second) <= within;
-  });
+                                 std::min<double>(distance, vote_threshold()));
+  return std::ranges::any_of(
+      rejected, [&](const Feature& face) { return CosineDistance(feature, face) <= within; });
 }
 
 std::optional<Match> Recogniser::Best(const Feature& feature, float quality,
@@ -122,8 +149,8 @@ std::optional<Match> Recogniser::Best(const Feature& feature, float quality,
   if (people() == 0) return nearest;
   const elm::MatrixF row = FeatureRows({&feature, 1});
   if (models_->inputs != row.cols()) throw AsError({});
-  const auto distance_to = [&](const Models::Entry& entry) {
-    const elm::MatrixF rebuilt = entry.delm.Reconstruct(row);
+  const auto distance_to = [&](const std::shared_ptr<const Models::Entry>& entry) {
+    const elm::MatrixF rebuilt = entry->delm.Reconstruct(row);
     return std::max(
         0.0F,
         metric_.Distance(feature, Normalised({rebuilt.data(), rebuilt.data() + rebuilt.size()})));
@@ -139,14 +166,14 @@ std::optional<Match> Recogniser::Best(const Feature& feature, float quality,
   const float shared_camera = FactorForSharedCamera(std::move(others));
 
   for (const int index : models_->Candidates(row, except == 0)) {
-    const Models::Entry& entry = models_->entries[index];
+    const std::shared_ptr<const Models::Entry>& entry = models_->entries[index];
     const float distance =
         std::min(static_cast<float>(kMaxDistance),
                  (distances.empty() ? distance_to(entry) : distances[index]) * shared_camera *
-                     FactorForPoorFaces(quality, entry.best_quality));
-    if (entry.person == except || (nearest && distance >= nearest->distance)) continue;
-    if (Match match{entry.person, entry.name, distance}; !Rejects(match, feature))
-      nearest = std::move(match);
+                     FactorForPoorFaces(quality, entry->best_quality));
+    if (entry->mean.person == except || (nearest && distance >= nearest->distance)) continue;
+    if (!Rejects(entry->rejected, distance, feature))
+      nearest = Match{entry->mean.person, entry->mean.name, distance};
   }
   return nearest;
 }

@@ -46,9 +46,10 @@ inline constexpr const char* kProposerSetting = "gelml21.model";
 class Recogniser {
  public:
   // Unless `exhaustive`, a big gallery rebuilds a face only through the models of the people
-  // whose mean faces are nearest to it.
+  // whose mean faces are nearest to it. It shares with an `earlier` one the models that have not
+  // changed since, if the gallery can tell.
   Recogniser(const Gallery& gallery, const ThresholdRule& rule, FaceMetric metric = FaceMetric(),
-             bool exhaustive = false);
+             bool exhaustive = false, const Recogniser* earlier = nullptr);
   // The same people under a fixed threshold.
   Recogniser(const Recogniser& other, double threshold)
       : models_(other.models_),
@@ -57,6 +58,7 @@ class Recogniser {
         vote_margin_(other.vote_margin_) {}
 
   std::int64_t people() const;
+  std::int64_t loaded() const;  // Those of them whose models it had to read.
   std::map<PersonId, std::string> Names() const;
   bool Fits(const Feature& feature) const;  // One that an earlier pack made may not.
   // The most that earns a name, and the most at which a single face still votes for someone.
@@ -73,7 +75,7 @@ class Recogniser {
   struct Models;
 
   std::optional<Match> Best(const Feature& feature, float quality, PersonId except) const;
-  bool Rejects(const Match& match, const Feature& feature) const;
+  bool Rejects(std::span<const Feature> rejected, float distance, const Feature& feature) const;
   std::shared_ptr<Models> models_;
   FaceMetric metric_;
   double threshold_ = 0;

@@ -111,7 +111,7 @@ FileTracks ReadTracks(const Media& file, MediaReader reader, const Progress& pro
   const SourceInfo info = source->info();
   WholeTracks tracks;
   Extent extent;
-  ProgressSink reporter(info, {}, progress);
+  ProgressSink reporter(info, reader.source.span, progress);
   RunWithoutNames(*source, reader, {&tracks, &extent, &reporter});
 
   // A face came and went somewhere among the frames that were passed over.

@@ -6,7 +6,8 @@ foreach(module IN LISTS modules)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/facetally/${module} ${package}/${module} SYMBOLIC)
 endforeach()
 
-Python_add_library(facetally_python MODULE WITH_SOABI archive_bindings.cpp bindings.cpp)
+Python_add_library(facetally_python MODULE WITH_SOABI archive_bindings.cpp bindings.cpp
+                   cluster_bindings.cpp)
 set_target_properties(facetally_python PROPERTIES OUTPUT_NAME _native EXCLUDE_FROM_ALL ON
                       LIBRARY_OUTPUT_DIRECTORY ${package})
 target_link_libraries(facetally_python PRIVATE facetally_engine_library pybind11::headers)

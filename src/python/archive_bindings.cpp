@@ -82,9 +82,8 @@ void BindArchive(py::class_<BoundEngine>& engine) {
   engine
       .def("index",
            [](BoundEngine& self, const Strings& paths) {
-             const IndexReport done =
-                 Interruptibly([&](Stop stop) { return self.engine.Index(paths, stop); });
-             return py::make_tuple(done.indexed, done.known, done.failed, done.tracks);
+             return AsTuple(
+                 Interruptibly([&](Stop stop) { return self.engine.Index(paths, stop); }));
            })
       .def("forget",
            [](BoundEngine& self, const Strings& paths) {

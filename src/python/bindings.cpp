@@ -83,6 +83,9 @@ void BindReports(py::module_& module) {
       .value("damaged_gallery", ErrorKind::kDamagedGallery)
       .value("storage", ErrorKind::kStorage)
       .value("busy", ErrorKind::kBusy)
+      .value("database_away", ErrorKind::kDatabaseAway)
+      .value("unfit_worker", ErrorKind::kUnfitWorker)
+      .value("unseen_file", ErrorKind::kUnseenFile)
       .value("unknown_pack", ErrorKind::kUnknownPack)
       .value("other_pack", ErrorKind::kOtherPack)
       .value("import_of_other_pack", ErrorKind::kImportOfOtherPack)
@@ -166,6 +169,7 @@ void BindEngine(py::module_& module) {
   using std::string;
   py::class_<BoundEngine> engine(module, "Engine");
   BindArchive(engine);
+  BindCluster(module, engine);
   engine
       .def(py::init([](const string& gallery, const string& models, const string& config,
                        optional<int> threads, optional<double> threshold) {
@@ -231,12 +235,12 @@ void BindEngine(py::module_& module) {
              });
            })
       .def("export_gallery",
-           [](BoundEngine& self, const string& file, bool rejections) {
-             Interruptibly([&](Stop) { self.engine.Export(file, rejections); });
+           [](BoundEngine& self, const string& file, bool rejections, bool sightings) {
+             Interruptibly([&](Stop) { self.engine.Export(file, rejections, sightings); });
            })
       .def("import_gallery",
-           [](BoundEngine& self, const string& file) {
-             return Interruptibly([&](Stop) { return self.engine.Import(file); });
+           [](BoundEngine& self, const string& file, bool sightings) {
+             return Interruptibly([&](Stop) { return self.engine.Import(file, sightings); });
            })
       .def(
           "close", [](BoundEngine& self) { self.engine.Close(); }, py::call_guard<WithoutGil>())

@@ -51,6 +51,11 @@ inline py::tuple AsTuple(const Person& person) {
   return py::make_tuple(person.id, person.name, person.samples);
 }
 
+inline py::tuple AsTuple(const IndexReport& report) {
+  return py::make_tuple(report.indexed, report.known, report.failed, report.tracks);
+}
+
 void BindArchive(py::class_<BoundEngine>& engine);
+void BindCluster(py::module_& module, py::class_<BoundEngine>& engine);
 
 }  // namespace facetally::python

@@ -22,9 +22,8 @@ struct Service {
   void Show(Watch& watch) {
     for (const std::string& name : watch.names()) {
       const std::size_t index = sources.size();
-      watch.Observe(index,
-                    sources.emplace_back(name, watch.config(index), events,
-                                         [this](const TrackRecord& track) { log.Note(track); }));
+      watch.Observe(index, sources.emplace_back(name, watch.config(index), events, log,
+                                                workspace.ProcessNumber()));
     }
     visits.ListenToTracks([this](std::size_t source, TrackId track, const Visit& visit) {
       sources[source].SetVisit(track, visit);

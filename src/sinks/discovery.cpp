@@ -51,14 +51,20 @@ Json StateFrom(const std::string& topic, const std::string& expression) {
 Discovery::Discovery(const MqttOptions& options)
     : topic_(options.topic),
       discovery_topic_(options.discovery_topic),
-      id_(Slug(options.id.empty() ? g_get_host_name() : options.id)) {}
+      id_(Slug(options.id.empty() ? g_get_host_name() : options.id)),
+      one_of_several_(options.one_of_several) {}
 
 std::string Discovery::StatusTopic() const {
   return fmt::format("{}/machine/{}/status", topic_, id_);
 }
 
-std::string Discovery::CameraTopic(const std::string& camera, const char* leaf) const {
+std::string Discovery::EventTopic(const std::string& camera, const char* leaf) const {
   return fmt::format("{}/{}/{}", topic_, camera, leaf);
+}
+
+std::string Discovery::CameraTopic(const std::string& camera, const char* leaf) const {
+  return one_of_several_ ? fmt::format("{}/machine/{}/camera/{}/{}", topic_, id_, camera, leaf)
+                         : EventTopic(camera, leaf);
 }
 
 std::string Discovery::PersonTopic(const std::string& person, const char* leaf) const {

@@ -14,6 +14,9 @@ class Discovery {
   explicit Discovery(const MqttOptions& options);
 
   std::string StatusTopic() const;
+  // For the events that any machine's camera of that name may add to.
+  std::string EventTopic(const std::string& camera, const char* leaf) const;
+  // For what its device shows, which is this machine's alone.
   std::string CameraTopic(const std::string& camera, const char* leaf) const;
   std::string PersonTopic(const std::string& person, const char* leaf) const;
   std::string BirthTopic() const { return discovery_topic_ + "/status"; }
@@ -27,6 +30,7 @@ class Discovery {
   std::string topic_;
   std::string discovery_topic_;
   std::string id_;
+  bool one_of_several_;
 };
 
 }  // namespace facetally

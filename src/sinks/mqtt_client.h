@@ -23,6 +23,7 @@ struct MqttOptions {
   std::string id;  // Tells this machine from others; the host's name if it is empty.
   bool discovery = true;
   std::string discovery_topic = "homeassistant";
+  bool one_of_several = false;  // Other machines may have cameras of the same names.
 };
 
 // Keeps a broker's retained topics as they should be, and sends it messages, through any outage. It

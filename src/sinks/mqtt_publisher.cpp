@@ -111,7 +111,7 @@ void MqttPublisher::Publish(const VisitEvent& event) {
   Camera& camera = cameras_.at(visit.source);
   const std::string line = VisitEventJson(event);
   if (event.is_of_source())
-    return client_->Send(discovery_.CameraTopic(camera.slug, "connection"), line);
+    return client_->Send(discovery_.EventTopic(camera.slug, "connection"), line);
 
   const bool arrives = event.kind != VisitEventKind::kDeparted && event.merged_into == 0;
   arrives ? void(camera.present[visit.id] = visit.person) : void(camera.present.erase(visit.id));
@@ -123,7 +123,7 @@ void MqttPublisher::Publish(const VisitEvent& event) {
     client_->Retain(discovery_.PersonTopic(std::to_string(visit.person), "seen"),
                     Line({{"at", UtcText(visit.last_seen)}, {"source", visit.source}}));
   }
-  client_->Send(discovery_.CameraTopic(camera.slug, "visit"), line);
+  client_->Send(discovery_.EventTopic(camera.slug, "visit"), line);
   if (!arrives) return;
   Json arrival = Json::parse(line);
   arrival["event_type"] = visit.person != 0 ? "known" : "unknown";

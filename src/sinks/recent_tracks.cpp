@@ -29,6 +29,7 @@ void RecentTracks::OnEvent(const Event& event) {
     record.source = source_;
     record.at = event.moment.at.value_or(std::chrono::system_clock::now());
     record.label = fmt::format("{}@{}#{}", source_, UtcText(record.at), NumberOf(event.track.id));
+    if (process_) record.label += fmt::format(".{}", *process_);
     record.first_s = event.track.first_s;
   }
   entry.report_at_s = 0;

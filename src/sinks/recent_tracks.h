@@ -36,8 +36,9 @@ class RecentTracks : public Sink {
   // Called when a track is decided, changes or ends, and now and then in between. Must not block.
   using Reporter = std::function<void(const TrackRecord&)>;
 
-  RecentTracks(std::string source, Reporter report)
-      : source_(std::move(source)), report_(std::move(report)) {}
+  // `process` tells its labels from those of other processes that share the gallery.
+  RecentTracks(std::string source, std::optional<int> process, Reporter report)
+      : source_(std::move(source)), process_(process), report_(std::move(report)) {}
 
   void OnEvent(const Event& event) override;
   void OnFrame(const FrameResult& result) override;
@@ -57,6 +58,7 @@ class RecentTracks : public Sink {
   void ForgetEnded(double time_s);
 
   const std::string source_;
+  const std::optional<int> process_;
   const Reporter report_;
   mutable std::mutex mutex_;
   std::map<TrackId, Entry> entries_;

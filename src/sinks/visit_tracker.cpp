@@ -1,7 +1,8 @@
 #include "sinks/visit_tracker.h"
 
-#include <atomic>
+#include <mutex>
 
+#include "core/limits.h"
 #include "media/jpeg.h"
 #include "sinks/overlay.h"
 
@@ -14,16 +15,18 @@ constexpr double kNearMissPatience = 3;  // A face that is close to a name gets 
 constexpr double kScenePx = 800;
 constexpr int kSceneQuality = 75;
 
-// The time in microseconds, so that neither a restart nor another machine gives it again.
-VisitId NewVisitId() {
-  static std::atomic<VisitId> last = 0;
+// The time in microseconds, so that a restart does not give it again. In a shared gallery, its last
+// three digits are the process's number.
+VisitId NewVisitId(std::optional<int> process) {
+  static std::mutex mutex;
+  static VisitId last = 0;
   const VisitId now = std::chrono::floor<std::chrono::microseconds>(
                           std::chrono::system_clock::now().time_since_epoch())
                           .count();
-  VisitId before = last;
-  while (!last.compare_exchange_weak(before, std::max(before + 1, now))) {
-  }
-  return std::max(before + 1, now);
+  const std::scoped_lock lock(mutex);
+  last = std::max(last + 1, now);
+  if (process) last += (*process - last % kProcessNumbers + kProcessNumbers) % kProcessNumbers;
+  return last;
 }
 
 std::string SceneOf(const FrameResult& result) {
@@ -128,7 +131,7 @@ std::shared_ptr<VisitTracker::Stay> VisitTracker::Resembled(const FaceResult& fa
 void VisitTracker::Arrive(const FaceResult& face, Track& track, const FrameResult& result) {
   const cv::Mat crop =
       track.crop.empty() ? CropFace(result.frame.picture, {face.box, std::nullopt}) : track.crop;
-  const Visit visit{NewVisitId(),
+  const Visit visit{NewVisitId(process_),
                     source_,
                     face.verdict.person(),
                     face.verdict.name().value_or(""),

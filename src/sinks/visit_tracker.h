@@ -19,9 +19,11 @@ class VisitTracker {
  public:
   using Announce = std::function<void(const VisitEvent&)>;
 
-  VisitTracker(std::string source, const VisitOptions& options, DistanceScale distances,
-               Announce announce)
+  // `process` tells its visits from those of other processes that share the gallery.
+  VisitTracker(std::string source, std::optional<int> process, const VisitOptions& options,
+               DistanceScale distances, Announce announce)
       : source_(std::move(source)),
+        process_(process),
         options_(options),
         distances_(std::move(distances)),
         announce_(std::move(announce)) {}
@@ -62,6 +64,7 @@ class VisitTracker {
   void Tell(VisitEventKind kind, const Stay& stay, VisitId merged_into = 0) const;
 
   const std::string source_;
+  const std::optional<int> process_;
   const VisitOptions options_;
   const DistanceScale distances_;
   const Announce announce_;

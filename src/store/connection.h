@@ -5,21 +5,14 @@
 #include <functional>
 #include <optional>
 #include <string>
-#include <vector>
 
-#include "store/sightings_schema.h"
-#include "store/sqlite.h"
+#include "store/sql.h"
 
 namespace facetally {
 
-// Where the user's own gallery is.
-std::string DefaultGalleryLocation();
-
-// The files that a gallery at that location takes up, or would. No output may overwrite them.
-std::vector<std::filesystem::path> FilesOfGallery(const std::string& location);
-
-// All that knows that a gallery and its sightings are SQLite files: creating, checking and locking
-// them, and following one that is replaced. One thread at a time.
+// All that differs between a gallery in files and one in PostgreSQL, but for some words of SQL:
+// creating, checking and locking it, and following one that is replaced. Gallery describes the
+// methods. One thread at a time.
 class Connection {
  public:
   // Differs after any change to the gallery. Only those of one connection can be compared.
@@ -28,39 +21,30 @@ class Connection {
     std::int64_t other_changes = 0;
     bool operator==(const Revision&) const = default;
   };
+  using Work = std::function<void()>;
 
-  // An empty location is a gallery that lives and dies in memory.
-  explicit Connection(const std::string& location, bool check = true);
+  virtual ~Connection() = default;
 
-  std::string location() const { return path_; }
-  bool stored() const { return on_disk_; }
-  const sqlite::Database& gallery() const { return gallery_; }
-  const sqlite::Database& sightings() const;
+  virtual std::string location() const = 0;
+  virtual bool stored() const = 0;
+  virtual bool shared() const = 0;
+  virtual bool has_rejections() const = 0;  // An older file lacks their table.
+  virtual const sql::Database& gallery() const = 0;
+  virtual const sql::Database& sightings() const = 0;
 
-  // Gallery describes these.
-  void Read(const std::function<void()>& look) const;
-  void Write(const std::function<void()>& change);
-  void WriteSightings(const std::function<void()>& change);
-  void PrepareSightings();
-  Revision Refresh();
-  void Check() const;
+  virtual void Read(const Work& look) const = 0;
+  virtual void Write(const Work& change) = 0;
+  virtual void WriteSightings(const Work& change) = 0;
+  virtual void WriteAtCameras(const Work& change) = 0;
 
- private:
-  enum class Transaction : std::uint8_t { kNone, kReading, kWriting };
-
-  void Open(bool check);
-  void Create();
-  void Transact(Transaction kind, const std::function<void()>& body) const;
-  std::filesystem::path SightingsFile() const;
-
-  std::filesystem::path path_;
-  sqlite::Database gallery_;
-  bool on_disk_ = false;
-  std::int64_t own_changes_ = 0;
-  // Attached when first needed, so that a fault of theirs stops nothing else.
-  mutable std::optional<AttachedSightings> sightings_;
-  mutable Transaction transaction_ = Transaction::kNone;
-  mutable bool used_sightings_ = false;  // In the present transaction, or else the last.
+  virtual Revision Refresh() = 0;
+  virtual void Reopen() = 0;
+  virtual void PrepareSightings() = 0;
+  virtual void Check() const = 0;
+  virtual void Scrub() = 0;
+  virtual void ScrubSightings() = 0;
+  virtual void CopyTo(const std::filesystem::path& file) const = 0;
+  virtual std::optional<int> TakeNumber() = 0;
 };
 
 }  // namespace facetally

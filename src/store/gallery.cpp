@@ -5,33 +5,47 @@
 #include "core/error.h"
 #include "core/name.h"
 #include "core/text.h"
-#include "store/schema.h"
+#include "store/copy.h"
+#include "store/postgres_connection.h"
 
 namespace facetally {
 namespace {
 
-constexpr std::string_view kSelectPeople =
-    "SELECT id, name, (SELECT count(*) FROM origins o JOIN samples s ON s.origin_id = o.id"
-    "                  WHERE o.person_id = people.id) FROM people ";
+Person AsPerson(const sql::Statement& row) { return {row.Integer(0), row.Text(1), row.Integer(2)}; }
 
-Person AsPerson(const sqlite::Statement& row) {
-  return {row.Integer(0), row.Text(1), row.Integer(2)};
+std::unique_ptr<Connection> Connect(const std::string& location, bool check,
+                                    const std::stop_token& hurry) {
+  if (IsDatabaseAddress(location)) return std::make_unique<PostgresConnection>(location, hurry);
+  return std::make_unique<FileConnection>(location, check);
 }
 
 }  // namespace
 
-void Gallery::CopyTo(const std::filesystem::path& file) const {
-  database().Execute("VACUUM INTO ?", file.string());
+Gallery::Gallery(const std::string& location, const std::stop_token& hurry)
+    : connection_(Connect(location, /*check=*/true, hurry)) {
+  if (shared()) Refresh();
+}
+
+Gallery Gallery::Reconnect(const std::string& location, const std::stop_token& hurry) {
+  return Gallery(Connect(location, /*check=*/false, hurry));
+}
+
+std::int64_t Gallery::AddSightingsOf(const Gallery& other,
+                                     const std::map<PersonId, PersonId>& people) {
+  return CopySightings(other.connection_->sightings(), connection_->sightings(),
+                       {other.Setting("id").value_or(""), Setting("id").value_or(""), people});
 }
 
 std::optional<std::string> Gallery::Setting(const std::string& key) const {
-  sqlite::Statement row = database().Query("SELECT value FROM settings WHERE key = ?", key);
+  sql::Statement row = database().Query("SELECT value FROM settings WHERE key = ?", key);
   return row.Step() ? std::optional(std::string(row.Unsealed(0))) : std::nullopt;
 }
 
 void Gallery::SetSetting(const std::string& key, const std::optional<std::string>& value) {
   if (value) {
-    database().Execute("REPLACE INTO settings VALUES (?, ?)", key, sqlite::Blob{*value});
+    database().Execute(
+        "INSERT INTO settings VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET value = excluded.value",
+        key, sql::Blob{*value});
   } else {
     database().Execute("DELETE FROM settings WHERE key = ?", key);
   }
@@ -39,7 +53,7 @@ void Gallery::SetSetting(const std::string& key, const std::optional<std::string
 
 std::vector<std::string> Gallery::SettingKeys() const {
   std::vector<std::string> keys;
-  for (sqlite::Statement row = database().Query("SELECT key FROM settings"); row.Step();)
+  for (sql::Statement row = database().Query("SELECT key FROM settings ORDER BY key"); row.Step();)
     keys.push_back(row.Text(0));
   return keys;
 }
@@ -57,9 +71,23 @@ void Gallery::SetPack(const PackRecord& pack) {
   SetSetting("pack.identity", pack.identity);
 }
 
+// Until it has analysed an import, PostgreSQL would scan all samples for each person. OFFSET keeps
+// it to the index.
+std::string_view Gallery::OriginsWithSamples() const {
+  return database().Either(
+      "origins o JOIN samples s ON s.origin_id = o.id",
+      "origins o, LATERAL (SELECT * FROM samples WHERE origin_id = o.id OFFSET 0) s");
+}
+
+std::string Gallery::SelectPeople(std::string_view rest) const {
+  return fmt::format(
+      "SELECT id, name, (SELECT count(*) FROM {} WHERE o.person_id = people.id) FROM people {}",
+      OriginsWithSamples(), rest);
+}
+
 std::vector<Person> Gallery::People() const {
   std::vector<Person> people;
-  sqlite::Statement row = database().Query(fmt::format("{}ORDER BY id", kSelectPeople));
+  sql::Statement row = database().Query(SelectPeople("ORDER BY id"));
   while (row.Step()) people.push_back(AsPerson(row));
   return people;
 }
@@ -69,13 +97,12 @@ std::int64_t Gallery::CountPeople() const {
 }
 
 std::optional<Person> Gallery::Find(const std::string& name) const {
-  sqlite::Statement row =
-      database().Query(fmt::format("{}WHERE name_key = ?", kSelectPeople), NameKey(name));
+  sql::Statement row = database().Query(SelectPeople("WHERE name_key = ?"), NameKey(name));
   return row.Step() ? std::optional(AsPerson(row)) : std::nullopt;
 }
 
 std::optional<Person> Gallery::FindById(PersonId person) const {
-  sqlite::Statement row = database().Query(fmt::format("{}WHERE id = ?", kSelectPeople), person);
+  sql::Statement row = database().Query(SelectPeople("WHERE id = ?"), person);
   return row.Step() ? std::optional(AsPerson(row)) : std::nullopt;
 }
 
@@ -85,23 +112,30 @@ Person Gallery::Require(const std::string& name) const {
 }
 
 PersonId Gallery::LastId() const {
-  return database().Integer("SELECT seq FROM sqlite_sequence WHERE name = 'people'");
+  // Unlike one of PostgreSQL's sequences, this gives nothing away to a change that is undone.
+  return database().Integer(database().Either(
+      "SELECT seq FROM sqlite_sequence WHERE name = 'people'", "SELECT last_person FROM state"));
 }
 
 void Gallery::RetireIds(PersonId last) {
   const PersonId highest = std::max(last, LastId());
+  if (database().is_postgres())
+    return database().Execute("UPDATE state SET last_person = ?", highest);
   database().Execute("DELETE FROM sqlite_sequence WHERE name = 'people'");
   database().Execute("INSERT INTO sqlite_sequence VALUES ('people', ?)", highest);
 }
 
 void Gallery::RetireSeenIds() {
+  if (shared()) return;  // Its sightings are backed up and put back together with it.
   // Sightings that cannot be read name nobody, and must not stop an enrollment.
   FailureOf([&] { RetireIds(sightings().LastPerson()); });
 }
 
 PersonId Gallery::AddPerson(const std::string& name) {
-  return database().Insert("INSERT INTO people (name, name_key) VALUES (?, ?)", TidyName(name),
-                           NameKey(name));
+  const PersonId id = LastId() + 1;
+  database().Execute("INSERT INTO people VALUES (?, ?, ?)", id, TidyName(name), NameKey(name));
+  if (database().is_postgres()) RetireIds(id);
+  return id;
 }
 
 void Gallery::Rename(PersonId person, const std::string& name) {
@@ -121,7 +155,7 @@ void Gallery::RemovePerson(PersonId person) {
 
 std::vector<Origin> Gallery::Origins(PersonId person) const {
   std::vector<Origin> origins;
-  sqlite::Statement row = database().Query(
+  sql::Statement row = database().Query(
       "SELECT label, sha256, start_s, end_s, id, enrolled_at,"
       "       (SELECT count(*) FROM samples WHERE origin_id = origins.id)"
       "  FROM origins WHERE person_id = ? ORDER BY id",
@@ -135,14 +169,15 @@ std::vector<Origin> Gallery::Origins(PersonId person) const {
 
 void Gallery::AddSamples(PersonId person, const Origin& origin, std::span<const Sample> samples) {
   const OriginId origin_id = database().Insert(
-      "INSERT INTO origins VALUES (NULL, ?, ?, ?, ?, ?, ?)", person, origin.label, origin.sha256,
-      origin.start_s, origin.end_s,
+      "INSERT INTO origins (person_id, label, sha256, start_s, end_s, enrolled_at)"
+      " VALUES (?, ?, ?, ?, ?, ?)",
+      person, origin.label, origin.sha256, origin.start_s, origin.end_s,
       origin.enrolled_at.empty() ? UtcText(std::chrono::system_clock::now()) : origin.enrolled_at);
   for (const Sample& sample : samples) {
-    const SampleId id =
-        database().Insert("INSERT INTO samples VALUES (NULL, ?, ?, ?, ?)", origin_id, sample.time_s,
-                          double{sample.quality}, sqlite::AsBlob(sample.feature));
-    database().Execute("INSERT INTO crops VALUES (?, ?)", id, sqlite::Blob{sample.jpeg});
+    const SampleId id = database().Insert(
+        "INSERT INTO samples (origin_id, time_s, quality, feature) VALUES (?, ?, ?, ?)", origin_id,
+        sample.time_s, double{sample.quality}, sql::AsBlob(sample.feature));
+    database().Execute("INSERT INTO crops VALUES (?, ?)", id, sql::Blob{sample.jpeg});
   }
 }
 
@@ -159,10 +194,11 @@ void Gallery::RemoveSample(SampleId sample) {
 
 std::vector<Sample> Gallery::Samples(PersonId person) const {
   std::vector<Sample> samples;
-  sqlite::Statement row = database().Query(
-      "SELECT time_s, quality, feature, s.id, o.id"
-      "  FROM origins o JOIN samples s ON s.origin_id = o.id WHERE person_id = ? ORDER BY s.id",
-      person);
+  sql::Statement row =
+      database().Query(fmt::format("SELECT time_s, quality, feature, s.id, o.id FROM {}"
+                                   " WHERE person_id = ? ORDER BY s.id",
+                                   OriginsWithSamples()),
+                       person);
   while (row.Step()) {
     samples.push_back({row.Real(0), static_cast<float>(row.Real(1)), row.Floats(2), "",
                        row.Integer(3), row.Integer(4)});
@@ -178,15 +214,6 @@ std::vector<Feature> Gallery::Features(PersonId person) const {
   return features;
 }
 
-std::map<PersonId, float> Gallery::BestQualities() const {
-  std::map<PersonId, float> qualities;
-  sqlite::Statement row = database().Query(
-      "SELECT person_id, max(quality) FROM samples s JOIN origins o ON s.origin_id = o.id"
-      " GROUP BY person_id");
-  while (row.Step()) qualities[row.Integer(0)] = static_cast<float>(row.Real(1));
-  return qualities;
-}
-
 bool Gallery::HasSample(PersonId person, SampleId sample) const {
   return database().Integer(
              "SELECT count(*) FROM samples s JOIN origins o ON s.origin_id = o.id"
@@ -195,37 +222,12 @@ bool Gallery::HasSample(PersonId person, SampleId sample) const {
 }
 
 std::string Gallery::Crop(SampleId sample) const {
-  sqlite::Statement row = database().Query("SELECT jpeg FROM crops WHERE sample_id = ?", sample);
+  sql::Statement row = database().Query("SELECT jpeg FROM crops WHERE sample_id = ?", sample);
   return row.Step() ? std::string(row.Unsealed(0)) : "";
 }
 
 void Gallery::SetFeature(SampleId sample, const Feature& feature) {
-  database().Execute("UPDATE samples SET feature = ? WHERE id = ?", sqlite::AsBlob(feature),
-                     sample);
-}
-
-std::vector<MeanFace> Gallery::MeanFaces() const {
-  std::vector<MeanFace> centres;
-  sqlite::Statement row = database().Query(
-      "SELECT id, name, centre FROM models JOIN people ON id = person_id ORDER BY id");
-  while (row.Step()) centres.push_back({row.Integer(0), row.Text(1), row.Floats(2)});
-  return centres;
-}
-
-void Gallery::ForEachModel(
-    const std::function<void(PersonId, std::string, std::string_view)>& visit) const {
-  sqlite::Statement row = database().Query(
-      "SELECT id, name, delm FROM models JOIN people ON id = person_id ORDER BY id");
-  while (row.Step()) visit(row.Integer(0), row.Text(1), row.Unsealed(2));
-}
-
-void Gallery::SetModel(PersonId person, const Feature& centre, const std::string& delm) {
-  database().Execute("REPLACE INTO models VALUES (?, ?, ?)", person, sqlite::AsBlob(centre),
-                     sqlite::Blob{delm});
-}
-
-void Gallery::RemoveModel(PersonId person) {
-  database().Execute("DELETE FROM models WHERE person_id = ?", person);
+  database().Execute("UPDATE samples SET feature = ? WHERE id = ?", sql::AsBlob(feature), sample);
 }
 
 }  // namespace facetally

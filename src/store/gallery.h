@@ -5,12 +5,14 @@
 #include <map>
 #include <optional>
 #include <span>
+#include <stop_token>
 #include <string>
 #include <vector>
 
 #include "store/connection.h"
 #include "store/index.h"
 #include "store/indexed_files.h"
+#include "store/location.h"
 #include "store/records.h"
 #include "store/sightings.h"
 
@@ -18,58 +20,74 @@ namespace facetally {
 
 // Keeps and fetches people, their samples, their trained models and their sightings. What to keep
 // is for the layers above to say. Several processes may use a gallery at once; one object belongs
-// to one thread at a time. Deleted rows are overwritten.
+// to one thread at a time. It lies in files, whose deleted rows are overwritten, or in PostgreSQL,
+// where any method may throw kDatabaseAway.
 class Gallery {
  public:
   using Revision = Connection::Revision;
 
   // A gallery that does not exist is empty, and is only created by the first Write. Throws for a
-  // foreign, newer or damaged one, and leaves it alone.
-  explicit Gallery(const std::string& location) : connection_(location) {}
+  // foreign, newer or damaged one, and leaves it alone. Once `hurry` is stopped, a database that is
+  // silent is soon given up.
+  explicit Gallery(const std::string& location, const std::stop_token& hurry = {});
   // A gallery that lives and dies in memory.
   Gallery() : Gallery(std::string()) {}
-  // For a gallery that this process has opened already, and need not check again.
-  static Gallery Reconnect(const std::string& location) {
-    return Gallery(Connection(location, /*check=*/false));
-  }
+  // For a gallery that this process has opened already, and need not check again. Call Refresh
+  // before anything else.
+  static Gallery Reconnect(const std::string& location, const std::stop_token& hurry);
 
-  std::string location() const { return connection_.location(); }
+  // As it may be shown.
+  std::string location() const { return connection_->location(); }
 
   // False until the first Write, and for one in memory.
-  bool stored() const { return connection_.stored(); }
+  bool stored() const { return connection_->stored(); }
+  // Whether other machines may use it too.
+  bool shared() const { return connection_->shared(); }
 
   // Runs `change` as one transaction, its changes to the sightings included: all of it is stored
   // or, if it throws, none. Every method below that changes something belongs inside one. An older
   // format is migrated with it.
-  void Write(const std::function<void()>& change) { connection_.Write(change); }
+  void Write(const std::function<void()>& change) { connection_->Write(change); }
   // The same for the sightings alone, which does not wait for a writer of the rest.
-  void WriteSightings(const std::function<void()>& change) { connection_.WriteSightings(change); }
+  void WriteSightings(const std::function<void()>& change) { connection_->WriteSightings(change); }
+  // The same for a short change to the sightings of the caller's own cameras, which other machines
+  // may make at the same time.
+  void WriteAtCameras(const std::function<void()>& change) { connection_->WriteAtCameras(change); }
   // Runs `look` on one consistent state.
-  void Read(const std::function<void()>& look) const { connection_.Read(look); }
+  void Read(const std::function<void()>& look) const { connection_->Read(look); }
 
   // These belong outside a transaction.
-  // Catches up with a gallery that was created, replaced or deleted meanwhile.
-  Revision Refresh() { return connection_.Refresh(); }
+  // Catches up with a gallery that was created, replaced or deleted meanwhile, and with a database
+  // that was away.
+  Revision Refresh() { return connection_->Refresh(); }
+  // Before Refresh, for a gallery that could not be read, and may have been mended in its place.
+  void Reopen() { connection_->Reopen(); }
   // Before the first sighting is added. Until then, nothing of theirs is stored anywhere.
-  void PrepareSightings() { connection_.PrepareSightings(); }
+  void PrepareSightings() { connection_->PrepareSightings(); }
   // Throws if any part is damaged.
-  void Check() const { connection_.Check(); }
-  // Drops the stray copies that the last Write may have left of what it removed.
-  void Scrub() { database().Scrub(); }
-  void ScrubSightings() { connection_.sightings().Scrub(); }
+  void Check() const { connection_->Check(); }
+  // Drops the stray copies that the last change may have left of what it removed.
+  void Scrub() { connection_->Scrub(); }
+  void ScrubSightings() { connection_->ScrubSightings(); }
   // Writes all but the sightings as a gallery file, which is empty or absent.
-  void CopyTo(const std::filesystem::path& file) const;
+  void CopyTo(const std::filesystem::path& file) const { connection_->CopyTo(file); }
+  // Of a shared gallery: a number under kProcessNumbers that no other connection has, for as long
+  // as this one lives.
+  std::optional<int> TakeNumber() { return connection_->TakeNumber(); }
 
   Sightings sightings() const {
-    const sqlite::Database& file = connection_.sightings();
-    return {file, Setting("id").value_or("")};
+    const sql::Database& tables = connection_->sightings();
+    return {tables, Setting("id").value_or("")};
   }
 
   Index index() const {
-    const sqlite::Database& file = connection_.sightings();
-    return {file, Setting("id").value_or("")};
+    const sql::Database& tables = connection_->sightings();
+    return {tables, Setting("id").value_or("")};
   }
-  IndexedFiles files() const { return IndexedFiles(connection_.sightings()); }
+  IndexedFiles files() const { return IndexedFiles(connection_->sightings()); }
+  // Adds the sightings and the indexed files of another gallery that this one lacks, and returns
+  // the number of sightings. `people` has the ids that its people have here.
+  std::int64_t AddSightingsOf(const Gallery& other, const std::map<PersonId, PersonId>& people);
 
   // Named values that belong to the gallery as a whole.
   std::optional<std::string> Setting(const std::string& key) const;
@@ -99,7 +117,7 @@ class Gallery {
 
   std::vector<Sample> Samples(PersonId person) const;
   std::vector<Feature> Features(PersonId person) const;  // Those that are not empty.
-  std::map<PersonId, float> BestQualities() const;       // Of each person's samples.
+
   bool HasSample(PersonId person, SampleId sample) const;
   std::string Crop(SampleId sample) const;
   void SetFeature(SampleId sample, const Feature& feature);
@@ -112,16 +130,21 @@ class Gallery {
 
   // Of everyone who has a model, by id.
   std::vector<MeanFace> MeanFaces() const;
-  void ForEachModel(
-      const std::function<void(PersonId, std::string name, std::string_view delm)>& visit) const;
+  std::vector<ModelVersion> ModelVersions() const;
+  // Of those people, who are in order of id.
+  void ForEachModel(std::span<const PersonId> people,
+                    const std::function<void(StoredModel)>& visit) const;
   void SetModel(PersonId person, const Feature& centre, const std::string& delm);
   void RemoveModel(PersonId person);
 
  private:
-  explicit Gallery(Connection connection) : connection_(std::move(connection)) {}
-  const sqlite::Database& database() const { return connection_.gallery(); }
+  explicit Gallery(std::unique_ptr<Connection> connection) : connection_(std::move(connection)) {}
+  const sql::Database& database() const { return connection_->gallery(); }
+  // The join of origins `o` and their samples `s`, for a question about one person.
+  std::string_view OriginsWithSamples() const;
+  std::string SelectPeople(std::string_view rest) const;
 
-  Connection connection_;
+  std::unique_ptr<Connection> connection_;
 };
 
 }  // namespace facetally

@@ -1,12 +1,17 @@
 #include "store/index.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace facetally {
 namespace {
 
-std::vector<SightingId> AsIds(sqlite::Statement row) {
+constexpr std::int64_t kCentresAtOnce = 20'000;
+
+std::vector<SightingId> AsIds(sql::Statement row) {
   std::vector<SightingId> ids;
   while (row.Step()) ids.push_back(row.Integer(0));
   return ids;
@@ -33,27 +38,28 @@ void Index::Add(SightingId track, const Feature& centre, bool clear,
                 std::span<const SightingId> beside) const {
   database_.Execute("UPDATE sightings SET stage = 0 WHERE id = ?", track);
   database_.Execute("INSERT INTO centres VALUES (?, ?, ?)", track, std::int64_t{clear},
-                    sqlite::Blob{InEightBits(centre)});
-  sqlite::Statement pair = database_.Query("INSERT INTO together VALUES (?, ?)");
+                    sql::Blob{InEightBits(centre)});
+  sql::Statement pair = database_.Query("INSERT INTO together VALUES (?, ?)");
   for (const SightingId earlier : beside) pair.Run(track, earlier);
 }
 
 void Index::ForEachCentre(const std::function<void(const StoredCentre&)>& visit) const {
-  for (sqlite::Statement row = database_.Query("SELECT * FROM centres"); row.Step();) {
+  const auto read = [&](const sql::Statement& row) {
     const std::string_view bytes = row.Unsealed(2);
     visit({row.Integer(0),
            row.Integer(1) != 0,
            {reinterpret_cast<const std::int8_t*>(bytes.data()), bytes.size()}});
-  }
+  };
+  sql::ForEachRow(database_, "SELECT * FROM centres WHERE sighting_id > ?", kCentresAtOnce, read);
 }
 
 void Index::ForEachPairTogether(const std::function<void(SightingId, SightingId)>& visit) const {
-  for (sqlite::Statement row = database_.Query("SELECT * FROM together"); row.Step();)
+  for (sql::Statement row = database_.Query("SELECT * FROM together ORDER BY 1, 2"); row.Step();)
     visit(row.Integer(0), row.Integer(1));
 }
 
 std::vector<SightingId> Index::EarlierBeside(SightingId track) const {
-  return AsIds(database_.Query("SELECT earlier FROM together WHERE later = ?", track));
+  return AsIds(database_.Query("SELECT earlier FROM together WHERE later = ? ORDER BY 1", track));
 }
 
 std::vector<SightingId> Index::Waiting(TrackStage stage) const {
@@ -70,9 +76,10 @@ std::vector<SightingId> Index::Named(PersonId person, double beyond) const {
 
 std::vector<std::pair<SightingId, GroupId>> Index::Nameless() const {
   std::vector<std::pair<SightingId, GroupId>> tracks;
-  sqlite::Statement row = database_.Query(
-      "SELECT id, group_id * (stage = 3) FROM sightings NOT INDEXED"
-      " WHERE file_id > 0 AND person = 0 ORDER BY id");
+  sql::Statement row =
+      database_.Query(fmt::format("SELECT id, CASE stage WHEN 3 THEN group_id END FROM sightings {}"
+                                  " WHERE file_id > 0 AND person = 0 ORDER BY id",
+                                  database_.Either("NOT INDEXED", "")));
   while (row.Step()) tracks.emplace_back(row.Integer(0), row.Integer(1));
   return tracks;
 }
@@ -90,10 +97,15 @@ void Index::Advance(TrackStage from, TrackStage to) const {
 }
 
 void Index::SetGroups(std::span<const std::pair<SightingId, GroupId>> tracks) const {
-  sqlite::Statement update = database_.Query(
-      "UPDATE sightings SET group_id = nullif(?2, 0), stage = max(stage, 2)"
-      " WHERE id = ?1 AND (group_id IS NOT nullif(?2, 0) OR stage < 2)");
-  for (const auto& [track, group] : tracks) update.Run(track, group);
+  sql::ForEachBatch(tracks, [&](std::span<const std::pair<SightingId, GroupId>> batch) {
+    std::vector<std::string> pairs;
+    for (const auto& [track, group] : batch) pairs.push_back(fmt::format("({}, {})", track, group));
+    database_.Execute(
+        fmt::format("UPDATE sightings SET group_id = nullif(column2, 0),"
+                    " stage = CASE WHEN stage < 2 THEN 2 ELSE stage END FROM (VALUES {}) AS wanted"
+                    " WHERE id = column1 AND (coalesce(group_id, 0) != column2 OR stage < 2)",
+                    fmt::join(pairs, ", ")));
+  });
 }
 
 void Index::PinGroup(GroupId group) const {
@@ -102,10 +114,10 @@ void Index::PinGroup(GroupId group) const {
 
 std::vector<Group> Index::Groups(std::int64_t offset, std::int64_t limit) const {
   std::vector<Group> groups;
-  sqlite::Statement row = database_.Query(
+  sql::Statement row = database_.Query(
       "SELECT group_id, sum(length_s), count(DISTINCT file_id), count(*) FROM sightings"
-      " WHERE group_id NOT NULL GROUP BY group_id ORDER BY 2 DESC, 4 DESC, 1 LIMIT ? OFFSET ?",
-      limit, offset);
+      " WHERE group_id IS NOT NULL GROUP BY group_id ORDER BY 2 DESC, 4 DESC, 1 LIMIT ? OFFSET ?",
+      limit < 0 ? std::numeric_limits<std::int64_t>::max() : limit, offset);
   while (row.Step())
     groups.push_back({row.Integer(0), row.Real(1), row.Integer(2), row.Integer(3)});
   return groups;
@@ -113,9 +125,10 @@ std::vector<Group> Index::Groups(std::int64_t offset, std::int64_t limit) const 
 
 std::vector<TrackPlace> Index::Places(std::string_view where, std::int64_t value) const {
   std::vector<TrackPlace> places;
-  sqlite::Statement row = database_.Query(
+  sql::Statement row = database_.Query(
       fmt::format("SELECT id, file_id, source, at_s, time_s, length_s, coalesce(best_s, time_s),"
-                  " x, y, width, height, person * (gallery_id = ?1) FROM sightings WHERE {}",
+                  " x, y, width, height, CASE gallery_id WHEN ?1 THEN person END"
+                  " FROM sightings WHERE {}",
                   where),
       gallery_id_, value);
   while (row.Step()) {
@@ -124,6 +137,8 @@ std::vector<TrackPlace> Index::Places(std::string_view where, std::int64_t value
                       cv::Rect2d(row.Real(7), row.Real(8), row.Real(9), row.Real(10)),
                       row.Integer(11)});
   }
+  // Here, since a database that is asked for this order may pass over the index that fits.
+  std::ranges::sort(places, {}, &TrackPlace::track);
   return places;
 }
 
@@ -145,15 +160,21 @@ std::vector<TrackPlace> Index::PlacesAtCameras() const { return Places("file_id 
 
 std::map<PersonId, std::string> Index::Judged() const {
   std::map<PersonId, std::string> states;
-  for (sqlite::Statement row = database_.Query("SELECT * FROM judged"); row.Step();)
+  for (sql::Statement row = database_.Query("SELECT * FROM judged"); row.Step();)
     states[row.Integer(0)] = row.Text(1);
   return states;
 }
 
 void Index::SetJudged(const std::map<PersonId, std::string>& states) const {
-  database_.Execute("DELETE FROM judged");
-  sqlite::Statement insert = database_.Query("INSERT INTO judged VALUES (?, ?)");
-  for (const auto& [person, state] : states) insert.Run(person, state);
+  std::map<PersonId, std::string> old = Judged();
+  sql::Statement put = database_.Query(
+      "INSERT INTO judged VALUES (?, ?) ON CONFLICT (person) DO UPDATE SET state = excluded.state");
+  for (const auto& [person, state] : states) {
+    if (const auto before = old.extract(person); !before || before.mapped() != state)
+      put.Run(person, state);
+  }
+  for (const auto& [person, state] : old)
+    database_.Execute("DELETE FROM judged WHERE person = ?", person);
 }
 
 }  // namespace facetally

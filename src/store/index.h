@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "store/records.h"
-#include "store/sqlite.h"
+#include "store/sql.h"
 
 namespace facetally {
 
@@ -43,7 +43,7 @@ struct TrackPlace {
 // transaction that asked for it.
 class Index {
  public:
-  Index(const sqlite::Database& database, std::string gallery_id)
+  Index(const sql::Database& database, std::string gallery_id)
       : database_(database), gallery_id_(std::move(gallery_id)) {}
 
   bool empty() const;
@@ -82,7 +82,7 @@ class Index {
  private:
   std::vector<TrackPlace> Places(std::string_view where, std::int64_t value) const;
 
-  const sqlite::Database& database_;
+  const sql::Database& database_;
   std::string gallery_id_;
 };
 

@@ -4,15 +4,15 @@ namespace facetally {
 namespace {
 
 constexpr std::string_view kSelectFiles =
-    "SELECT id, min(path), at_s, length_s, fps, width, height FROM files"
-    " JOIN paths ON file_id = id {} GROUP BY id ORDER BY 2";
+    "SELECT id, path, at_s, length_s, fps, width, height FROM files JOIN paths p ON file_id = id"
+    " WHERE NOT EXISTS (SELECT 1 FROM paths WHERE file_id = id AND path < p.path) {} ORDER BY 2";
 
-IndexedFile AsFile(const sqlite::Statement& row) {
+IndexedFile AsFile(const sql::Statement& row) {
   return {row.Integer(0), row.Text(1), row.Real(2),
           row.Real(3),    row.Real(4), cv::Size2d(row.Real(5), row.Real(6))};
 }
 
-std::vector<FilePath> AsPaths(sqlite::Statement row) {
+std::vector<FilePath> AsPaths(sql::Statement row) {
   std::vector<FilePath> paths;
   while (row.Step()) paths.push_back({row.Text(0), row.Integer(1), row.Text(2)});
   return paths;
@@ -22,13 +22,13 @@ std::vector<FilePath> AsPaths(sqlite::Statement row) {
 
 std::vector<IndexedFile> IndexedFiles::List() const {
   std::vector<IndexedFile> files;
-  for (sqlite::Statement row = database_.Query(fmt::format(kSelectFiles, "")); row.Step();)
+  for (sql::Statement row = database_.Query(fmt::format(kSelectFiles, "")); row.Step();)
     files.push_back(AsFile(row));
   return files;
 }
 
 std::optional<IndexedFile> IndexedFiles::Find(FileId file) const {
-  sqlite::Statement row = database_.Query(fmt::format(kSelectFiles, "WHERE id = ?"), file);
+  sql::Statement row = database_.Query(fmt::format(kSelectFiles, "AND id = ?"), file);
   return row.Step() ? std::optional(AsFile(row)) : std::nullopt;
 }
 
@@ -51,8 +51,8 @@ std::vector<FilePath> IndexedFiles::PathsOf(FileId file) const {
 std::vector<FilePath> IndexedFiles::PathsWithin(const std::string& file_or_folder) const {
   const std::string stem = file_or_folder.substr(0, file_or_folder.find_last_not_of('/') + 1);
   // The character after the slash is 0.
-  return AsPaths(database_.Query(
-      "SELECT * FROM paths WHERE path = ?1 OR (path > ?1 || '/' AND path < ?1 || '0')", stem));
+  return AsPaths(database_.Query("SELECT * FROM paths WHERE path = ? OR (path > ? AND path < ?)",
+                                 stem, stem + '/', stem + '0'));
 }
 
 std::int64_t IndexedFiles::CountOfOtherPacks(const std::string& pack) const {
@@ -62,13 +62,15 @@ std::int64_t IndexedFiles::CountOfOtherPacks(const std::string& pack) const {
 FileId IndexedFiles::Add(const IndexedFile& file, const std::string& fingerprint,
                          const std::string& pack) const {
   database_.Execute("DELETE FROM files WHERE fingerprint = ?", fingerprint);
-  return database_.Insert("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, 0)", fingerprint,
-                          pack, file.at_s, file.length_s, file.fps, std::int64_t{file.size.width},
-                          std::int64_t{file.size.height});
+  return database_.Insert(
+      "INSERT INTO files (fingerprint, pack, at_s, length_s, fps, width, height, grouped)"
+      " VALUES (?, ?, ?, ?, ?, ?, ?, 0)",
+      fingerprint, pack, file.at_s, file.length_s, file.fps, std::int64_t{file.size.width},
+      std::int64_t{file.size.height});
 }
 
 bool IndexedFiles::HasUngrouped() const {
-  return database_.Integer("SELECT id FROM files WHERE grouped = 0") != 0;
+  return database_.Integer("SELECT id FROM files WHERE grouped = 0 LIMIT 1") != 0;
 }
 
 void IndexedFiles::MarkGrouped() const {
@@ -76,7 +78,10 @@ void IndexedFiles::MarkGrouped() const {
 }
 
 void IndexedFiles::SetPath(const FilePath& path) const {
-  database_.Execute("REPLACE INTO paths VALUES (?, ?, ?)", path.path, path.file, path.stamp);
+  database_.Execute(
+      "INSERT INTO paths VALUES (?, ?, ?)"
+      " ON CONFLICT (path) DO UPDATE SET file_id = excluded.file_id, stamp = excluded.stamp",
+      path.path, path.file, path.stamp);
 }
 
 void IndexedFiles::RemovePath(const std::string& path) const {
@@ -84,8 +89,11 @@ void IndexedFiles::RemovePath(const std::string& path) const {
 }
 
 std::int64_t IndexedFiles::RemovePathless() const {
-  database_.Execute("DELETE FROM files WHERE id NOT IN (SELECT file_id FROM paths)");
-  return database_.Integer("SELECT changes()");
+  const std::string pathless =
+      "FROM files WHERE NOT EXISTS (SELECT 1 FROM paths WHERE file_id = id)";
+  const std::int64_t count = database_.Integer("SELECT count(*) " + pathless);
+  if (count > 0) database_.Execute("DELETE " + pathless);
+  return count;
 }
 
 }  // namespace facetally

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "facetally/archive.h"
-#include "store/sqlite.h"
+#include "store/sql.h"
 
 namespace facetally {
 
@@ -20,7 +20,7 @@ struct FilePath {
 // The files in the index, for as long as the transaction that asked for them.
 class IndexedFiles {
  public:
-  explicit IndexedFiles(const sqlite::Database& database) : database_(database) {}
+  explicit IndexedFiles(const sql::Database& database) : database_(database) {}
 
   bool empty() const { return database_.Integer("SELECT max(id) FROM files") == 0; }
   // Each has the first of its paths.
@@ -45,7 +45,7 @@ class IndexedFiles {
   std::int64_t RemovePathless() const;
 
  private:
-  const sqlite::Database& database_;
+  const sql::Database& database_;
 };
 
 }  // namespace facetally

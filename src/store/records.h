@@ -66,6 +66,26 @@ struct MeanFace {
   Feature feature;
 };
 
+// All that it takes to name one person.
+struct StoredModel {
+  MeanFace mean;
+  std::string_view delm;   // Valid only while it is being visited.
+  float best_quality = 0;  // Of their samples.
+  std::vector<Feature> rejected{};
+};
+
+struct ModelVersion {
+  PersonId person = 0;
+  // Changes when anything in their StoredModel does. It is empty if the store cannot tell.
+  std::string version;
+};
+
+// How long, and how many of, a camera's sightings are kept.
+struct Retention {
+  double seconds = 0;
+  std::int64_t count = 0;
+};
+
 // A track at a camera or in an indexed file. People are held by id alone, so a name lives only in
 // the gallery.
 struct Sighting {

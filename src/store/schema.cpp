@@ -86,7 +86,7 @@ bool IsBlank(const sqlite::Database& database, const std::string& path) {
 
 void CheckContents(const sqlite::Database& database) {
   database.CheckStructure();
-  sqlite::Statement blobs = database.Query(
+  sql::Statement blobs = database.Query(
       "SELECT value FROM settings UNION ALL SELECT feature FROM samples"
       " UNION ALL SELECT jpeg FROM crops UNION ALL SELECT centre FROM models"
       " UNION ALL SELECT delm FROM models");

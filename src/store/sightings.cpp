@@ -1,19 +1,55 @@
 #include "store/sightings.h"
 
+#include <fmt/ranges.h>
+
+#include <limits>
+
+#include "store/postgres.h"
+
 namespace facetally {
 namespace {
 
-// ?1 is the gallery's id. Candidates who are not in it read as 0.
-constexpr std::string_view kSelectSightings =
-    "SELECT visit, source, at_s, time_s, length_s, person, votes, samples, threshold,"
-    " nearest * (gallery_id = ?1 AND nearest IN (SELECT id FROM people)), distance,"
-    " runner_up * (gallery_id = ?1 AND runner_up IN (SELECT id FROM people)), runner_up_distance,"
-    " centre, group_id, corrected, id,"
-    " person = 0 OR (gallery_id = ?1 AND person IN (SELECT id FROM people)) AS shown,"
-    " file_id, best_s, x, y, width, height, visit_id"
-    " FROM sightings s WHERE ";
+// Whether the person in that column is in the gallery, whose id is ?1.
+std::string Enrolled(const char* column) {
+  return fmt::format("(gallery_id = ?1 AND EXISTS (SELECT 1 FROM people WHERE id = s.{}))", column);
+}
 
-Sighting AsSighting(const sqlite::Statement& row) {
+std::string Shown() { return fmt::format("(person = 0 OR {})", Enrolled("person")); }
+
+// Candidates who are not in the gallery read as 0.
+std::string SelectSightings(std::string_view where) {
+  return fmt::format(
+      "SELECT visit, source, at_s, time_s, length_s, person, votes, samples, threshold,"
+      " CASE WHEN {} THEN nearest END, distance, CASE WHEN {} THEN runner_up END,"
+      " runner_up_distance, centre, group_id, corrected, id, file_id, best_s, x, y, width, height,"
+      " visit_id FROM sightings s WHERE {}",
+      Enrolled("nearest"), Enrolled("runner_up"), where);
+}
+
+std::string_view AtCameras(const sql::Database& database) {
+  return database.Either("sightings INDEXED BY sightings_by_file WHERE file_id IS NULL",
+                         "sightings WHERE file_id IS NULL");
+}
+
+// Of the groups that cameras' sightings are in, since one of files' tracks can be huge.
+void FillGroupSizes(const sql::Database& database, std::vector<Sighting>& sightings) {
+  std::map<SightingId, std::int64_t> sizes;
+  std::vector<SightingId> groups;
+  for (const Sighting& sighting : sightings) {
+    if (sighting.file == 0 && sighting.group != 0 && sizes.try_emplace(sighting.group).second)
+      groups.push_back(sighting.group);
+  }
+  sql::ForEachBatch<SightingId>(groups, [&](std::span<const SightingId> batch) {
+    sql::Statement row =
+        database.Query(fmt::format("SELECT group_id, count(*) FROM sightings"
+                                   " WHERE group_id IS NOT NULL AND group_id IN ({}) GROUP BY 1",
+                                   fmt::join(batch, ", ")));
+    while (row.Step()) sizes[row.Integer(0)] = row.Integer(1);
+  });
+  for (Sighting& sighting : sightings) sighting.group_size = sizes[sighting.group];
+}
+
+Sighting AsSighting(const sql::Statement& row) {
   return {.label = row.Text(0),
           .source = row.Text(1),
           .at_s = row.Real(2),
@@ -28,11 +64,11 @@ Sighting AsSighting(const sqlite::Statement& row) {
           .centre = row.Floats(13),
           .group = row.Integer(14),
           .corrected = row.Integer(15) != 0,
-          .file = row.Integer(18),
-          .best_s = row.Real(19),
-          .box = cv::Rect2d(row.Real(20), row.Real(21), row.Real(22), row.Real(23)),
+          .file = row.Integer(17),
+          .best_s = row.Real(18),
+          .box = cv::Rect2d(row.Real(19), row.Real(20), row.Real(21), row.Real(22)),
           .id = row.Integer(16),
-          .visit = row.Integer(24)};
+          .visit = row.Integer(23)};
 }
 
 std::optional<Sighting> FirstOf(std::vector<Sighting> sightings) {
@@ -44,23 +80,15 @@ std::optional<Sighting> FirstOf(std::vector<Sighting> sightings) {
 template <typename... Values>
 std::vector<Sighting> Sightings::Select(std::string_view rest, const Values&... values) const {
   std::vector<Sighting> sightings;
-  std::map<SightingId, std::int64_t> group_sizes;
-  sqlite::Statement row =
-      database_.Query(fmt::format("{}{}", kSelectSightings, rest), gallery_id_, values...);
-  while (row.Step()) {
-    Sighting& sighting = sightings.emplace_back(AsSighting(row));
-    const auto [size, is_new] = group_sizes.try_emplace(sighting.group);
-    if (is_new && sighting.file == 0)  // A group of files' tracks can be huge.
-      size->second =
-          database_.Integer("SELECT count(*) FROM sightings WHERE group_id = ?", sighting.group);
-    sighting.group_size = size->second;
-  }
+  sql::Statement row = database_.Query(SelectSightings(rest), gallery_id_, values...);
+  while (row.Step()) sightings.push_back(AsSighting(row));
+  FillGroupSizes(database_, sightings);
   return sightings;
 }
 
 std::vector<Sighting> Sightings::List(const SightingFilter& filter) const {
-  // Only the conditions that apply are written, so that SQLite uses their indexes.
-  std::string where = filter.hidden ? "NOT shown" : "shown";
+  // Only the conditions that apply are written, so that their indexes are used.
+  std::string where = (filter.hidden ? "NOT " : "") + Shown();
   if (!filter.indexed_too) where += " AND file_id IS NULL";
   if (filter.person)
     where += *filter.person > 0 ? " AND person = ?2 AND person > 0" : " AND person = 0";
@@ -71,7 +99,7 @@ std::vector<Sighting> Sightings::List(const SightingFilter& filter) const {
   if (filter.visit) where += " AND visit_id = ?5";
   if (filter.source) where += " AND source = ?6";
   if (filter.began) where += " AND at_s >= ?7 AND at_s < ?8";
-  if (filter.in_visits) where += " AND visit_id NOT NULL";
+  if (filter.in_visits) where += " AND visit_id IS NOT NULL";
   if (filter.folded) {
     where +=
         " AND (visit_id IS NULL OR id = (SELECT id FROM sightings WHERE visit_id = s.visit_id"
@@ -80,20 +108,21 @@ std::vector<Sighting> Sightings::List(const SightingFilter& filter) const {
   const TimeSpan began = filter.began.value_or(TimeSpan());
   return Select(where + " ORDER BY id DESC LIMIT ?9", filter.person.value_or(0),
                 filter.group.value_or(0), filter.before.value_or(0), filter.visit.value_or(0),
-                filter.source.value_or(""), began.start_s, began.end_s, filter.limit);
+                filter.source.value_or(""), began.start_s, began.end_s,
+                filter.limit < 0 ? std::numeric_limits<std::int64_t>::max() : filter.limit);
 }
 
 std::optional<Sighting> Sightings::Find(SightingId sighting) const {
-  return FirstOf(Select("shown AND id = ?2", sighting));
+  return FirstOf(Select(Shown() + " AND id = ?2", sighting));
 }
 
 std::optional<Sighting> Sightings::FindByLabel(const std::string& label) const {
-  return FirstOf(Select("shown AND visit = ?2", label));
+  return FirstOf(Select(Shown() + " AND visit = ?2", label));
 }
 
 std::vector<Sample> Sightings::Faces(SightingId sighting) const {
   std::vector<Sample> faces;
-  sqlite::Statement row = database_.Query(
+  sql::Statement row = database_.Query(
       "SELECT quality, jpeg FROM faces WHERE sighting_id = ? ORDER BY rowid", sighting);
   while (row.Step()) {
     faces.push_back({0, static_cast<float>(row.Real(0)), {}, std::string(row.Unsealed(1))});
@@ -103,7 +132,7 @@ std::vector<Sample> Sightings::Faces(SightingId sighting) const {
 
 std::vector<SightingFace> Sightings::Features(SightingId sighting) const {
   std::vector<SightingFace> faces;
-  sqlite::Statement row = database_.Query(
+  sql::Statement row = database_.Query(
       "SELECT feature, quality, weight, good_look FROM features WHERE sighting_id = ?"
       " ORDER BY rowid",
       sighting);
@@ -115,11 +144,12 @@ std::vector<SightingFace> Sightings::Features(SightingId sighting) const {
 }
 
 SightingId Sightings::Put(const Sighting& sighting) const {
+  if (sighting.id == 0) database_.Execute("DELETE FROM sightings WHERE visit = ?", sighting.label);
   const SightingId id =
       sighting.id != 0
           ? sighting.id
           : database_.Insert(
-                "REPLACE INTO sightings (visit, source, at_s, time_s, file_id)"
+                "INSERT INTO sightings (visit, source, at_s, time_s, file_id)"
                 " VALUES (?, ?, ?, ?, nullif(?, 0))",
                 sighting.label, sighting.source, sighting.at_s, sighting.time_s, sighting.file);
   const cv::Rect2d box = sighting.box;
@@ -130,7 +160,7 @@ SightingId Sightings::Put(const Sighting& sighting) const {
       " best_s = ?, x = ?, y = ?, width = ?, height = ? WHERE id = ?",
       sighting.length_s, sighting.person, sighting.votes, sighting.samples, sighting.threshold,
       sighting.nearest.person, sighting.nearest.distance, sighting.runner_up.person,
-      sighting.runner_up.distance, sqlite::AsBlob(sighting.centre), sighting.group,
+      sighting.runner_up.distance, sql::AsBlob(sighting.centre), sighting.group,
       std::int64_t{sighting.corrected}, gallery_id_, sighting.best_s, box.x, box.y, box.width,
       box.height, id);
   return id;
@@ -140,8 +170,9 @@ void Sightings::Assign(SightingId sighting, PersonId person, SightingId group,
                        bool corrected) const {
   database_.Execute(
       "UPDATE sightings SET person = ?2, group_id = nullif(?3, 0), corrected = ?4, gallery_id = ?1,"
-      " nearest = nearest * (gallery_id = ?1), runner_up = runner_up * (gallery_id = ?1),"
-      " stage = iif(file_id NOT NULL AND ?2 = 0 AND ?3 = 0, 1, 2) WHERE id = ?5",
+      " nearest = CASE gallery_id WHEN ?1 THEN nearest ELSE 0 END,"
+      " runner_up = CASE gallery_id WHEN ?1 THEN runner_up ELSE 0 END,"
+      " stage = CASE WHEN file_id > 0 AND ?2 = 0 AND ?3 = 0 THEN 1 ELSE 2 END WHERE id = ?5",
       gallery_id_, person, group, std::int64_t{corrected}, sighting);
 }
 
@@ -149,7 +180,7 @@ void Sightings::SetFaces(SightingId sighting, std::span<const Sample> faces) con
   database_.Execute("DELETE FROM faces WHERE sighting_id = ?", sighting);
   for (const Sample& face : faces) {
     database_.Execute("INSERT INTO faces VALUES (?, ?, ?)", sighting, double{face.quality},
-                      sqlite::Blob{face.jpeg});
+                      sql::Blob{face.jpeg});
   }
 }
 
@@ -157,8 +188,7 @@ void Sightings::SetFeatures(SightingId sighting, std::span<const SightingFace> f
   database_.Execute("DELETE FROM features WHERE sighting_id = ?", sighting);
   for (const SightingFace& face : faces) {
     database_.Execute("INSERT INTO features VALUES (?, ?, ?, ?, ?)", sighting, double{face.quality},
-                      double{face.weight}, std::int64_t{face.good_look},
-                      sqlite::AsBlob(face.feature));
+                      double{face.weight}, std::int64_t{face.good_look}, sql::AsBlob(face.feature));
   }
 }
 
@@ -171,7 +201,8 @@ void Sightings::SetVisit(SightingId sighting, std::int64_t visit, const std::str
       database_.Integer("SELECT visit_id FROM sightings WHERE id = ?", sighting);
   if (before == visit) return;
   database_.Execute("UPDATE sightings SET visit_id = ? WHERE id = ?", visit, sighting);
-  database_.Execute("INSERT OR IGNORE INTO scenes VALUES (?, ?)", visit, sqlite::Blob{scene});
+  database_.Execute("INSERT INTO scenes VALUES (?, ?) ON CONFLICT DO NOTHING", visit,
+                    sql::Blob{scene});
   database_.Execute(
       "DELETE FROM scenes WHERE visit_id = ?1 AND NOT EXISTS (SELECT 1 FROM sightings WHERE "
       "visit_id = ?1)",
@@ -179,56 +210,53 @@ void Sightings::SetVisit(SightingId sighting, std::int64_t visit, const std::str
 }
 
 std::string Sightings::Scene(std::int64_t visit) const {
-  sqlite::Statement row = database_.Query("SELECT jpeg FROM scenes WHERE visit_id = ?", visit);
+  sql::Statement row = database_.Query("SELECT jpeg FROM scenes WHERE visit_id = ?", visit);
   return row.Step() ? std::string(row.Unsealed(0)) : "";
 }
 
 std::vector<Sighting> Sightings::LatestOfEach() const {
   return Select(
-      "shown AND id IN (SELECT id FROM (SELECT id, max(at_s + length_s) FROM sightings INDEXED BY "
-      "sightings_by_file"
-      " WHERE file_id IS NULL AND person > 0 AND visit_id NOT NULL GROUP BY person)) ORDER BY at_s "
-      "+ length_s DESC");
+      fmt::format("{} AND id IN (SELECT id FROM (SELECT id,"
+                  " row_number() OVER (PARTITION BY person ORDER BY at_s + length_s DESC) AS age"
+                  " FROM {} AND person > 0 AND visit_id IS NOT NULL) AS aged WHERE age = 1)"
+                  " ORDER BY at_s + length_s DESC",
+                  Shown(), AtCameras(database_)));
 }
 
 std::vector<std::string> Sightings::Sources() const {
   std::vector<std::string> sources;
-  sqlite::Statement row =
+  sql::Statement row =
       database_.Query("SELECT DISTINCT source FROM sightings WHERE file_id IS NULL ORDER BY 1");
   while (row.Step()) sources.push_back(row.Text(0));
   return sources;
 }
 
-void Sightings::KeepNewest(double since_s, std::int64_t count) const {
-  database_.Execute(
-      "DELETE FROM sightings WHERE id IN (SELECT id FROM (SELECT id, at_s,"
-      " row_number() OVER (PARTITION BY source ORDER BY id DESC) AS age"
-      " FROM sightings WHERE file_id IS NULL) WHERE at_s <= ? OR age > ?)",
-      since_s, count);
-}
-
 std::vector<std::pair<SightingId, Feature>> Sightings::FirstOfGroups(SightingId except) const {
   std::vector<std::pair<SightingId, Feature>> firsts;
-  sqlite::Statement row = database_.Query(
-      "SELECT group_id, centre, min(id) FROM sightings INDEXED BY sightings_by_file"
-      " WHERE file_id IS NULL AND group_id NOT NULL AND id != ? GROUP BY group_id",
+  // Of a whole site's groups, a machine fetches those of the newest 2,000 unknown sightings.
+  sql::Statement row = database_.Query(
+      database_.Either(
+          "SELECT group_id, centre, min(id) FROM sightings INDEXED BY sightings_by_file"
+          " WHERE file_id IS NULL AND group_id NOT NULL AND id != ? GROUP BY group_id",
+          "SELECT group_id, (SELECT centre FROM sightings WHERE group_id = recent.group_id"
+          "  AND coalesce(file_id, 0) = 0 AND id != ?1 ORDER BY id LIMIT 1)"
+          " FROM (SELECT group_id FROM sightings WHERE file_id IS NULL AND group_id IS NOT NULL"
+          "  AND id != ?1 ORDER BY id DESC LIMIT 2000) AS recent GROUP BY 1 ORDER BY 1"),
       except);
   while (row.Step()) firsts.emplace_back(row.Integer(0), row.Floats(1));
   return firsts;
 }
 
-std::int64_t Sightings::CountGroups() const {
-  return database_.Integer("SELECT count(DISTINCT group_id) FROM sightings WHERE file_id IS NULL");
-}
-
 SightingId Sightings::LastGroup() const {
-  return database_.Integer("SELECT max(group_id) FROM sightings WHERE group_id NOT NULL");
+  if (database_.is_postgres()) database_.Execute(Taking(postgres::Lock::kNewGroup));
+  return database_.Integer("SELECT max(group_id) FROM sightings WHERE group_id IS NOT NULL");
 }
 
 PersonId Sightings::LastPerson() const {
-  return database_.Integer(
-      "SELECT max(max(person, nearest, runner_up)) FROM sightings WHERE gallery_id = ?",
+  sql::Statement row = database_.Query(
+      "SELECT max(person), max(nearest), max(runner_up) FROM sightings WHERE gallery_id = ?",
       gallery_id_);
+  return row.Step() ? std::max({row.Integer(0), row.Integer(1), row.Integer(2)}) : 0;
 }
 
 void Sightings::ReplacePerson(PersonId from, PersonId into) const {
@@ -243,7 +271,7 @@ void Sightings::RemovePerson(PersonId person) const {
   // A track can be near enough and yet have no name, as when it shares a frame with a nearer one.
   database_.Execute(
       "DELETE FROM sightings WHERE gallery_id = ?2 AND (person = ?1 OR "
-      "person = 0 AND nearest = ?1 AND distance <= threshold AND NOT corrected)",
+      "person = 0 AND nearest = ?1 AND distance <= threshold AND corrected = 0)",
       person, gallery_id_);
   ReplacePerson(person, 0);
 }

@@ -2,12 +2,13 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "store/records.h"
-#include "store/sqlite.h"
+#include "store/sql.h"
 
 namespace facetally {
 
@@ -18,7 +19,7 @@ namespace facetally {
 // who are not in it just now are kept, but hidden.
 class Sightings {
  public:
-  Sightings(const sqlite::Database& database, std::string gallery_id)
+  Sightings(const sql::Database& database, std::string gallery_id)
       : database_(database), gallery_id_(std::move(gallery_id)) {}
 
   std::vector<Sighting> List(const SightingFilter& filter) const;  // The newest first.
@@ -45,13 +46,16 @@ class Sightings {
   std::vector<std::string> Sources() const;
 
   // The next three are for cameras' sightings alone.
-  // Keeps each source's newest `count` of those that began after `since_s`.
-  void KeepNewest(double since_s, std::int64_t count) const;
-
-  // The id and the mean face of each group's first sighting, not counting `except`.
+  // Drops those that are too old or too many. In a file, `retention` holds for every camera. In a
+  // shared gallery it is noted for the `own` ones, and each camera's own holds, whoever applies it.
+  void Expire(const Retention& retention, const std::set<std::string>& own, double now_s) const;
+  // Notes it for the cameras that have none, as after an import.
+  void RetainUnclaimed(const Retention& retention) const;
+  // The id and the mean face of each group's first sighting, not counting `except`. Of a shared
+  // gallery, it gives only the groups that were seen lately.
   std::vector<std::pair<SightingId, Feature>> FirstOfGroups(SightingId except) const;
-  std::int64_t CountGroups() const;
 
+  // Nobody else can add a group until the transaction ends.
   SightingId LastGroup() const;
 
   // The highest id of anyone who was seen, or was a candidate.
@@ -64,7 +68,7 @@ class Sightings {
   template <typename... Values>
   std::vector<Sighting> Select(std::string_view rest, const Values&... values) const;
 
-  const sqlite::Database& database_;
+  const sql::Database& database_;
   std::string gallery_id_;
 };
 

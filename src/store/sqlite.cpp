@@ -4,10 +4,7 @@
 #include <glib.h>
 #include <sqlite3.h>
 #include <unistd.h>
-#include <zlib.h>
 
-#include <array>
-#include <bit>
 #include <cerrno>
 #include <cstring>
 
@@ -16,10 +13,7 @@
 namespace facetally::sqlite {
 namespace {
 
-static_assert(std::endian::native == std::endian::little, "numbers are stored as they lie");
-
 constexpr int kBusyTimeoutMs = 60'000;
-constexpr std::size_t kSealBytes = 4;
 constexpr std::int64_t kMostPagesScrubbedInMemory = 1 << 17;  // Half a gigabyte.
 
 std::string FileOf(const FileKind& kind, sqlite3* database) {
@@ -53,11 +47,57 @@ void CheckStatus(int status, const FileKind& kind, sqlite3* database) {
               {words});
 }
 
-std::string SealOf(std::string_view bytes) {
-  const uLong crc = crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
-  const auto seal = std::bit_cast<std::array<char, kSealBytes>>(static_cast<std::uint32_t>(crc));
-  return {seal.begin(), seal.end()};
-}
+class Cursor : public sql::Cursor {
+ public:
+  Cursor(const FileKind& kind, sqlite3* database, std::string_view sql)
+      : kind_(kind), database_(database), handle_(nullptr, sqlite3_finalize) {
+    sqlite3_stmt* handle = nullptr;
+    Check(sqlite3_prepare_v2(database, sql.data(), static_cast<int>(sql.size()), &handle, nullptr));
+    handle_.reset(handle);
+  }
+
+  void BindInteger(int index, std::int64_t value) override {
+    sqlite3_bind_int64(handle_.get(), index, value);
+  }
+  void BindReal(int index, double value) override {
+    sqlite3_bind_double(handle_.get(), index, value);
+  }
+  void BindText(int index, std::string_view text) override {
+    // SQLite takes a null pointer for NULL, even with a length of zero.
+    Check(sqlite3_bind_text64(handle_.get(), index, text.empty() ? "" : text.data(), text.size(),
+                              SQLITE_TRANSIENT, SQLITE_UTF8));
+  }
+  void BindBytes(int index, std::string bytes) override {
+    Check(sqlite3_bind_blob64(handle_.get(), index, bytes.data(), bytes.size(), SQLITE_TRANSIENT));
+  }
+
+  bool Step() override {
+    const int status = sqlite3_step(handle_.get());
+    Check(status);
+    return status == SQLITE_ROW;
+  }
+  void Reset() override { sqlite3_reset(handle_.get()); }
+
+  bool IsNull(int column) const override {
+    return sqlite3_column_type(handle_.get(), column) == SQLITE_NULL;
+  }
+  std::int64_t Integer(int column) const override {
+    return sqlite3_column_int64(handle_.get(), column);
+  }
+  double Real(int column) const override { return sqlite3_column_double(handle_.get(), column); }
+  std::string_view Bytes(int column) const override {
+    const auto* bytes = static_cast<const char*>(sqlite3_column_blob(handle_.get(), column));
+    return {bytes, static_cast<std::size_t>(sqlite3_column_bytes(handle_.get(), column))};
+  }
+  Error Damage() const override { return Damaged(kind_, database_); }
+
+ private:
+  void Check(int status) const { CheckStatus(status, kind_, database_); }
+
+  FileKind kind_;
+  sqlite3* database_;
+  std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> handle_;
+};
 
 }  // namespace
 
@@ -71,70 +111,6 @@ void CreatePrivateFile(const FileKind& kind, const std::filesystem::path& path) 
                     path.string(), std::strerror(errno));
   }
   close(handle);
-}
-
-Statement::Statement(const FileKind& kind, sqlite3* database, std::string_view sql)
-    : kind_(kind), handle_(nullptr, sqlite3_finalize) {
-  sqlite3_stmt* handle = nullptr;
-  CheckStatus(
-      sqlite3_prepare_v2(database, sql.data(), static_cast<int>(sql.size()), &handle, nullptr),
-      kind, database);
-  handle_.reset(handle);
-}
-
-void Statement::Check(int status) const {
-  CheckStatus(status, kind_, sqlite3_db_handle(handle_.get()));
-}
-
-void Statement::Bind(int index, std::int64_t value) {
-  sqlite3_bind_int64(handle_.get(), index, value);
-}
-
-void Statement::Bind(int index, double value) { sqlite3_bind_double(handle_.get(), index, value); }
-
-void Statement::Bind(int index, std::string_view text) {
-  // SQLite takes a null pointer for NULL, even with a length of zero.
-  Check(sqlite3_bind_text64(handle_.get(), index, text.empty() ? "" : text.data(), text.size(),
-                            SQLITE_TRANSIENT, SQLITE_UTF8));
-}
-
-void Statement::Bind(int index, Blob blob) {
-  const std::string sealed = std::string(blob.bytes) + SealOf(blob.bytes);
-  Check(sqlite3_bind_blob64(handle_.get(), index, sealed.data(), sealed.size(), SQLITE_TRANSIENT));
-}
-
-bool Statement::Step() {
-  const int status = sqlite3_step(handle_.get());
-  Check(status);
-  return status == SQLITE_ROW;
-}
-
-void Statement::Reset() { sqlite3_reset(handle_.get()); }
-
-std::int64_t Statement::Integer(int column) const {
-  return sqlite3_column_int64(handle_.get(), column);
-}
-
-double Statement::Real(int column) const { return sqlite3_column_double(handle_.get(), column); }
-
-std::string_view Statement::Bytes(int column) const {
-  const auto* bytes = static_cast<const char*>(sqlite3_column_blob(handle_.get(), column));
-  return {bytes, static_cast<std::size_t>(sqlite3_column_bytes(handle_.get(), column))};
-}
-
-std::string_view Statement::Unsealed(int column) const {
-  const std::string_view sealed = Bytes(column);
-  const std::string_view bytes =
-      sealed.substr(0, sealed.size() - std::min(sealed.size(), kSealBytes));
-  if (!sealed.ends_with(SealOf(bytes))) Check(SQLITE_CORRUPT);
-  return bytes;
-}
-
-std::vector<float> Statement::Floats(int column) const {
-  const std::string_view bytes = Unsealed(column);
-  std::vector<float> values(bytes.size() / sizeof(float));
-  bytes.copy(reinterpret_cast<char*>(values.data()), values.size() * sizeof(float));
-  return values;
 }
 
 Database::Database(const FileKind& kind, const std::optional<std::string>& path) : kind_(kind) {
@@ -160,6 +136,10 @@ Database Database::Attach(const FileKind& kind, const std::optional<std::string>
   attached.kind_ = kind;
   attached.Execute(fmt::format("ATTACH ? AS {}", kind.schema), path.value_or(":memory:"));
   return attached;
+}
+
+std::unique_ptr<sql::Cursor> Database::Prepare(std::string_view sql) const {
+  return std::make_unique<Cursor>(kind_, handle_.get(), sql);
 }
 
 void Database::Script(const char* sql) const {
@@ -196,7 +176,7 @@ void Database::Scrub() const {
 }
 
 void Database::CheckStructure() const {
-  Statement verdict = Query(fmt::format("PRAGMA {}.integrity_check(1)", kind_.schema));
+  sql::Statement verdict = Query(fmt::format("PRAGMA {}.integrity_check(1)", kind_.schema));
   if (!verdict.Step() || verdict.Text(0) != "ok") throw Damaged(kind_, handle_.get());
 }
 

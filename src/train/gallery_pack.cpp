@@ -15,8 +15,10 @@ void RequireSamePack(const Gallery& gallery, const FaceModels& models) {
 }
 
 void AdoptPack(Gallery& gallery, const FaceModels& models) {
-  if (const std::optional<PackRecord> old = gallery.pack();
-      old && old->identity != models.identity()) {
+  const std::optional<PackRecord> old = gallery.pack();
+  // Each machine may have it in another folder.
+  if (gallery.shared() && old && old->identity == models.identity()) return;
+  if (old && old->identity != models.identity()) {
     TrainingSettings{TrainingSettings::Load(gallery).method, std::nullopt, std::nullopt}.Store(
         gallery);
   }
@@ -35,12 +37,14 @@ ThresholdRule RuleFor(const Gallery& gallery, const FaceModels& models,
 }
 
 std::shared_ptr<const Recogniser> LoadRecogniser(const Gallery& gallery, const FaceModels& models,
-                                                 std::optional<double> threshold, bool exhaustive) {
+                                                 std::optional<double> threshold, bool exhaustive,
+                                                 const Recogniser* earlier) {
   std::shared_ptr<const Recogniser> recogniser;
   gallery.Read([&] {
     RequireSamePack(gallery, models);
-    recogniser = std::make_shared<Recogniser>(gallery, RuleFor(gallery, models, threshold),
-                                              FaceMetric(models.distances().mean_face), exhaustive);
+    recogniser =
+        std::make_shared<Recogniser>(gallery, RuleFor(gallery, models, threshold),
+                                     FaceMetric(models.distances().mean_face), exhaustive, earlier);
   });
   return recogniser;
 }

@@ -21,9 +21,10 @@ void AdoptPack(Gallery& gallery, const FaceModels& models);
 ThresholdRule RuleFor(const Gallery& gallery, const FaceModels& models,
                       std::optional<double> fixed);
 
-// The gallery's models, under RuleFor.
+// The gallery's models, under RuleFor. Those that an `earlier` one has are not read again.
 std::shared_ptr<const Recogniser> LoadRecogniser(const Gallery& gallery, const FaceModels& models,
                                                  std::optional<double> threshold,
-                                                 bool exhaustive = false);
+                                                 bool exhaustive = false,
+                                                 const Recogniser* earlier = nullptr);
 
 }  // namespace facetally

@@ -7,6 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from archive_files import exiftool, late_arrival
 from harness import ACTOR, PASSENGER, PRESENTER, User, ffmpeg, still
+from postgres_server import running_postgres
 
 
 @pytest.fixture
@@ -147,3 +148,15 @@ def archivist(newcomer, indexed):
     newcomer.sightings.parent.mkdir(parents=True)
     shutil.copy(indexed, newcomer.sightings)
     return newcomer
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with running_postgres("fsync=off") as server:
+        yield server
+
+
+@pytest.fixture
+def database(postgres):
+    """The address of an empty one."""
+    return postgres.new_gallery()

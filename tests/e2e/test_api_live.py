@@ -9,7 +9,7 @@ import sqlite3
 import time
 
 import pytest
-from harness import ACTOR, PASSENGER, PRESENTER, parse_lines, text_of, wait_for
+from harness import ACTOR, PASSENGER, PRESENTER, lines_so_far, wait_for
 from web import read_jpeg, serving
 
 EVERYONE = ["Actor", "unknown", "Presenter"]
@@ -30,7 +30,7 @@ def test_a_track_is_named_at_once_and_a_correction_sticks(user, long_scene, scen
 
         api.call("POST", actor + "/reject", status=204)
         wait_for(lambda: api.names() == ["unknown", "Passenger", "Presenter"])
-        assert event in parse_lines(text_of(user.home / "events").rpartition("\n")[0])
+        assert event in lines_so_far(user.home / "events")
         user.run("train")
         assert set(user.names_in(scene)) == {None, "Passenger", "Presenter"}
 

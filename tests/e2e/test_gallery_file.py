@@ -57,15 +57,19 @@ def test_a_format_1_gallery_opens_whole_and_keeps_working(artist):
     assert names() == NAMES
 
 
-@pytest.mark.parametrize("command", ["enroll", "train", "merge", "remove"])
-@pytest.mark.parametrize("wanted", [10, pytest.param(50, marks=pytest.mark.slow)])
-def test_kills_leave_it_wholly_before_or_wholly_after(artist, command, wanted):
-    args = {
-        "enroll": ["enroll", "New", draw("Circle", 3, artist.home)],
+def change_by(command, folder):
+    return {
+        "enroll": ["enroll", "New", draw("Circle", 3, folder)],
         "train": ["train"],
         "merge": ["people", "merge", "Circle", "Lozenge"],
         "remove": ["people", "remove", "Circle"],
     }[command]
+
+
+@pytest.mark.parametrize("command", ["enroll", "train", "merge", "remove"])
+@pytest.mark.parametrize("wanted", [10, pytest.param(50, marks=pytest.mark.slow)])
+def test_kills_leave_it_wholly_before_or_wholly_after(artist, command, wanted):
+    args = change_by(command, artist.home)
     journal = artist.gallery.with_name("gallery.db-journal")
 
     def start_afresh(until_it_writes):

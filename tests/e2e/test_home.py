@@ -4,7 +4,7 @@ import json
 import threading
 import time
 
-from harness import PRESENTER, ffmpeg, parse_lines, still, text_of, wait_for
+from harness import PRESENTER, ffmpeg, lines_so_far, parse_lines, still, text_of, wait_for
 from home import PASSWORD, Broker
 from test_streams import MjpegCamera
 from web import serving
@@ -86,7 +86,7 @@ def test_a_stranger_is_corrected_and_the_api_has_the_history(newcomer, long_scen
     )
     file = newcomer.home / "visits.jsonl"
     with serving(newcomer, "run", "--visits", file, *config) as api:
-        (arrival,) = wait_for(lambda: parse_lines(text_of(file)))
+        (arrival,) = wait_for(lambda: lines_so_far(file))
         assert api.get(arrival["picture"]).startswith(b"\xff\xd8")
         with api.open("GET", "/api/visits", headers={"Accept": "text/event-stream"}) as stream:
             newcomer.run("enroll", "Pat", PRESENTER, "--end", 1.2)
@@ -125,7 +125,7 @@ def test_a_camera_that_goes_and_comes_is_an_event(user):
     camera, file = MjpegCamera(user.home), user.home / "visits.jsonl"
 
     def events():
-        return [line["event"] for line in parse_lines(text_of(file))]
+        return [line["event"] for line in lines_so_far(file)]
 
     with user.running("run", f"door={camera.url}", "--visits", file):
         wait_for(lambda: events() == ["down"])

@@ -3,14 +3,16 @@
 #include "engine/people_edits.h"
 #include "identify/vote.h"
 #include "support/made_up_people.h"
-#include "support/scratch.h"
+#include "support/store.h"
 
 namespace facetally {
 
+TEST_SUITE_BEGIN("store");
+
 TEST_CASE("a rejected look-alike loses the name, the person keeps it, and it goes with them") {
-  const test::Scratch scratch;
-  Workspace workspace(ResolveConfig({scratch / "g.db"}), Workload::kBatch, nullptr);
-  Gallery gallery(scratch / "g.db");
+  const test::Store store;
+  Workspace workspace(ResolveConfig({store.location()}), Workload::kBatch, nullptr, {});
+  Gallery gallery = store.Open();
   const Feature lookalike = test::FaceOf(1, 77, 0.45F);
   const auto name_of = [&](const Feature& face) {
     const Recogniser recogniser(gallery, test::kRule);
@@ -43,8 +45,8 @@ TEST_CASE("a rejected look-alike loses the name, the person keeps it, and it goe
 }
 
 TEST_CASE("renaming onto a name, and merging someone with themselves, are refused") {
-  const test::Scratch scratch;
-  Workspace workspace(ResolveConfig({scratch / "g.db"}), Workload::kBatch, nullptr);
+  const test::Store store;
+  Workspace workspace(ResolveConfig({store.location()}), Workload::kBatch, nullptr, {});
   workspace.Change([](Gallery& gallery) {
     gallery.Write([&] {
       test::AddPerson(gallery, 1, 1);
@@ -55,5 +57,7 @@ TEST_CASE("renaming onto a name, and merging someone with themselves, are refuse
   CHECK_THROWS(MergePeople(workspace, "P1", PersonId{1}));
   CHECK(ListPeople(workspace).size() == 2);
 }
+
+TEST_SUITE_END();
 
 }  // namespace facetally

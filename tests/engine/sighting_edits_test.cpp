@@ -2,7 +2,11 @@
 
 #include <doctest/doctest.h>
 
+#include <future>
+
+#include "engine/track_report.h"
 #include "support/made_up_people.h"
+#include "support/store.h"
 
 namespace facetally {
 namespace {
@@ -17,8 +21,11 @@ Sighting Unknown(const std::string& visit, const Feature& face) {
 
 }  // namespace
 
+TEST_SUITE_BEGIN("store");
+
 TEST_CASE("a chain of near faces does not join two people in one group") {
-  const Gallery gallery;
+  const test::Store store;
+  const Gallery gallery = store.Create();
   const Sightings sightings = gallery.sightings();
   const Feature one = test::Direction(1);
   const Feature other = test::Direction(2);
@@ -32,7 +39,8 @@ TEST_CASE("a chain of near faces does not join two people in one group") {
 }
 
 TEST_CASE("a track's later reports neither undo a correction nor bring back a removed sighting") {
-  Gallery gallery;
+  const test::Store store;
+  Gallery gallery = store.Create();
   gallery.RetireIds(6);
   gallery.AddPerson("Seven");
   const Sightings sightings = gallery.sightings();
@@ -50,18 +58,61 @@ TEST_CASE("a track's later reports neither undo a correction nor bring back a re
 }
 
 TEST_CASE("a busy camera pushes out only its own sightings") {
-  Gallery gallery;
+  const test::Store store;
+  Gallery gallery = store.Create();
   const Sightings sightings = gallery.sightings();
+  const auto now_s = static_cast<double>(std::time(nullptr));
   for (int i = 0; i < 6; ++i) {
     Sighting sighting;
     sighting.label = std::to_string(i);
     sighting.source = i == 0 ? "door" : "street";
-    sighting.at_s = 1;
+    sighting.at_s = now_s;
     sightings.Put(sighting);
   }
-  sightings.KeepNewest(0, 2);
+  sightings.Expire({100, 2}, {"door", "street"}, now_s);
   CHECK(sightings.List({.source = "door"}).size() == 1);
   CHECK(sightings.List({.source = "street"}).size() == 2);
+
+  // Another machine, which keeps none of its own.
+  sightings.Expire({0, 2}, {"garden"}, now_s + 1);
+  CHECK(sightings.List({}).size() == (test::Store::shared() ? 3 : 0));
+  if (!test::Store::shared()) return;
+  store.Script(
+      "UPDATE sightings SET at_s = at_s - 500 WHERE source = 'door';"
+      "UPDATE cameras SET expired_at_s = expired_at_s - 500");
+  sightings.Expire({1e6, 100}, {}, now_s);
+  CHECK(sightings.Sources() == std::vector<std::string>{"street"});
 }
+
+TEST_CASE("a report whose answer was lost is stored once, and keeps a correction") {
+  const test::Store store;
+  Gallery gallery = store.Create();
+  const PersonId ada = gallery.AddPerson("Ada");
+  const TrackReport report{Unknown("a", test::Direction(1)), {{0, 1, {}, "crop"}}};
+  StoreReport(gallery, report, /*stored_before=*/false);
+  CorrectSighting(gallery.sightings(), "a", ada);
+  StoreReport(gallery, report, /*stored_before=*/false);
+  const std::vector<Sighting> kept = gallery.sightings().List({});
+  REQUIRE(kept.size() == 1);
+  CHECK(kept[0].person == ada);
+  CHECK(gallery.sightings().Faces(kept[0].id).size() == 1);
+}
+
+TEST_CASE("strangers at several cameras at once never share a group") {
+  const test::Store store;
+  const Gallery gallery = store.Create();
+  std::vector<std::future<void>> cameras;
+  for (unsigned first = 0; first < 80; first += 20) {
+    cameras.push_back(std::async(std::launch::async, [&, first] {
+      Gallery own = store.Open();
+      for (unsigned i = first; i < first + 20; ++i)
+        StoreReport(own, {Unknown(std::to_string(i), test::Direction(i))}, false);
+    }));
+  }
+  for (std::future<void>& camera : cameras) camera.get();
+  CHECK(gallery.sightings().List({.latest_of_groups = true}).size() == 80);
+}
+
+TEST_SUITE_END();
 
 }  // namespace facetally

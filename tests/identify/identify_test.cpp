@@ -69,8 +69,8 @@ TEST_CASE("after a removal the models are as if that person had never been enrol
   CHECK(removed.Setting("delm.global") == never.Setting("delm.global"));
   std::vector<std::string> models;
   for (const Gallery* gallery : {&never, &removed}) {
-    gallery->ForEachModel(
-        [&](PersonId, const std::string&, std::string_view delm) { models.emplace_back(delm); });
+    gallery->ForEachModel(std::array<PersonId, 2>{1, 2},
+                          [&](const StoredModel& model) { models.emplace_back(model.delm); });
   }
   CHECK(models == std::vector{models.at(0), models.at(0)});
 }

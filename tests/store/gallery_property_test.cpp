@@ -5,7 +5,7 @@
 
 #include "core/error.h"
 #include "support/made_up_people.h"
-#include "support/scratch.h"
+#include "support/store.h"
 
 namespace facetally {
 namespace {
@@ -62,12 +62,13 @@ std::set<std::string> CropMarks(const Contents& contents) {
 
 }  // namespace
 
-TEST_CASE("random changes, some abandoned, leave exactly what a plain map holds") {
+TEST_CASE("random changes, some abandoned, leave exactly what a plain map holds" *
+          doctest::test_suite("store")) {
   for (unsigned seed = 1; seed <= 8; ++seed) {
     CAPTURE(seed);
-    const test::Scratch scratch;
+    const test::Store store;
     std::mt19937 chance(seed);
-    Gallery gallery(scratch / "g.db");
+    Gallery gallery = store.Open();
     Contents model;
     std::set<std::string> ever;
     for (int step = 0; step < 40; ++step) {
@@ -80,12 +81,14 @@ TEST_CASE("random changes, some abandoned, leave exactly what a plain map holds"
       });
       if (outcome != "abandoned") model = changed;
       ever.merge(CropMarks(changed));
-      REQUIRE(ContentsOf(Gallery(scratch / "g.db")) == model);
+      REQUIRE(ContentsOf(store.Open()) == model);
     }
     gallery.Scrub();
-    const std::string file = scratch.Read("g.db");
+    const std::string file = store.Bytes();
     const std::set<std::string> kept = CropMarks(model);
     for (const std::string& mark : ever) CHECK((kept.contains(mark) || !test::Has(file, mark)));
+    CHECK((kept.empty() ||
+           std::ranges::any_of(kept, [&](const auto& mark) { return test::Has(file, mark); })));
   }
 }
 

@@ -4,24 +4,23 @@
 
 #include "core/name.h"
 #include "support/made_up_people.h"
-#include "support/scratch.h"
+#include "support/store.h"
 
 namespace facetally {
 
-using test::ErrorOf;
 using test::Has;
-namespace fs = std::filesystem;
 
-TEST_CASE("a gallery file appears with the first write, for its owner alone") {
-  const test::Scratch scratch;
-  const std::string path = scratch / "new/gallery.db";
-  Gallery gallery(path);
+TEST_SUITE_BEGIN("store");
+
+TEST_CASE("a gallery is stored by the first write") {
+  const test::Store store;
+  Gallery gallery = store.Open();
   CHECK(gallery.People().empty());
-  CHECK_FALSE(fs::exists(path));
+  CHECK_FALSE(store.Open().stored());
   gallery.Write([&] { test::AddPerson(gallery, 1, 3); });
-  CHECK(fs::status(path).permissions() == (fs::perms::owner_read | fs::perms::owner_write));
 
-  const Gallery reopened(path);
+  const Gallery reopened = store.Open();
+  CHECK(reopened.stored());
   const Person person = reopened.Require("p1");
   CHECK(person.samples == 3);
   CHECK(reopened.Features(person.id).at(2) == test::FaceOf(1, 2));
@@ -29,17 +28,19 @@ TEST_CASE("a gallery file appears with the first write, for its owner alone") {
 }
 
 TEST_CASE("a write that throws stores nothing") {
-  Gallery gallery;
+  const test::Store store;
+  Gallery gallery = store.Create();
   CHECK_THROWS(gallery.Write([&] {
     test::AddPerson(gallery, 1, 3);
     gallery.Require("nobody");
   }));
   CHECK(gallery.CountPeople() == 0);
+  CHECK(gallery.LastId() == 0);
 }
 
 TEST_CASE("a write covers the sightings too") {
-  const test::Scratch scratch;
-  Gallery gallery(scratch / "g.db");
+  const test::Store store;
+  Gallery gallery = store.Open();
   gallery.PrepareSightings();
   const auto add_both = [&] {
     Sighting sighting;
@@ -50,15 +51,15 @@ TEST_CASE("a write covers the sightings too") {
     add_both();
     gallery.Require("nobody");
   }));
-  CHECK(Gallery(scratch / "g.db").sightings().List({}).empty());
+  CHECK(store.Open().sightings().List({}).empty());
   gallery.Write(add_both);
-  CHECK(Gallery(scratch / "g.db").sightings().List({}).size() == 1);
+  CHECK(store.Open().sightings().List({}).size() == 1);
 }
 
 TEST_CASE("a connection catches up with a gallery that is created, changed and deleted") {
-  const test::Scratch scratch;
-  Gallery reader(scratch / "g.db");
-  Gallery writer(scratch / "g.db");
+  const test::Store store;
+  Gallery reader = store.Open();
+  Gallery writer = store.Open();
   Gallery::Revision revision = reader.Refresh();
   for (unsigned person = 1; person <= 2; ++person) {
     CHECK(reader.Refresh() == revision);
@@ -67,20 +68,22 @@ TEST_CASE("a connection catches up with a gallery that is created, changed and d
     CHECK(before != revision);
     CHECK(reader.CountPeople() == person);
   }
-  fs::remove(scratch / "g.db");
+  store.Delete();
   CHECK(reader.Refresh() != revision);
   CHECK(reader.CountPeople() == 0);
 }
 
 TEST_CASE("ids are not used again") {
-  Gallery gallery;
+  const test::Store store;
+  Gallery gallery = store.Create();
   const PersonId first = gallery.AddPerson("Ada");
   gallery.RemovePerson(first);
   CHECK(gallery.AddPerson("Ada") > first);
 }
 
 TEST_CASE("merging moves the samples") {
-  Gallery gallery;
+  const test::Store store;
+  Gallery gallery = store.Create();
   const PersonId one = test::AddPerson(gallery, 1, 2);
   const PersonId two = test::AddPerson(gallery, 2, 3);
   gallery.Merge(one, two);
@@ -88,44 +91,66 @@ TEST_CASE("merging moves the samples") {
   CHECK_FALSE(gallery.Find("P1"));
 }
 
-TEST_CASE("removal leaves no byte of the person in the file") {
-  const test::Scratch scratch;
-  Gallery gallery(scratch / "g.db");
+TEST_CASE("removal leaves no byte of the person on the disk") {
+  const test::Store store;
+  Gallery gallery = store.Open();
   const Sample sample{0, 1, test::Direction(7), std::string(20000, 'J') + "their crop"};
   const std::string feature(reinterpret_cast<const char*>(sample.feature.data()), 32);
   gallery.Write([&] {
     test::AddPerson(gallery, 1, 2);
     gallery.AddSamples(gallery.AddPerson("Leaver"), {"their-clip.mp4", "", 0, 1}, {&sample, 1});
   });
-  REQUIRE(Has(scratch.Read("g.db"), feature));
+  REQUIRE(Has(store.Bytes(), feature));
   gallery.Write([&] { gallery.RemovePerson(gallery.Require("Leaver").id); });
-  const std::string bytes = scratch.Read("g.db");
-  for (const char* trace : {"Leaver", "leaver", "their", "JJJJJJJJ"})
+  if (test::Store::shared()) gallery.Scrub();  // A file overwrites its rows at once.
+  const std::string bytes = store.Bytes();
+  for (const char* trace : {"Leaver", "leaver", "their crop", "their-clip", "JJJJJJJJ"})
     CHECK_FALSE(Has(bytes, trace));
   CHECK_FALSE(Has(bytes, feature));
 }
 
-TEST_CASE("a foreign, newer or broken file is refused and left alone") {
-  const test::Scratch scratch;
-  const std::string path = scratch.Write("g.db", "");
-  std::string expected;
-  SUBCASE("foreign") {
-    sqlite::Database({}, path).Script("CREATE TABLE notes (text)");
-    expected = "another program's";
-  }
-  SUBCASE("newer") {
-    Gallery(path).Write([] {});
-    sqlite::Database({}, path).Script("PRAGMA user_version = 999");
-    expected = "upgrade facetally";
-  }
-  SUBCASE("not a database") {
-    scratch.Write("g.db", std::string(5000, 'x'));
-    expected = "not ours";
-  }
-  const std::string before = scratch.Read("g.db");
-  CHECK(Has(ErrorOf([&] { Gallery(path).Write([] {}); }), expected));
-  CHECK(scratch.Read("g.db") == before);
+TEST_CASE("only the people who changed are loaded again, where the store can tell") {
+  const test::Store store;
+  Gallery gallery = store.Create();
+  gallery.Write([&] {
+    for (unsigned person = 1; person <= 120; ++person) test::AddPerson(gallery, person, 2);
+    FitEveryone(gallery, {}, NoProgress);
+  });
+  auto known = std::make_shared<Recogniser>(gallery, test::kRule);
+  const auto loaded_after = [&](const std::function<void()>& change) {
+    gallery.Write(change);
+    gallery.Scrub();
+    known = std::make_shared<Recogniser>(gallery, test::kRule, FaceMetric(), false, known.get());
+    return test::Store::shared() ? known->loaded()
+                                 : std::int64_t{known->loaded() == known->people()};
+  };
+  const auto name_of = [&](unsigned person) {
+    return known->Nearest(test::FaceOf(person, 9)).value_or(Match()).name;
+  };
+  CHECK(loaded_after([&] {
+          FitAfterGrowth(gallery, std::array{test::AddPerson(gallery, 500, 2)}, {});
+        }) == 1);
+  CHECK(name_of(500) == "P500");
+  CHECK(loaded_after([&] { gallery.Rename(7, "Ada"); }) == 1);
+  CHECK(name_of(7) == "Ada");
+  CHECK(loaded_after([&] { gallery.AddRejection(8, test::FaceOf(8, 9), "crop"); }) == 1);
+  CHECK(name_of(8) != "P8");
+  CHECK(loaded_after([&] { gallery.RemoveRejection(gallery.Rejections().at(0).id); }) == 1);
+  CHECK(name_of(8) == "P8");
+  loaded_after([&] { gallery.RemovePerson(9); });
+  CHECK(name_of(9) != "P9");
+  CHECK(name_of(10) == "P10");
 }
+
+TEST_CASE("connections to a shared gallery get numbers of their own") {
+  const test::Store store;
+  std::vector<Gallery> galleries;
+  std::set<std::optional<int>> numbers;
+  for (int i = 0; i < 60; ++i) numbers.insert(galleries.emplace_back(store.Open()).TakeNumber());
+  CHECK(numbers.size() == (test::Store::shared() ? 60 : 1));
+}
+
+TEST_SUITE_END();
 
 TEST_CASE("one name in another case, spacing or Unicode form is the same name") {
   CHECK(TidyName("  Zoe\u0308\u00A0 Ng ") == "Zoë Ng");

@@ -48,8 +48,9 @@ Figures RunBenchmark(Workspace& workspace, const BenchOptions& options, const Mo
   log::Info("{}: {} on {}, {}, {}", video, pack.manifest().name, ListPacks(workspace).back_end,
             Count(config.threads, "thread"), Count(people.CountPeople(), "person", "people"));
   const std::map<std::string, Figures (*)(const Bench&)> suites{
-      {"speed", MeasureSpeed}, {"agreement", MeasureAgreement}, {"scale", MeasureScale},
-      {"live", MeasureLive},   {"idle", MeasureIdle},           {"soak", MeasureSoak}};
+      {"speed", MeasureSpeed},   {"agreement", MeasureAgreement}, {"scale", MeasureScale},
+      {"live", MeasureLive},     {"idle", MeasureIdle},           {"soak", MeasureSoak},
+      {"shared", MeasureShared}, {"writers", MeasureWriters}};
   return suites.at(options.suite)({video, pack, config, people, options.rounds, options.sources,
                                    monitor.stop, monitor.Stage("Measuring")});
 }

@@ -1,14 +1,12 @@
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
-#include <unistd.h>
 
 #include <atomic>
 #include <filesystem>
 
+#include "bench/scratch_gallery.h"
 #include "bench/suite.h"
-#include "bench/synthetic_people.h"
 #include "core/stopwatch.h"
-#include "core/user_dirs.h"
 #include "enroll/save.h"
 #include "train/audit.h"
 #include "train/fit.h"
@@ -18,37 +16,7 @@ namespace facetally {
 namespace {
 
 constexpr int kFew = 10;
-constexpr int kMany = 10'000;
 constexpr std::size_t kDecisions = 2000;
-
-// A gallery on disk that holds real features, and so must not outlive the run.
-struct ScratchGallery {
-  explicit ScratchGallery(int size)
-      : path(CacheDir() / fmt::format("bench-{}-{}.db", getpid(), size)), gallery(path) {}
-  ~ScratchGallery() {
-    std::error_code ignored;
-    std::filesystem::remove(path, ignored);
-  }
-
-  std::filesystem::path path;
-  Gallery gallery;
-};
-
-// The real people, as many as fit, and synthetic ones up to `size`.
-void Fill(Gallery& gallery, int size, const Gallery& real, SyntheticPeople& synthetic,
-          const FaceModels& models) {
-  gallery.Write([&] {
-    AdoptPack(gallery, models);
-    int count = 0;
-    for (const Person& person : real.People()) {
-      if (count == size) break;
-      if (gallery.Find(person.name)) continue;
-      gallery.AddSamples(gallery.AddPerson(person.name), {}, real.Samples(person.id));
-      ++count;
-    }
-    for (; count < size; ++count) synthetic.AddTo(gallery);
-  });
-}
 
 // All of `train` but describing the crops, which costs the same for each.
 void AddTraining(Figures& figures, Gallery& gallery, const Bench& bench) {
@@ -131,7 +99,7 @@ double PercentChangedByShortlist(const Gallery& gallery, SyntheticPeople& synthe
 Figures MeasureScale(const Bench& bench) {
   Figures figures;
   ScratchGallery few(kFew);
-  ScratchGallery many(kMany);
+  ScratchGallery many(kManyPeople);
   {
     const FaceModels models(bench.pack, bench.config.runtime);
     SyntheticPeople synthetic(bench.gallery, models);
@@ -142,7 +110,7 @@ Figures MeasureScale(const Bench& bench) {
       Fill(some.gallery, size, bench.gallery, synthetic, models);
       AddTraining(figures, some.gallery, bench);
     }
-    Fill(many.gallery, kMany, bench.gallery, synthetic, models);
+    Fill(many.gallery, kManyPeople, bench.gallery, synthetic, models);
     AddTraining(figures, many.gallery, bench);
     bench.progress(1, bench.rounds + 2);
     figures.push_back({"shortlist_changed_percent",

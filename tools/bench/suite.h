@@ -28,7 +28,7 @@ struct Bench {
   Config config;
   const Gallery& gallery;  // Not empty.
   int rounds = 0;
-  int sources = 0;  // For the live suite.
+  int sources = 0;  // For the live suite, and the writers'.
   std::stop_token stop;
   Progress progress;
 
@@ -51,6 +51,11 @@ Figures MeasureLive(const Bench& bench);
 Figures MeasureIdle(const Bench& bench);
 // Memory over an hour in which the video's first seconds come and go.
 Figures MeasureSoak(const Bench& bench);
+// These two fill the config's gallery, which must be an empty one in PostgreSQL, and clear it.
+// 10,000 people there against the same in a file.
+Figures MeasureShared(const Bench& bench);
+// Simulated machines that write sightings as fast as the database takes them.
+Figures MeasureWriters(const Bench& bench);
 // DELM on synthetic data of the size of its paper's YouTube Celebrities test: 47 people with 3 sets
 // of 160 faces, 928 features, width 40. On one thread, and on `threads`.
 Figures MeasureDelm(int threads);

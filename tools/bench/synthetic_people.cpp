@@ -85,7 +85,7 @@ PersonId SyntheticPeople::AddTo(Gallery& gallery) {
   const Feature person = NewPerson();
   std::vector<Sample> samples(kFacesPerPerson);
   for (Sample& sample : samples) sample = {0, 1, FaceOf(person)};
-  const PersonId id = gallery.AddPerson(fmt::format("synthetic person {}", ++made_));
+  const PersonId id = gallery.AddPerson(fmt::format("synthetic person {}", gallery.LastId() + 1));
   gallery.AddSamples(id, {}, samples);
   return id;
 }

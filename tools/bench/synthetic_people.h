@@ -29,7 +29,6 @@ class SyntheticPeople {
   std::vector<float> mean_;
   std::vector<std::vector<float>> deviations_;  // Of each real person from the mean.
   float real_share_ = 0;                        // Of a new person's variance; the rest is noise.
-  int made_ = 0;
 };
 
 // The standard deviation of the cosine between two different features.

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/workspace.h"
+#include "engine/archive/index_plan.h"
 #include "facetally/archive.h"
 
 namespace facetally {
@@ -12,11 +12,17 @@ namespace facetally {
 // As the index holds it: absolute, with links in its folders followed.
 std::string IndexedPath(const std::string& path);
 
+// Delivers a result for each of a plan's parts. `progress` takes the bytes that are done.
+using PartReader =
+    std::function<void(IndexPlan& plan, const std::function<void(double)>& progress)>;
+
 // Adds the clips and photos in those files and folders that the index does not know yet. Each file
 // is stored whole or not at all, so a stop loses only the one being read. `on_failure` hears of
-// each that cannot be read, and the rest are done all the same.
+// each that cannot be read, and the rest are done all the same. They are read here, unless a
+// reader does it `elsewhere`.
 IndexReport IndexFiles(Workspace& workspace, const std::vector<std::string>& paths,
-                       const Monitor& monitor, const std::function<void(const Error&)>& on_failure);
+                       const Monitor& monitor, const IndexPlan::OnFailure& on_failure,
+                       const PartReader& elsewhere = nullptr);
 
 // Erases all that the index has of those files and folders, which need not exist any more. Returns
 // how many files went; one that has a copy elsewhere stays. Throws if a path has nothing indexed.

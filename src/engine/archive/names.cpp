@@ -24,11 +24,13 @@ void FollowGallery(Workspace& workspace) {
   });
   if (!behind) return;
   const FaceModels& models = workspace.Models();
+  const std::shared_ptr<const Recogniser> loaded = workspace.LoadedRecogniser();
   std::int64_t foreign = 0;
   workspace.gallery().Use([&](Gallery& gallery) {
     gallery.WriteSightings([&] {
       RenewNames(gallery, StatesUnder(config, gallery),
-                 *LoadRecogniser(gallery, models, config.threshold), config.pipeline.vote);
+                 *LoadRecogniser(gallery, models, config.threshold, false, loaded.get()),
+                 config.pipeline.vote);
       foreign = gallery.files().CountOfOtherPacks(models.identity());
     });
   });

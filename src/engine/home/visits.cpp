@@ -11,7 +11,8 @@ class Visits::SourceVisits : public SourceObserver {
       : owner_(owner),
         index_(index),
         name_(name),
-        tracker_(name, options, owner.workspace_.Models().distances(),
+        tracker_(name, owner.workspace_.ProcessNumber(), options,
+                 owner.workspace_.Models().distances(),
                  [this](const VisitEvent& event) { news_.push_back(event); }) {}
 
   void OnFrame(const FrameResult& result) override {
@@ -93,7 +94,9 @@ Visits::Visits(Workspace& workspace, Watch& watch, const std::string& file,
   const auto warn = [this](const std::string& trouble) {
     workspace_.Warn({WarningKind::kOther, trouble});
   };
-  if (!config.mqtt.url.empty()) mqtt_.emplace(config.mqtt, names, people_, warn);
+  MqttOptions broker = config.mqtt;
+  broker.one_of_several = workspace.gallery().in_database();
+  if (!broker.url.empty()) mqtt_.emplace(broker, names, people_, warn);
   for (const WebhookOptions& hook : config.webhooks) {
     for (const std::string& source : hook.sources) {
       if (std::ranges::count(names, source) == 0)

@@ -72,14 +72,20 @@ double Engine::Train(const TrainOptions& options, const std::stop_token& stop) {
 void Engine::Export(const std::string& file) const { Export(file, false); }
 
 void Engine::Export(const std::string& file, bool with_rejections) const {
+  Export(file, with_rejections, false);
+}
+
+void Engine::Export(const std::string& file, bool with_rejections, bool with_sightings) const {
   const std::shared_ptr<Workspace> workspace = state_->workspace();
   if (const std::optional<Warning> warning =
-          ExportGallery(*workspace, file, with_rejections).warning)
+          ExportGallery(*workspace, file, {with_rejections, with_sightings}).warning)
     workspace->Warn(*warning);
 }
 
-std::int64_t Engine::Import(const std::string& file) {
-  return ImportGallery(*state_->workspace(), file).samples;
+std::int64_t Engine::Import(const std::string& file) { return Import(file, false); }
+
+std::int64_t Engine::Import(const std::string& file, bool with_sightings) {
+  return ImportGallery(*state_->workspace(), file, with_sightings).samples;
 }
 
 void Engine::Close() { state_->Close(); }

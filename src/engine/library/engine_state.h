@@ -14,7 +14,7 @@ class EngineState {
  public:
   explicit EngineState(const EngineOptions& options)
       : workspace_(std::make_shared<Workspace>(ResolveConfig(options), Workload::kBatch,
-                                               options.on_warning)) {}
+                                               options.on_warning, closing_.get_token())) {}
 
   // Whoever holds the result keeps it alive past Close.
   std::shared_ptr<Workspace> workspace() const {

@@ -36,6 +36,10 @@ VideoReader::VideoReader(const std::string& source, const SourceOptions& options
   if (input.duration > 0) info_.duration_s = static_cast<double>(input.duration) / AV_TIME_BASE;
   info_.size = {decoder_->width, decoder_->height};
   info_.recorded_s = ffmpeg::DateIn(input.metadata, "creation_time");
+  // Other containers may have no index, or times that start again.
+  const std::string_view format = input.iformat->name;
+  info_.seeks_exactly = (format.starts_with("mov") || format.starts_with("matroska")) &&
+                        stream_->start_time != AV_NOPTS_VALUE;
   // A file on a web server has an end, and waits to be read.
   const bool sized = !arrives_in_segments() && input.pb != nullptr && avio_size(input.pb) > 0;
   info_.live = demuxer_.networked() && info_.duration_s == 0 && !sized && !is_snapshot();
@@ -93,6 +97,8 @@ bool VideoReader::arrives_in_segments() const {
 }
 
 void VideoReader::NoteFault() {
+  // Between a seek and the start, frames may refer to others that were not read.
+  if (origin_s_ && frame_every_s_ > 0 && last_time_s_.value_or(0) < span_.start_s) return;
   first_fault_s_ = first_fault_s_.value_or(last_time_s_.value_or(0));
 }
 
@@ -231,9 +237,10 @@ std::vector<Sound> VideoReader::last_sound() const {
 std::optional<std::string> VideoReader::damage() const {
   if (demuxer_.closed() || info_.live || !first_fault_s_) return std::nullopt;
   const double last_s = last_time_s_.value_or(0);
-  const std::string promised = info_.duration_s > last_s + 1 && last_s < span_.end_s
-                                   ? " of " + Timecode(info_.duration_s)
-                                   : "";
+  if (last_s >= span_.end_s)
+    return fmt::format("{} is damaged at about {}", demuxer_.name(), Timecode(*first_fault_s_));
+  const std::string promised =
+      info_.duration_s > last_s + 1 ? " of " + Timecode(info_.duration_s) : "";
   return fmt::format("{} is damaged or cut short, from about {}; what could be read ends at {}{}",
                      demuxer_.name(), Timecode(*first_fault_s_), Timecode(last_s), promised);
 }

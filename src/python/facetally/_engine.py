@@ -6,9 +6,10 @@ import math
 import warnings
 import weakref
 from collections.abc import Callable, Generator, Sequence
+from functools import partial
 from typing import Literal, TypeVar
 
-from . import _archive, _log, _native
+from . import _archive, _cluster, _log, _native
 from ._archive import Group, IndexedFile, IndexReport, Period, Stretch
 from ._arguments import (
     Input,
@@ -21,7 +22,7 @@ from ._arguments import (
     as_pixels,
     as_source,
 )
-from ._errors import as_error, as_warning
+from ._errors import FacetallyWarning, as_error, as_warning
 from ._results import Enrollment, Face, Frame, Person, as_faces
 
 _T = TypeVar("_T")
@@ -34,7 +35,8 @@ class Engine:
     changes nothing. Failures raise subclasses of `facetally.Error`.
 
     Args:
-        gallery: Its file, which the first enrollment creates. By default the command line's.
+        gallery: Its file, which the first enrollment creates, or "postgresql://...". By default
+            the command line's.
         models: "yunet-sface", "classic" or a folder. By default the gallery's own; a new gallery
             downloads "yunet-sface" when it is first needed.
         config: A YAML file of settings, which the other arguments override.
@@ -146,23 +148,47 @@ class Engine:
         folder = as_path(strangers)
         return self._call(lambda: self._native.train(method, tune, reset, folder, false_accept))
 
-    def export_gallery(self, file: Path, *, rejections: bool = False) -> None:
+    def export_gallery(
+        self, file: Path, *, rejections: bool = False, sightings: bool = False
+    ) -> None:
         """Write a copy of the gallery. It overwrites no file but another gallery.
 
-        With `rejections` it holds the faces that were marked "not this person" too.
+        With `rejections` it holds the faces that were marked "not this person" too. With
+        `sightings`, those and the index go in a second file beside it.
         """
-        self._call(lambda: self._native.export_gallery(as_path(file), bool(rejections)))
+        extras = bool(rejections), bool(sightings)
+        self._call(lambda: self._native.export_gallery(as_path(file), *extras))
 
-    def import_gallery(self, file: Path) -> int:
-        """Add the people of an exported file. Returns the number of samples that were new."""
-        return self._call(lambda: self._native.import_gallery(as_path(file)))
+    def import_gallery(self, file: Path, *, sightings: bool = False) -> int:
+        """Add the people of an exported file. Returns the number of samples that were new.
 
-    def index(self, *paths: Path) -> IndexReport:
+        With `sightings`, and always into a database, those that lie beside it are added too.
+        """
+        return self._call(lambda: self._native.import_gallery(as_path(file), bool(sightings)))
+
+    def index(self, *paths: Path, cluster: _cluster.Client | str | None = None) -> IndexReport:
         """Note every face in clips, photos and folders. It warns of each file that is unreadable.
 
-        What it finished before a Ctrl-C is kept.
+        What it finished before a Ctrl-C is kept. With `cluster`, a Dask `Client` or its scheduler's
+        address, the workers read the files, which they must see at the same paths.
         """
-        return IndexReport(*self._call(lambda: self._native.index([as_source(p) for p in paths])))
+        sources = [as_source(path) for path in paths]
+        if cluster is None:
+            return IndexReport(*self._call(lambda: self._native.index(sources)))
+        with _cluster.connected(cluster) as client:
+            job = self._call(lambda: self._native.plan_index(sources))
+            tasks = (self._call(partial(job.task, i)) for i in range(job.size()))
+            with contextlib.closing(_cluster.run_tasks(client, tasks)) as reports:
+                for kind, task, content in reports:
+                    if kind == "warning":
+                        warnings.warn(FacetallyWarning(content.decode()), stacklevel=2)
+                    elif kind == "waiting":
+                        self._call(partial(job.task, 0))  # Raises once the engine is closed.
+                    else:
+                        self._call(
+                            partial(job.store if kind == "result" else job.fail, task, content)
+                        )
+        return IndexReport(*self._call(job.finish))
 
     def forget(self, *paths: Path) -> int:
         """Erase what the index has of those files and folders. Returns how many files went."""

@@ -32,7 +32,7 @@ class StorageError(Error, OSError):
 
 
 class UnavailableError(Error, OSError):
-    """A camera, a stream or the model hub cannot be reached."""
+    """A camera, a stream, a cluster or the model hub cannot be reached."""
 
 
 class ClosedError(Error, ValueError):
@@ -68,6 +68,7 @@ _ERRORS: dict[str, tuple[type[Error], str]] = {
     "damaged_gallery": (StorageError, "move it away, and use Engine.import_gallery on a backup"),
     "storage": (StorageError, ""),
     "busy": (StorageError, ""),
+    "database_away": (StorageError, ""),
     "unknown_pack": (InputError, "give models= one of those"),
     "other_pack": (InputError, "leave out models=, or convert the gallery with Engine.train"),
     "import_of_other_pack": (InputError, "convert it first: Engine('{0}', models='{1}').train()"),

@@ -37,6 +37,7 @@ std::pair<int, const char*> AnswerTo(ErrorKind kind) {
     case kCannotWrite:
       return {500, ""};
     case kBusy:
+    case kDatabaseAway:
     case kInterrupted:
       return {503, ""};
     default:

@@ -16,13 +16,15 @@ Reply GetOpenApi(Service& /*service*/, const Request& /*request*/) {
 
 Reply GetStatus(Service& service, const Request& /*request*/) {
   const Config& config = service.workspace.config();
+  const bool indexed =
+      !service.workspace.away() && service.workspace.gallery().Read([](const Gallery& gallery) {
+        return !gallery.files().empty();
+      });
   return JsonReply({{"people", service.workspace.LiveRecogniser().Get()->people()},
                     {"sources", service.sources.size()},
                     {"pack", service.workspace.ModelsForAnyGallery({}).pack().manifest().name},
                     {"sighting_days", config.sightings.days},
-                    {"indexed", service.workspace.gallery().Read([](const Gallery& gallery) {
-                       return !gallery.files().empty();
-                     })},
+                    {"indexed", indexed},
                     {"may_index", !config.server.archive.empty()},
                     {"max_upload_mb", config.server.max_upload_mb}});
 }
@@ -61,6 +63,12 @@ Reply GetMetrics(Service& service, const Request& /*request*/) {
   text += fmt::format("facetally_mqtt_dropped_total {}\n", drops.mqtt);
   head("webhook_dropped_total", "Posts that failed their last try, or found no room.");
   text += fmt::format("facetally_webhook_dropped_total {}\n", drops.webhooks);
+  head("gallery_up", "0 while the gallery's database is away.");
+  text += fmt::format("facetally_gallery_up {:d}\n", !service.workspace.away());
+  head("sightings_waiting", "Sightings that are yet to be stored.");
+  text += fmt::format("facetally_sightings_waiting {}\n", service.log.waiting());
+  head("sightings_dropped_total", "Reports of tracks for which the queue had no room.");
+  text += fmt::format("facetally_sightings_dropped_total {}\n", service.log.dropped());
   each_source("source_up", "1 while frames come.",
               [](auto& source) { return source.status().state == "running" ? 1 : 0; });
   each_source("frames_total", "Frames processed.",

@@ -1,8 +1,8 @@
-#include "store/connection.h"
+#include "store/file_connection.h"
 
 #include <utility>
 
-#include "core/user_dirs.h"
+#include "store/location.h"
 #include "store/schema.h"
 
 namespace facetally {
@@ -27,24 +27,20 @@ bool Exists(const fs::path& file) {
 
 }  // namespace
 
-std::string DefaultGalleryLocation() { return DataDir() / "gallery.db"; }
-
-std::vector<fs::path> FilesOfGallery(const std::string& location) {
-  return {location, fs::weakly_canonical(fs::absolute(location)) += ".sightings"};
-}
-
-Connection::Connection(const std::string& location, bool check)
+FileConnection::FileConnection(const std::string& location, bool check)
     : path_(location.empty() ? fs::path() : fs::absolute(location)), gallery_(EmptyGallery()) {
   Open(check);
   if (path_.empty()) sightings();
 }
 
-fs::path Connection::SightingsFile() const {
+bool FileConnection::has_rejections() const { return HasRejections(gallery_); }
+
+fs::path FileConnection::SightingsFile() const {
   return path_.empty() ? path_ : FilesOfGallery(path_).back();
 }
 
 // A failure leaves the connection as it was.
-void Connection::Open(bool check) {
+void FileConnection::Open(bool check) {
   std::optional<sqlite::Database> file;
   if (fs::exists(path_)) file.emplace(kGalleryFile, path_);
   if (file && IsBlank(*file, path_)) file.reset();
@@ -57,24 +53,24 @@ void Connection::Open(bool check) {
   ++own_changes_;
 }
 
-void Connection::Create() {
+void FileConnection::Create() {
   sqlite::CreatePrivateFile(kGalleryFile, path_);
   const sqlite::Database file(kGalleryFile, path_);
   file.Write([&] {
     if (!IsBlank(file, path_)) return;
     Migrate(file);
     const std::string id = fmt::format("{:x}", file.Integer("SELECT abs(random() / 2)"));
-    file.Execute("INSERT INTO settings VALUES ('id', ?)", sqlite::Blob{id});
+    file.Execute("INSERT INTO settings VALUES ('id', ?)", sql::Blob{id});
   });
   Open(/*check=*/false);
 }
 
-Connection::Revision Connection::Refresh() {
+Connection::Revision FileConnection::Refresh() {
   if (on_disk_ ? gallery_.HasMoved() : Exists(path_)) Open(/*check=*/true);
   return {own_changes_, gallery_.Integer("PRAGMA main.data_version")};
 }
 
-const sqlite::Database& Connection::sightings() const {
+const sqlite::Database& FileConnection::sightings() const {
   const bool first_use = transaction_ == Transaction::kNone || !used_sightings_;
   if (first_use && sightings_ &&
       (sightings_->on_disk ? sightings_->database.HasMoved() : Exists(SightingsFile()))) {
@@ -89,7 +85,7 @@ const sqlite::Database& Connection::sightings() const {
   return sightings_->database;
 }
 
-void Connection::Transact(Transaction kind, const std::function<void()>& body) const {
+void FileConnection::Transact(Transaction kind, const Work& body) const {
   transaction_ = kind;
   used_sightings_ = false;
   try {
@@ -106,11 +102,11 @@ void Connection::Transact(Transaction kind, const std::function<void()>& body) c
   transaction_ = Transaction::kNone;
 }
 
-void Connection::Read(const std::function<void()>& look) const {
+void FileConnection::Read(const Work& look) const {
   transaction_ == Transaction::kNone ? Transact(Transaction::kReading, look) : look();
 }
 
-void Connection::Write(const std::function<void()>& change) {
+void FileConnection::Write(const Work& change) {
   if (!on_disk_ && !path_.empty()) Create();
   ++own_changes_;
   Transact(Transaction::kWriting, [&] {
@@ -121,19 +117,19 @@ void Connection::Write(const std::function<void()>& change) {
   });
 }
 
-void Connection::WriteSightings(const std::function<void()>& change) {
+void FileConnection::WriteSightings(const Work& change) {
   Transact(Transaction::kWriting, [&] {
     sightings();
     change();
   });
 }
 
-void Connection::PrepareSightings() {
+void FileConnection::PrepareSightings() {
   sightings();
   if (!path_.empty() && sightings_ && !sightings_->on_disk) CreateSightingsFile(SightingsFile());
 }
 
-void Connection::Check() const {
+void FileConnection::Check() const {
   Read([&] { CheckContents(gallery_); });
 }
 

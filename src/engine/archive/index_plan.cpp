@@ -1,0 +1,199 @@
+#include "engine/archive/index_plan.h"
+
+#include <utility>
+
+#include "core/fingerprint.h"
+#include "core/text.h"
+#include "engine/archive/indexing.h"
+#include "engine/archive/names.h"
+#include "identify/mean_face.h"
+#include "media/input/media_folder.h"
+#include "media/input/source_name.h"
+#include "pipeline/file_parts.h"
+
+namespace facetally {
+namespace {
+
+void StoreTracks(const Gallery& gallery, const std::string& path, const FileTracks& found,
+                 FileId file) {
+  const Sightings sightings = gallery.sightings();
+  const Index index = gallery.index();
+  const std::string name = std::filesystem::path(path).filename();
+  std::map<TrackId, SightingId> stored;
+  for (const WholeTrack& track : found.tracks) {
+    Sighting sighting;
+    sighting.label =
+        fmt::format("{}@{}#{}-{}", name, Timecode(track.start_s), file, NumberOf(track.id));
+    sighting.at_s = found.file.at_s + track.start_s;
+    sighting.time_s = track.start_s;
+    sighting.length_s = track.end_s - track.start_s;
+    sighting.file = file;
+    sighting.best_s = track.middle_s;
+    sighting.box = track.box;
+    const SightingId id = sightings.Put(sighting);
+    sightings.SetFaces(id, track.crops);
+    sightings.SetFeatures(id, track.faces);
+    std::vector<SightingId> beside;
+    for (const TrackId other : track.beside) {
+      if (stored.contains(other)) beside.push_back(stored[other]);
+    }
+    index.Add(id, WeightedCentre(track.faces), track.clear, beside);
+    stored[track.id] = id;
+  }
+}
+
+const FaceModels& ModelsToIndex(Workspace& workspace, const std::vector<std::string>& paths,
+                                const Monitor& monitor) {
+  if (paths.empty()) throw InvalidArgument("give at least one file or folder to index");
+  return workspace.Models(monitor);
+}
+
+}  // namespace
+
+PartResult ReadPart(const FilePart& part, MediaReader reader, const Progress& progress) {
+  reader.source.self_contained = true;
+  reader.source.span = part.span;
+  FileTracks tracks;
+  if (const std::optional<Error> failure =
+          FailureOf([&] { tracks = ReadTracks({part.path}, reader, progress); }))
+    return *failure;
+  return tracks;
+}
+
+IndexPlan::IndexPlan(Workspace& workspace, const std::vector<std::string>& paths,
+                     const Monitor& monitor, OnFailure on_failure)
+    : workspace_(workspace),
+      on_failure_(std::move(on_failure)),
+      models_(ModelsToIndex(workspace, paths, monitor)) {
+  const MediaList list = ListMedia(MediaNamed(paths));
+  for (const Error& problem : list.problems) Fail(problem);
+  FindChanged(list.media, monitor.Stage("Looking for new files"));
+  DropKnown();
+  Split(monitor.Stage("Looking for long files"));
+}
+
+void IndexPlan::Fail(const Error& error) {
+  ++report_.failed;
+  on_failure_(error);
+}
+
+// The contents of the files that are not in the index under their path as they are.
+void IndexPlan::FindChanged(const std::vector<Media>& files, const Progress& progress) {
+  std::map<std::string, std::size_t> index_of;
+  for (const Media& file : files) {
+    progress(static_cast<double>(&file - files.data()), static_cast<double>(files.size()));
+    const std::optional<Error> failure = FailureOf([&] {
+      if (KindOf(file.source) == SourceKind::kFile) RequireReadableFile(file.source);
+      const FilePath found{IndexedPath(file.source), 0, StampOf(file.source)};
+      if (found.stamp.empty())
+        throw MakeError(ErrorKind::kLiveSource, "{} is not a file", PublicName(file.source));
+      if (workspace_.gallery().Read([&](const Gallery& gallery) {
+            return gallery.files().At(found.path, found.stamp, models_.identity()) != 0;
+          })) {
+        ++report_.known;
+        return;
+      }
+      const auto [entry, is_new] =
+          index_of.try_emplace(FingerprintOf(found.path), contents_.size());
+      if (is_new) contents_.push_back({entry->first, {}});
+      contents_[entry->second].paths.push_back(found);
+    });
+    if (failure && failure->kind() == ErrorKind::kDatabaseAway) throw Error(*failure);
+    if (failure) Fail(*failure);
+  }
+}
+
+// Notes where known contents have moved. All in one transaction, since two files may have swapped
+// their names.
+void IndexPlan::DropKnown() {
+  if (contents_.empty()) return;
+  workspace_.gallery().Use([&](Gallery& gallery) {
+    gallery.PrepareSightings();
+    gallery.WriteSightings([&] {
+      const IndexedFiles files = gallery.files();
+      std::erase_if(contents_, [&](const Content& content) {
+        const FileId file = files.WithContent(content.fingerprint, models_.identity());
+        for (const FilePath& path : content.paths) files.RemovePath(path.path);
+        if (file == 0) return false;
+        for (const FilePath& old : files.PathsOf(file)) {
+          if (StampOf(old.path).empty()) files.RemovePath(old.path);
+        }
+        for (const FilePath& path : content.paths) files.SetPath({path.path, file, path.stamp});
+        report_.known += std::ssize(content.paths);
+        return true;
+      });
+      files.RemovePathless();
+    });
+  });
+}
+
+void IndexPlan::Split(const Progress& progress) {
+  for (Content& content : contents_) {
+    progress(static_cast<double>(&content - contents_.data()),
+             static_cast<double>(contents_.size()));
+    const FilePath& file = content.paths.front();
+    const std::vector<TimeSpan> spans = PartsOf({file.path});
+    content.parts = spans.size();
+    const double bytes = std::stod(file.stamp) / static_cast<double>(spans.size());
+    for (const TimeSpan& span : spans)
+      parts_.push_back({file.path, content.fingerprint, span, bytes});
+  }
+}
+
+void IndexPlan::Deliver(std::size_t part, PartResult result) {
+  if (part >= parts_.size()) throw InvalidArgument("there is no task {}", part);
+  if (part >= next_part_) results_.insert(std::pair(part, std::move(result)));
+  for (; next_content_ < contents_.size(); ++next_content_) {
+    const Content& content = contents_[next_content_];
+    const auto end = results_.lower_bound(next_part_ + content.parts);
+    if (std::cmp_less(std::distance(results_.begin(), end), content.parts)) return;
+    Conclude(content);
+    results_.erase(results_.begin(), end);
+    next_part_ += content.parts;
+  }
+}
+
+void IndexPlan::Conclude(const Content& content) {
+  const std::string& path = content.paths.front().path;
+  FileTracks whole;
+  for (std::size_t part = next_part_; part < next_part_ + content.parts; ++part) {
+    const PartResult& result = results_.at(part);
+    if (const Error* failure = std::get_if<Error>(&result)) {
+      const bool named = std::string_view(failure->what()).find(path) != std::string_view::npos;
+      return Fail(named ? *failure : InContext(path, *failure));
+    }
+    const auto& tracks = std::get<FileTracks>(result);
+    part == next_part_ ? void(whole = tracks) : AppendPart(whole, tracks);
+  }
+  Store(content, whole);
+}
+
+void IndexPlan::Store(const Content& content, FileTracks& found) {
+  const std::string& first_path = content.paths.front().path;
+  if (found.file.at_s == 0) found.file.at_s = ModifiedAt(first_path);
+  workspace_.gallery().Use([&](Gallery& gallery) {
+    gallery.PrepareSightings();
+    gallery.WriteSightings([&] {
+      const IndexedFiles files = gallery.files();
+      FileId file = files.WithContent(content.fingerprint, models_.identity());
+      if (file == 0) {  // Or another process was quicker.
+        file = files.Add(found.file, content.fingerprint, models_.identity());
+        StoreTracks(gallery, first_path, found, file);
+      }
+      for (const FilePath& path : content.paths) files.SetPath({path.path, file, path.stamp});
+    });
+  });
+  ++report_.indexed;
+  report_.known += std::ssize(content.paths) - 1;
+  report_.tracks += std::ssize(found.tracks);
+  if (found.damage) workspace_.Warn({WarningKind::kDamagedInput, *found.damage});
+}
+
+IndexReport IndexPlan::Finish() {
+  if (next_part_ < parts_.size())
+    throw InvalidArgument("{} is not done yet", parts_[next_part_].path);
+  SettleGroups(workspace_);
+  return report_;
+}
+
+}  // namespace facetally

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+// A gallery's location is a file's path, the address of a PostgreSQL database, or empty for memory.
+namespace facetally {
+
+// Where the user's own gallery is.
+std::string DefaultGalleryLocation();
+
+bool IsDatabaseAddress(const std::string& location);
+
+// The files that a gallery at that location takes up, or would: its own, and that of its
+// sightings. No output may overwrite them. A database has none.
+std::vector<std::filesystem::path> FilesOfGallery(const std::string& location);
+
+struct DatabaseAddress {
+  // Throws if it can be read in no way or in two. No message repeats any of it.
+  explicit DatabaseAddress(const std::string& location);
+
+  std::string uri;    // For libpq. It may hold a password.
+  std::string shown;  // Its user, host, port and database alone.
+};
+
+}  // namespace facetally

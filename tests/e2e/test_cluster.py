@@ -114,8 +114,13 @@ def test_workers_that_will_not_do_say_why_and_the_others_do_the_work(owner, bare
     (owner.home / "old/facetally/__init__.py").write_text("__version__ = '0.1.0'")
     cluster.add_worker(FACETALLY_MODELS="classic")
     cluster.add_worker(PYTHONPATH=f"{owner.home / 'old'}:{owner.env['PYTHONPATH']}")
+    (owner.home / "clones/facetally").mkdir(parents=True)  # Python imports it as an empty package.
+    cluster.add_worker(
+        PYTHONPATH=owner.env["PYTHONPATH"].replace(str(PACKAGE), str(owner.home / "clones"))
+    )
     said = owner.run(*index, status=1).stderr
     assert "it has the pack classic" in said and "it has facetally 0.1.0" in said
+    assert "it lacks this release of facetally" in said
     assert "every worker of the cluster was refused" in said
     assert owner.json("index", "--list", "--json") == [[]]
 

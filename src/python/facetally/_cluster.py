@@ -72,10 +72,10 @@ def _task_function() -> Callable[[bytes, str], tuple[str, str, Any]]:
 
         worker = distributed.get_worker()
         try:
-            import facetally
+            from facetally import __version__
 
-            if facetally.__version__ != version:
-                cause = f"it has facetally {facetally.__version__}, not {version}"
+            if __version__ != version:
+                cause = f"it has facetally {__version__}, not {version}"
                 return worker.address, "unfit_worker", cause
             from facetally._cluster_worker import read
         except ImportError as error:

@@ -331,3 +331,16 @@ def test_each_machine_keeps_the_pack_where_it_likes(database, tmp_path_factory):
     assert second.names_in(PRESENTER, *there) == ["Presenter"]
     assert "--models" in first.refused("identify", PRESENTER, *there)
     assert "other models" in first.refused("identify", PRESENTER, "--models", "classic", *there)
+
+
+@pytest.mark.parametrize("suite", ["shared", "writers"])
+def test_bench_clears_no_gallery_that_is_in_use(user, postgres, suite):
+    people, history = postgres.new_gallery(), postgres.new_gallery()
+    user.run("gallery", "import", user.gallery, "--gallery", people)
+    user.run("index", PASSENGER, "--gallery", history)
+    query = "SELECT count(*) FROM people UNION ALL SELECT count(*) FROM sightings"
+    before = [postgres.sql(query, url) for url in (people, history)]
+    for store in (people, history, user.gallery):
+        done = user.run("bench", PRESENTER, "--suite", suite, "--gallery", store, status=2)
+        assert "needs an empty PostgreSQL gallery" in done.stderr
+    assert [postgres.sql(query, url) for url in (people, history)] == before

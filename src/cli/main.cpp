@@ -6,6 +6,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/interrupt.h"
+#include "core/error.h"
 
 int main(int argc, char** argv) {
   using namespace facetally;
@@ -18,7 +19,6 @@ int main(int argc, char** argv) {
     return cli::Dispatch(argc, argv);
   } catch (const std::exception& error) {
     cli::Complain(cli::Explained(error));
-    const auto* ours = dynamic_cast<const Error*>(&error);
-    return ours != nullptr && ours->kind() == ErrorKind::kInvalidArgument ? 2 : 1;
+    return KindOfError(error) == ErrorKind::kInvalidArgument ? 2 : 1;
   }
 }

@@ -31,6 +31,12 @@ inline Error InContext(const std::string& context, const Error& error) {
   return {error.kind(), context + ": " + error.what(), error.subjects()};
 }
 
+// kInternal for an exception that is not an Error.
+inline ErrorKind KindOfError(const std::exception& error) {
+  const auto* ours = dynamic_cast<const Error*>(&error);
+  return ours != nullptr ? ours->kind() : ErrorKind::kInternal;
+}
+
 // Runs one item of a batch, and returns its error instead of throwing it. An interruption is not
 // the item's fault, and passes.
 template <typename Work>

@@ -12,6 +12,10 @@ namespace facetally {
 
 using ClockTime = std::chrono::system_clock::time_point;
 
+inline double EpochSeconds(ClockTime time) {
+  return std::chrono::duration<double>(time.time_since_epoch()).count();
+}
+
 // A place in a source.
 struct Moment {
   std::int64_t frame = 0;       // From 0. A live source's dropped frames leave gaps.

@@ -5,7 +5,6 @@
 #include "core/error.h"
 #include "core/log.h"
 #include "core/sleep.h"
-#include "core/stopwatch.h"
 
 namespace facetally {
 
@@ -34,8 +33,7 @@ std::exception_ptr GalleryWatch::Refresh() {
   try {
     CatchUp();
   } catch (const std::exception& error) {
-    const auto* ours = dynamic_cast<const Error*>(&error);
-    const ErrorKind kind = ours != nullptr ? ours->kind() : ErrorKind::kInternal;
+    const ErrorKind kind = KindOfError(error);
     // Busy is a long `train`, whose result is picked up afterwards.
     if (kind == ErrorKind::kBusy) return failure_;
     if (kind == ErrorKind::kDatabaseAway) {

@@ -7,7 +7,6 @@
 
 #include "core/sleep.h"
 #include "core/text.h"
-#include "engine/sighting_edits.h"
 #include "media/input/source_name.h"
 
 namespace facetally {
@@ -70,8 +69,7 @@ void SightingLog::Work(const std::stop_token& stop) {
       failing = warned = overflowing_ = false;
     } catch (const std::exception& error) {
       failing = true;
-      const auto* ours = dynamic_cast<const Error*>(&error);
-      if (ours != nullptr && ours->kind() == ErrorKind::kDatabaseAway)
+      if (KindOfError(error) == ErrorKind::kDatabaseAway)
         continue;  // The gallery's watch says that.
       if (!std::exchange(warned, true))
         workspace_.Warn(
@@ -117,8 +115,7 @@ void SightingLog::Expire(Gallery& gallery) {
   std::unique_lock lock(mutex_);
   const std::set<std::string> own = sources_;
   lock.unlock();
-  const double now_s =
-      std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
+  const double now_s = EpochSeconds(std::chrono::system_clock::now());
   gallery.WriteAtCameras(
       [&] { gallery.sightings().Expire(workspace_.config().sightings.retention(), own, now_s); });
   since_expiry_.emplace();

@@ -18,20 +18,19 @@ Sighting::Candidate AsCandidate(const std::optional<Match>& match) {
 
 TrackReport ReportOf(const TrackRecord& track, const Recogniser& recogniser) {
   const Verdict& verdict = track.verdict;
-  TrackReport report{
-      .sighting = {track.label,
-                   track.source,
-                   std::chrono::duration<double>(track.at.time_since_epoch()).count(),
-                   track.first_s,
-                   track.last_s - track.first_s,
-                   verdict.person(),
-                   verdict.votes,
-                   verdict.samples,
-                   verdict.threshold,
-                   AsCandidate(verdict.nearest),
-                   {},
-                   {}},
-      .visit = track.visit};
+  TrackReport report{.sighting = {track.label,
+                                  track.source,
+                                  EpochSeconds(track.at),
+                                  track.first_s,
+                                  track.last_s - track.first_s,
+                                  verdict.person(),
+                                  verdict.votes,
+                                  verdict.samples,
+                                  verdict.threshold,
+                                  AsCandidate(verdict.nearest),
+                                  {},
+                                  {}},
+                     .visit = track.visit};
   std::vector<Feature> features;
   for (const FaceResult& face : track.faces) {
     features.push_back(face.feature);

@@ -3,19 +3,14 @@
 import contextlib
 import getpass
 import json
-import socket
 import subprocess
 import time
 
 import paho.mqtt.client as paho
-from harness import free_port, wait_for
+from harness import wait_for
+from ports import free_port, is_listening
 
 PASSWORD = "p@ss/w0rd-of-the-broker"
-
-
-def is_listening(port):
-    with socket.socket() as client:
-        return client.connect_ex(("127.0.0.1", port)) == 0
 
 
 class Broker:

@@ -18,9 +18,9 @@ from harness import (
     PRESENTER,
     PROGRAM,
     User,
-    free_port,
     wait_for,
 )
+from ports import free_port
 from postgres_server import PASSWORD
 from test_gallery_file import FIXTURE, NAMES, change_by, draw, rows
 from web import serving

@@ -7,7 +7,8 @@ import time
 from base64 import b64encode
 
 import pytest
-from harness import PRESENTER, ffmpeg, free_port, still, text_of, wait_for
+from harness import PRESENTER, ffmpeg, still, text_of, wait_for
+from ports import free_port
 
 
 @pytest.fixture

@@ -3,7 +3,6 @@
 import contextlib
 import shutil
 import signal
-import socket
 import subprocess
 import threading
 import time
@@ -15,7 +14,6 @@ from harness import (
     PATIENCE_S,
     PRESENTER,
     ffmpeg,
-    free_port,
     lines_so_far,
     parse_lines,
     probe,
@@ -23,6 +21,7 @@ from harness import (
     text_of,
     wait_for,
 )
+from ports import free_port, is_listening
 from test_recordings import beep_in
 
 
@@ -84,10 +83,6 @@ class RtspCamera:
             "  permissions: [{action: read}, {action: publish}]\n"
         )
 
-    def listening(self):
-        with socket.socket() as client:
-            return client.connect_ex(("127.0.0.1", self.port)) == 0
-
     @contextlib.contextmanager
     def showing(self, clip, width):
         coding = ["-vf", f"scale={width}:-2", "-g", 12, "-bf", 0, "-an"]
@@ -114,7 +109,7 @@ class RtspCamera:
                 return process
 
             self.server = start("mediamtx", "mediamtx.yml")
-            wait_for(self.listening)
+            wait_for(lambda: is_listening(self.port))
             start("ffmpeg", "-v", "error", *publish, self.url)
             yield
 

@@ -1,7 +1,6 @@
 """A Dask scheduler and workers on loopback, for the tests and for tools/measure."""
 
 import contextlib
-import socket
 import subprocess
 import sys
 import time
@@ -9,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import distributed
+from ports import free_port
 
 PATIENCE_S = 90
 
@@ -16,8 +16,7 @@ PATIENCE_S = 90
 class Cluster:
     def __init__(self, stack: contextlib.ExitStack, folder: Path, env: Mapping[str, str]) -> None:
         self._stack, self._folder, self._env = stack, folder, env
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.address = f"tcp://127.0.0.1:{free.getsockname()[1]}"
+        self.address = f"tcp://127.0.0.1:{free_port()}"
         self.scheduler = self._start("scheduler", ["--host", self.address], env)
         self.client = distributed.Client(self.address, timeout=PATIENCE_S, set_as_default=False)
         stack.callback(self.client.close)

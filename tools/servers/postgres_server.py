@@ -5,12 +5,13 @@ import itertools
 import os
 import shutil
 import signal
-import socket
 import subprocess
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+
+from ports import free_port
 
 PASSWORD = "p@ss/w0rd of the database"
 
@@ -35,8 +36,7 @@ class Postgres:
 
     def __init__(self, folder: Path, host: str, inside: Sequence[str], settings: list[str]) -> None:
         self.data, self.host = folder / "data", host
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.port: int = free.getsockname()[1]
+        self.port = free_port()
         self.log = folder / "log"
         self._folder, self._numbers = folder, itertools.count(1)
         user = _as_plain_user(folder)

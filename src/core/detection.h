@@ -34,6 +34,11 @@ inline float Overlap(const cv::Rect2f& a, const cv::Rect2f& b) {
   return shared > 0 ? shared / (a.area() + b.area() - shared) : 0;
 }
 
+// Whether two boxes show one face: they overlap well, or one lies inside the other.
+inline bool SameFace(const cv::Rect2f& a, const cv::Rect2f& b) {
+  return Overlap(a, b) > 0.35F || (a & b).area() > 0.8F * std::min(a.area(), b.area());
+}
+
 // The square round a box whose side is `scale` times the box's longer one.
 inline cv::Rect SquareAround(const cv::Rect2f& box, float scale) {
   const float side = std::max(2.0F, LongSide(box) * scale);

@@ -5,10 +5,6 @@
 
 namespace facetally {
 
-bool SameFace(const cv::Rect2f& a, const cv::Rect2f& b) {
-  return Overlap(a, b) > 0.35F || (a & b).area() > 0.8F * std::min(a.area(), b.area());
-}
-
 std::vector<Detection> SuppressOverlaps(std::vector<Detection> faces) {
   std::ranges::stable_sort(faces, std::greater(), &Detection::score);
   std::vector<Detection> kept;

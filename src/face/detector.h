@@ -41,7 +41,4 @@ std::unique_ptr<Detector> MakeViolaJones(const std::filesystem::path& cascade_fi
 // Keeps the best of each group of boxes that show one face, and sorts by score.
 std::vector<Detection> SuppressOverlaps(std::vector<Detection> faces);
 
-// Whether two boxes show one face: they overlap well, or one lies inside the other.
-bool SameFace(const cv::Rect2f& a, const cv::Rect2f& b);
-
 }  // namespace facetally

@@ -9,6 +9,9 @@ namespace {
 
 constexpr float kMinOverlap = 0.15F;
 constexpr float kVelocityGain = 0.5F;
+// A live frame's time is when it arrived, and a network delivers frames in bursts. A step divided
+// by the time between two of those would be a speed that nobody has.
+constexpr double kLeastStepS = 0.03;
 constexpr double kMaxCoastS = 0.3;  // A hidden face is not assumed to keep moving for longer.
 constexpr double kHoldS = 0.3;
 // In face heights. A brisk walk is ten a second, so at ten frames a second boxes do not overlap.
@@ -41,8 +44,9 @@ bool BoxTracker::Track::CouldLeapTo(const cv::Rect2f& box, double time_s) const 
   const float side = LongSide(state.face.box);
   const float growth = std::max(side, LongSide(box)) / std::min(side, LongSide(box));
   const double reach = side * std::min(kWalkPerS * (time_s - seen_s), kMaxLeap);
+  const bool stayed = SameFace(state.face.box, box);
   return time_s - seen_s <= kMaxCoastS && growth <= kMaxLeapGrowth &&
-         cv::norm(Centre(box) - Centre(ExpectedAt(time_s))) <= reach;
+         (stayed || cv::norm(Centre(box) - Centre(ExpectedAt(time_s))) <= reach);
 }
 
 bool BoxTracker::Track::LooksChanged(const Frame& frame, const Detection& face,
@@ -59,6 +63,15 @@ bool BoxTracker::Track::LooksChanged(const Frame& frame, const Detection& face,
   return change > limit;
 }
 
+void BoxTracker::Track::MeasureVelocity(const Position& now, bool cut) {
+  if (!cut && now.time_s - measured_at.time_s < kLeastStepS) return;
+  const Position from = std::exchange(measured_at, now);
+  if (cut) return velocity.reset();
+  const cv::Point2f measured = (now.centre - from.centre) / (now.time_s - from.time_s);
+  const cv::Point2f before = velocity.value_or(measured);
+  velocity = before + (measured - before) * kVelocityGain;
+}
+
 void BoxTracker::Track::Continue(const Frame& frame, const Detection& face, Appearance new_look,
                                  bool cut) {
   const double time_s = frame.moment.time_s;
@@ -71,11 +84,7 @@ void BoxTracker::Track::Continue(const Frame& frame, const Detection& face, Appe
   if (broken) past_looks.clear();
   if (broken || !familiar) past_looks.push_back(new_look);
   if (past_looks.size() > kPastLooks) past_looks.pop_front();
-  if (time_s > seen_s) {
-    const cv::Point2f measured = (Centre(face.box) - Centre(state.face.box)) / (time_s - seen_s);
-    const cv::Point2f before = velocity.value_or(measured);
-    velocity = cut ? std::nullopt : std::optional(before + (measured - before) * kVelocityGain);
-  }
+  MeasureVelocity({Centre(face.box), time_s}, cut);
   state.face = face;
   state.presence = broken ? Presence::kDetectedAfterBreak : Presence::kDetected;
   if (cut) state.presence = Presence::kDetectedAfterCut;
@@ -83,8 +92,11 @@ void BoxTracker::Track::Continue(const Frame& frame, const Detection& face, Appe
   seen_s = time_s;
 }
 
-void BoxTracker::Track::Miss(const Frame& frame, bool cut) {
-  const bool held = !cut && state.presence != Presence::kLost &&
+void BoxTracker::Track::Miss(const Frame& frame, const std::vector<Detection>& faces, bool cut) {
+  // If another track has the face in its place, holding on would show that face twice.
+  const bool taken = std::ranges::any_of(
+      faces, [&](const Detection& face) { return SameFace(face.box, state.face.box); });
+  const bool held = !cut && !taken && state.presence != Presence::kLost &&
                     frame.moment.time_s - seen_s <= kHoldS &&
                     state.look.Likeness(LookOf(frame.picture, state.face.box)) >= kSteadyLikeness;
   state.presence = held ? Presence::kHeld : Presence::kLost;
@@ -147,7 +159,7 @@ std::vector<TrackedFace> BoxTracker::Update(const Frame& frame, const std::vecto
     if (const int f = face_of[t]; f >= 0) {
       tracks_[t].Continue(frame, faces[f], looks[f], cut);
     } else {
-      tracks_[t].Miss(frame, cut);
+      tracks_[t].Miss(frame, faces, cut);
     }
   }
   std::erase_if(tracks_, [&](const Track& track) {
@@ -157,6 +169,7 @@ std::vector<TrackedFace> BoxTracker::Update(const Frame& frame, const std::vecto
     if (faces[f].score >= options_.start_score && std::ranges::count(face_of, f) == 0) {
       tracks_.push_back({{BoxTrackId{++started_}, faces[f], Presence::kDetected, looks[f]},
                          time_s,
+                         {Centre(faces[f].box), time_s},
                          {},
                          {looks[f]}});
     }

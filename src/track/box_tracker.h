@@ -63,9 +63,14 @@ class BoxTracker {
   void Clear() { tracks_.clear(); }
 
  private:
+  struct Position {
+    cv::Point2f centre;
+    double time_s = 0;
+  };
   struct Track {
     TrackedFace state;
     double seen_s = 0;
+    Position measured_at;                 // Where the next measurement of its velocity starts.
     std::optional<cv::Point2f> velocity;  // Pixels a second, once it has been seen twice.
     // Some of its looks since its last break. A jump back to one of these is no cause.
     std::deque<Appearance> past_looks;
@@ -74,11 +79,13 @@ class BoxTracker {
 
     cv::Rect2f ExpectedAt(double time_s) const;
     bool Overlaps(const cv::Rect2f& box, double time_s) const;
-    // Whether a walking person could have got there, which matters when frames are far apart.
+    // Whether a walking person could have got there, which matters when frames are far apart, or
+    // has stopped where they were.
     bool CouldLeapTo(const cv::Rect2f& box, double time_s) const;
     bool LooksChanged(const Frame& frame, const Detection& face, const Appearance& new_look);
+    void MeasureVelocity(const Position& now, bool cut);
     void Continue(const Frame& frame, const Detection& face, Appearance new_look, bool cut);
-    void Miss(const Frame& frame, bool cut);
+    void Miss(const Frame& frame, const std::vector<Detection>& faces, bool cut);
   };
 
   // For each track, the index of its detection, or -1.

@@ -2,6 +2,7 @@
 
 #include <doctest/doctest.h>
 
+#include <algorithm>
 #include <functional>
 #include <map>
 #include <opencv2/imgproc.hpp>
@@ -73,6 +74,37 @@ TEST_CASE(
   BoxTracker pair({});
   Step(pair, 0, {{1, 100}, {2, 200}});
   CHECK(Step(pair, 5, {{1, 200}}).at(0).presence == Presence::kLost);
+}
+
+TEST_CASE("frames that arrive in bursts neither split a track nor put it in doubt") {
+  for (const int burst : {2, 3, 6}) {
+    CAPTURE(burst);
+    BoxTracker tracker({});
+    for (int i = 0; i < 30; ++i) {
+      Stage stage(i, {{1, 100 + 4 * i}});
+      stage.frame.moment.time_s = (i - i % burst) / 25.0 + (i % burst) * 0.001;
+      const std::vector<TrackedFace> tracks = tracker.Update(stage.frame, stage.faces, false);
+      REQUIRE(tracks.size() == 1);
+      CHECK(tracks[0].presence == Presence::kDetected);
+    }
+  }
+}
+
+TEST_CASE("a face that stops short keeps its track, in doubt") {
+  BoxTracker tracker({});
+  for (int i = 0; i < 3; ++i) Step(tracker, i, {{1, 100 + 40 * i}});
+  const std::vector<TrackedFace> tracks = Step(tracker, 6, {{1, 180}});
+  REQUIRE(tracks.size() == 1);
+  CHECK(tracks[0].after_break());
+}
+
+TEST_CASE("a track is not held on a face that another track has") {
+  BoxTracker tracker({});
+  Step(tracker, 0, {{1, 20}, {2, 225}});
+  for (int i = 1; i <= 4; ++i) Step(tracker, i, {{1, 20 + 40 * i}});
+  const std::vector<TrackedFace> tracks = Step(tracker, 9, {{1, 181}});
+  REQUIRE(tracks.size() == 2);
+  CHECK(std::ranges::count_if(tracks, &TrackedFace::in_view) == 1);
 }
 
 TEST_CASE("a hidden face resumes its track in doubt, unless it was gone too long") {

@@ -36,6 +36,7 @@ if(FACETALLY_PYTHON)
 endif()
 
 facetally_need(PkgConfig)
+facetally_need_modules(exiv2 exiv2)
 facetally_need_modules(ffmpeg libavcodec libavfilter libavformat libavutil libswresample)
 facetally_need_modules(heif libheif)
 facetally_need_modules(glib glib-2.0)

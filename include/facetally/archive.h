@@ -24,6 +24,9 @@ struct IndexedFile {
   double length_s = 0;  // 0 for a photo.
   double fps = 0;       // Nominal; 0 for a photo.
   cv::Size size{};      // Upright.
+  // Of its first frame, as 14:09:42:00, or 14:09:42;00 if it drops frames. Empty if it has none.
+  std::string timecode{};
+  int sound_channels = 0;  // Of its main sound track.
 
   bool is_camera() const { return id == 0; }
   bool is_photo() const { return !is_camera() && fps == 0; }

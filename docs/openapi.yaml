@@ -55,8 +55,13 @@ paths:
         default: { $ref: "#/components/responses/Error" }
     delete:
       summary: Erase a person and their sightings
-      responses: &done
-        "204": { description: Done }
+      responses:
+        "204":
+          description: Done
+          headers:
+            Facetally-Removed:
+              description: A JSON object that counts the samples, sightings, indexed tracks and rejections that went, and the scenes of other visits in which they were covered
+              schema: { type: string, example: '{"samples":14,"sightings":3,"tracks":12,"rejections":0,"scenes":1}' }
         default: { $ref: "#/components/responses/Error" }
   /api/people/{id}/face:
     parameters: [*id]
@@ -78,7 +83,11 @@ paths:
   /api/people/{id}/samples/{sample}:
     parameters: [*id, { name: sample, in: path, required: true, schema: { type: integer } }]
     get: { summary: A sample's picture, responses: *jpeg }
-    delete: { summary: Erase a sample; 409 for the last one, responses: *done }
+    delete:
+      summary: Erase a sample; 409 for the last one
+      responses: &done
+        "204": { description: Done }
+        default: { $ref: "#/components/responses/Error" }
   /api/people/{id}/rejections/{rejection}:
     parameters: [*id, { name: rejection, in: path, required: true, schema: { type: integer } }]
     get: { summary: A rejected face's picture, responses: *jpeg }

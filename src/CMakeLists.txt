@@ -101,6 +101,7 @@ facetally_library(engine
           archive/names.cpp archive/redact.cpp archive/report.cpp home/home_config.cpp home/visits.cpp
           config.cpp corrections.cpp enroll.cpp gallery_export.cpp gallery_import.cpp
           gallery_watch.cpp identify.cpp learner.cpp live_view.cpp outputs.cpp packs.cpp people.cpp
+          archive/file_tracks.cpp erasure.cpp local_copy.cpp registration.cpp scene_covers.cpp
           people_edits.cpp sighting_edits.cpp sighting_log.cpp sightings.cpp track_report.cpp
           train.cpp undo.cpp watch.cpp workspace.cpp
   PUBLIC facetally_enroll facetally_sinks

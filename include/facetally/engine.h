@@ -73,7 +73,7 @@ class FACETALLY_API Engine {
   Person Rename(const std::string& name, const std::string& new_name);
   Person Merge(const std::string& name, const std::string& into);
   // With a `source`, only what was enrolled from that.
-  void Remove(const std::string& name, const std::optional<std::string>& source = std::nullopt,
+  Removal Remove(const std::string& name, const std::optional<std::string>& source = std::nullopt,
               const std::stop_token& stop = {});
 
   // Refits the gallery with this engine's pack, and returns the threshold.

@@ -21,6 +21,16 @@ struct Person {
   std::int64_t samples = 0;
 };
 
+// How much a removal took.
+struct Removal {
+  std::int64_t samples = 0;
+  std::int64_t sightings = 0;   // At cameras,
+  std::int64_t tracks = 0;      // and in indexed files.
+  std::int64_t rejections = 0;  // Faces that were rejected as them, or theirs as somebody else.
+  std::int64_t scenes = 0;      // Of other visits, in which they were covered.
+  std::int64_t unnamed = 0;     // Sightings and tracks that stay, but have lost the name.
+};
+
 // Whether a face has a name: not decided yet, yes, or no.
 enum class State : std::uint8_t { kPending, kKnown, kUnknown };
 

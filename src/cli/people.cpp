@@ -52,17 +52,16 @@ int ShowPerson(const CommonArgs& common, const PeopleArgs& args) {
 
 int RenamePerson(const CommonArgs& common, const PeopleArgs& args) {
   Context context(common);
-  const auto [before, after] =
-      facetally::RenamePerson(context.workspace, args.name, args.other_name);
-  Print(fmt::format("Renamed {} to {}", before.name, after.name));
+  const PersonChange change = facetally::RenamePerson(context.workspace, args.name, args.other_name);
+  Print(fmt::format("Renamed {} to {}", change.before.name, change.after.name));
   return 0;
 }
 
 int MergePeople(const CommonArgs& common, const PeopleArgs& args) {
   Context context(common);
-  const auto [from, into] = facetally::MergePeople(context.workspace, args.name, args.other_name);
-  Print(fmt::format("Merged {} into {}, who now has {}", from.name, into.name,
-                    Count(into.samples, "sample")));
+  const PersonChange change = facetally::MergePeople(context.workspace, args.name, args.other_name);
+  Print(fmt::format("Merged {} into {}, who now has {}", change.before.name, change.after.name,
+                    Count(change.after.samples, "sample")));
   return 0;
 }
 
@@ -77,13 +76,9 @@ int Unlearn(const CommonArgs& common, const PeopleArgs& args) {
 
 int RemovePerson(const CommonArgs& common, const PeopleArgs& args) {
   Context context(common);
-  const auto [before, after] =
-      args.source ? RemoveSource(context.workspace, args.name, *args.source, context.monitor)
-                  : facetally::RemovePerson(context.workspace, args.name, context.monitor);
-  const std::string removed = Count(before.samples - after.samples, "sample");
-  Print(after.id == 0
-            ? fmt::format("Removed {} and their {}", before.name, removed)
-            : fmt::format("Removed {} of {}, who keeps {}", removed, before.name, after.samples));
+  Print(RemovalText(args.source
+                        ? RemoveSource(context.workspace, args.name, *args.source, context.monitor)
+                        : facetally::RemovePerson(context.workspace, args.name, context.monitor)));
   return 0;
 }
 

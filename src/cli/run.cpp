@@ -80,7 +80,7 @@ bool RunSources(Context& context, const RunArgs& args, bool narrate) {
 }
 
 int Run(const CommonArgs& common, const RunArgs& args) {
-  Context context(common);
+  Context context(common, Workload::kCameras);
   const bool no_output = !args.show && args.output.empty() && args.events.empty() &&
                          args.frames.empty() && args.visits.empty();
   return RunSources(context, args, no_output) ? 0 : 1;

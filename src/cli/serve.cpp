@@ -11,7 +11,7 @@ Serving::Serving(Context& context, const http::Address& address, Visits& visits,
 }
 
 int Serve(const CommonArgs& common, const std::optional<std::string>& listen) {
-  Context context(common);
+  Context context(common, Workload::kCameras);
   const Config& config = context.workspace.config();
   config.RequireEnvironment();
   const std::string usual = config.server.listen.empty() ? "8080" : config.server.listen;

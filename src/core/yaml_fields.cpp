@@ -240,6 +240,10 @@ void YamlFields::Add(const std::string& key, int& value, int min, int max) {
   fields_[key] = NumberField("a whole number", value, min, max);
 }
 
+void YamlFields::Add(const std::string& key, std::optional<int>& value, int min, int max) {
+  fields_[key] = NumberField("a whole number", value, min, max);
+}
+
 void YamlFields::Add(const std::string& key, double& value, double min, double max) {
   fields_[key] = NumberField("a number", value, min, max);
 }

@@ -28,6 +28,7 @@ class YamlFields {
 
   void Add(const std::string& key, bool& value);
   void Add(const std::string& key, int& value, int min, int max);
+  void Add(const std::string& key, std::optional<int>& value, int min, int max);
   void Add(const std::string& key, double& value, double min, double max);
   void Add(const std::string& key, std::optional<double>& value, double min, double max);
   void Add(const std::string& key, std::vector<float>& values);  // With spaces between them.

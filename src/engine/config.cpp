@@ -75,7 +75,7 @@ Config ReadConfig(const std::filesystem::path& file) {
   fields.Add("enroll.max_samples", config.enroll.max_samples, 1, 500);
   fields.Add("enroll.live_seconds", config.enroll.live_s, 0.5, 600);
   fields.Add("sightings.days", config.sightings.days, 0, 3650);
-  fields.Add("sightings.max", config.sightings.max, 1, 100'000);
+  fields.Add("sightings.max", config.sightings.count, 1, 100'000);
   AddTrainingFields(fields, config.training);
   config.unset_variable = fields.ParseFile(file);
   for (SourceConfig& source : config.sources) {

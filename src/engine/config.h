@@ -23,13 +23,6 @@ struct ServerOptions {
   std::vector<std::string> frame_ancestors;  // The sites that may show the page in a frame.
 };
 
-struct SightingOptions {
-  double days = 7;  // 0 keeps none.
-  int max = 5000;   // Of each source.
-
-  Retention retention() const { return {days * 86400, max}; }
-};
-
 // Every setting. Defaults are written once, in the options structs.
 struct Config {
   std::string file;                        // That it was read from, if any.
@@ -44,7 +37,7 @@ struct Config {
   EnrollLimits enroll;
   TrainingOptions training;
   ServerOptions server;
-  SightingOptions sightings;
+  StatedRetention sightings;
   VisitOptions visits;
   std::vector<SourceConfig> sources;
   MqttOptions mqtt;

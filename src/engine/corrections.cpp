@@ -107,7 +107,7 @@ class Corrector {
         result_.enrolled = change(gallery);
         result_.undo.After(gallery, result_.enrolled.person.id);
       });
-      if (taken_back_) gallery.Scrub();
+      if (taken_back_) workspace_.Scrub(gallery, Scrubbed::kPeople);
     });
     std::ranges::move(warnings_, std::back_inserter(result_.enrolled.warnings));
     return std::move(result_);
@@ -126,7 +126,7 @@ class Corrector {
     const Feature face = CentreOf(seen.samples);
     CheckHarm(gallery, *person, face);
     gallery.AddRejection(person->id, face, seen.samples.front().jpeg);
-    if (gallery.Origins(person->id).empty()) {
+    if (person->samples > 0 && gallery.Origins(person->id).empty()) {
       UnnameSightings(gallery.sightings(), person->id);
       gallery.RemovePerson(person->id);
     }
@@ -139,7 +139,7 @@ class Corrector {
     if (own.empty()) return;
     const double distance = CosineDistance(face, MeanFeature(own));
     const double threshold =
-        RuleFor(gallery, models_, workspace_.config().threshold).For(gallery.CountPeople());
+        RuleFor(gallery, models_.distances(), workspace_.config().threshold).For(gallery.CountPeople());
     if (distance > kRejectedShareOfThreshold * threshold) return;
     const std::string cause = fmt::format(
         "this face is so like {0} (distance {1:.2f}), as a photo of them would be, that rejecting "
@@ -197,7 +197,7 @@ Correction NameFaces(Workspace& workspace, std::span<const SeenFaces> tracks,
     const Person person = gallery.Require(name);
     const Sightings sightings = gallery.sightings();
     for (const SeenFaces& seen : tracks) CorrectSighting(sightings, seen.label, person.id);
-    for (const Sighting& member : group) sightings.Assign(member.id, person.id, 0, true);
+    for (const Sighting& member : group) NameMember(sightings, member, person.id);
     return Enrolled{person, std::ssize(plan.NewFeatures()), plan.warnings};
   });
 }

@@ -50,7 +50,9 @@ void CopyRejections(const Gallery& from, Gallery& into, const std::map<PersonId,
 void CopyModels(const Gallery& from, Gallery& into, const std::map<PersonId, PersonId>& ids) {
   const std::optional<std::string> own_id = into.Setting("id");
   for (const std::string& key : into.SettingKeys()) into.SetSetting(key, std::nullopt);
-  for (const std::string& key : from.SettingKeys()) into.SetSetting(key, from.Setting(key));
+  for (const std::string& key : from.SettingKeys()) {
+    if (!key.starts_with(kMergedSetting)) into.SetSetting(key, from.Setting(key));
+  }
   // The id claims the other gallery's sightings, which only fit if everyone kept their number.
   if (std::ranges::any_of(ids, [](const auto& pair) { return pair.first != pair.second; }))
     into.SetSetting("id", own_id);
@@ -120,9 +122,7 @@ ImportSummary ImportGallery(Workspace& workspace, const std::string& file, bool 
   const auto import = [&](Gallery& into) {
     std::map<PersonId, PersonId> ids;
     if (has_people) summary = ImportPeople(from, into, config.training, ids);
-    if (!with_sightings) return;
-    summary.sightings = into.AddSightingsOf(from, ids);
-    into.sightings().RetainUnclaimed(config.sightings.retention());
+    if (with_sightings) summary.sightings = into.AddSightingsOf(from, ids);
   };
   workspace.Change([&](Gallery& into) {
     if (with_sightings) into.PrepareSightings();

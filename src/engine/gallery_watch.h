@@ -18,8 +18,9 @@ class GalleryWatch {
 
   // Throws if the first load fails. After a later failure it warns once and names nobody, since
   // the old models could name someone who has been removed. While a database is only away, it warns
-  // once and keeps them.
-  GalleryWatch(Gallery gallery, Loader load, std::function<void(const Warning&)> warn);
+  // once and keeps them. If it is away already, the first load is from `stand_in`.
+  GalleryWatch(Gallery gallery, Loader load, std::function<void(const Warning&)> warn,
+               const std::optional<Gallery>& stand_in = std::nullopt);
 
   const RecogniserSlot& recogniser() const { return slot_; }
   bool away() const { return away_; }
@@ -38,7 +39,7 @@ class GalleryWatch {
   std::optional<Gallery::Revision> loaded_;
   const std::optional<int> process_number_;
   std::exception_ptr failure_;
-  std::atomic<bool> away_ = false;
+  std::atomic<bool> away_;
   RecogniserSlot slot_;
   std::jthread thread_;
 };

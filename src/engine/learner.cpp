@@ -44,7 +44,7 @@ void Learner::Learn(const Verdict& verdict, const std::vector<FaceResult>& faces
     samples.push_back({0, face.quality.score, face.feature, EncodeJpeg(face.crop)});
   const auto choose = [&](const Gallery& gallery) {
     // A loose --threshold may name people, but what is learnt outlasts it.
-    const double rule = RuleFor(gallery, models, std::nullopt).For(gallery.CountPeople());
+    const double rule = RuleFor(gallery, models.distances()).For(gallery.CountPeople());
     return ViewsToLearn(gallery, person, samples, models, std::min(verdict.threshold, rule));
   };
   if (workspace_.gallery().Read(choose).empty()) return;

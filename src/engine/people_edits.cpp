@@ -1,9 +1,13 @@
 #include "engine/people_edits.h"
 
+#include <fmt/ranges.h>
+
 #include <filesystem>
 
 #include "core/sha256.h"
+#include "core/text.h"
 #include "engine/archive/names.h"
+#include "engine/erasure.h"
 #include "engine/sighting_edits.h"
 #include "enroll/learning.h"
 #include "media/input/source_name.h"
@@ -22,41 +26,9 @@ PersonChange ChangePerson(Workspace& workspace, const PersonRef& who, const Chan
       result.before = RequirePerson(gallery, who);
       result.after = gallery.FindById(change(gallery, result.before)).value_or(Person());
     });
-    gallery.Scrub();
-    if (result.after.id == 0) gallery.ScrubSightings();
+    workspace.Scrub(gallery, Scrubbed::kPeople);
   });
   return result;
-}
-
-// Before somebody is erased, the index must know which tracks are theirs. Returns how near to their
-// face a track without a name is taken for theirs too. Nothing here may stand in a removal's way.
-double ReadyForErasing(Workspace& workspace) {
-  double reach = DistanceScale().same_person;
-  FailureOf([&] {
-    FollowGallery(workspace);
-    reach = Pack(workspace.WantedPack()).manifest().distances.same_person;
-  });
-  return reach;
-}
-
-Feature MeanFaceOf(const Gallery& gallery, PersonId person) {
-  const std::vector<Feature> features = gallery.Features(person);
-  return features.empty() ? Feature() : MeanFeature(features);
-}
-
-void Erase(Gallery& gallery, PersonId person, double reach, const TrainingOptions& training,
-           const Monitor& monitor) {
-  const Feature face = MeanFaceOf(gallery, person);
-  for (const Rejection& rejection : gallery.Rejections()) {
-    const Feature mistaken_for = MeanFaceOf(gallery, rejection.person);
-    if (face.empty() || mistaken_for.empty() || rejection.feature.empty()) continue;
-    if (CosineDistance(rejection.feature, face) < CosineDistance(rejection.feature, mistaken_for)) {
-      gallery.RemoveRejection(rejection.id);
-    }
-  }
-  gallery.RemovePerson(person);
-  FitEveryone(gallery, training, monitor.Stage("Refitting"));
-  ForgetSightings(gallery, person, face, reach);
 }
 
 // The bare name of a file that is no longer there matches too.
@@ -97,20 +69,37 @@ PersonChange MergePeople(Workspace& workspace, const PersonRef& from, const Pers
 }
 
 PersonChange RemovePerson(Workspace& workspace, const PersonRef& who, const Monitor& monitor) {
-  const double reach = ReadyForErasing(workspace);
-  return ChangePerson(workspace, who, [&](Gallery& gallery, const Person& person) {
-    Erase(gallery, person.id, reach, workspace.config().training, monitor);
+  const Erasure erasure(workspace, monitor);
+  Removal removed;
+  PersonChange change = ChangePerson(workspace, who, [&](Gallery& gallery, const Person& person) {
+    removed = erasure.Apply(gallery, person.id);
+    removed.samples = person.samples;
+    gallery.RemovePerson(person.id);
+    FitEveryone(gallery, workspace.config().training, monitor.Stage("Refitting"));
     return person.id;
   });
+  workspace.gallery().Use([&](Gallery& gallery) { workspace.Scrub(gallery, Scrubbed::kSightings); });
+  change.removed = removed;
+  return change;
 }
 
 PersonChange RemoveSource(Workspace& workspace, const PersonRef& who, const std::string& source,
                           const Monitor& monitor) {
   if (source.empty())
     throw InvalidArgument("the source to take back is empty; give a file or a folder");
-  const TrainingOptions& training = workspace.config().training;
-  const double reach = ReadyForErasing(workspace);
-  return ChangePerson(workspace, who, [&](Gallery& gallery, const Person& person) {
+  // The names are counted before and after. Nothing here may stand in the change's way.
+  const auto count_named = [&] {
+    std::int64_t count = 0;
+    FailureOf([&] {
+      SettleGroups(workspace);
+      count = workspace.gallery().Read([&](const Gallery& gallery) {
+        return std::ssize(gallery.index().PlacesOfPerson(RequirePerson(gallery, who).id));
+      });
+    });
+    return count;
+  };
+  Removal removed{.unnamed = count_named()};
+  PersonChange change = ChangePerson(workspace, who, [&](Gallery& gallery, const Person& person) {
     const std::vector<Origin> all = gallery.Origins(person.id);
     const std::vector<Origin> origins = OriginsFrom(all, source);
     if (origins.empty()) {
@@ -118,16 +107,44 @@ PersonChange RemoveSource(Workspace& workspace, const PersonRef& who, const std:
                   fmt::format("nothing of {} came from {}", person.name, PublicName(source)),
                   {person.name});
     }
+    const Sightings sightings = gallery.sightings();
     const auto given = std::not_fn(&Origin::learnt);
     if (std::ranges::count_if(origins, given) == std::ranges::count_if(all, given)) {
-      Erase(gallery, person.id, reach, training, monitor);
+      UnnameSightings(sightings, person.id);
+      removed.rejections = std::ranges::count(gallery.Rejections(), person.id, &Rejection::person);
+      gallery.RemovePerson(person.id);
     } else {
-      for (const Origin& origin : origins) gallery.RemoveOrigin(origin.id);
+      for (const Origin& origin : origins) {
+        gallery.RemoveOrigin(origin.id);
+        const std::optional<Sighting> named = sightings.FindByLabel(origin.label);
+        if (named && named->person == person.id) UnnameSighting(sightings, *named);
+      }
       DropLearnt(gallery, person.id);
-      FitEveryone(gallery, training, monitor.Stage("Refitting"));
     }
+    FitEveryone(gallery, workspace.config().training, monitor.Stage("Refitting"));
     return person.id;
   });
+  removed.samples = change.before.samples - change.after.samples;
+  removed.unnamed = std::max<std::int64_t>(0, removed.unnamed - count_named());
+  change.removed = removed;
+  return change;
+}
+
+std::string RemovalText(const PersonChange& change) {
+  const auto& [before, after, removed] = change;
+  std::vector<std::string> parts{Count(removed.samples, "sample")};
+  if (removed.sightings > 0) parts.push_back(Count(removed.sightings, "sighting"));
+  if (removed.tracks > 0) parts.push_back(Count(removed.tracks, "indexed track"));
+  if (removed.rejections > 0) parts.push_back(Count(removed.rejections, "rejected face"));
+  std::string text =
+      after.id == 0
+          ? fmt::format("Removed {} and their {}", before.name, fmt::join(parts, ", "))
+          : fmt::format("Removed {} of {}, who keeps {}", parts[0], before.name, after.samples);
+  if (removed.scenes > 0)
+    text += fmt::format("; covered them in {} of other visits", Count(removed.scenes, "scene"));
+  if (removed.unnamed > 0)
+    text += fmt::format("; took the name off {}", Count(removed.unnamed, "sighting"));
+  return text;
 }
 
 std::int64_t Unlearn(Workspace& workspace, const std::optional<PersonRef>& who,
@@ -143,7 +160,7 @@ std::int64_t Unlearn(Workspace& workspace, const std::optional<PersonRef>& who,
       if (dropped > 0)
         FitEveryone(gallery, workspace.config().training, monitor.Stage("Refitting"));
     });
-    gallery.Scrub();
+    workspace.Scrub(gallery, Scrubbed::kPeople);
   });
   return dropped;
 }

@@ -16,7 +16,8 @@ class SharedGallery {
  public:
   SharedGallery(const std::string& location, std::stop_token hurry)
       : hurry_(std::move(hurry)),
-        first_(std::in_place, location, hurry_),
+        first_(IsDatabaseAddress(location) ? Gallery::Reconnect(location, hurry_)
+                                           : Gallery(location, hurry_)),
         shown_(first_->location()),
         in_database_(first_->shared()),
         pool_([this] { return Connect(); }, kConnections),
@@ -43,12 +44,8 @@ class SharedGallery {
     });
   }
 
-  // A connection to keep.
-  Gallery Reconnect() const {
-    Gallery gallery = Gallery::Reconnect(location_, hurry_);
-    gallery.Refresh();
-    return gallery;
-  }
+  // A connection to keep. Call Refresh before anything else.
+  Gallery Reconnect() const { return Gallery::Reconnect(location_, hurry_); }
 
  private:
   static constexpr int kConnections = 8;
@@ -60,7 +57,7 @@ class SharedGallery {
 
   const std::stop_token hurry_;
 
-  std::optional<Gallery> first_;  // Opened at once, so that a bad gallery is refused at once.
+  std::optional<Gallery> first_;  // A file is opened at once, so that a bad one is refused at once.
   const std::string shown_;
   const bool in_database_;
   mutable Pool<Gallery> pool_;

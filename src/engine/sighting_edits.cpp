@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "identify/grouping.h"
-#include "identify/track_groups.h"
 
 namespace facetally {
 
@@ -18,10 +17,13 @@ void UpdateSighting(const Sightings& sightings, Sighting sighting, std::span<con
   if (stored->corrected) {
     stored->length_s = sighting.length_s;
     stored->centre = std::move(sighting.centre);
+    stored->pack = sighting.pack;
     return AddSighting(sightings, *stored, faces);
   }
   sighting.id = stored->id;
   sighting.group = stored->group;
+  sighting.former_group = stored->former_group;
+  sighting.pinned = stored->pinned;
   sighting.group_size = stored->group_size;
   AddSighting(sightings, sighting, faces);
 }
@@ -31,35 +33,39 @@ void CorrectSighting(const Sightings& sightings, const std::string& label, Perso
   if (!sighting) return;
   sighting->person = person;
   sighting->corrected = true;
+  sighting->withheld = false;
+  if (person == 0) {  // Its earlier group stands for whom it was taken for.
+    sighting->former_group = 0;
+    sighting->pinned = false;
+  }
   PutInGroup(sightings, *sighting);
 }
 
-void UnnameSightings(const Sightings& sightings, PersonId person) {
-  std::vector<Sighting> theirs = sightings.List({.person = person});
-  if (!theirs.empty()) {
-    theirs.back().person = 0;
-    const SightingId group =
-        sightings.Find(PutInGroup(sightings, theirs.back())).value_or(Sighting()).group;
-    for (const Sighting& sighting : theirs)
-      sightings.Assign(sighting.id, 0, group, sighting.corrected);
-  }
-  for (const Sighting& track : sightings.List({.person = person, .indexed_too = true}))
-    sightings.Assign(track.id, 0, 0, false);
-  sightings.ReplacePerson(person, 0);
+void NameMember(const Sightings& sightings, Sighting member, PersonId person) {
+  if (member.group != 0) member.former_group = std::exchange(member.group, 0);
+  member.person = person;
+  member.corrected = true;
+  member.withheld = false;
+  sightings.Assign(member);
 }
 
-void ForgetSightings(const Gallery& gallery, PersonId person, const Feature& face, double reach) {
-  const Sightings sightings = gallery.sightings();
-  sightings.RemovePerson(person);
-  for (const SightingId track : TracksNear(gallery.index(), {&face, 1}, reach)) {
-    if (sightings.Find(track).value_or(Sighting()).person == 0) sightings.Remove(track);
+void UnnameSighting(const Sightings& sightings, Sighting sighting) {
+  sighting.person = 0;
+  sighting.corrected = false;
+  PutInGroup(sightings, sighting);
+}
+
+std::int64_t UnnameSightings(const Sightings& sightings, PersonId person) {
+  std::vector<Sighting> theirs = sightings.List({.person = person, .indexed_too = true});
+  GroupId together = 0;
+  for (Sighting& sighting : theirs) {
+    const bool alone = sighting.file == 0 && sighting.former_group == 0;
+    if (alone) sighting.former_group = together;
+    UnnameSighting(sightings, sighting);
+    if (alone && together == 0) together = sightings.Find(sighting.id).value_or(Sighting()).group;
   }
-  for (const SightingFilter& nameless :
-       {SightingFilter{.person = 0}, SightingFilter{.hidden = true}}) {
-    for (const Sighting& other : sightings.List(nameless)) {
-      if (DistanceOfStored(other.centre, face) <= other.threshold) sightings.Remove(other.id);
-    }
-  }
+  sightings.ReplacePerson(person, 0);
+  return std::ssize(theirs);
 }
 
 }  // namespace facetally

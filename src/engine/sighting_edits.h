@@ -16,11 +16,12 @@ void UpdateSighting(const Sightings& sightings, Sighting sighting, std::span<con
 
 // The user's word on who it was; 0 for nobody.
 void CorrectSighting(const Sightings& sightings, const std::string& label, PersonId person);
-// Makes all of a person's sightings one group of unknown ones. Call it before they are removed.
-void UnnameSightings(const Sightings& sightings, PersonId person);
-
-// Removes a person's sightings, and the unknown or hidden ones that look like `face`.
-// Of the unnamed tracks in files it removes those within `reach` of that.
-void ForgetSightings(const Gallery& gallery, PersonId person, const Feature& face, double reach);
+// The same for a member of a group that was given a name.
+void NameMember(const Sightings& sightings, Sighting member, PersonId person);
+// Takes a name off a sighting, whoever gave it. It returns to the group that it had, if any.
+void UnnameSighting(const Sightings& sightings, Sighting sighting);
+// The same for all of a person's, and those at cameras that had no group get one together. Call it
+// before they are removed. Returns how many there were.
+std::int64_t UnnameSightings(const Sightings& sightings, PersonId person);
 
 }  // namespace facetally

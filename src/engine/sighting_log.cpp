@@ -15,7 +15,8 @@ namespace {
 constexpr std::size_t kMostNoted = 200;  // Their crops are not encoded yet.
 constexpr std::size_t kLabelsRemembered = 2000;
 constexpr double kRetryS = 1;
-constexpr double kSharedExpiryEveryS = 20;
+constexpr double kExpiryEveryS = 20;
+constexpr double kCopyEveryS = 0.5;
 
 const std::string& LabelOf(const TrackRecord& track) { return track.label; }
 const std::string& LabelOf(const TrackReport& report) { return report.sighting.label; }
@@ -33,8 +34,12 @@ bool Enqueue(std::deque<Track>& queue, Track track, std::size_t most) {
 }  // namespace
 
 SightingLog::SightingLog(Workspace& workspace, std::size_t most_waiting)
-    : workspace_(workspace), recogniser_(workspace.LiveRecogniser()), most_waiting_(most_waiting) {
-  workspace_.gallery().Use([this](Gallery& gallery) { Expire(gallery); });
+    : workspace_(workspace),
+      recogniser_(workspace.LiveRecogniser()),
+      pack_(workspace.ModelsForAnyGallery({}).identity()),
+      most_waiting_(most_waiting),
+      days_(workspace.config().sightings.days.value_or(Retention().days)) {
+  if (!workspace.away()) workspace_.gallery().Use([this](Gallery& gallery) { Expire(gallery); });
   since_expiry_.reset();
   thread_ = std::jthread([this](const std::stop_token& stop) { Work(stop); });
 }
@@ -48,7 +53,7 @@ std::string SightingLog::AddSource(const std::string& name) {
 
 void SightingLog::Note(const TrackRecord& track) {
   const std::scoped_lock lock(mutex_);
-  if (workspace_.config().sightings.days == 0) return;
+  if (days_ == 0) return;
   if (!Enqueue(noted_, track, kMostNoted)) ++dropped_;
   changed_.notify_all();
 }
@@ -56,16 +61,23 @@ void SightingLog::Note(const TrackRecord& track) {
 void SightingLog::Work(const std::stop_token& stop) {
   bool failing = false;
   bool warned = false;
+  const std::optional<LocalCopy>& copy = workspace_.local_copy();
   for (bool last = false; !last;) {
     if (failing) SleepFor(kRetryS, stop);
     std::unique_lock lock(mutex_);
-    changed_.wait_for(lock, stop, std::chrono::seconds(30),
+    changed_.wait_for(lock, stop, std::chrono::duration<double>(copy ? kCopyEveryS : kExpiryEveryS),
                       [&] { return !noted_.empty() || !queue_.empty(); });
     last = stop.stop_requested();
     lock.unlock();
     try {
       TakeNoted();
-      StoreAll(last);
+      if (!workspace_.away()) {
+        const std::optional<Error> failure = FailureOf([&] { StoreAll(last); });
+        if (failure && copy) KeepOnDisk(*copy);
+        if (failure) throw Error(*failure);
+      } else if (copy) {
+        KeepOnDisk(*copy);
+      }
       failing = warned = overflowing_ = false;
     } catch (const std::exception& error) {
       failing = true;
@@ -75,6 +87,12 @@ void SightingLog::Work(const std::stop_token& stop) {
         workspace_.Warn(
             {WarningKind::kOther, fmt::format("sightings are not being kept: {}", error.what())});
     }
+  }
+  if (on_disk_ > 0) {
+    workspace_.Warn({WarningKind::kOther,
+                     fmt::format("{} will be stored by the next command on this machine that "
+                                 "reaches the database",
+                                 Count(on_disk_, "waiting sighting"))});
   }
   if (queue_.empty() || warned) return;
   workspace_.Warn({WarningKind::kOther, fmt::format("{} could not be stored before the end",
@@ -86,7 +104,7 @@ void SightingLog::TakeNoted() {
   const std::deque<TrackRecord> tracks = std::exchange(noted_, {});
   lock.unlock();
   for (const TrackRecord& track : tracks) {
-    if (Enqueue(queue_, ReportOf(track, *recogniser_.Get()), most_waiting_)) continue;
+    if (Enqueue(queue_, ReportOf(track, *recogniser_.Get(), pack_), most_waiting_)) continue;
     ++dropped_;
     if (std::exchange(overflowing_, true)) continue;
     workspace_.Warn({WarningKind::kOther,
@@ -96,8 +114,35 @@ void SightingLog::TakeNoted() {
   waiting_ = std::ssize(queue_);
 }
 
+void SightingLog::KeepOnDisk(const LocalCopy& copy) {
+  if (queue_.empty() && copied_ == nullptr && on_disk_ > 0) return;
+  copied_ = nullptr;
+  for (; !queue_.empty(); queue_.pop_front(), --waiting_) copy.Keep(queue_.front());
+  on_disk_ = copy.CountWaiting();
+}
+
+// Before any later report is stored. A copy that cannot be written must not hold those up.
+void SightingLog::FollowOnDisk(const LocalCopy& copy, Gallery& gallery) {
+  const std::shared_ptr<const Recogniser> now = recogniser_.Get();
+  if (now == copied_) return;
+  const std::optional<Error> failure = FailureOf([&] { copy.CatchUp(gallery); });
+  if (failure && failure->kind() == ErrorKind::kDatabaseAway) throw Error(*failure);
+  copied_ = now;
+  if (!failure) on_disk_ = 0;
+  if (failure) {
+    workspace_.Warn({WarningKind::kOther,
+                     fmt::format("this machine is not ready for an outage of the database: {}",
+                                 failure->what())});
+  }
+}
+
 void SightingLog::StoreAll(bool last) {
+  const std::optional<LocalCopy>& copy = workspace_.local_copy();
+  const bool expiry_due =
+      last || !copy || !since_expiry_ || since_expiry_->seconds() > kExpiryEveryS;
+  if (queue_.empty() && !expiry_due && copied_ == recogniser_.Get()) return;
   workspace_.gallery().Use([&](Gallery& gallery) {
+    if (copy) FollowOnDisk(*copy, gallery);
     for (; !queue_.empty(); queue_.pop_front(), --waiting_) {
       const std::string& label = LabelOf(queue_.front());
       if (!StoreReport(gallery, queue_.front(), std::ranges::count(stored_, label) > 0)) continue;
@@ -105,19 +150,22 @@ void SightingLog::StoreAll(bool last) {
       stored_.push_back(label);
       if (stored_.size() > kLabelsRemembered) stored_.pop_front();
     }
-    if (last || !gallery.shared() || !since_expiry_ ||
-        since_expiry_->seconds() > kSharedExpiryEveryS)
-      Expire(gallery);
+    if (expiry_due) Expire(gallery);
   });
 }
 
 void SightingLog::Expire(Gallery& gallery) {
   std::unique_lock lock(mutex_);
-  const std::set<std::string> own = sources_;
+  const std::set<std::string> own = gallery.shared() ? sources_ : std::set<std::string>{""};
   lock.unlock();
-  const double now_s = EpochSeconds(std::chrono::system_clock::now());
-  gallery.WriteAtCameras(
-      [&] { gallery.sightings().Expire(workspace_.config().sightings.retention(), own, now_s); });
+  const StatedRetention& stated = workspace_.config().sightings;
+  gallery.WriteAtCameras([&] {
+    double longest = 0;
+    for (const std::string& source : own)
+      longest = std::max(longest, gallery.expiry().Claim(source, stated).days);
+    if (!own.empty()) days_ = longest;
+    gallery.expiry().Apply(stated);
+  });
   since_expiry_.emplace();
 }
 

@@ -13,10 +13,11 @@
 namespace facetally {
 
 // Stores tracks as sightings, and lets old ones expire, on a thread of its own, so that a slow disk
-// or a database that is away costs no frames. What cannot be written waits, and is tried again.
+// or a database that is away costs no frames. What cannot be written waits, and is tried again:
+// for a database in the LocalCopy, which this keeps up to date, and otherwise in memory.
 class SightingLog {
  public:
-  // A track that waits takes about 100 kB. Those past the limit are dropped.
+  // A track that waits in memory takes about 100 kB. Those past the limit are dropped.
   explicit SightingLog(Workspace& workspace, std::size_t most_waiting = 2000);
 
   // Makes the config's limits hold for a source of this process. Returns the name under which its
@@ -25,7 +26,8 @@ class SightingLog {
   // Never waits. Does nothing if keeping is off.
   void Note(const TrackRecord& track);
 
-  std::int64_t waiting() const { return waiting_; }
+  double days() const { return days_; }  // For which sightings are kept.
+  std::int64_t waiting() const { return waiting_ + on_disk_; }
   std::int64_t dropped() const { return dropped_; }
 
  private:
@@ -33,17 +35,23 @@ class SightingLog {
   void TakeNoted();
   // Takes from the front of the queue what it has stored.
   void StoreAll(bool last);
+  void KeepOnDisk(const LocalCopy& copy);
+  void FollowOnDisk(const LocalCopy& copy, Gallery& gallery);
   void Expire(Gallery& gallery);
 
   const Workspace& workspace_;
   const RecogniserSlot& recogniser_;
+  const std::string pack_;
   const std::size_t most_waiting_;
+  std::atomic<double> days_;
+  std::atomic<std::int64_t> on_disk_ = 0;
   std::atomic<std::int64_t> waiting_ = 0;
   std::atomic<std::int64_t> dropped_ = 0;
 
   // These belong to the thread.
   std::deque<TrackReport> queue_;
   bool overflowing_ = false;
+  std::shared_ptr<const Recogniser> copied_;  // As it was when the LocalCopy last caught up.
   std::optional<Stopwatch> since_expiry_;
   // The labels last stored. A later report of one must not bring back what was deleted meanwhile.
   std::deque<std::string> stored_;

@@ -48,7 +48,14 @@ std::vector<NamedSighting> LastSeen(Workspace& workspace) {
 std::string VisitPicture(const Workspace& workspace, const Visits& visits, VisitId visit,
                          bool scene) {
   for (const Visit& present : visits.Present()) {
-    if (present.id == visit) return scene ? *present.scene : *present.face;
+    if (present.id != visit) continue;
+    if (!scene) return *present.face;
+    // A removal may have covered somebody in the stored one.
+    std::string stored;
+    if (!workspace.away())
+      stored = workspace.gallery().Read(
+          [&](const Gallery& gallery) { return gallery.sightings().Scene(visit); });
+    return stored.empty() ? *present.scene : stored;
   }
   return workspace.gallery().Read([&](const Gallery& gallery) -> std::string {
     const Sightings sightings = gallery.sightings();

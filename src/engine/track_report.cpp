@@ -16,7 +16,7 @@ Sighting::Candidate AsCandidate(const std::optional<Match>& match) {
 
 }  // namespace
 
-TrackReport ReportOf(const TrackRecord& track, const Recogniser& recogniser) {
+TrackReport ReportOf(const TrackRecord& track, const Recogniser& recogniser, const std::string& pack) {
   const Verdict& verdict = track.verdict;
   TrackReport report{.sighting = {track.label,
                                   track.source,
@@ -42,6 +42,7 @@ TrackReport ReportOf(const TrackRecord& track, const Recogniser& recogniser) {
   sighting.centre = MeanFeature(features);
   if (verdict.nearest)
     sighting.runner_up = AsCandidate(recogniser.RunnerUp(sighting.centre, verdict.nearest->person));
+  sighting.pack = pack;
   sighting.best_s = track.best_s;
   sighting.box = track.faces.front().box;
   return report;
@@ -53,9 +54,11 @@ bool StoreReport(Gallery& gallery, const TrackReport& report, bool stored_before
   gallery.WriteAtCameras([&] {
     const Sightings sightings = gallery.sightings();
     Sighting sighting = report.sighting;
-    if (sighting.person != 0 && !gallery.FindById(sighting.person)) return;
+    sighting.person = gallery.PresentId(sighting.person);
+    if (sighting.person == 0 && report.sighting.person != 0) return;
     for (Sighting::Candidate* candidate : {&sighting.nearest, &sighting.runner_up}) {
-      if (!gallery.FindById(candidate->person)) *candidate = {};
+      candidate->person = gallery.PresentId(candidate->person);
+      if (candidate->person == 0) *candidate = {};
     }
     // It may be there already, if a database took it and the answer was lost.
     stored_before || sightings.FindByLabel(sighting.label)

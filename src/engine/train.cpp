@@ -2,6 +2,7 @@
 
 #include "core/stopwatch.h"
 #include "core/text.h"
+#include "engine/archive/names.h"
 #include "enroll/subjects.h"
 #include "media/input/media_folder.h"
 #include "train/fit.h"
@@ -38,7 +39,10 @@ class Trainer {
     settings_ = TrainingSettings::Load(gallery_);
     settings_.method = request_.method.value_or(settings_.method);
     const std::optional<PackRecord> pack = gallery_.pack();
-    if (request_.reset || request_.tune || !pack || pack->identity != models_.identity()) {
+    const bool afresh = request_.reset || !pack || pack->identity != models_.identity();
+    if (!afresh && settings_.calibration)
+      earlier_threshold_ = RuleFor(gallery_, models_.distances()).For(gallery_.CountPeople());
+    if (afresh || request_.tune) {
       if (settings_.calibration && !request_.reset && request_.strangers.empty())
         Warn("the calibrated threshold no longer holds", WarningKind::kCalibrationLost);
       settings_.tuned.reset();
@@ -65,13 +69,13 @@ class Trainer {
     report_.tuning = tuned;
     settings_.tuned = tuned->options;
     if (tuned->tighten_by > 0)
-      SetThreshold(RuleFor(gallery_, models_, std::nullopt).For(gallery_.CountPeople()) -
+      SetThreshold(RuleFor(gallery_, models_.distances()).For(gallery_.CountPeople()) -
                    tuned->tighten_by);
   }
 
   void CalibrateOn(std::span<const Subject> strangers) {
-    const Recogniser recogniser(gallery_, RuleFor(gallery_, models_, std::nullopt));
-    const CalibrationResult& result = report_.calibration.emplace(
+    const Recogniser recogniser(gallery_, RuleFor(gallery_, models_.distances()));
+    CalibrationResult& result = report_.calibration.emplace(
         Calibrate(strangers, recogniser, request_.false_accept, config_.pipeline.vote.set_size));
     if (result.strangers == 0) {
       throw MakeError(ErrorKind::kNoFace, "{} has no usable face; give photos of strangers",
@@ -81,6 +85,7 @@ class Trainer {
       Warn(fmt::format("{} seems to be {} (distance {:.2f}), and was left out", file, match.name,
                        match.distance));
     if (result.too_few) {
+      result.threshold = std::min(result.threshold, earlier_threshold_);
       Warn(
           fmt::format("too few strangers for a false-accept rate of {:g}: it takes {}, and there "
                       "{} {}; the threshold was not loosened",
@@ -101,6 +106,7 @@ class Trainer {
   const TrainRequest& request_;
   TrainReport& report_;
   TrainingSettings settings_;
+  double earlier_threshold_ = kMaxDistance;  // If it was calibrated, and for this pack.
 };
 
 }  // namespace
@@ -126,11 +132,13 @@ TrainReport Train(Workspace& workspace, const TrainRequest& request, const Monit
     });
     report.seconds = watch.seconds();
     report.people = gallery.CountPeople();
-    const double own_threshold = RuleFor(gallery, models, std::nullopt).For(report.people);
+    const double own_threshold = RuleFor(gallery, models.distances()).For(report.people);
     report.threshold = workspace.config().threshold.value_or(own_threshold);
     report.suspects = FindSuspects(gallery, own_threshold, models.distances().same_person);
     report.doubles = FindDoubles(gallery, own_threshold);
   });
+  // The gallery is trained, so a failure here is left for the next question to report.
+  FailureOf([&] { FollowGallery(workspace, monitor); });
   return report;
 }
 

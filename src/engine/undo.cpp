@@ -67,17 +67,16 @@ void Undo::After(const Gallery& gallery, PersonId named) {
   }
 }
 
-PersonId Undo::Revert(Gallery& gallery, PersonId person, const PersonEdit& edit) {
+void Undo::Revert(Gallery& gallery, PersonId person, const PersonEdit& edit) {
   if (edit.removed ? gallery.Find(edit.name).has_value() : !gallery.FindById(person))
     throw Error(ErrorKind::kConflict, "that cannot be undone, since its people have changed");
-  if (edit.removed) person = gallery.AddPerson(edit.name);
+  if (edit.removed) gallery.RestorePerson(person, edit.name);
   for (const OriginId origin : edit.gained_origins) gallery.RemoveOrigin(origin);
   for (const RejectionId rejection : edit.gained_rejections) gallery.RemoveRejection(rejection);
   for (const auto& [origin, samples] : edit.lost_origins)
     gallery.AddSamples(person, origin, samples);
   for (const auto& [rejection, jpeg] : edit.lost_rejections)
     gallery.AddRejection(person, rejection.feature, jpeg);
-  return person;
 }
 
 void Undo::Apply(Workspace& workspace) const {
@@ -87,19 +86,18 @@ void Undo::Apply(Workspace& workspace) const {
       throw Error(ErrorKind::kConflict, "that cannot be undone, since the gallery was replaced");
     gallery.Write([&] {
       RequireSamePack(gallery, models);
-      std::map<PersonId, PersonId> ids{{0, 0}};
-      for (const auto& [person, edit] : people_) ids[person] = Revert(gallery, person, edit);
+      for (const auto& [person, edit] : people_) Revert(gallery, person, edit);
       const Sightings sightings = gallery.sightings();
-      for (const Sighting& old : sightings_)
-        sightings.Assign(old.id, ids[old.person], old.group, old.corrected);
-      for (const auto& [old, person] : ids) {
-        if (person == 0 || !gallery.Origins(person).empty()) continue;
+      for (const Sighting& old : sightings_) sightings.Assign(old);
+      for (const auto& [person, edit] : people_) {
+        const bool was_new = edit.name.empty();
+        if (!was_new || !gallery.Origins(person).empty()) continue;
         UnnameSightings(sightings, person);
         gallery.RemovePerson(person);
       }
       FitEveryone(gallery, workspace.config().training, NoProgress);
     });
-    gallery.Scrub();
+    workspace.Scrub(gallery, Scrubbed::kPeople);
   });
 }
 

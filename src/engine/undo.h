@@ -34,8 +34,7 @@ class Undo {
     std::set<RejectionId> gained_rejections;
   };
 
-  // Returns the person's id, which is new if the correction had removed them.
-  static PersonId Revert(Gallery& gallery, PersonId person, const PersonEdit& edit);
+  static void Revert(Gallery& gallery, PersonId person, const PersonEdit& edit);
 
   std::string gallery_id_;
   std::map<PersonId, PersonEdit> people_;

@@ -33,10 +33,56 @@ Workspace::Workspace(Config config, Workload workload, WarningHandler warn, std:
     : config_(WithCopiesOfNetworks(std::move(config), workload)),
       warn_(std::move(warn)),
       gallery_(config_.gallery, std::move(closing)) {
+  Open(workload);
   log::Debug("engine", "opened the gallery {} for {} threads", gallery_.location(),
              config_.threads);
   if (config_.models.empty() && PackOfPeople().value_or(PackRecord()).location == kClassicPack)
     Warn({WarningKind::kClassicPack, kUsesClassic});
+}
+
+void Workspace::Open(Workload workload) {
+  if (gallery_.in_database()) {
+    const LocalCopy& copy = local_copy_.emplace(config_.gallery);
+    try {
+      gallery_.Use([this](Gallery& gallery) { FollowInLocalCopy(gallery); });
+    } catch (const Error& error) {
+      if (error.kind() != ErrorKind::kDatabaseAway || workload != Workload::kCameras ||
+          !copy.exists())
+        throw;
+      started_away_ = true;
+      return Warn({WarningKind::kOther,
+                   fmt::format("{}; naming goes on from this machine's last copy until it is back",
+                               error.what())});
+    }
+  }
+  FailureOf([&] { Expire(); });  // A fault of the sightings stops nothing else.
+}
+
+void Workspace::FollowInLocalCopy(Gallery& gallery) const {
+  if (!local_copy_ || !local_copy_->exists()) return;
+  if (const std::optional<Error> failure = FailureOf([&] { local_copy_->CatchUp(gallery); })) {
+    Warn({WarningKind::kOther,
+          fmt::format("this machine's copy of the gallery is out of date: {}", failure->what())});
+  }
+}
+
+void Workspace::Expire() const {
+  gallery_.Use([&](Gallery& gallery) {
+    bool due = false;
+    gallery.Read([&] { due = gallery.expiry().IsDue(config_.sightings); });
+    if (due) gallery.WriteAtCameras([&] { gallery.expiry().Apply(config_.sightings); });
+  });
+}
+
+void Workspace::Scrub(Gallery& gallery, Scrubbed part) const {
+  const std::optional<Error> failure =
+      FailureOf([&] { part == Scrubbed::kPeople ? gallery.Scrub() : gallery.ScrubSightings(); });
+  if (!failure) return;
+  const std::string& cause = failure->subjects()[0];
+  Warn({WarningKind::kOther,
+        fmt::format("the change is stored, but {} could not be rewritten ({}), so traces of what "
+                    "went may stay on the disk until the next removal",
+                    gallery_.location(), cause.empty() ? failure->what() : cause)});
 }
 
 void Workspace::Warn(const Warning& warning) const {
@@ -44,8 +90,18 @@ void Workspace::Warn(const Warning& warning) const {
 }
 
 bool Workspace::away() const {
-  const std::scoped_lock lock(loading_);
-  return watch_ && watch_->away();
+  const GalleryWatch* watch = ready_watch_;
+  return watch != nullptr ? watch->away() : started_away_;
+}
+
+std::optional<Gallery> Workspace::StandIn() const {
+  if (!started_away_ || !away() || !local_copy_) return std::nullopt;
+  return local_copy_->Open();
+}
+
+std::int64_t Workspace::CountPeople() const {
+  const std::optional<Gallery> copy = StandIn();
+  return copy ? copy->CountPeople() : gallery_.Read(std::mem_fn(&Gallery::CountPeople));
 }
 
 void Workspace::Change(const std::function<void(Gallery&)>& work) {
@@ -54,7 +110,12 @@ void Workspace::Change(const std::function<void(Gallery&)>& work) {
     if (!lock)
       throw Error(ErrorKind::kBusy,
                   "another change to the gallery is taking long; try again when that has finished");
-    tbb::task_arena(config_.threads).execute([&] { gallery_.Use(work); });
+    tbb::task_arena(config_.threads).execute([&] {
+      gallery_.Use([&](Gallery& gallery) {
+        work(gallery);
+        FollowInLocalCopy(gallery);
+      });
+    });
   }
   std::unique_lock lock(loading_);
   if (!watch_) return;
@@ -75,13 +136,18 @@ void Workspace::RequirePeople() const {
 }
 
 std::optional<PackRecord> Workspace::PackOfPeople() const {
-  return gallery_.Read([](const Gallery& gallery) {
+  const auto pack_of = [](const Gallery& gallery) {
     return gallery.CountPeople() > 0 ? gallery.pack() : std::nullopt;
-  });
+  };
+  const std::optional<Gallery> copy = StandIn();
+  return copy ? pack_of(*copy) : gallery_.Read(pack_of);
 }
 
 std::string Workspace::WantedPack() const {
-  if (!config_.models.empty()) return config_.models;
+  return config_.models.empty() ? PackOfGallery() : config_.models;
+}
+
+std::string Workspace::PackOfGallery() const {
   const std::optional<PackRecord> pack = PackOfPeople();
   if (!pack) return kDefaultPack;
   return gallery_.in_database() ? FindPack(pack->name, pack->identity, pack->location)
@@ -128,9 +194,11 @@ GalleryWatch& Workspace::Watch(const Monitor& monitor) {
     return recogniser;
   };
   const std::scoped_lock lock(loading_);
-  return watch_ ? *watch_
-                : watch_.emplace(gallery_.Reconnect(), load,
-                                 [this](const Warning& warning) { Warn(warning); });
+  if (watch_) return *watch_;
+  GalleryWatch& watch = watch_.emplace(
+      gallery_.Reconnect(), load, [this](const Warning& warning) { Warn(warning); }, StandIn());
+  ready_watch_ = &watch;
+  return watch;
 }
 
 const RecogniserSlot& Workspace::LiveRecogniser(const Monitor& monitor) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -8,12 +9,16 @@
 #include "core/monitor.h"
 #include "engine/config.h"
 #include "engine/gallery_watch.h"
+#include "engine/local_copy.h"
 #include "engine/shared_gallery.h"
 
 namespace facetally {
 
-// Watching video needs few features and should be light; other work is mostly features.
-enum class Workload : std::uint8_t { kWatching, kBatch };
+// Watching video needs few features and should be light; other work is mostly features. Cameras
+// are watched even if their database is away at the start.
+enum class Workload : std::uint8_t { kWatching, kCameras, kBatch };
+
+enum class Scrubbed : std::uint8_t { kPeople, kSightings };
 
 // What every use case works with: the settings, the gallery, and the models that go with that.
 // Any number of threads may share one.
@@ -21,12 +26,14 @@ class Workspace {
  public:
   using WarningHandler = std::function<void(const Warning&)>;
 
-  // Opens the gallery. The models wait until they are needed. Without a handler, warnings go to
-  // the log. Once `closing` is stopped, a database that is silent is not waited for.
+  // Opens the gallery, and drops the sightings that have expired. The models wait until they are
+  // needed. Without a handler, warnings go to the log.
+  // Once `closing` is stopped, a database that is silent is not waited for.
   Workspace(Config config, Workload workload, WarningHandler warn, std::stop_token closing);
 
   const Config& config() const { return config_; }
   const SharedGallery& gallery() const { return gallery_; }
+  const std::optional<LocalCopy>& local_copy() const { return local_copy_; }  // Of a database.
   void Warn(const Warning& warning) const;
 
   // Whether its database was found to be away, so that people are being named from memory.
@@ -37,14 +44,20 @@ class Workspace {
   // For work that writes the gallery, in transactions of its own. Changes take turns, and running
   // pipelines have the result when this returns.
   void Change(const std::function<void(Gallery&)>& work);
+  // After a change that removed something. That is stored by then, so a failure is only a warning.
+  void Scrub(Gallery& gallery, Scrubbed part) const;
+  // Applies the retention that the gallery remembers, if anything is due.
+  void Expire() const;
 
-  std::int64_t CountPeople() const { return gallery_.Read(std::mem_fn(&Gallery::CountPeople)); }
+  std::int64_t CountPeople() const;
   // Says that the gallery is empty, or that there is none where the user pointed.
   std::string NobodyIsEnrolled() const;
   // Throws that, if it is so.
   void RequirePeople() const;
 
-  // The pack that was asked for, else the gallery's, else the default.
+  // The gallery's pack, or the default while it has no people.
+  std::string PackOfGallery() const;
+  // The pack that was asked for, or else that one.
   std::string WantedPack() const;
   // The wanted pack, downloaded if need be. A new gallery for which none was asked starts on
   // `classic` when the hub cannot be reached.
@@ -64,6 +77,9 @@ class Workspace {
   }
 
  private:
+  void Open(Workload workload);
+  void FollowInLocalCopy(Gallery& gallery) const;
+  std::optional<Gallery> StandIn() const;  // The local copy, while the database is away.
   std::optional<PackRecord> PackOfPeople() const;
   Pack ObtainPack(const Monitor& monitor) const;
   GalleryWatch& Watch(const Monitor& monitor);
@@ -71,10 +87,13 @@ class Workspace {
   const Config config_;
   const WarningHandler warn_;
   SharedGallery gallery_;
+  std::optional<LocalCopy> local_copy_;
+  bool started_away_ = false;
   std::timed_mutex changing_;
   mutable std::mutex loading_;
   std::optional<FaceModels> models_;
   std::optional<GalleryWatch> watch_;
+  std::atomic<const GalleryWatch*> ready_watch_ = nullptr;  // That one, without the lock.
 };
 
 }  // namespace facetally

@@ -28,6 +28,8 @@ double Weight(const cv::Rect2f& box, const Picture& picture) {
 
 class FaceTrackCollector : public Sink {
  public:
+  explicit FaceTrackCollector(bool poor_faces) : poor_faces_(poor_faces) {}
+
   void OnFrame(const FrameResult& result) override {
     const Picture& picture = result.frame.picture;
     const double time_s = result.frame.moment.time_s;
@@ -64,8 +66,9 @@ class FaceTrackCollector : public Sink {
   }
 
  private:
-  static void Keep(FaceTrack& track, const FaceResult& face, double time_s) {
-    if (face.quality.flaw) {
+  void Keep(FaceTrack& track, const FaceResult& face, double time_s) const {
+    const bool readable = !face.feature.empty() && face.quality.fit_to_enroll();
+    if (face.quality.flaw && !(poor_faces_ && readable)) {
       ++track.flawed[*face.quality.flaw];
       if (track.centre.empty()) track.centre = face.feature;
     } else if (!face.feature.empty()) {
@@ -76,6 +79,7 @@ class FaceTrackCollector : public Sink {
     }
   }
 
+  bool poor_faces_;
   std::map<TrackId, FaceTrack> tracks_;
   std::int64_t frames_ = 0;
   int helpful_rotation_ = 0;
@@ -84,8 +88,8 @@ class FaceTrackCollector : public Sink {
 
 }  // namespace
 
-SourceFaces GatherFaces(const Media& media, const MediaReader& reader, const Progress& progress) {
-  FaceTrackCollector collector;
+SourceFaces GatherFaces(const Media& media, const MediaReader& reader, const Progress& progress, bool poor_faces) {
+  FaceTrackCollector collector(poor_faces);
   if (media.is_photo()) {
     const auto [stored, left_out, taken_s] = media.ReadAsPhoto();
     const Picture picture = stored.Rotated(reader.source.rotation);

@@ -89,4 +89,17 @@ std::int64_t DropLearnt(Gallery& gallery, PersonId person) {
   return dropped;
 }
 
+void DropLearntUnlikeGiven(Gallery& gallery, PersonId person, const DistanceScale& distances) {
+  const std::vector<Sample> given = GivenSamples(gallery, person);
+  const Feature theirs = given.empty() ? Feature() : CentreOf(given);
+  const FaceMetric metric(distances.mean_face);
+  const std::vector<Origin> origins = gallery.Origins(person);
+  for (const Sample& sample : gallery.Samples(person)) {
+    if (std::ranges::find(origins, sample.origin, &Origin::id)->learnt() &&
+        (theirs.empty() || sample.feature.empty() ||
+         metric.Distance(sample.feature, theirs) > distances.threshold))
+      gallery.RemoveSample(sample.id);
+  }
+}
+
 }  // namespace facetally

@@ -16,11 +16,13 @@ std::vector<Sample> ViewsToLearn(const Gallery& gallery, PersonId person,
                                  std::span<const Sample> faces, const FaceModels& models,
                                  double threshold);
 
-// These two belong inside Gallery::Write, and the models must be fitted afterwards.
+// These belong inside Gallery::Write, and the models must be fitted afterwards.
 
 // Past a person's limit, their oldest learnt views make room.
 void AddLearnt(Gallery& gallery, PersonId person, std::span<const Sample> views);
 // Returns how many there were.
 std::int64_t DropLearnt(Gallery& gallery, PersonId person);
+// Drops only the views that the person's given samples would not name.
+void DropLearntUnlikeGiven(Gallery& gallery, PersonId person, const DistanceScale& distances);
 
 }  // namespace facetally

@@ -62,15 +62,16 @@ std::vector<SourcePlan> FindOrigins(const PlanRequest& request, const TimeSpan& 
 }
 
 // Sources that are enrolled already are read too: they say who is meant in the new ones.
-std::vector<SourceFaces> GatherAll(std::span<const Media> sources, std::vector<SourcePlan>& plans,
+std::vector<SourceFaces> GatherAll(const PlanRequest& request, std::vector<SourcePlan>& plans,
                                    const MediaReader& reader, const Progress& progress) {
+  const std::vector<Media>& sources = request.sources;
   std::vector<SourceFaces> found(plans.size());
   RunBatch(sources, reader.pipeline.threads, progress, [&](std::size_t i, const Progress& within) {
     SourcePlan& plan = plans[i];
     if (plan.failure) return;
     MediaReader part = reader;
     part.source.span = {plan.origin.start_s, plan.origin.end_s};
-    plan.failure = FailureOf([&] { found[i] = GatherFaces(sources[i], part, within); });
+    plan.failure = FailureOf([&] { found[i] = GatherFaces(sources[i], part, within, request.poor_faces); });
   });
   return found;
 }
@@ -201,7 +202,7 @@ EnrollmentPlan PlanEnrollment(const PlanRequest& request, const MediaReader& rea
   if (!plan.sources.empty() && std::ranges::none_of(plan.sources, is_new)) return plan;
 
   const DistanceScale& distances = reader.models.distances();
-  const std::vector<SourceFaces> found = GatherAll(request.sources, plan.sources, reader, progress);
+  const std::vector<SourceFaces> found = GatherAll(request, plan.sources, reader, progress);
   for (std::size_t i = 0; i < found.size(); ++i) {
     const SourceFaces& part = found[i];
     if (part.damage) plan.warnings.push_back({WarningKind::kDamagedInput, *part.damage});

@@ -24,6 +24,7 @@ struct PlanRequest {
   std::vector<Origin> known_origins{};
   std::vector<Feature> known_features{};
   std::optional<int> face{};  // Which of several people, from 1; otherwise the dominant one.
+  bool poor_faces = false;    // Turned or blurred ones too, if the network can read them.
 };
 
 PlanRequest MakePlanRequest(const Gallery& gallery, const std::string& name,

@@ -66,7 +66,7 @@ void SaveEnrollments(Gallery& gallery, const FaceModels& models, const TrainingO
   std::vector<PersonId> people;
   people.reserve(growing.size());
   for (const EnrollmentPlan* plan : growing) people.push_back(SaveSamples(gallery, *plan));
-  const double threshold = RuleFor(gallery, models, std::nullopt).For(gallery.CountPeople());
+  const double threshold = RuleFor(gallery, models.distances()).For(gallery.CountPeople());
   for (std::size_t i = 0; i < growing.size(); ++i)
     UndoRejections(gallery, people[i], *growing[i], threshold);
   FitAfterGrowth(gallery, people, training);

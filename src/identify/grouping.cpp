@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace facetally {
 namespace {
@@ -24,7 +25,7 @@ SightingId NearestGroup(const Sightings& sightings, const Sighting& sighting) {
     group = id;
     within = distance;
   }
-  return group != 0 ? group : std::max(sighting.id, sightings.LastGroup() + 1);
+  return group != 0 ? group : sightings.NewGroups();
 }
 
 }  // namespace
@@ -35,15 +36,16 @@ double DistanceOfStored(const Feature& a, const Feature& b) {
 
 SightingId PutInGroup(const Sightings& sightings, Sighting sighting) {
   if (sighting.id == 0) sighting.id = sightings.Put(sighting);
-  if (sighting.file != 0) {  // Those are grouped all at once, later.
-    sightings.Assign(sighting.id, sighting.person, 0, sighting.corrected);
+  const bool returns = sighting.person == 0 && sighting.former_group != 0;
+  if (returns || (sighting.person != 0 && sighting.group != 0))
+    std::swap(sighting.group, sighting.former_group);
+  (sighting.person != 0 ? sighting.group : sighting.former_group) = 0;
+  if (sighting.file != 0) {  // Those without a group get theirs all at once, later.
+    sightings.Assign(sighting);
     return sighting.id;
   }
-  if (sighting.person != 0) {
-    sighting.group = 0;
-  } else if (sighting.group_size <= 1) {
+  if (sighting.person == 0 && !returns && !sighting.pinned && sighting.group_size <= 1)
     sighting.group = NearestGroup(sightings, sighting);
-  }
   return sightings.Put(sighting);
 }
 

@@ -7,8 +7,9 @@ namespace facetally {
 // CosineDistance for stored features, which an earlier pack may have made at another length.
 double DistanceOfStored(const Feature& a, const Feature& b);
 
-// Stores the sighting in the group where it belongs: none if it has a name, its own if that has
-// other members, and otherwise that of the most like unknown face, or a new one. Returns its id.
+// Stores the sighting in the group where it belongs, and returns its id. With a name it has none,
+// and one that loses its name returns to the group that it had. Otherwise it keeps a group that has
+// other members or that the user chose, or joins that of the most like unknown face, or a new one.
 SightingId PutInGroup(const Sightings& sightings, Sighting sighting);
 
 }  // namespace facetally

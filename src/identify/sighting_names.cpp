@@ -1,5 +1,6 @@
 #include "identify/sighting_names.h"
 
+#include <ranges>
 #include <set>
 
 #include "core/sha256.h"
@@ -18,18 +19,87 @@ constexpr double kBeyondAnyName = 0.03;
 
 // The models that are learnt from everyone change with any enrollment, and move distances little.
 constexpr PersonId kSharedModels = -1;
+constexpr PersonId kUsersSettings = -2;
 
 std::string ShortHash(std::string_view bytes) { return Sha256(bytes).substr(0, 16); }
 
+double ReachOf(const Recogniser& recogniser) { return recogniser.vote_threshold() + kBeyondAnyName; }
+
+TrackEvidence EvidenceOf(const Sightings& sightings, const Sighting& sighting) {
+  std::vector<SightingFace> faces = sightings.Features(sighting.id);
+  if (faces.empty()) faces.push_back({sighting.centre});
+  return {std::move(faces), {}, sighting.file != 0 && sighting.length_s == 0};
+}
+
+bool IsComparable(const Sighting& sighting, const Naming& naming) {
+  return sighting.IsOf(naming.pack) &&
+         (sighting.file != 0 || naming.recogniser.Fits(sighting.centre));
+}
+
+void NoteVote(Sighting& sighting, const Verdict& verdict) {
+  sighting.votes = verdict.votes;
+  sighting.samples = verdict.samples;
+  sighting.nearest = {};
+  if (verdict.nearest) sighting.nearest = {verdict.nearest->person, verdict.nearest->distance};
+  if (sighting.runner_up.person == sighting.nearest.person) sighting.runner_up = {};
+}
+
+// A camera's sighting may owe its name to faces that it did not keep, so it is given the slack that
+// a name has while it is in view. The threshold that its camera had is never overwritten.
+Verdict VoteAgain(const Sightings& sightings, const Sighting& stored, PersonId voted,
+                  const Naming& naming) {
+  const bool looser_camera = stored.threshold > naming.pack_threshold;
+  const Recogniser recogniser(naming.recogniser,
+                              looser_camera ? stored.threshold : naming.recogniser.threshold());
+  Verdict verdict =
+      JudgeFile(std::array{EvidenceOf(sightings, stored)}, naming.vote, recogniser).front();
+  if (!verdict.nearest) return verdict;
+  if (verdict.nearest->distance > stored.threshold) verdict.state = State::kUnknown;
+  if (verdict.nearest->person == voted && verdict.nearest->distance <= recogniser.vote_threshold())
+    verdict.state = State::kKnown;
+  return verdict;
+}
+
+// A vote could not always bring a camera's name back, so only a change of the people calls for one.
+// The user's threshold merely withholds the names that are beyond it.
+void RenewAtCameras(const Sightings& sightings, std::span<const MeanFace> changed,
+                    const Naming& naming) {
+  for (Sighting sighting : sightings.List({})) {
+    if (sighting.corrected) continue;
+    const PersonId before = sighting.withheld ? sighting.nearest.person : sighting.person;
+    const auto concerns = [&](const MeanFace& mean) {
+      return mean.person == before ||
+             DistanceOfStored(mean.feature, sighting.centre) <= ReachOf(naming.recogniser);
+    };
+    PersonId voted = before;
+    bool noted = false;
+    if (IsComparable(sighting, naming) && std::ranges::any_of(changed, concerns)) {
+      const Verdict verdict = VoteAgain(sightings, sighting, before, naming);
+      voted = verdict.person();
+      noted = voted != before || sighting.samples == 0;
+      if (noted) NoteVote(sighting, verdict);
+    }
+    sighting.withheld =
+        voted != 0 && sighting.nearest.distance > naming.threshold.value_or(kMaxDistance);
+    const PersonId person = sighting.withheld ? 0 : voted;
+    if (std::exchange(sighting.person, person) != person) {
+      PutInGroup(sightings, sighting);
+    } else if (noted) {
+      sightings.Put(sighting);
+    }
+  }
+}
+
 class Renewal {
  public:
-  Renewal(const Gallery& gallery, const Recogniser& recogniser, const VoteOptions& vote)
+  Renewal(const Gallery& gallery, const Naming& naming)
       : sightings_(gallery.sightings()),
         index_(gallery.index()),
-        recogniser_(recogniser),
-        vote_(vote) {}
+        naming_(naming),
+        recogniser_(naming.recogniser, naming.threshold.value_or(naming.recogniser.threshold())),
+        vote_(naming.vote) {}
 
-  double reach() const { return recogniser_.vote_threshold() + kBeyondAnyName; }
+  const Recogniser& recogniser() const { return recogniser_; }
 
   // Files with a near miss wait until everyone's usual face is known.
   void JudgeTracks(const std::set<SightingId>& tracks) const {
@@ -51,34 +121,14 @@ class Renewal {
     });
   }
 
-  // A camera's sighting may owe its name to faces that it did not keep, so it is given the slack
-  // that a name has while it is in view.
-  void JudgeAtCamera(const Sighting& stored) const {
-    Verdict verdict = JudgeFile(std::array{EvidenceOf(stored)}, vote_, recogniser_).front();
-    // Its camera may have a stricter threshold than the gallery.
-    verdict.threshold = std::min(verdict.threshold, stored.threshold);
-    if (verdict.nearest && verdict.nearest->distance > verdict.threshold)
-      verdict.state = State::kUnknown;
-    if (verdict.nearest && verdict.nearest->person == stored.person &&
-        verdict.nearest->distance <= recogniser_.vote_threshold()) {
-      verdict.state = State::kKnown;
-    }
-    if (verdict.person() != stored.person) Store(stored, verdict);
-  }
-
  private:
-  TrackEvidence EvidenceOf(const Sighting& sighting) const {
-    std::vector<SightingFace> faces = sightings_.Features(sighting.id);
-    if (faces.empty()) faces.push_back({sighting.centre});
-    return {std::move(faces), {}, sighting.file != 0 && sighting.length_s == 0};
-  }
-
   void ForEachFile(const std::set<SightingId>& tracks,
                    const std::function<void(const std::vector<Sighting>&)>& visit) const {
     std::vector<Sighting> file;  // A file's tracks have ids in a row.
     for (const SightingId track : tracks) {
       std::optional<Sighting> stored = sightings_.Find(track);
-      if (!stored || stored->file == 0 || stored->corrected) continue;
+      if (!stored || stored->file == 0 || stored->corrected || !IsComparable(*stored, naming_))
+        continue;
       if (!file.empty() && file.back().file != stored->file) visit(std::exchange(file, {}));
       file.push_back(std::move(*stored));
     }
@@ -88,7 +138,7 @@ class Renewal {
   std::vector<TrackEvidence> EvidenceOf(const std::vector<Sighting>& tracks) const {
     std::vector<TrackEvidence> evidence;
     for (const Sighting& track : tracks) {
-      evidence.push_back(EvidenceOf(track));
+      evidence.push_back(facetally::EvidenceOf(sightings_, track));
       for (const SightingId other : index_.EarlierBeside(track.id)) {
         const auto found = std::ranges::lower_bound(tracks, other, {}, &Sighting::id);
         if (found->id == other) evidence.back().beside.push_back(found - tracks.begin());
@@ -109,31 +159,34 @@ class Renewal {
 
   void Store(Sighting sighting, const Verdict& verdict) const {
     const PersonId before = std::exchange(sighting.person, verdict.person());
-    sighting.votes = verdict.votes;
-    sighting.samples = verdict.samples;
+    NoteVote(sighting, verdict);
     sighting.threshold = verdict.threshold;
-    sighting.nearest = {};
-    if (verdict.nearest) sighting.nearest = {verdict.nearest->person, verdict.nearest->distance};
-    if (sighting.runner_up.person == sighting.nearest.person) sighting.runner_up = {};
     sightings_.Put(sighting);
     if (sighting.person != before) PutInGroup(sightings_, sighting);
   }
 
   const Sightings sightings_;
   const Index index_;
-  const Recogniser& recogniser_;
+  const Naming& naming_;
+  const Recogniser recogniser_;
   const VoteOptions& vote_;
 };
 
 }  // namespace
 
-std::map<PersonId, std::string> NamingStates(const Gallery& gallery, const std::string& rules) {
-  std::string whole = rules;
+std::map<PersonId, std::string> NamingStates(const Gallery& gallery, const VoteOptions& vote,
+                                             std::optional<double> threshold) {
+  std::string whole;
   std::string shared;
-  for (const std::string& key : gallery.SettingKeys())
+  for (const std::string& key : gallery.SettingKeys()) {
+    if (key.starts_with(kMergedSetting)) continue;
     (key == "delm.global" || key == kProposerSetting ? shared : whole) +=
         gallery.Setting(key).value_or("");
-  std::map<PersonId, std::string> states{{0, ShortHash(whole)}, {kSharedModels, ShortHash(shared)}};
+  }
+  std::map<PersonId, std::string> states{
+      {0, ShortHash(whole)},
+      {kSharedModels, ShortHash(shared)},
+      {kUsersSettings, fmt::format("{} {}", threshold.value_or(-1), vote.min_samples)}};
   for (const MeanFace& mean : gallery.MeanFaces())
     states[mean.person] = ShortHash(
         {reinterpret_cast<const char*>(mean.feature.data()), mean.feature.size() * sizeof(float)});
@@ -142,23 +195,24 @@ std::map<PersonId, std::string> NamingStates(const Gallery& gallery, const std::
   return states;
 }
 
-void RenewNames(const Gallery& gallery, const std::map<PersonId, std::string>& states,
-                const Recogniser& recogniser, const VoteOptions& vote) {
+void RenewNames(const Gallery& gallery, const Naming& naming) {
   const Index index = gallery.index();
+  const std::map<PersonId, std::string> states =
+      NamingStates(gallery, naming.vote, naming.threshold);
   std::map<PersonId, std::string> judged = index.Judged();
-  const bool someone_left =
-      std::ranges::any_of(judged, [&](const auto& old) { return !states.contains(old.first); });
+  const bool same_people = std::ranges::equal(judged | std::views::keys, states | std::views::keys);
   const bool all_changed = judged[0] != states.at(0);
-  if (someone_left || all_changed) index.RenewOrphans();
-  const bool judge_whole = index.CountTracks() <= kMostTracksJudgedWhole;
+  if (!same_people || all_changed) index.RenewOrphans();
+  const bool judge_whole = judged[kUsersSettings] != states.at(kUsersSettings) ||
+                           index.CountTracks() <= kMostTracksJudgedWhole;
 
-  const Renewal renewal(gallery, recogniser, vote);
+  const Renewal renewal(gallery, naming);
   std::set<SightingId> tracks;
   const auto add = [&](const std::vector<SightingId>& more) {
     tracks.insert(more.begin(), more.end());
   };
-  add(index.Named(0, recogniser.threshold()));  // It tightens as people are added.
-  if (recogniser.people() > 0) add(index.Waiting(TrackStage::kNew));
+  add(index.Named(0, renewal.recogniser().threshold()));  // It tightens as people are added.
+  if (naming.recogniser.people() > 0) add(index.Waiting(TrackStage::kNew));
   std::vector<Feature> searched;
   std::vector<MeanFace> changed;
   for (MeanFace& mean : gallery.MeanFaces()) {
@@ -168,20 +222,37 @@ void RenewNames(const Gallery& gallery, const std::map<PersonId, std::string>& s
     add(index.Named(mean.person, -1));
     if (differs) changed.push_back(std::move(mean));
   }
-  add(TracksNear(index, searched, renewal.reach()));
+  add(TracksNear(index, naming.pack, searched, ReachOf(renewal.recogniser())));
   renewal.JudgeTracks(tracks);
-  index.Advance(TrackStage::kNew, TrackStage::kNameless);
-
-  for (const Sighting& sighting : gallery.sightings().List({})) {
-    const auto concerns = [&](const MeanFace& mean) {
-      return mean.person == sighting.person ||
-             DistanceOfStored(mean.feature, sighting.centre) <= renewal.reach();
-    };
-    // Its group may have grown since the list was read.
-    if (!sighting.corrected && std::ranges::any_of(changed, concerns))
-      renewal.JudgeAtCamera(gallery.sightings().Find(sighting.id).value_or(sighting));
-  }
+  index.MarkJudged();
+  RenewAtCameras(gallery.sightings(), changed, naming);
   index.SetJudged(states);
+}
+
+std::vector<Sighting> UnnamedSightingsOf(const Gallery& gallery, PersonId person,
+                                         const Naming& naming) {
+  const std::vector<Feature> features = gallery.Features(person);
+  if (features.empty()) return {};
+  const Feature face = MeanFeature(features);
+  const Sightings sightings = gallery.sightings();
+  const double reach = ReachOf(naming.recogniser);
+  std::vector<Sighting> found = sightings.List({.person = 0});
+  std::ranges::move(sightings.List({.hidden = true}), std::back_inserter(found));
+  std::erase_if(found, [&](const Sighting& one) { return DistanceOfStored(one.centre, face) > reach; });
+  for (const SightingId track : TracksNear(gallery.index(), naming.pack, {&face, 1}, reach)) {
+    if (std::optional<Sighting> one = sightings.Find(track); one && one->person == 0)
+      found.push_back(std::move(*one));
+  }
+  std::erase_if(found, [&](const Sighting& one) {
+    if (!IsComparable(one, naming)) return true;
+    const TrackEvidence evidence = EvidenceOf(sightings, one);
+    const Verdict verdict = JudgeFile({&evidence, 1}, naming.vote, naming.recogniser).front();
+    if (!verdict.nearest || verdict.nearest->person != person) return true;
+    return verdict.person() == 0 &&
+           (one.visit == 0 || !IsNearMiss(evidence, verdict, naming.recogniser) ||
+            sightings.List({.person = person, .limit = 1, .visit = one.visit}).empty());
+  });
+  return found;
 }
 
 }  // namespace facetally

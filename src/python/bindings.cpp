@@ -225,7 +225,10 @@ void BindEngine(py::module_& module) {
            })
       .def("remove",
            [](BoundEngine& self, const string& name, const optional<string>& source) {
-             Interruptibly([&](Stop stop) { self.engine.Remove(name, source, stop); });
+             const Removal gone =
+                 Interruptibly([&](Stop stop) { return self.engine.Remove(name, source, stop); });
+             return py::make_tuple(gone.samples, gone.sightings, gone.tracks, gone.rejections,
+                                   gone.scenes, gone.unnamed);
            })
       .def("train",
            [](BoundEngine& self, const optional<string>& method, bool tune, bool reset,

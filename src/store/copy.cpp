@@ -43,7 +43,8 @@ std::map<std::string_view, Table> TablesOfSightings() {
   const std::vector<Table> tables{
       {"files", "id", {{"id", kI}, {"fingerprint", kT}, {"pack", kT}, {"at_s", kR},
                        {"length_s", kR}, {"fps", kR}, {"width", kI}, {"height", kI},
-                       {"grouped", kI}}},
+                       {"grouped", kI}, {"timecode", kT}, {"sound_channels", kI},
+                       {"clock_checked", kI}}},
       {"paths", "", {{"path", kT}, {"file_id", kI}, {"stamp", kT}}},
       {"sightings", "id", {{"id", kI}, {"visit", kT}, {"source", kT}, {"at_s", kR}, {"time_s", kR},
                            {"length_s", kR}, {"person", kI}, {"votes", kI}, {"samples", kI},
@@ -51,7 +52,8 @@ std::map<std::string_view, Table> TablesOfSightings() {
                            {"runner_up_distance", kR}, {"centre", kB}, {"group_id", kI},
                            {"corrected", kI}, {"gallery_id", kT}, {"file_id", kI}, {"stage", kI},
                            {"best_s", kR}, {"x", kI}, {"y", kI}, {"width", kI}, {"height", kI},
-                           {"visit_id", kI}}},
+                           {"visit_id", kI}, {"former_group", kI}, {"pinned", kI}, {"withheld", kI},
+                           {"pack", kT}, {"absent_person", kI}, {"absent_gallery", kT}}},
       {"faces", "rowid", {{"sighting_id", kI}, {"quality", kR}, {"jpeg", kB}}},
       {"features", "rowid", {{"sighting_id", kI}, {"quality", kR}, {"weight", kR},
                              {"good_look", kI}, {"feature", kB}}},
@@ -131,11 +133,30 @@ void CopyRows(const sql::Database& from, const sql::Database& into, const Table&
   InsertRows(into, table, rows);
 }
 
-// The ids of one table that were copied, and what they became.
+// The highest id that a table of the sightings has ever given out.
+std::int64_t LastIdOf(const sql::Database& database, const char* table) {
+  return database.Integer(fmt::format(
+      fmt::runtime(database.Either(
+          "SELECT seq FROM seen.sqlite_sequence WHERE name = '{}'",
+          "SELECT CASE WHEN is_called THEN last_value ELSE 0 END FROM {}_id_seq")),
+      table));
+}
+
+// The ids of one table that were copied, and what they became. Neither store's ids are given again,
+// those of rows that are gone included.
 class Renumbering {
  public:
-  Renumbering(const sql::Database& into, const char* table)
-      : offset_(into.Integer(fmt::format("SELECT max(id) FROM {}", table))) {}
+  Renumbering(const sql::Database& from, const sql::Database& into, const char* table)
+      : offset_(LastIdOf(into, table)) {
+    const std::int64_t last = offset_ + LastIdOf(from, table);
+    if (last == 0) return;
+    if (into.is_postgres()) {
+      into.Execute(fmt::format("SELECT setval('{}_id_seq', {})", table, last));
+    } else {
+      into.Execute("DELETE FROM seen.sqlite_sequence WHERE name = ?", table);
+      into.Execute("INSERT INTO seen.sqlite_sequence VALUES (?, ?)", table, last);
+    }
+  }
 
   void Add(std::int64_t& id) {
     copied_.insert(id);
@@ -158,7 +179,7 @@ class SightingsCopy {
       : from_(from), into_(into), owners_(owners) {}
 
   std::int64_t Run() {
-    const bool merging = sightings_.offset() > 0;
+    const bool merging = into_.Integer("SELECT max(id) FROM sightings") > 0;
     Copy("files", [&](Row& row) {
       if (into_.Integer("SELECT id FROM files WHERE fingerprint = ?", TextIn(row, "fingerprint")) !=
           0)
@@ -177,12 +198,7 @@ class SightingsCopy {
     Copy("scenes", [&](Row& row) { return visits_.contains(IdIn(row, "visit_id")); });
     into_.Execute("DELETE FROM judged");
     if (!merging) Copy("judged", nullptr);
-    if (into_.is_postgres()) {
-      for (const char* table : {"files", "sightings"})
-        into_.Execute(fmt::format(
-            "SELECT setval('{0}_id_seq', greatest(max(id), nextval('{0}_id_seq'))) FROM {0}",
-            table));
-    }
+    into_.Execute("UPDATE last_group SET id = id + ?", from_.Integer("SELECT id FROM last_group"));
     return sightings_.count();
   }
 
@@ -200,7 +216,9 @@ class SightingsCopy {
       label += '+';  // Another file, whose name and number were the same.
     }
     sightings_.Add(IdIn(row, "id"));
-    if (row.contains("group_id")) IdIn(row, "group_id") += last_group_;
+    for (const char* column : {"group_id", "former_group"}) {
+      if (row.contains(column)) IdIn(row, column) += last_group_;
+    }
     if (row.contains("visit_id")) {
       std::int64_t& visit = IdIn(row, "visit_id");
       if (visit < kFirstTimedVisit) visit += sightings_.offset();
@@ -228,10 +246,9 @@ class SightingsCopy {
   const sql::Database& into_;
   const Owners& owners_;
   const std::map<std::string_view, Table> tables_ = TablesOfSightings();
-  Renumbering files_{into_, "files"};
-  Renumbering sightings_{into_, "sightings"};
-  const GroupId last_group_ =
-      into_.Integer("SELECT max(group_id) FROM sightings WHERE group_id IS NOT NULL");
+  Renumbering files_{from_, into_, "files"};
+  Renumbering sightings_{from_, into_, "sightings"};
+  const GroupId last_group_ = into_.Integer("SELECT id FROM last_group");
   std::set<std::int64_t> visits_;
 };
 

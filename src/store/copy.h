@@ -22,7 +22,7 @@ struct Owners {
 };
 
 // Adds the sightings and the indexed files that `into` lacks, and returns the number of sightings.
-// They keep their ids if it has none.
+// They keep their ids if it has never had any.
 std::int64_t CopySightings(const sql::Database& from, const sql::Database& into,
                            const Owners& owners);
 

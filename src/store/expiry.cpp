@@ -1,52 +1,107 @@
-#include "store/sightings.h"
+#include "store/expiry.h"
+
+#include <algorithm>
+#include <cmath>
 
 namespace facetally {
 namespace {
 
-// A camera's own machine expires its sightings more often, for as long as it runs.
-constexpr double kOverdueS = 120;
+constexpr double kDayS = 86400;
 
-void ExpireCamera(const sql::Database& database, const std::string& source, double since_s,
-                  std::int64_t count) {
-  database.Execute(
-      "DELETE FROM sightings WHERE file_id IS NULL AND source = ?1 AND (at_s <= ?2 OR id <="
-      " (SELECT id FROM sightings WHERE file_id IS NULL AND source = ?1"
-      "  ORDER BY id DESC LIMIT 1 OFFSET ?3))",
-      source, since_s, count);
+// In a shared gallery. A camera's own machine claims it more often, which makes it due at once.
+constexpr std::string_view kDueCameras =
+    "FROM cameras WHERE expired_at_s < extract(epoch FROM now()) - 120";
+
+constexpr std::string_view kExpiredInFile =
+    "SELECT id FROM (SELECT id, at_s, row_number() OVER (PARTITION BY source ORDER BY id DESC)"
+    " AS age FROM sightings WHERE file_id IS NULL) WHERE at_s <= ? OR age > ?";
+
+Retention Longer(const Retention& one, const Retention& other) {
+  return {std::max(one.days, other.days), std::max(one.count, other.count)};
 }
 
 }  // namespace
 
-void Sightings::Expire(const Retention& retention, const std::set<std::string>& own,
-                       double now_s) const {
-  if (!database_.is_postgres()) {
-    return database_.Execute(
-        "DELETE FROM sightings WHERE id IN (SELECT id FROM (SELECT id, at_s,"
-        " row_number() OVER (PARTITION BY source ORDER BY id DESC) AS age"
-        " FROM sightings WHERE file_id IS NULL) WHERE at_s <= ? OR age > ?)",
-        now_s - retention.seconds, retention.count);
-  }
-  for (const std::string& source : own) {
-    database_.Execute(
-        "INSERT INTO cameras VALUES (?1, ?2, ?3, 0) ON CONFLICT (source)"
-        " DO UPDATE SET keep_s = ?2, keep_count = ?3, expired_at_s = 0",
-        source, retention.seconds, retention.count);
-  }
-  // By the server's clock, so that one machine's wrong date costs the others nothing.
-  sql::Statement due = database_.Query(
-      "UPDATE cameras SET expired_at_s = extract(epoch FROM now()) WHERE source IN (SELECT source"
-      " FROM cameras WHERE expired_at_s < extract(epoch FROM now()) - ? FOR UPDATE SKIP LOCKED)"
-      " RETURNING source, expired_at_s - keep_s, keep_count",
-      kOverdueS);
-  while (due.Step()) ExpireCamera(database_, due.Text(0), due.Real(1), due.Integer(2));
+std::string Expiry::Key(const std::string& source) const {
+  return database_.is_postgres() ? source : "";
 }
 
-void Sightings::RetainUnclaimed(const Retention& retention) const {
-  if (!database_.is_postgres()) return;
+std::optional<Retention> Expiry::Remembered(const std::string& source) const {
+  sql::Statement row =
+      database_.Query("SELECT keep_s, keep_count FROM cameras WHERE source = ?", Key(source));
+  if (!row.Step()) return std::nullopt;
+  return Retention{row.Real(0) / kDayS, row.Integer(1)};
+}
+
+// Older formats did not remember the retention that their sightings were kept under. It is taken to
+// be long enough for all of them.
+std::optional<Retention> Expiry::Standing(const std::string& source) const {
+  if (const std::optional<Retention> remembered = Remembered(source)) return remembered;
+  std::optional<Retention> needed;
+  sql::Statement camera = database_.Query(
+      "SELECT source, min(at_s), count(*) FROM sightings WHERE file_id IS NULL GROUP BY 1");
+  while (camera.Step()) {
+    if (Key(camera.Text(0)) != Key(source)) continue;
+    needed = Longer(needed.value_or(Retention()),
+                    {std::floor((now_s_ - camera.Real(1)) / kDayS) + 1, camera.Integer(2)});
+  }
+  return needed;
+}
+
+void Expiry::Remember(const std::string& source, const Retention& retention) const {
   database_.Execute(
-      "INSERT INTO cameras SELECT DISTINCT source, ?, ?, 0 FROM sightings WHERE file_id IS NULL"
-      " ON CONFLICT DO NOTHING",
-      retention.seconds, retention.count);
+      "INSERT INTO cameras VALUES (?1, ?2, ?3, 0) ON CONFLICT (source)"
+      " DO UPDATE SET keep_s = ?2, keep_count = ?3, expired_at_s = 0"
+      " WHERE cameras.keep_s != ?2 OR cameras.keep_count != ?3 OR cameras.expired_at_s != 0",
+      Key(source), retention.days * kDayS, retention.count);
+}
+
+Retention Expiry::Claim(const std::string& source, const StatedRetention& stated) const {
+  const Retention standing = Standing(source).value_or(Retention());
+  const Retention retention{stated.days.value_or(standing.days),
+                            stated.count ? *stated.count : standing.count};
+  Remember(source, retention);
+  return retention;
+}
+
+void Expiry::Inherit(const Expiry& other, const std::string& source) const {
+  const Retention theirs = other.Standing(source).value_or(Retention());
+  Remember(source, Longer(Standing(source).value_or(theirs), theirs));
+}
+
+std::optional<Retention> Expiry::OfFile(const StatedRetention& stated) const {
+  const std::optional<Retention> remembered = Remembered("");
+  if (!remembered) return std::nullopt;
+  return Longer(*remembered, {stated.days.value_or(0), stated.count.value_or(0)});
+}
+
+bool Expiry::IsDue(const StatedRetention& stated) const {
+  if (database_.is_postgres())
+    return database_.Integer(fmt::format("SELECT count(*) {}", kDueCameras)) > 0;
+  const std::optional<Retention> kept = OfFile(stated);
+  return kept && database_.Integer(kExpiredInFile, now_s_ - kept->days * kDayS, kept->count) != 0;
+}
+
+void Expiry::Apply(const StatedRetention& stated) const {
+  if (!database_.is_postgres()) {
+    if (const std::optional<Retention> kept = OfFile(stated)) {
+      database_.Execute(fmt::format("DELETE FROM sightings WHERE id IN ({})", kExpiredInFile),
+                        now_s_ - kept->days * kDayS, kept->count);
+    }
+    return;
+  }
+  sql::Statement due = database_.Query(
+      fmt::format("UPDATE cameras SET expired_at_s = extract(epoch FROM now()) WHERE source IN"
+                  " (SELECT source {} FOR UPDATE SKIP LOCKED)"
+                  " RETURNING source, expired_at_s - keep_s, keep_count",
+                  kDueCameras));
+  while (due.Step()) {
+    database_.Execute(
+        "DELETE FROM sightings WHERE file_id IS NULL AND source = ?1 AND (at_s <= ?2 OR id <="
+        " (SELECT id FROM sightings WHERE file_id IS NULL AND source = ?1"
+        "  ORDER BY id DESC LIMIT 1 OFFSET ?3))",
+        due.Text(0), due.Real(1), due.Integer(2));
+  }
 }
 
 }  // namespace facetally

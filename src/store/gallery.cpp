@@ -30,8 +30,14 @@ Gallery Gallery::Reconnect(const std::string& location, const std::stop_token& h
   return Gallery(Connect(location, /*check=*/false, hurry));
 }
 
+Expiry Gallery::expiry() const {
+  return {connection_->sightings(), EpochSeconds(std::chrono::system_clock::now())};
+}
+
 std::int64_t Gallery::AddSightingsOf(const Gallery& other,
                                      const std::map<PersonId, PersonId>& people) {
+  for (const std::string& source : other.sightings().Sources())
+    expiry().Inherit(other.expiry(), source);
   return CopySightings(other.connection_->sightings(), connection_->sightings(),
                        {other.Setting("id").value_or(""), Setting("id").value_or(""), people});
 }
@@ -133,9 +139,13 @@ void Gallery::RetireSeenIds() {
 
 PersonId Gallery::AddPerson(const std::string& name) {
   const PersonId id = LastId() + 1;
-  database().Execute("INSERT INTO people VALUES (?, ?, ?)", id, TidyName(name), NameKey(name));
-  if (database().is_postgres()) RetireIds(id);
+  RestorePerson(id, name);
   return id;
+}
+
+void Gallery::RestorePerson(PersonId person, const std::string& name) {
+  database().Execute("INSERT INTO people VALUES (?, ?, ?)", person, TidyName(name), NameKey(name));
+  if (database().is_postgres()) RetireIds(person);
 }
 
 void Gallery::Rename(PersonId person, const std::string& name) {
@@ -147,6 +157,12 @@ void Gallery::Merge(PersonId from, PersonId into) {
   database().Execute("UPDATE origins SET person_id = ? WHERE person_id = ?", into, from);
   database().Execute("UPDATE rejections SET person_id = ? WHERE person_id = ?", into, from);
   RemovePerson(from);
+  SetSetting(fmt::format("{}{}", kMergedSetting, from), std::to_string(into));
+}
+
+PersonId Gallery::PresentId(PersonId person) const {
+  if (person == 0 || FindById(person)) return person;
+  return PresentId(std::stoll(Setting(fmt::format("{}{}", kMergedSetting, person)).value_or("0")));
 }
 
 void Gallery::RemovePerson(PersonId person) {

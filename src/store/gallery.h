@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "store/connection.h"
+#include "store/expiry.h"
 #include "store/index.h"
 #include "store/indexed_files.h"
 #include "store/location.h"
@@ -17,6 +18,9 @@
 #include "store/sightings.h"
 
 namespace facetally {
+
+// Starts the key of a setting that says into whom the person with that id was merged.
+inline constexpr std::string_view kMergedSetting = "merged.";
 
 // Keeps and fetches people, their samples, their trained models and their sightings. What to keep
 // is for the layers above to say. Several processes may use a gallery at once; one object belongs
@@ -85,8 +89,9 @@ class Gallery {
     return {tables, Setting("id").value_or("")};
   }
   IndexedFiles files() const { return IndexedFiles(connection_->sightings()); }
-  // Adds the sightings and the indexed files of another gallery that this one lacks, and returns
-  // the number of sightings. `people` has the ids that its people have here.
+  Expiry expiry() const;
+  // Adds the sightings and the indexed files of another gallery that this one lacks, with their
+  // retention, and returns the number of sightings. `people` has the ids that its people have here.
   std::int64_t AddSightingsOf(const Gallery& other, const std::map<PersonId, PersonId>& people);
 
   // Named values that belong to the gallery as a whole.
@@ -102,12 +107,15 @@ class Gallery {
   std::optional<Person> FindById(PersonId person) const;
   Person Require(const std::string& name) const;  // Throws if there is nobody of that name.
   PersonId AddPerson(const std::string& name);
+  void RestorePerson(PersonId person, const std::string& name);  // Under the id that they had.
   PersonId LastId() const;        // The highest ever given out.
   void RetireIds(PersonId last);  // New people get higher ones than that.
   // Retires those that sightings hold, which a gallery put back from a backup may not know of.
   void RetireSeenIds();
   void Rename(PersonId person, const std::string& name);  // Which nobody else has.
   void Merge(PersonId from, PersonId into);
+  // The id that somebody has after any merges, or 0 if they were removed.
+  PersonId PresentId(PersonId person) const;
   void RemovePerson(PersonId person);
 
   std::vector<Origin> Origins(PersonId person) const;

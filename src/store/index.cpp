@@ -11,6 +11,9 @@ namespace {
 
 constexpr std::int64_t kCentresAtOnce = 20'000;
 
+constexpr std::string_view kCorrected =
+    "(corrected != 0 OR pinned != 0 OR absent_person IS NOT NULL)";
+
 std::vector<SightingId> AsIds(sql::Statement row) {
   std::vector<SightingId> ids;
   while (row.Step()) ids.push_back(row.Integer(0));
@@ -32,6 +35,10 @@ bool Index::empty() const { return database_.Integer("SELECT max(id) FROM sighti
 
 std::int64_t Index::CountTracks() const {
   return database_.Integer("SELECT count(*) FROM sightings WHERE file_id > 0");
+}
+
+std::int64_t Index::CountAtCameras() const {
+  return database_.Integer("SELECT count(*) FROM sightings WHERE file_id IS NULL");
 }
 
 void Index::Add(SightingId track, const Feature& centre, bool clear,
@@ -74,26 +81,49 @@ std::vector<SightingId> Index::Named(PersonId person, double beyond) const {
       person, beyond));
 }
 
-std::vector<std::pair<SightingId, GroupId>> Index::Nameless() const {
-  std::vector<std::pair<SightingId, GroupId>> tracks;
-  sql::Statement row =
-      database_.Query(fmt::format("SELECT id, CASE stage WHEN 3 THEN group_id END FROM sightings {}"
-                                  " WHERE file_id > 0 AND person = 0 ORDER BY id",
-                                  database_.Either("NOT INDEXED", "")));
-  while (row.Step()) tracks.emplace_back(row.Integer(0), row.Integer(1));
+std::vector<NamelessTrack> Index::Nameless() const {
+  std::vector<NamelessTrack> tracks;
+  sql::Statement row = database_.Query(fmt::format(
+      "SELECT id, group_id, pinned FROM sightings {} WHERE file_id > 0 AND person = 0 ORDER BY id",
+      database_.Either("NOT INDEXED", "")));
+  while (row.Step()) tracks.push_back({row.Integer(0), row.Integer(1), row.Integer(2) != 0});
+  return tracks;
+}
+
+std::vector<SightingId> Index::OfOtherPacks(const std::string& pack) const {
+  std::vector<SightingId> tracks = AsIds(database_.Query(
+      "SELECT id FROM sightings WHERE file_id IN (SELECT id FROM files WHERE pack != ?1)"
+      " AND pack IS NULL UNION ALL"
+      " SELECT id FROM sightings WHERE pack IS NOT NULL AND file_id > 0 AND pack != ?1",
+      pack));
+  std::ranges::sort(tracks);
   return tracks;
 }
 
 void Index::RenewOrphans() const {
+  constexpr std::string_view kSetAside =
+      "absent_person = CASE WHEN corrected != 0 AND person > 0 THEN person ELSE {0} END,"
+      " absent_gallery = CASE WHEN corrected != 0 AND person > 0 THEN gallery_id ELSE {1} END";
   database_.Execute(
-      "UPDATE sightings SET person = 0, corrected = 0, stage = 0 WHERE person > 0 AND file_id > 0"
-      " AND (gallery_id != ? OR person NOT IN (SELECT id FROM people))",
+      fmt::format("UPDATE sightings SET {}, person = absent_person, corrected = 1, gallery_id = ?1,"
+                  " nearest = 0, runner_up = 0, former_group = coalesce(group_id, former_group),"
+                  " group_id = NULL, stage = 2 WHERE absent_person IS NOT NULL"
+                  " AND absent_gallery = ?1 AND absent_person IN (SELECT id FROM people)"
+                  " AND (corrected = 0 OR gallery_id != ?1)",
+                  fmt::format(kSetAside, "NULL", "NULL")),
+      gallery_id_);
+  database_.Execute(
+      fmt::format("UPDATE sightings SET {}, person = 0, corrected = 0, group_id = former_group,"
+                  " former_group = NULL, stage = 0 WHERE person > 0 AND file_id > 0"
+                  " AND (gallery_id != ? OR person NOT IN (SELECT id FROM people))",
+                  fmt::format(kSetAside, "absent_person", "absent_gallery")),
       gallery_id_);
 }
 
-void Index::Advance(TrackStage from, TrackStage to) const {
-  database_.Execute("UPDATE sightings SET stage = ?2 WHERE stage = ?1 AND stage < 2",
-                    static_cast<std::int64_t>(from), static_cast<std::int64_t>(to));
+void Index::MarkJudged() const {
+  database_.Execute(
+      "UPDATE sightings SET stage = CASE WHEN person = 0 AND group_id IS NULL THEN 1 ELSE 2 END"
+      " WHERE stage = 0 AND stage < 2");
 }
 
 void Index::SetGroups(std::span<const std::pair<SightingId, GroupId>> tracks) const {
@@ -101,15 +131,55 @@ void Index::SetGroups(std::span<const std::pair<SightingId, GroupId>> tracks) co
     std::vector<std::string> pairs;
     for (const auto& [track, group] : batch) pairs.push_back(fmt::format("({}, {})", track, group));
     database_.Execute(
-        fmt::format("UPDATE sightings SET group_id = nullif(column2, 0),"
-                    " stage = CASE WHEN stage < 2 THEN 2 ELSE stage END FROM (VALUES {}) AS wanted"
+        fmt::format("UPDATE sightings SET group_id = nullif(column2, 0), stage = 2"
+                    " FROM (VALUES {}) AS wanted"
                     " WHERE id = column1 AND (coalesce(group_id, 0) != column2 OR stage < 2)",
                     fmt::join(pairs, ", ")));
   });
 }
 
+void Index::MergeGroups(GroupId from, GroupId into) const {
+  for (const char* column : {"group_id", "former_group"})
+    database_.Execute(fmt::format("UPDATE sightings SET {0} = ? WHERE {0} = ?", column), into, from);
+}
+
 void Index::PinGroup(GroupId group) const {
-  database_.Execute("UPDATE sightings SET stage = 3 WHERE group_id = ? AND file_id > 0", group);
+  database_.Execute("UPDATE sightings SET pinned = 1 WHERE group_id = ?", group);
+}
+
+std::vector<TrackPlace> Index::PlacesCorrectedIn(FileId file) const {
+  return Places(fmt::format("file_id = ?2 AND {}", kCorrected), file);
+}
+
+void Index::KeepOnlyCorrectedIn(FileId file) const {
+  database_.Execute(fmt::format("DELETE FROM sightings WHERE file_id = ? AND NOT {}", kCorrected),
+                    file);
+  database_.Execute(
+      "UPDATE sightings SET pack = (SELECT pack FROM files WHERE id = ?1)"
+      " WHERE file_id = ?1 AND pack IS NULL",
+      file);
+}
+
+void Index::CopyCorrections(SightingId from, SightingId to) const {
+  database_.Execute(
+      "UPDATE sightings SET (person, group_id, former_group, corrected, gallery_id, pinned,"
+      " absent_person, absent_gallery) = (SELECT CASE WHEN corrected != 0 THEN person ELSE 0 END,"
+      " CASE WHEN corrected != 0 THEN group_id ELSE coalesce(group_id, former_group) END,"
+      " CASE WHEN corrected != 0 THEN former_group END, corrected, gallery_id, pinned,"
+      " absent_person, absent_gallery FROM sightings WHERE id = ?) WHERE id = ?",
+      from, to);
+}
+
+void Index::Replace(SightingId old, SightingId with) const {
+  const std::string label = [&] {
+    sql::Statement gone = database_.Query("DELETE FROM sightings WHERE id = ? RETURNING visit", old);
+    return gone.Step() ? gone.Text(0) : "";
+  }();
+  database_.Execute("UPDATE sightings SET visit = ? WHERE id = ?", label, with);
+}
+
+bool Index::HasLabel(const std::string& label) const {
+  return database_.Integer("SELECT id FROM sightings WHERE visit = ?", label) != 0;
 }
 
 std::vector<Group> Index::Groups(std::int64_t offset, std::int64_t limit) const {

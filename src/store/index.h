@@ -16,7 +16,6 @@ enum class TrackStage : std::uint8_t {
   kNew = 0,
   kNameless = 1,  // It was judged, and waits for a group.
   kSettled = 2,
-  kGroupedByUser = 3,
 };
 
 // A track's mean face in eight bits a number, which is close enough to search and group by.
@@ -24,6 +23,12 @@ struct StoredCentre {
   SightingId track = 0;
   bool clear = false;  // It has a face that can be read well.
   std::span<const std::int8_t> numbers;
+};
+
+struct NamelessTrack {
+  SightingId track = 0;
+  GroupId group = 0;
+  bool pinned = false;  // The user chose its group.
 };
 
 // When and where a sighting was, without its evidence.
@@ -48,6 +53,7 @@ class Index {
 
   bool empty() const;
   std::int64_t CountTracks() const;  // Of files.
+  std::int64_t CountAtCameras() const;
 
   // Completes a file's track that was just put among the sightings, and makes it new. `beside` are
   // the earlier tracks that shared a frame with it.
@@ -61,13 +67,27 @@ class Index {
   std::vector<SightingId> Waiting(TrackStage stage) const;
   // Those that are named `person`, or anyone if that is 0, at a distance over `beyond`.
   std::vector<SightingId> Named(PersonId person, double beyond) const;
-  // All that have no name, each with its group if the user chose that, and otherwise 0.
-  std::vector<std::pair<SightingId, GroupId>> Nameless() const;
-  // Takes away the names in files whose people the gallery does not have, and makes them new.
+  std::vector<NamelessTrack> Nameless() const;  // By rising id, as is the next.
+  // The tracks of files whose features another pack made, so that they compare with nothing.
+  std::vector<SightingId> OfOtherPacks(const std::string& pack) const;
+  // Makes new the tracks of files whose people the gallery does not have. A name that the user gave
+  // is set aside, and comes back with its person.
   void RenewOrphans() const;
-  void Advance(TrackStage from, TrackStage to) const;
+  void MarkJudged() const;  // All that are new.
   void SetGroups(std::span<const std::pair<SightingId, GroupId>> tracks) const;  // 0 for none.
+  // Moves all of a group, with the tracks that have left it for a name.
+  void MergeGroups(GroupId from, GroupId into) const;
   void PinGroup(GroupId group) const;
+
+  // For a file that is read again.
+  // The tracks that the user named, rejected or grouped.
+  std::vector<TrackPlace> PlacesCorrectedIn(FileId file) const;
+  // Removes the file's other tracks. Those that stay keep their pack, whatever the file's becomes.
+  void KeepOnlyCorrectedIn(FileId file) const;
+  void CopyCorrections(SightingId from, SightingId to) const;
+  // Removes the first track, whose label the second takes.
+  void Replace(SightingId old, SightingId with) const;
+  bool HasLabel(const std::string& label) const;
 
   std::vector<Group> Groups(std::int64_t offset, std::int64_t limit) const;  // The longest first.
   std::vector<TrackPlace> PlacesOfPerson(PersonId person) const;  // 0 for everyone with a name.

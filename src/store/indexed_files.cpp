@@ -4,12 +4,18 @@ namespace facetally {
 namespace {
 
 constexpr std::string_view kSelectFiles =
-    "SELECT id, path, at_s, length_s, fps, width, height FROM files JOIN paths p ON file_id = id"
+    "SELECT id, path, at_s, length_s, fps, width, height, timecode, sound_channels"
+    " FROM files JOIN paths p ON file_id = id"
     " WHERE NOT EXISTS (SELECT 1 FROM paths WHERE file_id = id AND path < p.path) {} ORDER BY 2";
 
 IndexedFile AsFile(const sql::Statement& row) {
-  return {row.Integer(0), row.Text(1), row.Real(2),
-          row.Real(3),    row.Real(4), cv::Size2d(row.Real(5), row.Real(6))};
+  return {row.Integer(0), row.Text(1), row.Real(2), row.Real(3), row.Real(4),
+          cv::Size2d(row.Real(5), row.Real(6)), row.Text(7), static_cast<int>(row.Integer(8))};
+}
+
+std::optional<StoredFile> AsStoredFile(sql::Statement row) {
+  if (!row.Step()) return std::nullopt;
+  return StoredFile{row.Integer(0), row.Text(1), row.Integer(2) != 0, row.Text(3)};
 }
 
 std::vector<FilePath> AsPaths(sql::Statement row) {
@@ -32,16 +38,15 @@ std::optional<IndexedFile> IndexedFiles::Find(FileId file) const {
   return row.Step() ? std::optional(AsFile(row)) : std::nullopt;
 }
 
-FileId IndexedFiles::WithContent(const std::string& fingerprint, const std::string& pack) const {
-  return database_.Integer("SELECT id FROM files WHERE fingerprint = ? AND pack = ?", fingerprint,
-                           pack);
+std::optional<StoredFile> IndexedFiles::WithContent(const std::string& fingerprint) const {
+  return AsStoredFile(database_.Query(
+      "SELECT id, pack, clock_checked, '' FROM files WHERE fingerprint = ?", fingerprint));
 }
 
-FileId IndexedFiles::At(const std::string& path, const std::string& stamp,
-                        const std::string& pack) const {
-  return database_.Integer(
-      "SELECT id FROM paths JOIN files ON id = file_id WHERE path = ? AND stamp = ? AND pack = ?",
-      path, stamp, pack);
+std::optional<StoredFile> IndexedFiles::At(const std::string& path) const {
+  return AsStoredFile(database_.Query(
+      "SELECT id, pack, clock_checked, stamp FROM paths JOIN files ON id = file_id WHERE path = ?",
+      path));
 }
 
 std::vector<FilePath> IndexedFiles::PathsOf(FileId file) const {
@@ -59,14 +64,29 @@ std::int64_t IndexedFiles::CountOfOtherPacks(const std::string& pack) const {
   return database_.Integer("SELECT count(*) FROM files WHERE pack != ?", pack);
 }
 
-FileId IndexedFiles::Add(const IndexedFile& file, const std::string& fingerprint,
+FileId IndexedFiles::Put(const IndexedFile& file, const std::string& fingerprint,
                          const std::string& pack) const {
-  database_.Execute("DELETE FROM files WHERE fingerprint = ?", fingerprint);
-  return database_.Insert(
-      "INSERT INTO files (fingerprint, pack, at_s, length_s, fps, width, height, grouped)"
-      " VALUES (?, ?, ?, ?, ?, ?, ?, 0)",
-      fingerprint, pack, file.at_s, file.length_s, file.fps, std::int64_t{file.size.width},
-      std::int64_t{file.size.height});
+  const std::optional<StoredFile> known = WithContent(fingerprint);
+  IndexedFile stored = file;
+  stored.id = known ? known->id
+                    : database_.Insert(
+                          "INSERT INTO files (fingerprint, pack, at_s, length_s, fps, width, height,"
+                          " grouped) VALUES (?, '', 0, 0, 0, 0, 0, 0)",
+                          fingerprint);
+  database_.Execute(
+      "UPDATE files SET pack = ?, length_s = ?, fps = ?, width = ?, height = ?, grouped = 0"
+      " WHERE id = ?",
+      pack, file.length_s, file.fps, std::int64_t{file.size.width}, std::int64_t{file.size.height},
+      stored.id);
+  SetClock(stored);
+  return stored.id;
+}
+
+void IndexedFiles::SetClock(const IndexedFile& file) const {
+  database_.Execute(
+      "UPDATE files SET at_s = ?, timecode = ?, sound_channels = ?, clock_checked = 1 WHERE id = ?",
+      file.at_s, file.timecode, std::int64_t{file.sound_channels}, file.id);
+  database_.Execute("UPDATE sightings SET at_s = ? + time_s WHERE file_id = ?", file.at_s, file.id);
 }
 
 bool IndexedFiles::HasUngrouped() const {

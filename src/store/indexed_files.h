@@ -17,6 +17,15 @@ struct FilePath {
   std::string stamp;  // Changes when the file does.
 };
 
+// How a file was read.
+struct StoredFile {
+  FileId id = 0;
+  std::string pack;
+  // False for a file from before format 4, whose times may not be those that players show.
+  bool clock_checked = true;
+  std::string stamp{};  // If it was asked for by a path.
+};
+
 // The files in the index, for as long as the transaction that asked for them.
 class IndexedFiles {
  public:
@@ -26,18 +35,19 @@ class IndexedFiles {
   // Each has the first of its paths.
   std::vector<IndexedFile> List() const;
   std::optional<IndexedFile> Find(FileId file) const;
-  // The file with that content, if that pack indexed it; otherwise 0.
-  FileId WithContent(const std::string& fingerprint, const std::string& pack) const;
-  // The file at that path, if it is unchanged and that pack indexed it; otherwise 0.
-  FileId At(const std::string& path, const std::string& stamp, const std::string& pack) const;
+  std::optional<StoredFile> WithContent(const std::string& fingerprint) const;
+  // The file that was last found at that path.
+  std::optional<StoredFile> At(const std::string& path) const;
   std::vector<FilePath> PathsOf(FileId file) const;
   std::vector<FilePath> PathsWithin(const std::string& file_or_folder) const;
   std::int64_t CountOfOtherPacks(const std::string& pack) const;
   bool HasUngrouped() const;  // Whether any was added since MarkGrouped.
 
-  // Takes the place of any file with the same content, and of its tracks.
-  FileId Add(const IndexedFile& file, const std::string& fingerprint,
+  // A content that is there already keeps its id, its paths and its tracks.
+  FileId Put(const IndexedFile& file, const std::string& fingerprint,
              const std::string& pack) const;
+  // Stores its date, its timecode and its sound, and notes that its clock is right.
+  void SetClock(const IndexedFile& file) const;
   void MarkGrouped() const;
   void SetPath(const FilePath& path) const;
   void RemovePath(const std::string& path) const;

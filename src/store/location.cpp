@@ -2,6 +2,7 @@
 
 #include <libpq-fe.h>
 
+#include <cstdlib>
 #include <map>
 #include <memory>
 
@@ -56,6 +57,12 @@ DatabaseAddress::DatabaseAddress(const std::string& location) {
   shown = fmt::format("postgresql://{}{}{}{}{}/{}", fields["user"],
                       fields["user"].empty() ? "" : "@", Replaced(fields["host"], "/", "%2F"),
                       fields["port"].empty() ? "" : ":", fields["port"], fields["dbname"]);
+  identity = shown;
+  for (const auto& [field, variable] : {std::pair("service", "PGSERVICE"), {"host", "PGHOST"},
+                                        {"port", "PGPORT"}, {"dbname", "PGDATABASE"}}) {
+    const char* given = fields[field].empty() ? std::getenv(variable) : fields[field].c_str();
+    identity += fmt::format("\n{}", given != nullptr ? given : "");
+  }
 }
 
 }  // namespace facetally

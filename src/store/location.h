@@ -22,6 +22,8 @@ struct DatabaseAddress {
 
   std::string uri;    // For libpq. It may hold a password.
   std::string shown;  // Its user, host, port and database alone.
+  // The same, with the service and what the environment adds. It tells one database from another.
+  std::string identity;
 };
 
 }  // namespace facetally

@@ -25,7 +25,7 @@ class Database : public sql::Database {
 // The advisory locks, whose first key is facetally's own. The numbers are shared with every
 // release.
 inline constexpr int kLockSpace = 0x4654414C;  // "FTAL"
-enum class Lock : std::uint8_t { kGallery = 0, kSightings = 1, kNewGroup = 2 };
+enum class Lock : std::uint8_t { kGallery = 0, kSightings = 1 };
 
 // Statements that wait for a lock, and hold it until the transaction ends.
 inline std::string Taking(Lock lock) {

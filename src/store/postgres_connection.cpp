@@ -171,6 +171,7 @@ bool PostgresConnection::Claim(int number) const {
 // From a random one, since a process that has lost its link goes on using its own.
 std::optional<int> PostgresConnection::TakeNumber() {
   const auto first = static_cast<int>(std::random_device()() % kProcessNumbers);
+  if (!link_.is_open()) number_ = first;  // Refresh claims it.
   for (int i = 0; i < kProcessNumbers && !number_; ++i) {
     if (const int number = (first + i) % kProcessNumbers; Claim(number)) number_ = number;
   }

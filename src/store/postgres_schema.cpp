@@ -112,8 +112,24 @@ DO $$ DECLARE c record; BEGIN
 END $$;
 )sql";
 
+// As format 4 of the sightings file.
+constexpr const char* kFormat2 = R"sql(
+ALTER TABLE sightings ADD former_group bigint, ADD pinned bigint NOT NULL DEFAULT 0,
+  ADD withheld bigint NOT NULL DEFAULT 0, ADD pack text, ADD absent_person bigint,
+  ADD absent_gallery text;
+UPDATE sightings SET pinned = 1, stage = 2 WHERE stage = 3;
+CREATE INDEX ON sightings (former_group) WHERE former_group IS NOT NULL;
+CREATE INDEX ON sightings (absent_person) WHERE absent_person IS NOT NULL;
+CREATE INDEX ON sightings (pack) WHERE pack IS NOT NULL AND file_id > 0;
+ALTER TABLE files ADD timecode text NOT NULL DEFAULT '',
+  ADD sound_channels bigint NOT NULL DEFAULT 0, ADD clock_checked bigint NOT NULL DEFAULT 0;
+CREATE TABLE last_group (id bigint NOT NULL);
+INSERT INTO last_group SELECT greatest(max(group_id),
+  (SELECT CASE WHEN is_called THEN last_value ELSE 0 END FROM sightings_id_seq)) FROM sightings;
+)sql";
+
 // Step n leads from format n to n + 1. Stored galleries went through these: add, never change.
-constexpr std::array<const char*, kFormat> kSteps{kFormat1};
+constexpr std::array<const char*, kFormat> kSteps{kFormat1, kFormat2};
 
 }  // namespace
 

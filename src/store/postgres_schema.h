@@ -5,7 +5,7 @@
 // The tables of a gallery in PostgreSQL, all in the schema `facetally`.
 namespace facetally::postgres {
 
-inline constexpr int kFormat = 1;
+inline constexpr int kFormat = 2;
 
 // 0 if there are no tables yet. Throws if they are another program's or a newer facetally's.
 std::int64_t FormatOf(const Database& database);

@@ -80,12 +80,6 @@ struct ModelVersion {
   std::string version;
 };
 
-// How long, and how many of, a camera's sightings are kept.
-struct Retention {
-  double seconds = 0;
-  std::int64_t count = 0;
-};
-
 // A track at a camera or in an indexed file. People are held by id alone, so a name lives only in
 // the gallery.
 struct Sighting {
@@ -111,10 +105,17 @@ struct Sighting {
   FileId file = 0;         // 0 at a camera.
   double best_s = 0;       // A moment that shows it, in seconds of the source,
   cv::Rect box{};          // and where.
+  GroupId former_group = 0;  // While it has a name: the group to which it returns without one.
+  bool pinned = false;       // That group, or `group`, is the user's word.
+  // A camera's vote named `nearest`, but the threshold that was last asked for is stricter.
+  bool withheld = false;
+  std::string pack{};  // The identity of the one that made its features; empty if it is not known.
   // The store fills in the rest.
   SightingId id = 0;
   std::int64_t group_size = 0;
   std::int64_t visit = 0;  // 0 if it is part of none.
+
+  bool IsOf(const std::string& identity) const { return pack.empty() || pack == identity; }
 };
 
 // One of the faces that decide a sighting's name.
@@ -138,6 +139,7 @@ struct SightingFilter {
   std::optional<TimeSpan> began{};  // In seconds since 1970.
   bool folded = false;  // Only one of each visit: its longest that has a name, or else its longest.
   bool in_visits = false;  // None that is part of no visit.
+  bool oldest_first = false;
 };
 
 }  // namespace facetally

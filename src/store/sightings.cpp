@@ -4,8 +4,6 @@
 
 #include <limits>
 
-#include "store/postgres.h"
-
 namespace facetally {
 namespace {
 
@@ -22,7 +20,8 @@ std::string SelectSightings(std::string_view where) {
       "SELECT visit, source, at_s, time_s, length_s, person, votes, samples, threshold,"
       " CASE WHEN {} THEN nearest END, distance, CASE WHEN {} THEN runner_up END,"
       " runner_up_distance, centre, group_id, corrected, id, file_id, best_s, x, y, width, height,"
-      " visit_id FROM sightings s WHERE {}",
+      " visit_id, former_group, pinned, withheld,"
+      " coalesce(pack, (SELECT pack FROM files WHERE id = s.file_id)) FROM sightings s WHERE {}",
       Enrolled("nearest"), Enrolled("runner_up"), where);
 }
 
@@ -67,6 +66,10 @@ Sighting AsSighting(const sql::Statement& row) {
           .file = row.Integer(17),
           .best_s = row.Real(18),
           .box = cv::Rect2d(row.Real(19), row.Real(20), row.Real(21), row.Real(22)),
+          .former_group = row.Integer(24),
+          .pinned = row.Integer(25) != 0,
+          .withheld = row.Integer(26) != 0,
+          .pack = row.Text(27),
           .id = row.Integer(16),
           .visit = row.Integer(23)};
 }
@@ -106,7 +109,7 @@ std::vector<Sighting> Sightings::List(const SightingFilter& filter) const {
         " ORDER BY person > 0 DESC, length_s DESC, id LIMIT 1))";
   }
   const TimeSpan began = filter.began.value_or(TimeSpan());
-  return Select(where + " ORDER BY id DESC LIMIT ?9", filter.person.value_or(0),
+  return Select(where + (filter.oldest_first ? " ORDER BY id" : " ORDER BY id DESC") + " LIMIT ?9", filter.person.value_or(0),
                 filter.group.value_or(0), filter.before.value_or(0), filter.visit.value_or(0),
                 filter.source.value_or(""), began.start_s, began.end_s,
                 filter.limit < 0 ? std::numeric_limits<std::int64_t>::max() : filter.limit);
@@ -156,24 +159,28 @@ SightingId Sightings::Put(const Sighting& sighting) const {
   database_.Execute(
       "UPDATE sightings SET length_s = ?, person = ?, votes = ?, samples = ?, threshold = ?,"
       " nearest = ?, distance = ?, runner_up = ?, runner_up_distance = ?, centre = ?,"
-      " group_id = nullif(?, 0), corrected = ?, gallery_id = ?,"
+      " group_id = nullif(?, 0), corrected = ?, gallery_id = ?, former_group = nullif(?, 0),"
+      " pinned = ?, withheld = ?, pack = CASE WHEN file_id > 0 THEN pack ELSE nullif(?, '') END,"
       " best_s = ?, x = ?, y = ?, width = ?, height = ? WHERE id = ?",
       sighting.length_s, sighting.person, sighting.votes, sighting.samples, sighting.threshold,
       sighting.nearest.person, sighting.nearest.distance, sighting.runner_up.person,
       sighting.runner_up.distance, sql::AsBlob(sighting.centre), sighting.group,
-      std::int64_t{sighting.corrected}, gallery_id_, sighting.best_s, box.x, box.y, box.width,
-      box.height, id);
+      std::int64_t{sighting.corrected}, gallery_id_, sighting.former_group,
+      std::int64_t{sighting.pinned}, std::int64_t{sighting.withheld}, sighting.pack,
+      sighting.best_s, box.x, box.y, box.width, box.height, id);
   return id;
 }
 
-void Sightings::Assign(SightingId sighting, PersonId person, SightingId group,
-                       bool corrected) const {
+void Sightings::Assign(const Sighting& sighting) const {
   database_.Execute(
       "UPDATE sightings SET person = ?2, group_id = nullif(?3, 0), corrected = ?4, gallery_id = ?1,"
+      " former_group = nullif(?5, 0), pinned = ?6, withheld = ?7,"
       " nearest = CASE gallery_id WHEN ?1 THEN nearest ELSE 0 END,"
       " runner_up = CASE gallery_id WHEN ?1 THEN runner_up ELSE 0 END,"
-      " stage = CASE WHEN file_id > 0 AND ?2 = 0 AND ?3 = 0 THEN 1 ELSE 2 END WHERE id = ?5",
-      gallery_id_, person, group, std::int64_t{corrected}, sighting);
+      " stage = CASE WHEN file_id > 0 AND ?2 = 0 AND ?3 = 0 THEN 1 ELSE 2 END WHERE id = ?8",
+      gallery_id_, sighting.person, sighting.group, std::int64_t{sighting.corrected},
+      sighting.former_group, std::int64_t{sighting.pinned}, std::int64_t{sighting.withheld},
+      sighting.id);
 }
 
 void Sightings::SetFaces(SightingId sighting, std::span<const Sample> faces) const {
@@ -214,6 +221,14 @@ std::string Sightings::Scene(std::int64_t visit) const {
   return row.Step() ? std::string(row.Unsealed(0)) : "";
 }
 
+void Sightings::SetScene(std::int64_t visit, const std::string& scene) const {
+  database_.Execute("UPDATE scenes SET jpeg = ? WHERE visit_id = ?", sql::Blob{scene}, visit);
+}
+
+void Sightings::NotePack(const std::string& pack) const {
+  database_.Execute("UPDATE sightings SET pack = ? WHERE file_id IS NULL AND pack IS NULL", pack);
+}
+
 std::vector<Sighting> Sightings::LatestOfEach() const {
   return Select(
       fmt::format("{} AND id IN (SELECT id FROM (SELECT id,"
@@ -247,16 +262,18 @@ std::vector<std::pair<SightingId, Feature>> Sightings::FirstOfGroups(SightingId 
   return firsts;
 }
 
-SightingId Sightings::LastGroup() const {
-  if (database_.is_postgres()) database_.Execute(Taking(postgres::Lock::kNewGroup));
-  return database_.Integer("SELECT max(group_id) FROM sightings WHERE group_id IS NOT NULL");
+GroupId Sightings::NewGroups(std::int64_t count) const {
+  return database_.Integer("UPDATE last_group SET id = id + ? RETURNING id", count) - count + 1;
 }
 
 PersonId Sightings::LastPerson() const {
   sql::Statement row = database_.Query(
-      "SELECT max(person), max(nearest), max(runner_up) FROM sightings WHERE gallery_id = ?",
+      "SELECT max(person), max(nearest), max(runner_up), (SELECT max(absent_person) FROM sightings"
+      "  WHERE absent_person IS NOT NULL AND absent_gallery = ?1)"
+      " FROM sightings WHERE gallery_id = ?1",
       gallery_id_);
-  return row.Step() ? std::max({row.Integer(0), row.Integer(1), row.Integer(2)}) : 0;
+  if (!row.Step()) return 0;
+  return std::max({row.Integer(0), row.Integer(1), row.Integer(2), row.Integer(3)});
 }
 
 void Sightings::ReplacePerson(PersonId from, PersonId into) const {
@@ -265,15 +282,6 @@ void Sightings::ReplacePerson(PersonId from, PersonId into) const {
         fmt::format("UPDATE sightings SET {0} = ? WHERE {0} = ? AND gallery_id = ?", column), into,
         from, gallery_id_);
   }
-}
-
-void Sightings::RemovePerson(PersonId person) const {
-  // A track can be near enough and yet have no name, as when it shares a frame with a nearer one.
-  database_.Execute(
-      "DELETE FROM sightings WHERE gallery_id = ?2 AND (person = ?1 OR "
-      "person = 0 AND nearest = ?1 AND distance <= threshold AND corrected = 0)",
-      person, gallery_id_);
-  ReplacePerson(person, 0);
 }
 
 }  // namespace facetally

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <functional>
 #include <optional>
-#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -31,8 +29,9 @@ class Sightings {
 
   // Adds one without an id, and otherwise replaces the one with that id. Returns the id.
   SightingId Put(const Sighting& sighting) const;
-  // Changes only who it was. It does nothing to a sighting that is gone.
-  void Assign(SightingId sighting, PersonId person, SightingId group, bool corrected) const;
+  // Changes only who it was: its person, its groups, and whose word those are. It does nothing to
+  // a sighting that is gone.
+  void Assign(const Sighting& sighting) const;
   void SetFaces(SightingId sighting, std::span<const Sample> faces) const;
   void SetFeatures(SightingId sighting, std::span<const SightingFace> faces) const;
   void Remove(SightingId sighting) const;
@@ -41,28 +40,24 @@ class Sightings {
   // its last.
   void SetVisit(SightingId sighting, std::int64_t visit, const std::string& scene) const;
   std::string Scene(std::int64_t visit) const;  // Empty if there is none.
+  void SetScene(std::int64_t visit, const std::string& scene) const;  // An empty one removes it.
   // The latest sighting at a camera of everyone who has one.
   std::vector<Sighting> LatestOfEach() const;
   std::vector<std::string> Sources() const;
 
-  // The next three are for cameras' sightings alone.
-  // Drops those that are too old or too many. In a file, `retention` holds for every camera. In a
-  // shared gallery it is noted for the `own` ones, and each camera's own holds, whoever applies it.
-  void Expire(const Retention& retention, const std::set<std::string>& own, double now_s) const;
-  // Notes it for the cameras that have none, as after an import.
-  void RetainUnclaimed(const Retention& retention) const;
-  // The id and the mean face of each group's first sighting, not counting `except`. Of a shared
-  // gallery, it gives only the groups that were seen lately.
+  // Notes the pack of the cameras' sightings that do not say which it was.
+  void NotePack(const std::string& pack) const;
+
+  // The id and the mean face of each group's first sighting at a camera, not counting `except`. Of
+  // a shared gallery, it gives only the groups that were seen lately.
   std::vector<std::pair<SightingId, Feature>> FirstOfGroups(SightingId except) const;
 
-  // Nobody else can add a group until the transaction ends.
-  SightingId LastGroup() const;
+  // The first of that many ids, which no group has ever had.
+  GroupId NewGroups(std::int64_t count = 1) const;
 
   // The highest id of anyone who was seen, or was a candidate.
   PersonId LastPerson() const;
   void ReplacePerson(PersonId from, PersonId into) const;
-  // Removes their sightings, and their place as a candidate in others.
-  void RemovePerson(PersonId person) const;
 
  private:
   template <typename... Values>

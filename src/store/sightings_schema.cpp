@@ -4,7 +4,7 @@ namespace facetally {
 namespace {
 
 constexpr std::int64_t kSightingsApplicationId = 0x46545349;  // "FTSI"
-constexpr std::int64_t kSightingsFormat = 3;
+constexpr std::int64_t kSightingsFormat = 4;
 
 constexpr sqlite::FileKind KindOfSightings(const char* schema) {
   return {schema, "the sightings file", ErrorKind::kStorage, ErrorKind::kStorage, "; move it away"};
@@ -89,9 +89,34 @@ CREATE TRIGGER {0}.scene_goes AFTER DELETE ON sightings WHEN old.visit_id NOT NU
 END;
 )sql";
 
+// What the user said gets columns of its own, and the file remembers its retention and the last id
+// of a group. No earlier group had a higher id than the last sighting, or than any group has now.
+constexpr const char* kSightingsFormat4 = R"sql(
+ALTER TABLE {0}.sightings ADD COLUMN former_group INTEGER;
+ALTER TABLE {0}.sightings ADD COLUMN pinned INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE {0}.sightings ADD COLUMN withheld INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE {0}.sightings ADD COLUMN pack TEXT;
+ALTER TABLE {0}.sightings ADD COLUMN absent_person INTEGER;
+ALTER TABLE {0}.sightings ADD COLUMN absent_gallery TEXT;
+UPDATE {0}.sightings SET pinned = 1, stage = 2 WHERE stage = 3;
+CREATE INDEX {0}.sightings_by_former_group ON sightings (former_group) WHERE former_group NOT NULL;
+CREATE INDEX {0}.sightings_absent ON sightings (absent_person) WHERE absent_person NOT NULL;
+CREATE INDEX {0}.sightings_by_pack ON sightings (pack) WHERE pack NOT NULL AND file_id > 0;
+ALTER TABLE {0}.files ADD COLUMN timecode TEXT NOT NULL DEFAULT '';
+ALTER TABLE {0}.files ADD COLUMN sound_channels INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE {0}.files ADD COLUMN clock_checked INTEGER NOT NULL DEFAULT 0;
+CREATE TABLE {0}.last_group (id INTEGER NOT NULL);
+INSERT INTO {0}.last_group SELECT max(coalesce(max(group_id), 0),
+  coalesce((SELECT seq FROM {0}.sqlite_sequence WHERE name = 'sightings'), 0)) FROM {0}.sightings;
+CREATE TABLE {0}.cameras (
+  source TEXT PRIMARY KEY, keep_s REAL NOT NULL, keep_count INTEGER NOT NULL,
+  expired_at_s REAL NOT NULL
+);
+)sql";
+
 // Step n leads from format n to n + 1. Stored files went through these: add, never change.
 constexpr std::array<const char*, kSightingsFormat> kSightingsSteps{
-    kSightingsFormat1, kSightingsFormat2, kSightingsFormat3};
+    kSightingsFormat1, kSightingsFormat2, kSightingsFormat3, kSightingsFormat4};
 
 std::int64_t SightingsFormatOf(const sqlite::Database& database, const char* schema) {
   return database.Integer(fmt::format("PRAGMA {}.user_version", schema));

@@ -21,13 +21,14 @@ void AdoptPack(Gallery& gallery, const FaceModels& models) {
   if (old && old->identity != models.identity()) {
     TrainingSettings{TrainingSettings::Load(gallery).method, std::nullopt, std::nullopt}.Store(
         gallery);
+    // Sightings that cannot be read must not stop an enrollment.
+    FailureOf([&] { gallery.sightings().NotePack(old->identity); });
   }
   gallery.SetPack({models.pack().manifest().name, models.pack().location(), models.identity()});
 }
 
-ThresholdRule RuleFor(const Gallery& gallery, const FaceModels& models,
+ThresholdRule RuleFor(const Gallery& gallery, const DistanceScale& scale,
                       std::optional<double> fixed) {
-  const DistanceScale& scale = models.distances();
   ThresholdRule rule{scale.threshold, scale.tightening, scale.vote_margin, fixed};
   if (const std::optional<Calibration> measured = TrainingSettings::Load(gallery).calibration) {
     rule.base = measured->threshold;
@@ -43,7 +44,7 @@ std::shared_ptr<const Recogniser> LoadRecogniser(const Gallery& gallery, const F
   gallery.Read([&] {
     RequireSamePack(gallery, models);
     recogniser =
-        std::make_shared<Recogniser>(gallery, RuleFor(gallery, models, threshold),
+        std::make_shared<Recogniser>(gallery, RuleFor(gallery, models.distances(), threshold),
                                      FaceMetric(models.distances().mean_face), exhaustive, earlier);
   });
   return recogniser;

@@ -18,8 +18,8 @@ void RequireSamePack(const Gallery& gallery, const FaceModels& models);
 void AdoptPack(Gallery& gallery, const FaceModels& models);
 
 // The pack's threshold rule, from the gallery's calibration if it has one; `fixed` replaces both.
-ThresholdRule RuleFor(const Gallery& gallery, const FaceModels& models,
-                      std::optional<double> fixed);
+ThresholdRule RuleFor(const Gallery& gallery, const DistanceScale& scale,
+                      std::optional<double> fixed = std::nullopt);
 
 // The gallery's models, under RuleFor. Those that an `earlier` one has are not read again.
 std::shared_ptr<const Recogniser> LoadRecogniser(const Gallery& gallery, const FaceModels& models,

@@ -22,4 +22,8 @@ struct LostCrops {
 std::vector<LostCrops> Reembed(Gallery& gallery, const FaceModels& models,
                                const Progress& progress);
 
+// The same for the cameras' sightings that another pack saw, in transactions of its own, so that a
+// stop loses nothing. They keep their names, and are due for a vote under the gallery's threshold.
+void ReembedSightings(Gallery& gallery, const FaceModels& models, const Progress& progress);
+
 }  // namespace facetally

@@ -6,6 +6,8 @@ from deepstack.core import DeepstackException, DeepstackFace
 from harness import NO_FACE, PASSENGER, PRESENTER, still
 from web import TOKEN, serving
 
+FORM = {"Content-Type": "application/x-www-form-urlencoded"}
+
 
 def test_a_real_client_registers_lists_and_recognises(newcomer):
     newcomer.env["FACETALLY_TOKEN"] = TOKEN
@@ -58,3 +60,40 @@ def test_a_real_client_registers_lists_and_recognises(newcomer):
             DeepstackFace("127.0.0.1", api.port).recognize(probe)
         assert post("delete", userid="Zoë & Co")["success"]
         assert client.get_registered_faces() == []
+
+
+def test_deleting_takes_back_only_what_was_registered(watcher):
+    photos = {
+        name: still(clip, 2, watcher.home / f"{name}.jpg").read_bytes()
+        for name, clip in [("Presenter", PRESENTER), ("Kim", PASSENGER)]
+    }
+    enrolled = watcher.people()
+    with serving(watcher, "serve") as api:
+        client = DeepstackFace("127.0.0.1", api.port, timeout=60)
+
+        def start_up():
+            for name in client.get_registered_faces():
+                api.call("POST", "/v1/vision/face/delete", f"userid={name}", FORM)
+            assert watcher.people().items() >= enrolled.items()
+            assert "Kim" not in client.get_registered_faces()
+            assert client.recognize(photos["Kim"])[0]["userid"] == "unknown"
+            api.get("/api/sightings")
+            for name, photo in photos.items():
+                client.register(name, photo)
+            return api.get("/api/people"), [(s["id"], s["name"]) for s in api.get("/api/sightings")]
+
+        first = start_up()
+        assert [name for _, name in first[1]] == ["Kim", "Presenter"] * 2 + ["Kim"]
+        assert start_up() == first
+
+
+@pytest.mark.parametrize(("spoil", "samples"), [("gblur=sigma=3.5", 1), ("scale=-2:60", 0)])
+def test_any_face_that_is_found_can_be_registered(newcomer, spoil, samples):
+    photo = still(PRESENTER, 1, newcomer.home / "poor.jpg", spoil)
+    assert "the face is" in newcomer.refused("enroll", "Pat", photo)
+    with serving(newcomer, "serve") as api:
+        client = DeepstackFace("127.0.0.1", api.port, timeout=60)
+        assert len(client.detect(photo.read_bytes())) == 1
+        assert client.register("Pat", photo.read_bytes()) == "face added"
+        assert client.get_registered_faces() == ["Pat"]
+    assert newcomer.people() == {"Pat": samples}

@@ -117,3 +117,30 @@ def test_the_server_names_from_memory_refuses_writes_and_stops_at_once(user, pos
         assert len(client.get("/api/people")) == 2
         outage.enter_context(postgres.frozen())
         time.sleep(0.6)
+
+
+def test_a_camera_starts_while_it_is_away_and_its_sightings_wait_on_disk(
+    user, visits, postgres, database
+):
+    there = "--gallery", database
+    user.run("gallery", "import", user.gallery, *there)
+    with serving(user, "serve", *there):
+        pass
+    with postgres.stopped():
+        run = user.run("run", f"door={visits}", "--listen", 0, "--events", "events.jsonl", *there)
+        assert "last copy" in run.stderr and "5 waiting sightings" in run.stderr
+        assert any(event["name"] == "Presenter" for event in events_of(user))
+        assert "cannot reach" in user.refused("identify", PRESENTER, *there)
+    elsewhere = User(user.home / "elsewhere")
+    elsewhere.run("people", "merge", "Presenter", "Actor", *there)
+    assert len(user.json("find", "Actor", "--json", *there)) == 2
+    assert postgres.sql("SELECT count(*), count(DISTINCT visit_id) FROM sightings", database) == [
+        "5|2"
+    ]
+
+    def copied():
+        return b"".join(file.read_bytes() for file in (user.gallery.parent / "shared").iterdir())
+
+    assert b"Actor" in copied() and b"JFIF" not in copied()
+    user.run("people", "remove", "Actor", *there)
+    assert b"Actor" not in copied()

@@ -1,8 +1,11 @@
-"""A gallery of format 2 and a sightings file of format 1, as the release 98f5d25 wrote them."""
+"""Galleries and sightings as earlier releases wrote them; see fixtures/drawn_faces.py."""
 
 import contextlib
+import gzip
+import json
 import shutil
 import sqlite3
+import subprocess
 import sys
 import time
 
@@ -66,3 +69,39 @@ def test_the_sightings_are_all_there_and_can_be_named(owner):
         assert all(api.get(f"/api/sightings/{s['id']}/face") in crops for s in seen)
         api.call("POST", "/api/sightings/2/name", {"name": "Oval"}, status=201)
         assert [s["id"] for s in api.get("/api/sightings?person=3")] == [4, 2]
+
+
+@pytest.mark.parametrize("fixture", ["sightings-v2", "sightings-v3", "postgres-v1"])
+def test_every_answer_is_what_its_own_release_gave(owner, request, fixture):
+    owner.env["TZ"] = "UTC"
+    there = ()
+    if fixture == "postgres-v1":
+        server, database = map(request.getfixturevalue, ["postgres", "database"])
+        dump = gzip.decompress((FIXTURES / "postgres-v1.sql.gz").read_bytes())
+        subprocess.run([*server.psql(database), "-v", "ON_ERROR_STOP=1"], input=dump, check=True)
+        server.sql("UPDATE cameras SET keep_s = 1e12", database)  # Or they would expire one day.
+        there = "--gallery", database
+    else:
+        shutil.copy(FIXTURES / f"{fixture}.db", owner.sightings)
+    answers = json.loads((FIXTURES / f"{fixture}.json").read_text())
+    with serving(owner, "serve", *there) as api:
+        for path, rows in answers.items():
+            now = api.get(path)
+            assert rows and len(now) == len(rows)
+            assert [{key: new[key] for key in old} for old, new in zip(rows, now, strict=True)] == rows
+        pictures = [f"/api/sightings/{row['id']}/face" for row in answers["/api/sightings"]]
+        pictures += [f"/api/visits/{row['visit']}/scene" for row in answers.get("/api/visits", [])]
+        assert all(api.get(path).startswith(b"\xff\xd8") for path in pictures)
+    if fixture != "sightings-v2":  # The merge holds when everything is grouped afresh.
+        merged = next(group for group in answers["/api/groups"] if group["files"])
+        owner.run("index", draw("Circle", 4, owner.home), *there)
+        assert merged in owner.json("groups", "--json", *there)[0]
+
+
+def test_a_history_with_no_remembered_retention_is_kept_whole(owner):
+    with contextlib.closing(sqlite3.connect(owner.sightings)) as file, file:
+        file.execute("UPDATE sightings SET at_s = at_s - id * 15 * 86400")
+    owner.run("people", "list")
+    with serving(owner, "serve") as api:
+        assert len(api.get("/api/sightings")) == 5
+        assert api.get("/api/status")["sighting_days"] == 76

@@ -39,6 +39,7 @@ TEST_CASE("a rejected look-alike loses the name, the person keeps it, and it goe
   gallery.Write([&] {
     const PersonId twin = gallery.AddPerson("Twin");
     gallery.AddSamples(twin, {}, std::vector<Sample>{{0, 1, lookalike, "crop"}});
+    FitEveryone(gallery, {}, NoProgress);
   });
   RemovePerson(workspace, "Twin", {});
   CHECK(gallery.Rejections().empty());

@@ -52,7 +52,7 @@ TEST_CASE("a track's later reports neither undo a correction nor bring back a re
   const std::vector<Sighting> kept = sightings.List({.person = 7});
   REQUIRE(kept.size() == 1);
   CHECK(kept[0].length_s == 9);
-  ForgetSightings(gallery, 7, {}, 0);
+  sightings.Remove(kept[0].id);
   UpdateSighting(sightings, sighting, {});
   CHECK(sightings.List({}).empty());
 }
@@ -69,18 +69,21 @@ TEST_CASE("a busy camera pushes out only its own sightings") {
     sighting.at_s = now_s;
     sightings.Put(sighting);
   }
-  sightings.Expire({100, 2}, {"door", "street"}, now_s);
+  const Expiry expiry = gallery.expiry();
+  for (const char* source : {"door", "street"}) expiry.Claim(source, {0.001, 2});
+  expiry.Apply({});
   CHECK(sightings.List({.source = "door"}).size() == 1);
   CHECK(sightings.List({.source = "street"}).size() == 2);
 
   // Another machine, which keeps none of its own.
-  sightings.Expire({0, 2}, {"garden"}, now_s + 1);
+  expiry.Claim("garden", {0, 2});
+  expiry.Apply({});
   CHECK(sightings.List({}).size() == (test::Store::shared() ? 3 : 0));
   if (!test::Store::shared()) return;
   store.Script(
       "UPDATE sightings SET at_s = at_s - 500 WHERE source = 'door';"
       "UPDATE cameras SET expired_at_s = expired_at_s - 500");
-  sightings.Expire({1e6, 100}, {}, now_s);
+  expiry.Apply({90, 100});
   CHECK(sightings.Sources() == std::vector<std::string>{"street"});
 }
 

@@ -32,8 +32,9 @@ class ScratchDatabase {
   ~ScratchDatabase() {
     FailureOf([&] {
       gallery_.Write([&] {
-        const std::vector<std::string> sources = gallery_.sightings().Sources();
-        gallery_.sightings().Expire({}, {sources.begin(), sources.end()}, 0);
+        for (const std::string& source : gallery_.sightings().Sources())
+          gallery_.expiry().Claim(source, {0, 0});
+        gallery_.expiry().Apply({});
         for (const Person& person : gallery_.People()) gallery_.RemovePerson(person.id);
         FitEveryone(gallery_, {}, NoProgress);
       });
@@ -211,7 +212,7 @@ Figures MeasureWriters(const Bench& bench) {
   machines.reserve(bench.sources);
   for (int i = 0; i < bench.sources; ++i) {
     bench.progress(i, bench.sources);
-    machines.emplace_back(i, bench, people).WriteHistory(bench.config.sightings.max);
+    machines.emplace_back(i, bench, people).WriteHistory(bench.config.sightings.count.value_or(Retention().count));
   }
   std::vector<double> alone;
   std::vector<WritingRate> together;

@@ -20,6 +20,7 @@ constexpr int kStandInPeople = 10;
 // The people of a folder, or else the gallery's, or else a few synthetic ones.
 Gallery PeopleFor(Workspace& workspace, const std::string& folder, const Monitor& monitor) {
   Gallery own = workspace.gallery().Reconnect();
+  own.Refresh();
   if (folder.empty() && own.CountPeople() > 0) return own;
   const FaceModels models(workspace.Models(monitor).pack(), workspace.config().runtime);
   if (!folder.empty()) return EnrollInMemory(workspace, models, folder, monitor);

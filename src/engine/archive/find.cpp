@@ -124,10 +124,12 @@ std::vector<Stretch> Together(const std::vector<Stretch>& first,
   return shared;
 }
 
-std::vector<TrackPlace> PlacesLike(const Gallery& gallery, const Feature& face, double within) {
-  std::vector<SightingId> tracks = TracksNear(gallery.index(), {&face, 1}, within);
+std::vector<TrackPlace> PlacesLike(const Gallery& gallery, const std::string& pack,
+                                   const Feature& face, double within) {
+  std::vector<SightingId> tracks = TracksNear(gallery.index(), pack, {&face, 1}, within);
   for (const Sighting& sighting : gallery.sightings().List({})) {
-    if (DistanceOfStored(sighting.centre, face) <= within) tracks.push_back(sighting.id);
+    if (sighting.IsOf(pack) && DistanceOfStored(sighting.centre, face) <= within)
+      tracks.push_back(sighting.id);
   }
   std::vector<TrackPlace> places;
   for (const SightingId track : tracks)
@@ -145,10 +147,7 @@ std::vector<Stretch> FindStretches(Workspace& workspace, const Query& query,
   query.group ? SettleGroups(workspace) : FollowGallery(workspace);
   const Feature face =
       query.like.empty() ? Feature() : MainFaceOf(workspace, {query.like}, monitor);
-  const double within =
-      face.empty()
-          ? 0
-          : workspace.config().threshold.value_or(workspace.Models().distances().threshold);
+  const FaceModels* models = face.empty() ? nullptr : &workspace.Models();
   return workspace.gallery().Read([&](const Gallery& gallery) {
     const Index index = gallery.index();
     std::map<PersonId, std::string> names;
@@ -164,7 +163,10 @@ std::vector<Stretch> FindStretches(Workspace& workspace, const Query& query,
       throw Error(ErrorKind::kEmptyIndex, "nothing has been indexed or seen yet");
     Scope scope(gallery, query.within);
     if (query.group) return Joined(RequireGroup(gallery, *query.group), names, scope);
-    if (!face.empty()) return Joined(PlacesLike(gallery, face, within), names, scope);
+    if (models != nullptr) {
+      const double within = workspace.config().threshold.value_or(models->distances().threshold);
+      return Joined(PlacesLike(gallery, models->identity(), face, within), names, scope);
+    }
     std::vector<Stretch> found =
         Joined(index.PlacesOfPerson(asked.empty() ? 0 : asked.front()), names, scope);
     for (std::size_t i = 1; i < asked.size(); ++i)

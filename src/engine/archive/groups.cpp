@@ -13,14 +13,6 @@ std::set<SightingId> IdsOf(const std::vector<TrackPlace>& places) {
   return ids;
 }
 
-void MoveTracks(const Index& index, const std::set<SightingId>& tracks, GroupId into) {
-  std::vector<std::pair<SightingId, GroupId>> moves;
-  moves.reserve(tracks.size());
-  for (const SightingId track : tracks) moves.emplace_back(track, into);
-  index.SetGroups(moves);
-  index.PinGroup(into);
-}
-
 bool ShareAFrame(const Index& index, const std::set<SightingId>& later,
                  const std::set<SightingId>& earlier) {
   return std::ranges::any_of(later, [&](SightingId track) {
@@ -36,7 +28,7 @@ std::vector<TrackPlace> RequireGroup(const Gallery& gallery, GroupId group) {
   if (tracks.empty())
     throw MakeError(
         ErrorKind::kNotFound,
-        "there is no group {}; groups change when files are indexed or somebody is named", group);
+        "there is no group {}; it may have been named, or have joined another", group);
   return tracks;
 }
 
@@ -70,7 +62,8 @@ void MergeGroups(Workspace& workspace, GroupId from, GroupId into) {
                         "that is a mirror, give both the same name",
                         from, into);
       }
-      MoveTracks(index, moving, into);
+      index.MergeGroups(from, into);
+      index.PinGroup(into);
     });
   });
 }
@@ -84,9 +77,12 @@ GroupId SplitGroup(Workspace& workspace, GroupId group, const std::vector<Sighti
       const std::set<SightingId> moving(tracks.begin(), tracks.end());
       if (moving.empty() || moving == all || !std::ranges::includes(all, moving))
         throw InvalidArgument("to split group {}, give some of its tracks, but not all", group);
-      split = gallery.sightings().LastGroup() + 1;
-      MoveTracks(gallery.index(), moving, split);
+      split = gallery.sightings().NewGroups();
+      std::vector<std::pair<SightingId, GroupId>> moves;
+      moves.reserve(moving.size());
+      for (const SightingId track : moving) moves.emplace_back(track, split);
       gallery.index().PinGroup(group);
+      gallery.index().SetGroups(moves);
     });
   });
   return split;

@@ -1,46 +1,19 @@
 #include "engine/archive/index_plan.h"
 
+#include <set>
 #include <utility>
 
 #include "core/fingerprint.h"
 #include "core/text.h"
+#include "engine/archive/file_tracks.h"
 #include "engine/archive/indexing.h"
 #include "engine/archive/names.h"
-#include "identify/mean_face.h"
 #include "media/input/media_folder.h"
 #include "media/input/source_name.h"
 #include "pipeline/file_parts.h"
 
 namespace facetally {
 namespace {
-
-void StoreTracks(const Gallery& gallery, const std::string& path, const FileTracks& found,
-                 FileId file) {
-  const Sightings sightings = gallery.sightings();
-  const Index index = gallery.index();
-  const std::string name = std::filesystem::path(path).filename();
-  std::map<TrackId, SightingId> stored;
-  for (const WholeTrack& track : found.tracks) {
-    Sighting sighting;
-    sighting.label =
-        fmt::format("{}@{}#{}-{}", name, Timecode(track.start_s), file, NumberOf(track.id));
-    sighting.at_s = found.file.at_s + track.start_s;
-    sighting.time_s = track.start_s;
-    sighting.length_s = track.end_s - track.start_s;
-    sighting.file = file;
-    sighting.best_s = track.middle_s;
-    sighting.box = track.box;
-    const SightingId id = sightings.Put(sighting);
-    sightings.SetFaces(id, track.crops);
-    sightings.SetFeatures(id, track.faces);
-    std::vector<SightingId> beside;
-    for (const TrackId other : track.beside) {
-      if (stored.contains(other)) beside.push_back(stored[other]);
-    }
-    index.Add(id, WeightedCentre(track.faces), track.clear, beside);
-    stored[track.id] = id;
-  }
-}
 
 const FaceModels& ModelsToIndex(Workspace& workspace, const std::vector<std::string>& paths,
                                 const Monitor& monitor) {
@@ -77,6 +50,8 @@ void IndexPlan::Fail(const Error& error) {
   on_failure_(error);
 }
 
+bool IndexPlan::IsCurrent(const StoredFile& file) const { return file.pack == models_.identity(); }
+
 // The contents of the files that are not in the index under their path as they are.
 void IndexPlan::FindChanged(const std::vector<Media>& files, const Progress& progress) {
   std::map<std::string, std::size_t> index_of;
@@ -87,9 +62,9 @@ void IndexPlan::FindChanged(const std::vector<Media>& files, const Progress& pro
       const FilePath found{IndexedPath(file.source), 0, StampOf(file.source)};
       if (found.stamp.empty())
         throw MakeError(ErrorKind::kLiveSource, "{} is not a file", PublicName(file.source));
-      if (workspace_.gallery().Read([&](const Gallery& gallery) {
-            return gallery.files().At(found.path, found.stamp, models_.identity()) != 0;
-          })) {
+      const std::optional<StoredFile> stored = workspace_.gallery().Read(
+          [&](const Gallery& gallery) { return gallery.files().At(found.path); });
+      if (stored && stored->stamp == found.stamp && IsCurrent(*stored)) {
         ++report_.known;
         return;
       }
@@ -104,7 +79,7 @@ void IndexPlan::FindChanged(const std::vector<Media>& files, const Progress& pro
 }
 
 // Notes where known contents have moved. All in one transaction, since two files may have swapped
-// their names.
+// their names. What is to be read again keeps its tracks until the new ones are stored.
 void IndexPlan::DropKnown() {
   if (contents_.empty()) return;
   workspace_.gallery().Use([&](Gallery& gallery) {
@@ -112,13 +87,14 @@ void IndexPlan::DropKnown() {
     gallery.WriteSightings([&] {
       const IndexedFiles files = gallery.files();
       std::erase_if(contents_, [&](const Content& content) {
-        const FileId file = files.WithContent(content.fingerprint, models_.identity());
-        for (const FilePath& path : content.paths) files.RemovePath(path.path);
-        if (file == 0) return false;
+        const std::optional<StoredFile> known = files.WithContent(content.fingerprint);
+        if (!known) return false;
+        const FileId file = known->id;
         for (const FilePath& old : files.PathsOf(file)) {
           if (StampOf(old.path).empty()) files.RemovePath(old.path);
         }
         for (const FilePath& path : content.paths) files.SetPath({path.path, file, path.stamp});
+        if (!IsCurrent(*known)) return false;
         report_.known += std::ssize(content.paths);
         return true;
       });
@@ -175,12 +151,18 @@ void IndexPlan::Store(const Content& content, FileTracks& found) {
     gallery.PrepareSightings();
     gallery.WriteSightings([&] {
       const IndexedFiles files = gallery.files();
-      FileId file = files.WithContent(content.fingerprint, models_.identity());
-      if (file == 0) {  // Or another process was quicker.
-        file = files.Add(found.file, content.fingerprint, models_.identity());
-        StoreTracks(gallery, first_path, found, file);
+      const std::optional<StoredFile> known = files.WithContent(content.fingerprint);
+      const FileId replaced = files.At(first_path).value_or(StoredFile()).id;
+      const FileId file = known && IsCurrent(*known)  // Then another process was quicker.
+                              ? known->id
+                              : StoreFileTracks(gallery, models_, first_path, content.fingerprint,
+                                                found, replaced);
+      std::set<FileId> edited;
+      for (const FilePath& path : content.paths) {
+        edited.insert(files.At(path.path).value_or(StoredFile()).id);
+        files.SetPath({path.path, file, path.stamp});
       }
-      for (const FilePath& path : content.paths) files.SetPath({path.path, file, path.stamp});
+      if (!std::ranges::includes(std::set{FileId{0}, file}, edited)) files.RemovePathless();
     });
   });
   ++report_.indexed;

@@ -54,6 +54,7 @@ class IndexPlan {
   };
 
   void Fail(const Error& error);
+  bool IsCurrent(const StoredFile& file) const;
   void FindChanged(const std::vector<Media>& files, const Progress& progress);
   void DropKnown();
   void Split(const Progress& progress);

@@ -39,7 +39,7 @@ std::int64_t Forget(const Workspace& workspace,
       for (const FilePath& path : choose(gallery.files())) gallery.files().RemovePath(path.path);
       forgotten = gallery.files().RemovePathless();
     });
-    gallery.ScrubSightings();
+    workspace.Scrub(gallery, Scrubbed::kSightings);
   });
   return forgotten;
 }

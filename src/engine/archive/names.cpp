@@ -4,41 +4,37 @@
 #include "identify/sighting_names.h"
 #include "identify/track_groups.h"
 #include "train/gallery_pack.h"
+#include "train/reembed.h"
 
 namespace facetally {
-namespace {
 
-std::map<PersonId, std::string> StatesUnder(const Config& config, const Gallery& gallery) {
-  return NamingStates(gallery, fmt::format("{} {}", config.threshold.value_or(-1),
-                                           config.pipeline.vote.min_samples));
-}
-
-}  // namespace
-
-void FollowGallery(Workspace& workspace) {
+void FollowGallery(Workspace& workspace, const Monitor& monitor) {
   const Config& config = workspace.config();
+  const VoteOptions& vote = config.pipeline.vote;
+  workspace.Expire();
   const bool behind = workspace.gallery().Read([&](const Gallery& gallery) {
     const Index index = gallery.index();
-    return !index.empty() && (index.Judged() != StatesUnder(config, gallery) ||
+    return !index.empty() && (index.Judged() != NamingStates(gallery, vote, config.threshold) ||
                               !index.Waiting(TrackStage::kNew).empty());
   });
   if (!behind) return;
   const FaceModels& models = workspace.Models();
-  const std::shared_ptr<const Recogniser> loaded = workspace.LoadedRecogniser();
+  std::shared_ptr<const Recogniser> loaded = workspace.LoadedRecogniser();
   std::int64_t foreign = 0;
   workspace.gallery().Use([&](Gallery& gallery) {
+    ReembedSightings(gallery, models, monitor.Stage("Embedding sightings"));
     gallery.WriteSightings([&] {
-      RenewNames(gallery, StatesUnder(config, gallery),
-                 *LoadRecogniser(gallery, models, config.threshold, false, loaded.get()),
-                 config.pipeline.vote);
+      loaded = LoadRecogniser(gallery, models, std::nullopt, false, loaded.get());
+      RenewNames(gallery, {*loaded, models.identity(), models.distances().threshold, vote,
+                           config.threshold});
       foreign = gallery.files().CountOfOtherPacks(models.identity());
     });
   });
   if (foreign == 0) return;
-  workspace.Warn(
-      {WarningKind::kOther,
-       fmt::format("other models indexed {}, in which nobody is named until that is done again",
-                   Count(foreign, "file"))});
+  workspace.Warn({WarningKind::kOther,
+                  fmt::format("other models indexed {}, whose names stay as they are until that is "
+                              "done again",
+                              Count(foreign, "file"))});
 }
 
 void SettleGroups(Workspace& workspace) {
@@ -48,11 +44,12 @@ void SettleGroups(Workspace& workspace) {
            !gallery.index().Waiting(TrackStage::kNameless).empty();
   };
   if (!workspace.gallery().Read(is_behind)) return;
-  const double threshold = workspace.Models().distances().threshold;
+  const FaceModels& models = workspace.Models();
+  const double threshold = models.distances().threshold;
   workspace.gallery().Use([&](Gallery& gallery) {
     gallery.WriteSightings([&] {
-      gallery.files().HasUngrouped() ? GroupAllTracks(gallery, threshold)
-                                     : GroupWaitingTracks(gallery, threshold);
+      if (gallery.files().HasUngrouped()) GroupAllTracks(gallery, models.identity(), threshold);
+      GroupWaitingTracks(gallery, models.identity(), threshold);
       gallery.files().MarkGrouped();
     });
   });

@@ -50,11 +50,11 @@ Person Engine::Merge(const std::string& name, const std::string& into) {
   return MergePeople(*state_->workspace(), name, into).after;
 }
 
-void Engine::Remove(const std::string& name, const std::optional<std::string>& source,
+Removal Engine::Remove(const std::string& name, const std::optional<std::string>& source,
                     const std::stop_token& stop) {
-  state_->Call(stop, [&](Workspace& workspace, const Monitor& monitor) {
-    source ? RemoveSource(workspace, name, *source, monitor)
-           : RemovePerson(workspace, name, monitor);
+  return state_->Call(stop, [&](Workspace& workspace, const Monitor& monitor) {
+    return source ? RemoveSource(workspace, name, *source, monitor).removed
+                  : RemovePerson(workspace, name, monitor).removed;
   });
 }
 

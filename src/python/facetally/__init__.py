@@ -24,7 +24,7 @@ from ._errors import (
     UnavailableError,
 )
 from ._log import capture_ffmpeg_log
-from ._results import Enrollment, Face, Frame, Person
+from ._results import Enrollment, Face, Frame, Person, Removal
 
 __version__ = _native.version
 
@@ -46,6 +46,7 @@ __all__ = [
     "Period",
     "Person",
     "Presence",
+    "Removal",
     "SeveralFacesError",
     "StorageError",
     "Stretch",

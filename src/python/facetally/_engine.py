@@ -23,7 +23,7 @@ from ._arguments import (
     as_source,
 )
 from ._errors import FacetallyWarning, as_error, as_warning
-from ._results import Enrollment, Face, Frame, Person, as_faces
+from ._results import Enrollment, Face, Frame, Person, Removal, as_faces
 
 _T = TypeVar("_T")
 
@@ -128,9 +128,10 @@ class Engine:
         """Give somebody's samples to the person `into`, and drop the first name."""
         return Person(*self._call(lambda: self._native.merge(name, into)))
 
-    def remove(self, name: str, *, source: Path | None = None) -> None:
-        """Erase a person, or only what was enrolled from `source`."""
-        self._call(lambda: self._native.remove(name, None if source is None else as_path(source)))
+    def remove(self, name: str, *, source: Path | None = None) -> Removal:
+        """Erase a person, or take back only what was enrolled from `source`."""
+        path = None if source is None else as_path(source)
+        return Removal(*self._call(lambda: self._native.remove(name, path)))
 
     def train(
         self,

@@ -31,6 +31,23 @@ class Enrollment(Person):
 
 
 @dataclass(frozen=True)
+class Removal:
+    """How much a removal took."""
+
+    samples: int
+    sightings: int
+    """At cameras."""
+    tracks: int
+    """In indexed files."""
+    rejections: int
+    """Faces that were rejected as them, or theirs as somebody else."""
+    scenes: int
+    """Of other visits, in which they were covered."""
+    unnamed: int
+    """Sightings and tracks that stay, but have lost the name."""
+
+
+@dataclass(frozen=True)
 class Face:
     """A face in a photo or a frame, or a whole track of a clip.
 

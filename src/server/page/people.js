@@ -77,9 +77,9 @@ function askRemove(person) {
     text: "Remove",
     className: "danger",
     run: async () => {
-      await api("DELETE", `people/${person.id}`);
+      const gone = await api("DELETE", `people/${person.id}`);
       location.hash = "people";
-      return `Removed ${person.name}.`;
+      return `Removed ${person.name}, with ${count(gone.samples, "sample")}, ${count(gone.sightings, "sighting")} and ${count(gone.tracks, "indexed track")}.`;
     },
   });
 }

@@ -45,7 +45,7 @@ export async function api(method, path, body, headers) {
   const reply = await fetch("api/" + path, { method, body: sent, headers }).catch(() => {
     throw new Error("facetally does not answer. It may have been stopped.");
   });
-  const json = await reply.json().catch(() => null);
+  const json = await reply.json().catch(() => JSON.parse(reply.headers.get("Facetally-Removed")));
   const undo = reply.headers.get("Facetally-Undo");
   if (reply.ok) return undo ? { ...json, undo } : json;
   throw Object.assign(new Error(sentence(json?.error ?? `error ${reply.status}`)), {

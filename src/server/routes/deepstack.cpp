@@ -4,7 +4,7 @@
 
 #include "core/name.h"
 #include "engine/identify.h"
-#include "engine/people_edits.h"
+#include "engine/registration.h"
 #include "server/routes/media_work.h"
 #include "server/routes/routes.h"
 
@@ -79,26 +79,19 @@ Reply PostFaces(Service& service, const Request& request) {
 
 Reply PostRegistration(Service& service, const Request& request) {
   const std::string name = TidyName(http::ValueOf(request.form, "userid"));
-  Enrolled enrolled;
+  bool listed = false;
   ReadPictures(service, request, 0, [&](const std::vector<Media>& files, const Monitor& monitor) {
-    enrolled = EnrollOrThrow(service.workspace, {name, files}, monitor);
+    listed = Register(service.workspace, name, files, monitor);
   });
-  return Succeeded(
-      {{"message", enrolled.added == enrolled.person.samples ? "face added" : "face updated"}});
+  return Succeeded({{"message", listed ? "face updated" : "face added"}});
 }
 
 Reply PostList(Service& service, const Request& /*request*/) {
-  Json names = Json::array();
-  for (const Person& person : ListPeople(service.workspace)) names.push_back(person.name);
-  return Succeeded({{"faces", names}});
+  return Succeeded({{"faces", RegisteredNames(service.workspace)}});
 }
 
-// Clients delete a person before they register them afresh, whether or not there is one.
 Reply PostDeletion(Service& service, const Request& request) {
-  const std::string name = TidyName(http::ValueOf(request.form, "userid"));
-  const std::optional<Error> failure =
-      FailureOf([&] { RemovePerson(service.workspace, name, {}); });
-  if (failure && failure->kind() != ErrorKind::kNoSuchPerson) throw Error(*failure);
+  Unregister(service.workspace, TidyName(http::ValueOf(request.form, "userid")));
   return Succeeded(Json::object());
 }
 

@@ -46,8 +46,10 @@ Reply PostMerge(Service& service, const Request& request) {
 }
 
 Reply DeletePerson(Service& service, const Request& request) {
-  RemovePerson(service.workspace, request.ids.front(), {});
-  return NoContent();
+  const Removal gone = RemovePerson(service.workspace, request.ids.front(), {}).removed;
+  const Json counts{{"samples", gone.samples}, {"sightings", gone.sightings}, {"tracks", gone.tracks},
+                    {"rejections", gone.rejections}, {"scenes", gone.scenes}};
+  return {.status = 204, .headers = {{"Facetally-Removed", counts.dump()}}};
 }
 
 Reply GetSample(Service& service, const Request& request) {

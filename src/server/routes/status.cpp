@@ -23,7 +23,7 @@ Reply GetStatus(Service& service, const Request& /*request*/) {
   return JsonReply({{"people", service.workspace.LiveRecogniser().Get()->people()},
                     {"sources", service.sources.size()},
                     {"pack", service.workspace.ModelsForAnyGallery({}).pack().manifest().name},
-                    {"sighting_days", config.sightings.days},
+                    {"sighting_days", service.log.days()},
                     {"indexed", indexed},
                     {"may_index", !config.server.archive.empty()},
                     {"max_upload_mb", config.server.max_upload_mb}});

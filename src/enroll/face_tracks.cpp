@@ -87,7 +87,7 @@ class FaceTrackCollector : public Sink {
 SourceFaces GatherFaces(const Media& media, const MediaReader& reader, const Progress& progress) {
   FaceTrackCollector collector;
   if (media.is_photo()) {
-    const auto [stored, left_out, taken_s] = media.ReadAsPhoto();
+    const auto [stored, left_out] = media.ReadAsPhoto();
     const Picture picture = stored.Rotated(reader.source.rotation);
     collector.OnFrame({{{}, picture}, FindPhotoFaces(picture, reader.models, reader.pipeline)});
     SourceFaces found = collector.Collected();

@@ -19,14 +19,16 @@ endif()
 
 facetally_library(media
   SOURCES ffmpeg_log.cpp filter_chain.cpp
-          input/camera.cpp input/camera_devices.cpp input/demuxer.cpp input/heif.cpp
+          input/camera.cpp input/camera_devices.cpp input/clip_metadata.cpp
+          input/clocked_packets.cpp input/demuxer.cpp input/file_length.cpp input/heif.cpp
           input/jpeg_stream.cpp input/live_source.cpp input/main_stream.cpp input/media_folder.cpp
-          input/photo.cpp input/read_ahead.cpp input/reconnecting_source.cpp input/source.cpp
+          input/photo.cpp input/photo_metadata.cpp input/probe.cpp
+          input/read_ahead.cpp input/reconnecting_source.cpp input/source.cpp
           input/source_name.cpp input/stream_errors.cpp input/tiff.cpp input/upright_filter.cpp
           input/video_reader.cpp
           output/sound_track.cpp output/video_writer.cpp
   PUBLIC facetally_core opencv_imgcodecs PkgConfig::ffmpeg
-  PRIVATE opencv_imgproc opencv_videoio PkgConfig::heif TIFF::TIFF)
+  PRIVATE opencv_imgproc opencv_videoio PkgConfig::exiv2 PkgConfig::heif TIFF::TIFF)
 
 facetally_library(inference
   SOURCES download.cpp http_get.cpp hub.cpp known_packs.cpp manifest.cpp network.cpp

@@ -29,6 +29,11 @@ double LocalMidnight(double epoch_s);
 // From its midnight to the next; nothing if the text is no such day.
 std::optional<TimeSpan> SpanOfDay(const std::string& day);
 
+// A date as metadata gives it, in seconds since 1970: ISO 8601, the same with EXIF's colons, or as
+// C's asctime writes it. Without a zone it is local, and without a time it is midnight. It is 0 if
+// the text names no day, or is what a clock that was never set gives.
+double ParseDate(const std::string& text);
+
 // With its ASCII letters in lower case, for extensions and header names.
 std::string Lower(std::string text);
 

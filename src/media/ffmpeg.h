@@ -4,7 +4,6 @@ extern "C" {
 #include <libavcodec/avcodec.h>
 #include <libavfilter/avfilter.h>
 #include <libavformat/avformat.h>
-#include <libavutil/parseutils.h>
 }
 
 #include <array>
@@ -51,21 +50,6 @@ class Options {
  private:
   AVDictionary* dictionary_ = nullptr;
 };
-
-// The date under a key that ends so, in seconds since 1970; 0 if there is none. EXIF writes a colon
-// for the dashes, and means local time.
-inline double DateIn(const AVDictionary* metadata, std::string_view key) {
-  for (const AVDictionaryEntry* entry = nullptr;
-       (entry = av_dict_get(metadata, "", entry, AV_DICT_IGNORE_SUFFIX)) != nullptr;) {
-    std::string text = entry->value;
-    if (!std::string_view(entry->key).ends_with(key) || text.size() < 10) continue;
-    text[4] = text[7] = '-';
-    std::int64_t microseconds = 0;
-    if (av_parse_time(&microseconds, text.c_str(), 0) >= 0 && microseconds > 0)
-      return static_cast<double>(microseconds) / 1e6;
-  }
-  return 0;
-}
 
 inline std::string ErrorText(int code) {
   std::array<char, AV_ERROR_MAX_STRING_SIZE> text{};

@@ -23,10 +23,31 @@ std::string FiltersForMatrix(const std::uint8_t* matrix) {
   if (matrix == nullptr) return "";
   const auto* m = reinterpret_cast<const std::int32_t*>(matrix);
   const bool swaps_axes = std::abs(static_cast<double>(m[1])) > std::abs(static_cast<double>(m[0]));
-  std::string filters = swaps_axes ? "transpose=cclock_flip," : "";
-  if ((swaps_axes ? m[3] : m[0]) < 0) filters += "hflip,";
-  if ((swaps_axes ? m[1] : m[4]) < 0) filters += "vflip,";
-  return filters;
+  return TurnFilters(
+      Orientation{swaps_axes, (swaps_axes ? m[3] : m[0]) < 0, (swaps_axes ? m[1] : m[4]) < 0});
+}
+
+// JPEG's pixel formats are plain ones in full range. Under their own names, swscale prints a
+// warning about them.
+AVPixelFormat PlainFormatOf(const AVFrame& frame) {
+  switch (frame.format) {
+    case AV_PIX_FMT_YUVJ411P:
+      return AV_PIX_FMT_YUV411P;
+    case AV_PIX_FMT_YUVJ420P:
+      return AV_PIX_FMT_YUV420P;
+    case AV_PIX_FMT_YUVJ422P:
+      return AV_PIX_FMT_YUV422P;
+    case AV_PIX_FMT_YUVJ440P:
+      return AV_PIX_FMT_YUV440P;
+    case AV_PIX_FMT_YUVJ444P:
+      return AV_PIX_FMT_YUV444P;
+    default:
+      return static_cast<AVPixelFormat>(frame.format);
+  }
+}
+
+AVColorRange RangeOf(const AVFrame& frame) {
+  return PlainFormatOf(frame) == frame.format ? frame.color_range : AVCOL_RANGE_JPEG;
 }
 
 }  // namespace
@@ -38,16 +59,20 @@ FilterChain::FilterChain(const AVFrame& like, const std::string& filters)
   std::string colours;
 #if LIBAVFILTER_VERSION_MAJOR >= 10
   colours = fmt::format(":colorspace={}:range={}", fmt::underlying(like.colorspace),
-                        fmt::underlying(like.color_range));
+                        fmt::underlying(RangeOf(like)));
 #endif
   const std::string description =
       fmt::format("buffer@in=video_size={}x{}:pix_fmt={}{}:time_base=1/1000,{},buffersink@out",
-                  like.width, like.height, like.format, colours, filters);
+                  like.width, like.height, fmt::underlying(PlainFormatOf(like)), colours, filters);
   Check(avfilter_graph_parse_ptr(graph_.get(), description.c_str(), nullptr, nullptr, nullptr));
   Check(avfilter_graph_config(graph_.get(), nullptr));
 }
 
 void FilterChain::Push(ffmpeg::FramePtr frame) {
+  if (frame) {
+    frame->color_range = RangeOf(*frame);
+    frame->format = PlainFormatOf(*frame);
+  }
   Check(av_buffersrc_add_frame(avfilter_graph_get_filter(graph_.get(), "buffer@in"), frame.get()));
 }
 
@@ -60,23 +85,14 @@ ffmpeg::FramePtr FilterChain::Pull() {
   return frame;
 }
 
+std::string TurnFilters(const Orientation& orientation) {
+  return fmt::format("{}{}{}", orientation.transpose ? "transpose=cclock_flip," : "",
+                     orientation.flip_x ? "hflip," : "", orientation.flip_y ? "vflip," : "");
+}
+
 std::optional<std::string> TurnFilters(const AVFrame& frame) {
-  if (const AVFrameSideData* side = av_frame_get_side_data(&frame, AV_FRAME_DATA_DISPLAYMATRIX)) {
-    return FiltersForMatrix(side->data);
-  }
-  // FFmpeg 5 makes a matrix of the tag only for JPEG.
-  constexpr std::array kByOrientation{"",
-                                      "hflip,",
-                                      "hflip,vflip,",
-                                      "vflip,",
-                                      "transpose=cclock_flip,",
-                                      "transpose=clock,",
-                                      "transpose=clock_flip,",
-                                      "transpose=cclock,"};
-  const AVDictionaryEntry* tag = av_dict_get(frame.metadata, "Orientation", nullptr, 0);
-  const auto orientation = tag != nullptr ? std::strtoul(tag->value, nullptr, 10) : 0;
-  if (orientation < 1 || orientation > kByOrientation.size()) return std::nullopt;
-  return kByOrientation[orientation - 1];
+  const AVFrameSideData* side = av_frame_get_side_data(&frame, AV_FRAME_DATA_DISPLAYMATRIX);
+  return side != nullptr ? std::optional(FiltersForMatrix(side->data)) : std::nullopt;
 }
 
 std::string TurnFilters(const AVStream& stream) {

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "media/ffmpeg.h"
+#include "media/input/photo_metadata.h"
 
 namespace facetally {
 
@@ -21,8 +22,9 @@ class FilterChain {
   ffmpeg::Graph graph_;
 };
 
-// The filters, each followed by a comma, that turn and mirror a picture as its metadata says: the
-// frame's display matrix or EXIF orientation. Nothing if it has neither.
+// The filters, each followed by a comma, that make a picture upright.
+std::string TurnFilters(const Orientation& orientation);
+// The same from the frame's display matrix; nothing if it has none.
 std::optional<std::string> TurnFilters(const AVFrame& frame);
 // The same from the container's display matrix; empty if it has none.
 std::string TurnFilters(const AVStream& stream);

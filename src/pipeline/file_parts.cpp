@@ -20,7 +20,7 @@ std::vector<TimeSpan> PartsOf(const Media& file) {
     // What is wrong with it is told when it is read.
     FailureOf([&] { info = OpenSource(file.source, {.self_contained = true}, {})->info(); });
   }
-  const double count = info.seeks_exactly ? std::round(info.duration_s / kPartS) : 1;
+  const double count = info.seeks_quickly ? std::round(info.duration_s / kPartS) : 1;
   std::vector<TimeSpan> parts(1);
   for (int i = 1; i < count && count <= kMostParts; ++i) {
     parts.back().end_s = i * kPartS;

@@ -37,7 +37,7 @@ struct TrackList : Sink {
 Identities IdentifyFile(const Media& file, const MediaReader& reader,
                         const RecogniserSlot& recogniser, const Progress& progress) {
   if (file.is_photo()) {
-    const auto [stored, left_out, taken_s] = file.ReadAsPhoto();
+    const auto [stored, left_out] = file.ReadAsPhoto();
     const Picture picture = stored.Rotated(reader.source.rotation);
     FrameResult result{
         {{}, picture},

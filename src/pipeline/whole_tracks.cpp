@@ -1,5 +1,6 @@
 #include "pipeline/whole_tracks.h"
 
+#include "media/input/photo_metadata.h"
 #include "media/jpeg.h"
 #include "pipeline/photo_faces.h"
 #include "pipeline/pipeline.h"
@@ -18,11 +19,14 @@ constexpr double kFirstLooksEveryS = 0.5;
 // Notes a clip's size and length as they turn out to be.
 struct Extent : Sink {
   void OnFrame(const FrameResult& result) override {
-    if (size.empty()) size = result.frame.picture.size();
     last_s = result.frame.moment.time_s;
+    if (!size.empty()) return;
+    size = result.frame.picture.size();
+    first_s = last_s;
   }
 
   cv::Size size;
+  double first_s = 0;
   double last_s = 0;
 };
 
@@ -34,7 +38,9 @@ FileTracks ReadPhotoTracks(const Media& file, const MediaReader& reader) {
   tracks.OnFrame(result);
   for (const FaceResult& face : result.faces)
     tracks.OnEvent({EventKind::kLeft, {}, {}, {.id = face.track}});
-  return {{.at_s = photo.taken_s, .size = photo.picture.size()}, tracks.Take(), photo.left_out};
+  return {{.at_s = file.picture ? 0 : TakenAt(file.source), .size = photo.picture.size()},
+          tracks.Take(),
+          photo.left_out};
 }
 
 }  // namespace
@@ -118,12 +124,17 @@ FileTracks ReadTracks(const Media& file, MediaReader reader, const Progress& pro
   const double margin_s = reader.source.frame_every_s / 2;
   const double least_s = extent.last_s + 1 / info.fps;
   const double length_s = std::max(least_s, std::min(info.duration_s, least_s + 2 * margin_s));
-  FileTracks found{
-      {.at_s = info.recorded_s, .length_s = length_s, .fps = info.fps, .size = extent.size},
-      tracks.Take(),
-      WhatWasNotRead(*source)};
+  FileTracks found{{.at_s = info.recorded_s,
+                    .length_s = length_s,
+                    .fps = info.fps,
+                    .size = extent.size,
+                    .timecode = info.timecode,
+                    .sound_channels = info.sound_channels},
+                   tracks.Take(),
+                   WhatWasNotRead(*source)};
+  const double first_s = reader.source.span.start_s > 0 ? 0 : extent.first_s;
   for (WholeTrack& track : found.tracks) {
-    track.start_s = std::max(0.0, track.start_s - margin_s);
+    track.start_s = std::max(first_s, track.start_s - margin_s);
     track.end_s = std::min(length_s, track.end_s + margin_s + 1 / info.fps);
   }
   return found;

@@ -25,14 +25,15 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SightingFace, feature, quality, weight, good_
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sample, quality, jpeg)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WholeTrack, id, start_s, end_s, middle_s, box.x, box.y,
                                    box.width, box.height, faces, crops, clear, beside)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(IndexedFile, at_s, length_s, fps, size.width, size.height)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(IndexedFile, at_s, length_s, fps, size.width, size.height,
+                                   timecode, sound_channels)
 
 namespace {
 
 using Message = nlohmann::json;
 
 // Raise the last number with any change to the messages, or to what ReadPart finds.
-constexpr const char* kTaskVersion = FACETALLY_VERSION " (tasks 1)";
+constexpr const char* kTaskVersion = FACETALLY_VERSION " (tasks 2)";
 
 std::string AsBytes(const Message& message) {
   std::string bytes;

@@ -123,6 +123,7 @@ Demuxer::Demuxer(const std::string& source, const SourceOptions& options, std::s
   } else {
     settings.Set("protocol_whitelist", "file,pipe");
     settings.Set("pattern_type", "none");
+    settings.Set("export_xmp", "1");
     if (source != "-") RequireReadableFile(file);
   }
   if (source == "-" && !fs::is_regular_file(file)) {

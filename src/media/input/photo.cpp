@@ -152,20 +152,21 @@ Photo ReadWithFfmpeg(const std::string& file, AVCodecID codec) {
       return *photo;
     throw DamagedPhoto(file, OneLine(ffmpeg::TakeRemarks().last_error));
   }
-  const double taken_s = ffmpeg::DateIn(frame->metadata, "DateTimeOriginal");
   const auto flags = av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame->format))->flags;
   const bool alpha = (flags & (AV_PIX_FMT_FLAG_ALPHA | AV_PIX_FMT_FLAG_PAL)) != 0;
   const char* format = alpha ? "rgba" : "rgb24";
+  // FFmpeg 5 follows the orientation only of a JPEG.
+  const std::optional<std::string> turn = TurnFilters(*frame);
   // The last copy lays out the rows forwards, which vflip does not.
   FilterChain chain(*frame,
                     fmt::format("scale=flags=bicubic+accurate_rnd+full_chroma_int,format={},{}copy",
-                                format, TurnFilters(*frame).value_or("")));
+                                format, turn ? *turn : TurnFilters(OrientationOf(file))));
   chain.Push(std::move(frame));
   frame = chain.Pull();
   if (!frame) throw DamagedPhoto(file);
   return {Picture(OnWhite({frame->height, frame->width, alpha ? CV_8UC4 : CV_8UC3, frame->data[0],
                            static_cast<std::size_t>(frame->linesize[0])})),
-          OtherPictures(file, pictures, "the first"), taken_s};
+          OtherPictures(file, pictures, "the first")};
 }
 
 }  // namespace

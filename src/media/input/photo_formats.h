@@ -12,7 +12,6 @@ namespace facetally {
 struct Photo {
   Picture picture;
   std::optional<std::string> left_out{};  // The file's other pictures, in a sentence.
-  double taken_s = 0;                     // Since 1970, if a JPEG's or a PNG's metadata says when.
 };
 
 // The formats that FFmpeg does not read well, and what their readers share with ReadPhoto.

@@ -16,7 +16,7 @@ namespace {
 
 std::unique_ptr<Source> OpenVideo(const std::string& source, const SourceOptions& options,
                                   const std::stop_token& stop) {
-  auto reader = std::make_unique<VideoReader>(source, options, stop);
+  auto reader = VideoReader::Open(source, options, stop);
   if (reader->is_snapshot() && options.poll_s > 0)
     return std::make_unique<PolledSource>(std::move(reader), source, options, stop);
   const bool needs_pacing =

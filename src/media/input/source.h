@@ -39,13 +39,15 @@ struct SourceOptions {
 
 struct SourceInfo {
   double fps = 25;             // Nominal.
-  double duration_s = 0;       // 0 when it is not known.
+  double duration_s = 0;       // On its clock; 0 when it is not known.
   cv::Size size{};             // As stored, before any turning; empty when it is not known.
   bool live = false;           // Frames come at their own pace, whether or not they are read.
   bool has_sound = false;      // And it was asked for.
   std::string left_out{};      // What it holds or offers besides that is not read, in a sentence.
-  double recorded_s = 0;       // Since 1970, if its metadata says when.
-  bool seeks_exactly = false;  // Its frames have the same times from wherever it is read.
+  double recorded_s = 0;       // Since 1970; 0 unless its metadata says when.
+  std::string timecode{};      // As IndexedFile has it.
+  int sound_channels = 0;      // Whether or not the sound was asked for.
+  bool seeks_quickly = false;  // A late start is found without reading all that comes before.
 };
 
 // Frames in order: a file, a stream or a camera.

@@ -7,13 +7,17 @@
 #include "core/limits.h"
 #include "core/stopwatch.h"
 #include "core/text.h"
+#include "media/input/clip_metadata.h"
+#include "media/input/file_length.h"
 #include "media/input/main_stream.h"
+#include "media/input/source_name.h"
 
 namespace facetally {
 namespace {
 
-// Decoding this far to reach a start is cheaper than the risk of a seek in a badly indexed file.
-constexpr double kSeekAfterS = 20;
+constexpr double kSkipAfterS = 20;  // A start that is nearer than this is reached by decoding.
+constexpr double kSoundLeadS = 1;   // Sound can be stored this far ahead of its picture.
+constexpr double kRoundingS = 1e-6;
 constexpr double kFramesInGroup = 4;    // Encoders seldom go longer without a reference frame.
 constexpr double kMaxNominalFps = 240;  // More is a time base that a file gives in place of a rate.
 
@@ -21,25 +25,15 @@ constexpr double kMaxNominalFps = 240;  // More is a time base that a file gives
 
 VideoReader::VideoReader(const std::string& source, const SourceOptions& options,
                          std::stop_token stop)
-    : demuxer_(source, options, std::move(stop)), frame_every_s_(options.frame_every_s) {
+    : demuxer_(source, options, stop), frame_every_s_(options.frame_every_s) {
   AVFormatContext& input = demuxer_.input();
   OpenDecoder(options.threads);
-  if (options.sound) FindSound();
-  // Of a playlist, the other renditions are then not downloaded.
-  for (AVStream* other : std::span(input.streams, arrives_in_segments() ? input.nb_streams : 0)) {
-    if (other != stream_ && other->index != sound_index_) other->discard = AVDISCARD_ALL;
-  }
   upright_ = std::make_unique<UprightFilter>(input, *stream_);
 
   const double fps = av_q2d(av_guess_frame_rate(&input, stream_, nullptr));
   if (fps > 0 && fps <= kMaxNominalFps) info_.fps = fps;
   if (input.duration > 0) info_.duration_s = static_cast<double>(input.duration) / AV_TIME_BASE;
   info_.size = {decoder_->width, decoder_->height};
-  info_.recorded_s = ffmpeg::DateIn(input.metadata, "creation_time");
-  // Other containers may have no index, or times that start again.
-  const std::string_view format = input.iformat->name;
-  info_.seeks_exactly = (format.starts_with("mov") || format.starts_with("matroska")) &&
-                        stream_->start_time != AV_NOPTS_VALUE;
   // A file on a web server has an end, and waits to be read.
   const bool sized = !arrives_in_segments() && input.pb != nullptr && avio_size(input.pb) > 0;
   info_.live = demuxer_.networked() && info_.duration_s == 0 && !sized && !is_snapshot();
@@ -51,12 +45,56 @@ VideoReader::VideoReader(const std::string& source, const SourceOptions& options
   }
   if (!info_.live) span_ = options.span;  // LiveSource has its own clock.
 
-  if (span_.start_s > kSeekAfterS && stream_->start_time != AV_NOPTS_VALUE) {
-    const double tick_s = av_q2d(stream_->time_base);
-    origin_s_ = static_cast<double>(stream_->start_time) * tick_s;
-    const auto target = static_cast<std::int64_t>((*origin_s_ + span_.start_s) / tick_s);
-    av_seek_frame(&input, stream_->index, target, AVSEEK_FLAG_BACKWARD);
+  packets_.emplace(demuxer_, *stream_, 1 / info_.fps, info_.live);
+  if (options.sound && packets_->sound() != nullptr) KeepSound();
+  // Of a playlist, the other renditions are then not downloaded.
+  for (AVStream* other : std::span(input.streams, arrives_in_segments() ? input.nb_streams : 0)) {
+    if (other != stream_ && !(info_.has_sound && other == packets_->sound()))
+      other->discard = AVDISCARD_ALL;
   }
+  std::error_code ignored;
+  if (KindOf(source) == SourceKind::kFile && std::filesystem::is_regular_file(source, ignored))
+    Describe(source, stop);
+}
+
+void VideoReader::Describe(const std::string& source, const std::stop_token& stop) {
+  AVFormatContext& input = demuxer_.input();
+  if ((input.iformat->flags & AVFMT_TS_DISCONT) != 0 && !arrives_in_segments())
+    info_.duration_s = MeasureLength(source, 1 / info_.fps, stop);
+  info_.recorded_s = RecordedAt(input, *stream_, packets_->PeekVideo(), source);
+  info_.timecode = StartTimecode(input, *stream_);
+  const int sound = av_find_best_stream(&input, AVMEDIA_TYPE_AUDIO, -1, stream_->index, nullptr, 0);
+  if (sound >= 0) info_.sound_channels = input.streams[sound]->codecpar->ch_layout.nb_channels;
+  const std::string_view format = input.iformat->name;
+  info_.seeks_quickly =
+      packets_->has_index() && (format.starts_with("mov") || format.starts_with("matroska"));
+}
+
+std::unique_ptr<VideoReader> VideoReader::Open(const std::string& source,
+                                               const SourceOptions& options,
+                                               const std::stop_token& stop) {
+  auto reader = std::make_unique<VideoReader>(source, options, stop);
+  if (reader->info().live || reader->MoveTo(options.span)) return reader;
+  reader.reset();
+  return std::make_unique<VideoReader>(source, options, stop);
+}
+
+bool VideoReader::MoveTo(const TimeSpan& span) {
+  span_ = span;
+  ended_ = false;
+  const AVIOContext* bytes = demuxer_.input().pb;
+  const bool can_open_again = arrives_in_segments() || (bytes != nullptr && bytes->seekable != 0);
+  if (span.start_s - last_time_s_.value_or(0) <= kSkipAfterS || !can_open_again ||
+      !packets_->SkipTo(span.start_s - kSoundLeadS))
+    return true;
+  avcodec_flush_buffers(decoder_.get());
+  skipped_ = true;
+  sound_.clear();
+  first_fed_s_.reset();
+  last_time_s_.reset();
+  // An index can be wrong, and so can the mark of a key frame. Only a decoded frame proves them.
+  if (!DecodeNext()) return demuxer_.closed();
+  return next_->best_effort_timestamp != AV_NOPTS_VALUE && last_time_s_ <= span.start_s;
 }
 
 void VideoReader::OpenDecoder(int threads) {
@@ -80,13 +118,10 @@ void VideoReader::OpenDecoder(int threads) {
   if (avcodec_open2(decoder_.get(), codec, nullptr) < 0) throw NoVideo(name);
 }
 
-void VideoReader::FindSound() {
-  const AVCodec* codec = nullptr;
-  sound_index_ =
-      av_find_best_stream(&demuxer_.input(), AVMEDIA_TYPE_AUDIO, -1, stream_->index, &codec, 0);
-  if (sound_index_ < 0) return;
+void VideoReader::KeepSound() {
+  packets_->KeepSound();
   ffmpeg::Owner<AVCodecParameters, avcodec_parameters_free> copy(avcodec_parameters_alloc());
-  avcodec_parameters_copy(copy.get(), demuxer_.input().streams[sound_index_]->codecpar);
+  avcodec_parameters_copy(copy.get(), packets_->sound()->codecpar);
   sound_codec_ = std::move(copy);
   info_.has_sound = true;
 }
@@ -97,34 +132,29 @@ bool VideoReader::arrives_in_segments() const {
 }
 
 void VideoReader::NoteFault() {
-  // Between a seek and the start, frames may refer to others that were not read.
-  if (origin_s_ && frame_every_s_ > 0 && last_time_s_.value_or(0) < span_.start_s) return;
+  // Between a skip and the start, frames may refer to others that were not read.
+  if (skipped_ && last_time_s_.value_or(0) < span_.start_s) return;
   first_fault_s_ = first_fault_s_.value_or(last_time_s_.value_or(0));
 }
 
 void VideoReader::FeedDecoder() {
-  demuxer_.RestartTimeout();
   const Stopwatch watch;
   ffmpeg::Packet packet;
-  while ((packet = demuxer_.Read()) && packet->stream_index != stream_->index) {
-    if (packet->stream_index != sound_index_ || packet->pts == AV_NOPTS_VALUE) continue;
-    const double tick_s = av_q2d(demuxer_.input().streams[sound_index_]->time_base);
-    const double stamp_s = static_cast<double>(packet->pts) * tick_s;
+  while ((packet = packets_->Read()) && packet->stream_index != stream_->index) {
+    const double time_s = packets_->TimeOf(*packet).value_or(0);
     sound_.push_back(
-        {stamp_s, std::make_shared<SoundPacket>(SoundPacket{std::move(packet), sound_codec_})});
+        {time_s, std::make_shared<SoundPacket>(SoundPacket{std::move(packet), sound_codec_})});
   }
   waited_s_ = watch.seconds();
   // What the decoder of a lost stream still holds is stale by now.
   if (!packet && info_.live && demuxer_.error() != 0) RequireProperEnd();
-  // AVI passes over broken frames in silence, but its index knows of them.
-  if (packet) ++packets_;
-  if (!packet && span_.start_s == 0 && packets_ < avformat_index_get_entries_count(stream_))
-    NoteFault();
+  if (!packet && (packets_->lacks_packets() || IsCutMatroska(demuxer_.input()))) NoteFault();
+  if (packet && !first_fed_s_) first_fed_s_ = packets_->TimeOf(*packet);
   // No other frame needs such a one. Without timestamps, though, frames must be counted.
   if (packet && packet->pts != AV_NOPTS_VALUE && frame_every_s_ * info_.fps > kFramesInGroup)
     decoder_->skip_frame = AVDISCARD_NONREF;
   const int status = avcodec_send_packet(decoder_.get(), packet.get());
-  if ((packet && status < 0) || demuxer_.error() != 0) NoteFault();
+  if (packet ? status < 0 : demuxer_.error() != 0) NoteFault();
 }
 
 ffmpeg::FramePtr VideoReader::Decode() {
@@ -158,34 +188,32 @@ ffmpeg::FramePtr VideoReader::CatchUp() {
 }
 
 double VideoReader::TimeOf(const AVFrame& frame) {
-  const double step_s = 1 / info_.fps;
-  const double expected_s = last_time_s_ ? *last_time_s_ + step_s : 0;
-  double time_s = expected_s;
-  if (frame.best_effort_timestamp != AV_NOPTS_VALUE) {
-    const double stamp_s =
-        static_cast<double>(frame.best_effort_timestamp) * av_q2d(stream_->time_base);
-    // Timestamps start again where two recordings were joined; time carries on. A stamp that is
-    // only repeated or a little early must not shift all that follow.
-    if (!origin_s_ || (last_time_s_ && stamp_s - *origin_s_ < *last_time_s_ - 3 * step_s)) {
-      origin_s_ = stamp_s - expected_s;
-    }
-    time_s = std::max(stamp_s - *origin_s_, last_time_s_.value_or(0));
-  }
-  last_time_s_ = time_s;
-  return time_s;
+  if (frame.best_effort_timestamp == AV_NOPTS_VALUE)
+    return last_time_s_ ? *last_time_s_ + 1 / info_.fps : 0;
+  const double time_s =
+      static_cast<double>(frame.best_effort_timestamp) * av_q2d(stream_->time_base);
+  // AVI stamps only the order of decoding, so a frame gets the stamp of a later packet.
+  if (!last_time_s_ && frame.pts == AV_NOPTS_VALUE) lag_s_ = time_s - first_fed_s_.value_or(time_s);
+  return std::max(time_s - lag_s_, last_time_s_.value_or(0));
+}
+
+bool VideoReader::DecodeNext() {
+  next_ = frames_ == 0 && info_.live && !arrives_in_segments() ? CatchUp() : Decode();
+  if (!next_) return false;
+  last_time_s_ = TimeOf(*next_);
+  ++frames_;
+  return true;
 }
 
 bool VideoReader::Advance() {
-  constexpr double kRoundingS = 1e-6;
-  const bool behind = frames_ == 0 && info_.live && !arrives_in_segments();
-  while (ffmpeg::FramePtr frame = behind ? CatchUp() : Decode()) {
-    const Moment moment{frames_++, TimeOf(*frame), std::nullopt};
+  for (; next_ || DecodeNext(); next_.reset()) {
+    const Moment moment{frames_ - 1, last_time_s_.value_or(0), std::nullopt};
     if (moment.time_s + kRoundingS >= span_.end_s) break;
     if (moment.time_s + kRoundingS < std::max(span_.start_s, next_wanted_s_)) continue;
     if (frame_every_s_ > 0)
       next_wanted_s_ = (std::floor(moment.time_s / frame_every_s_) + 1) * frame_every_s_;
     in_filter_.push_back(moment);
-    upright_->Push(std::move(frame));
+    upright_->Push(std::move(next_));
     return true;
   }
   upright_->Push(nullptr);
@@ -195,9 +223,8 @@ bool VideoReader::Advance() {
 std::optional<Frame> VideoReader::Read() {
   while (!demuxer_.closed()) {
     if (std::optional<Picture> picture = upright_->Pop()) {
-      Frame frame{in_filter_.front(), std::move(*picture), last_sound()};
+      Frame frame{in_filter_.front(), std::move(*picture), std::exchange(sound_, {})};
       in_filter_.pop_front();
-      sound_.clear();
       return frame;
     }
     if (ended_) {
@@ -215,7 +242,7 @@ void VideoReader::RequireProperEnd() const {
     throw MakeError(ErrorKind::kOutage, "lost the stream {}: {}; check the camera and the network",
                     name, error == AVERROR_EXIT ? "no data in time" : ffmpeg::ErrorText(error));
   }
-  if (frames_ > 0 || origin_s_) return;
+  if (frames_ > 0) return;
   const AVFormatContext& input = demuxer_.input();
   if (std::string_view(input.iformat->name).starts_with("mov") && input.pb->seekable == 0) {
     throw BadInput(
@@ -226,12 +253,6 @@ void VideoReader::RequireProperEnd() const {
   if (stream_->codecpar->width == 0) throw NoVideo(name);
   throw BadInput("no frame of {} can be decoded, so it is damaged or encrypted; get another copy",
                  name);
-}
-
-std::vector<Sound> VideoReader::last_sound() const {
-  std::vector<Sound> sound = sound_;
-  for (Sound& packet : sound) packet.time_s -= origin_s_.value_or(0);
-  return sound;
 }
 
 std::optional<std::string> VideoReader::damage() const {

@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "media/input/demuxer.h"
+#include "media/input/clocked_packets.h"
 #include "media/input/source.h"
 #include "media/input/upright_filter.h"
 
@@ -14,13 +14,21 @@ namespace facetally {
 // because it turns some phone video upside down, ignores non-square pixels, and gets times wrong.
 class VideoReader : public Source {
  public:
+  // This one decodes its way to the start of the span.
   VideoReader(const std::string& source, const SourceOptions& options, std::stop_token stop);
+  // This one skips there if it can.
+  static std::unique_ptr<VideoReader> Open(const std::string& source, const SourceOptions& options,
+                                           const std::stop_token& stop);
+
+  // Makes it read another span, which is later than all that it has read. False if the skip there
+  // landed too late; the reader is then of no more use.
+  bool MoveTo(const TimeSpan& span);
 
   std::optional<Frame> Read() override;
   void Close() override { demuxer_.Close(); }
   SourceInfo info() const override { return info_; }
   std::optional<std::string> damage() const override;
-  std::vector<Sound> last_sound() const override;
+  std::vector<Sound> last_sound() const override { return sound_; }
 
   // The next frame as the decoder leaves it, or null at the end.
   ffmpeg::FramePtr Decode();
@@ -32,12 +40,15 @@ class VideoReader : public Source {
 
  private:
   void OpenDecoder(int threads);
-  void FindSound();
+  void KeepSound();
+  void Describe(const std::string& source, const std::stop_token& stop);
   void FeedDecoder();
   void NoteFault();
   // Skips the frames of a live stream that piled up while it was being opened.
   ffmpeg::FramePtr CatchUp();
   double TimeOf(const AVFrame& frame);
+  // Makes `next_` the next frame. False at the end.
+  bool DecodeNext();
   // Passes the next frame of the span to the filter. False at the end.
   bool Advance();
   void RequireProperEnd() const;
@@ -47,20 +58,22 @@ class VideoReader : public Source {
   double frame_every_s_;
   double next_wanted_s_ = 0;
   AVStream* stream_ = nullptr;
+  std::optional<ClockedPackets> packets_;
   ffmpeg::Codec decoder_;
+  ffmpeg::FramePtr next_;  // Decoded, and shown at `last_time_s_`.
   std::unique_ptr<UprightFilter> upright_;
   std::deque<Moment> in_filter_;
   bool ended_ = false;
   SourceInfo info_;
 
-  int sound_index_ = -1;
   std::shared_ptr<const AVCodecParameters> sound_codec_;
-  std::vector<Sound> sound_;  // Not handed out yet; the times are still the stream's own.
+  std::vector<Sound> sound_;  // Not handed out yet.
 
   double waited_s_ = 0;  // For the latest packet.
-  std::int64_t packets_ = 0;
   std::int64_t frames_ = 0;
-  std::optional<double> origin_s_;  // The timestamp that counts as time 0.
+  bool skipped_ = false;
+  std::optional<double> first_fed_s_;  // Of the first packet that the decoder got,
+  double lag_s_ = 0;                   // and how much later its frame claimed to be.
   std::optional<double> last_time_s_;
   std::optional<double> first_fault_s_;
 };

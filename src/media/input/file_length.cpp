@@ -1,0 +1,85 @@
+#include "media/input/file_length.h"
+
+#include <algorithm>
+#include <bit>
+#include <string_view>
+
+#include "media/input/clocked_packets.h"
+#include "media/input/main_stream.h"
+
+namespace facetally {
+namespace {
+
+constexpr std::int64_t kQuicklyReadBytes = 32 << 20;
+
+bool RunsEvenly(Demuxer& demuxer, const AVStream& video) {
+  constexpr int kPlaces = 32;
+  constexpr double kMostUneven = 4;
+  AVFormatContext& input = demuxer.input();
+  const double length_s = static_cast<double>(input.duration) / AV_TIME_BASE;
+  std::vector<double> times{0};
+  for (int i = 1; i < kPlaces; ++i) {
+    if (av_seek_frame(&input, -1, avio_size(input.pb) / kPlaces * i, AVSEEK_FLAG_BYTE) < 0)
+      return false;
+    ffmpeg::Packet packet = demuxer.Read();
+    while (packet && (packet->stream_index != video.index || packet->pts == AV_NOPTS_VALUE))
+      packet = demuxer.Read();
+    if (!packet) return false;
+    times.push_back(static_cast<double>(packet->pts) * av_q2d(video.time_base) -
+                    static_cast<double>(input.start_time) / AV_TIME_BASE);
+  }
+  times.push_back(length_s);
+  return std::ranges::adjacent_find(times, [&](double earlier_s, double later_s) {
+           return later_s <= earlier_s || later_s - earlier_s > kMostUneven * length_s / kPlaces;
+         }) == times.end();
+}
+
+struct EbmlNumber {
+  std::uint64_t value = 0;
+  bool unknown = false;
+};
+
+// Nothing if the bytes are not one.
+std::optional<EbmlNumber> ReadEbmlNumber(AVIOContext& bytes) {
+  const auto first = static_cast<std::uint8_t>(avio_r8(&bytes));
+  const int more = std::countl_zero(first);
+  if (first == 0) return std::nullopt;
+  std::uint64_t value = first & (0x7FU >> more);
+  for (int i = 0; i < more; ++i) value = value << 8U | static_cast<unsigned>(avio_r8(&bytes));
+  return EbmlNumber{value, value == (std::uint64_t{1} << (7 * (more + 1))) - 1};
+}
+
+}  // namespace
+
+double MeasureLength(const std::string& file, double step_s, const std::stop_token& stop) {
+  if (std::filesystem::file_size(file) > kQuicklyReadBytes) {
+    Demuxer demuxer(file, {}, stop);
+    if (RunsEvenly(demuxer, *ChooseMainStream(demuxer.input(), file).stream))
+      return static_cast<double>(demuxer.input().duration) / AV_TIME_BASE;
+  }
+  Demuxer demuxer(file, {}, stop);
+  ClockedPackets packets(demuxer, *ChooseMainStream(demuxer.input(), file).stream, step_s, false);
+  double length_s = 0;
+  while (const ffmpeg::Packet packet = demuxer.closed() ? nullptr : packets.Read())
+    length_s = std::max(length_s, packets.TimeOf(*packet).value_or(0) + step_s);
+  return length_s;
+}
+
+bool IsCutMatroska(const AVFormatContext& input) {
+  constexpr std::uint64_t kSegment = 0x08538067;
+  if (!std::string_view(input.iformat->name).starts_with("matroska") || input.pb->seekable == 0)
+    return false;
+  AVIOContext& bytes = *input.pb;
+  const std::int64_t size = avio_size(&bytes);
+  // A recorder that cannot seek leaves the sizes of the outer elements open; those are entered.
+  for (std::int64_t at = 0; at < size && avio_seek(&bytes, at, SEEK_SET) >= 0;) {
+    const std::optional<EbmlNumber> id = ReadEbmlNumber(bytes);
+    const std::optional<EbmlNumber> length = ReadEbmlNumber(bytes);
+    if (!id || !length) return true;
+    at = avio_tell(&bytes) + (length->unknown ? 0 : static_cast<std::int64_t>(length->value));
+    if (at > size || (id->value == kSegment && !length->unknown)) return at > size;
+  }
+  return false;
+}
+
+}  // namespace facetally

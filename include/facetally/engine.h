@@ -74,7 +74,7 @@ class FACETALLY_API Engine {
   Person Merge(const std::string& name, const std::string& into);
   // With a `source`, only what was enrolled from that.
   Removal Remove(const std::string& name, const std::optional<std::string>& source = std::nullopt,
-              const std::stop_token& stop = {});
+                 const std::stop_token& stop = {});
 
   // Refits the gallery with this engine's pack, and returns the threshold.
   double Train(const TrainOptions& options = {}, const std::stop_token& stop = {});

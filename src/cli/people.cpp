@@ -52,7 +52,8 @@ int ShowPerson(const CommonArgs& common, const PeopleArgs& args) {
 
 int RenamePerson(const CommonArgs& common, const PeopleArgs& args) {
   Context context(common);
-  const PersonChange change = facetally::RenamePerson(context.workspace, args.name, args.other_name);
+  const PersonChange change =
+      facetally::RenamePerson(context.workspace, args.name, args.other_name);
   Print(fmt::format("Renamed {} to {}", change.before.name, change.after.name));
   return 0;
 }

@@ -138,8 +138,8 @@ class Corrector {
     const std::vector<Feature> own = gallery.Features(person.id);
     if (own.empty()) return;
     const double distance = CosineDistance(face, MeanFeature(own));
-    const double threshold =
-        RuleFor(gallery, models_.distances(), workspace_.config().threshold).For(gallery.CountPeople());
+    const double threshold = RuleFor(gallery, models_.distances(), workspace_.config().threshold)
+                                 .For(gallery.CountPeople());
     if (distance > kRejectedShareOfThreshold * threshold) return;
     const std::string cause = fmt::format(
         "this face is so like {0} (distance {1:.2f}), as a photo of them would be, that rejecting "

@@ -4,8 +4,8 @@
 
 namespace facetally {
 
-// Erases all that is one person's besides their samples, and nothing else. What is theirs is decided
-// by the rule that gives names.
+// Erases all that is one person's besides their samples, and nothing else. What is theirs is
+// decided by the rule that gives names.
 class Erasure {
  public:
   // Before the transaction. It brings the names up to date, and loads what it may need. Nothing

@@ -8,7 +8,8 @@
 
 namespace facetally {
 
-GalleryWatch::GalleryWatch(Gallery gallery, Loader load, std::function<void(const Warning&)> warn, const std::optional<Gallery>& stand_in)
+GalleryWatch::GalleryWatch(Gallery gallery, Loader load, std::function<void(const Warning&)> warn,
+                           const std::optional<Gallery>& stand_in)
     : load_(std::move(load)),
       warn_(std::move(warn)),
       gallery_(std::move(gallery)),

@@ -73,7 +73,8 @@ void CopyModels(const Gallery& shared, Gallery& copy) {
 }  // namespace
 
 LocalCopy::LocalCopy(const std::string& address)
-    : file_(DataDir() / "shared" / (Sha256(DatabaseAddress(address).identity).substr(0, 16) + ".db")) {}
+    : file_(DataDir() / "shared" /
+            (Sha256(DatabaseAddress(address).identity).substr(0, 16) + ".db")) {}
 
 bool LocalCopy::exists() const {
   std::error_code ignored;

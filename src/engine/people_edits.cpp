@@ -78,7 +78,8 @@ PersonChange RemovePerson(Workspace& workspace, const PersonRef& who, const Moni
     FitEveryone(gallery, workspace.config().training, monitor.Stage("Refitting"));
     return person.id;
   });
-  workspace.gallery().Use([&](Gallery& gallery) { workspace.Scrub(gallery, Scrubbed::kSightings); });
+  workspace.gallery().Use(
+      [&](Gallery& gallery) { workspace.Scrub(gallery, Scrubbed::kSightings); });
   change.removed = removed;
   return change;
 }

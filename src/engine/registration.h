@@ -10,7 +10,8 @@
 namespace facetally {
 
 // Enrolls the photos. It takes any face that the network can read well enough, profiles included.
-// One that it cannot is not refused, but adds no sample. Returns whether the person was listed before.
+// One that it cannot is not refused, but adds no sample. Returns whether the person was listed
+// before.
 bool Register(Workspace& workspace, const std::string& name, std::vector<Media> photos,
               const Monitor& monitor);
 

@@ -16,7 +16,8 @@ Sighting::Candidate AsCandidate(const std::optional<Match>& match) {
 
 }  // namespace
 
-TrackReport ReportOf(const TrackRecord& track, const Recogniser& recogniser, const std::string& pack) {
+TrackReport ReportOf(const TrackRecord& track, const Recogniser& recogniser,
+                     const std::string& pack) {
   const Verdict& verdict = track.verdict;
   TrackReport report{.sighting = {track.label,
                                   track.source,

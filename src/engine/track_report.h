@@ -13,7 +13,8 @@ struct TrackReport {
   std::optional<Visit> visit{};
 };
 
-TrackReport ReportOf(const TrackRecord& track, const Recogniser& recogniser, const std::string& pack);
+TrackReport ReportOf(const TrackRecord& track, const Recogniser& recogniser,
+                     const std::string& pack);
 
 // Stores it in a transaction of its own, in place of any earlier report of the same track. If one
 // was `stored_before` and has been deleted since, it stays so. Returns false, and stores nothing,

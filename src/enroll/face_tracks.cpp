@@ -88,7 +88,8 @@ class FaceTrackCollector : public Sink {
 
 }  // namespace
 
-SourceFaces GatherFaces(const Media& media, const MediaReader& reader, const Progress& progress, bool poor_faces) {
+SourceFaces GatherFaces(const Media& media, const MediaReader& reader, const Progress& progress,
+                        bool poor_faces) {
   FaceTrackCollector collector(poor_faces && reader.pipeline.quality.use_poor_faces);
   if (media.is_photo()) {
     const auto [stored, left_out] = media.ReadAsPhoto();

@@ -32,6 +32,7 @@ struct SourceFaces {
 
 // Finds and embeds the faces in a photo, a clip, a camera or a stream. For a live source, the
 // reader's span must have an end.
-SourceFaces GatherFaces(const Media& media, const MediaReader& reader, const Progress& progress, bool poor_faces = false);
+SourceFaces GatherFaces(const Media& media, const MediaReader& reader, const Progress& progress,
+                        bool poor_faces = false);
 
 }  // namespace facetally

@@ -71,7 +71,8 @@ std::vector<SourceFaces> GatherAll(const PlanRequest& request, std::vector<Sourc
     if (plan.failure) return;
     MediaReader part = reader;
     part.source.span = {plan.origin.start_s, plan.origin.end_s};
-    plan.failure = FailureOf([&] { found[i] = GatherFaces(sources[i], part, within, request.poor_faces); });
+    plan.failure =
+        FailureOf([&] { found[i] = GatherFaces(sources[i], part, within, request.poor_faces); });
   });
   return found;
 }

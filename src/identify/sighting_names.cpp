@@ -23,7 +23,9 @@ constexpr PersonId kUsersSettings = -2;
 
 std::string ShortHash(std::string_view bytes) { return Sha256(bytes).substr(0, 16); }
 
-double ReachOf(const Recogniser& recogniser) { return recogniser.vote_threshold() + kBeyondAnyName; }
+double ReachOf(const Recogniser& recogniser) {
+  return recogniser.vote_threshold() + kBeyondAnyName;
+}
 
 TrackEvidence EvidenceOf(const Sightings& sightings, const Sighting& sighting) {
   std::vector<SightingFace> faces = sightings.Features(sighting.id);
@@ -88,6 +90,20 @@ void RenewAtCameras(const Sightings& sightings, std::span<const MeanFace> change
       sightings.Put(sighting);
     }
   }
+}
+
+// Their mean face, and that of each enrollment, which may lie far from it.
+std::vector<Feature> LooksOf(const Gallery& gallery, PersonId person) {
+  std::map<OriginId, std::vector<Feature>> by_origin;
+  for (const Sample& sample : gallery.Samples(person)) {
+    if (sample.feature.empty()) continue;
+    for (const OriginId origin : {OriginId{0}, sample.origin})
+      by_origin[origin].push_back(sample.feature);
+  }
+  std::vector<Feature> looks;
+  looks.reserve(by_origin.size());
+  for (const auto& [origin, features] : by_origin) looks.push_back(MeanFeature(features));
+  return looks;
 }
 
 class Renewal {
@@ -231,15 +247,16 @@ void RenewNames(const Gallery& gallery, const Naming& naming) {
 
 std::vector<Sighting> UnnamedSightingsOf(const Gallery& gallery, PersonId person,
                                          const Naming& naming) {
-  const std::vector<Feature> features = gallery.Features(person);
-  if (features.empty()) return {};
-  const Feature face = MeanFeature(features);
+  const std::vector<Feature> faces = LooksOf(gallery, person);
   const Sightings sightings = gallery.sightings();
   const double reach = ReachOf(naming.recogniser);
   std::vector<Sighting> found = sightings.List({.person = 0});
   std::ranges::move(sightings.List({.hidden = true}), std::back_inserter(found));
-  std::erase_if(found, [&](const Sighting& one) { return DistanceOfStored(one.centre, face) > reach; });
-  for (const SightingId track : TracksNear(gallery.index(), naming.pack, {&face, 1}, reach)) {
+  std::erase_if(found, [&](const Sighting& one) {
+    return std::ranges::none_of(
+        faces, [&](const Feature& face) { return DistanceOfStored(one.centre, face) <= reach; });
+  });
+  for (const SightingId track : TracksNear(gallery.index(), naming.pack, faces, reach)) {
     if (std::optional<Sighting> one = sightings.Find(track); one && one->person == 0)
       found.push_back(std::move(*one));
   }

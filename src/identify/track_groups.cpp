@@ -50,8 +50,9 @@ LinkageInput ReadTracks(const Gallery& gallery, const Tracks& tracks) {
   return input;
 }
 
-// The id that each cluster inherits, or 0. An id must go on meaning the same person, so it goes only
-// to a cluster that has both most of its clear tracks and the first of them. Otherwise it ends.
+// The id that each cluster inherits, or 0. An id must go on meaning the same person, so it goes
+// only to a cluster that has both most of its clear tracks and the first of them. Otherwise it
+// ends.
 std::vector<GroupId> InheritedIds(const Tracks& tracks, const std::vector<bool>& clear,
                                   const std::vector<int>& clusters) {
   struct Heir {

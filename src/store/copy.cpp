@@ -135,27 +135,28 @@ void CopyRows(const sql::Database& from, const sql::Database& into, const Table&
 
 // The highest id that a table of the sightings has ever given out.
 std::int64_t LastIdOf(const sql::Database& database, const char* table) {
-  return database.Integer(fmt::format(
-      fmt::runtime(database.Either(
-          "SELECT seq FROM seen.sqlite_sequence WHERE name = '{}'",
-          "SELECT CASE WHEN is_called THEN last_value ELSE 0 END FROM {}_id_seq")),
-      table));
+  return database.Integer(
+      fmt::format(fmt::runtime(database.Either(
+                      "SELECT seq FROM seen.sqlite_sequence WHERE name = '{}'",
+                      "SELECT CASE WHEN is_called THEN last_value ELSE 0 END FROM {}_id_seq")),
+                  table));
 }
 
 // The ids of one table that were copied, and what they became. Neither store's ids are given again,
 // those of rows that are gone included.
 class Renumbering {
  public:
-  Renumbering(const sql::Database& from, const sql::Database& into, const char* table)
-      : offset_(LastIdOf(into, table)) {
-    const std::int64_t last = offset_ + LastIdOf(from, table);
+  Renumbering(const sql::Database& into, const char* table)
+      : into_(into), table_(table), offset_(LastIdOf(into, table)) {}
+
+  // Once the rows are in.
+  void RetireIdsOf(const sql::Database& from) const {
+    const std::int64_t last = offset_ + LastIdOf(from, table_);
     if (last == 0) return;
-    if (into.is_postgres()) {
-      into.Execute(fmt::format("SELECT setval('{}_id_seq', {})", table, last));
-    } else {
-      into.Execute("DELETE FROM seen.sqlite_sequence WHERE name = ?", table);
-      into.Execute("INSERT INTO seen.sqlite_sequence VALUES (?, ?)", table, last);
-    }
+    if (into_.is_postgres())
+      return into_.Execute(fmt::format("SELECT setval('{}_id_seq', {})", table_, last));
+    into_.Execute("DELETE FROM seen.sqlite_sequence WHERE name = ?", table_);
+    into_.Execute("INSERT INTO seen.sqlite_sequence VALUES (?, ?)", table_, last);
   }
 
   void Add(std::int64_t& id) {
@@ -169,6 +170,8 @@ class Renumbering {
   std::int64_t count() const { return std::ssize(copied_); }
 
  private:
+  const sql::Database& into_;
+  const char* table_;
   std::int64_t offset_;
   std::set<std::int64_t> copied_;
 };
@@ -198,6 +201,9 @@ class SightingsCopy {
     Copy("scenes", [&](Row& row) { return visits_.contains(IdIn(row, "visit_id")); });
     into_.Execute("DELETE FROM judged");
     if (!merging) Copy("judged", nullptr);
+    if (merging && files_.count() + sightings_.count() == 0) return 0;
+    files_.RetireIdsOf(from_);
+    sightings_.RetireIdsOf(from_);
     into_.Execute("UPDATE last_group SET id = id + ?", from_.Integer("SELECT id FROM last_group"));
     return sightings_.count();
   }
@@ -246,8 +252,8 @@ class SightingsCopy {
   const sql::Database& into_;
   const Owners& owners_;
   const std::map<std::string_view, Table> tables_ = TablesOfSightings();
-  Renumbering files_{from_, into_, "files"};
-  Renumbering sightings_{from_, into_, "sightings"};
+  Renumbering files_{into_, "files"};
+  Renumbering sightings_{into_, "sightings"};
   const GroupId last_group_ = into_.Integer("SELECT id FROM last_group");
   std::set<std::int64_t> visits_;
 };

@@ -108,7 +108,7 @@ class Gallery {
   Person Require(const std::string& name) const;  // Throws if there is nobody of that name.
   PersonId AddPerson(const std::string& name);
   void RestorePerson(PersonId person, const std::string& name);  // Under the id that they had.
-  PersonId LastId() const;        // The highest ever given out.
+  PersonId LastId() const;                                       // The highest ever given out.
   void RetireIds(PersonId last);  // New people get higher ones than that.
   // Retires those that sightings hold, which a gallery put back from a backup may not know of.
   void RetireSeenIds();

@@ -140,7 +140,8 @@ void Index::SetGroups(std::span<const std::pair<SightingId, GroupId>> tracks) co
 
 void Index::MergeGroups(GroupId from, GroupId into) const {
   for (const char* column : {"group_id", "former_group"})
-    database_.Execute(fmt::format("UPDATE sightings SET {0} = ? WHERE {0} = ?", column), into, from);
+    database_.Execute(fmt::format("UPDATE sightings SET {0} = ? WHERE {0} = ?", column), into,
+                      from);
 }
 
 void Index::PinGroup(GroupId group) const {
@@ -172,7 +173,8 @@ void Index::CopyCorrections(SightingId from, SightingId to) const {
 
 void Index::Replace(SightingId old, SightingId with) const {
   const std::string label = [&] {
-    sql::Statement gone = database_.Query("DELETE FROM sightings WHERE id = ? RETURNING visit", old);
+    sql::Statement gone =
+        database_.Query("DELETE FROM sightings WHERE id = ? RETURNING visit", old);
     return gone.Step() ? gone.Text(0) : "";
   }();
   database_.Execute("UPDATE sightings SET visit = ? WHERE id = ?", label, with);

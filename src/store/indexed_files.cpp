@@ -9,8 +9,10 @@ constexpr std::string_view kSelectFiles =
     " WHERE NOT EXISTS (SELECT 1 FROM paths WHERE file_id = id AND path < p.path) {} ORDER BY 2";
 
 IndexedFile AsFile(const sql::Statement& row) {
-  return {row.Integer(0), row.Text(1), row.Real(2), row.Real(3), row.Real(4),
-          cv::Size2d(row.Real(5), row.Real(6)), row.Text(7), static_cast<int>(row.Integer(8))};
+  return {row.Integer(0), row.Text(1),
+          row.Real(2),    row.Real(3),
+          row.Real(4),    cv::Size2d(row.Real(5), row.Real(6)),
+          row.Text(7),    static_cast<int>(row.Integer(8))};
 }
 
 std::optional<StoredFile> AsStoredFile(sql::Statement row) {
@@ -68,11 +70,12 @@ FileId IndexedFiles::Put(const IndexedFile& file, const std::string& fingerprint
                          const std::string& pack) const {
   const std::optional<StoredFile> known = WithContent(fingerprint);
   IndexedFile stored = file;
-  stored.id = known ? known->id
-                    : database_.Insert(
-                          "INSERT INTO files (fingerprint, pack, at_s, length_s, fps, width, height,"
-                          " grouped) VALUES (?, '', 0, 0, 0, 0, 0, 0)",
-                          fingerprint);
+  stored.id = known
+                  ? known->id
+                  : database_.Insert(
+                        "INSERT INTO files (fingerprint, pack, at_s, length_s, fps, width, height,"
+                        " grouped) VALUES (?, '', 0, 0, 0, 0, 0, 0)",
+                        fingerprint);
   database_.Execute(
       "UPDATE files SET pack = ?, length_s = ?, fps = ?, width = ?, height = ?, grouped = 0"
       " WHERE id = ?",

@@ -58,8 +58,10 @@ DatabaseAddress::DatabaseAddress(const std::string& location) {
                       fields["user"].empty() ? "" : "@", Replaced(fields["host"], "/", "%2F"),
                       fields["port"].empty() ? "" : ":", fields["port"], fields["dbname"]);
   identity = shown;
-  for (const auto& [field, variable] : {std::pair("service", "PGSERVICE"), {"host", "PGHOST"},
-                                        {"port", "PGPORT"}, {"dbname", "PGDATABASE"}}) {
+  for (const auto& [field, variable] : {std::pair("service", "PGSERVICE"),
+                                        {"host", "PGHOST"},
+                                        {"port", "PGPORT"},
+                                        {"dbname", "PGDATABASE"}}) {
     const char* given = fields[field].empty() ? std::getenv(variable) : fields[field].c_str();
     identity += fmt::format("\n{}", given != nullptr ? given : "");
   }

@@ -99,12 +99,12 @@ struct Sighting {
   double threshold = 0;
   Candidate nearest;
   Candidate runner_up;
-  Feature centre;          // The mean of its faces. The Index keeps that of a file's track.
-  SightingId group = 0;    // Shared by the sightings of one unknown person; 0 for none.
-  bool corrected = false;  // `person` is the user's word, not the vote's.
-  FileId file = 0;         // 0 at a camera.
-  double best_s = 0;       // A moment that shows it, in seconds of the source,
-  cv::Rect box{};          // and where.
+  Feature centre;            // The mean of its faces. The Index keeps that of a file's track.
+  SightingId group = 0;      // Shared by the sightings of one unknown person; 0 for none.
+  bool corrected = false;    // `person` is the user's word, not the vote's.
+  FileId file = 0;           // 0 at a camera.
+  double best_s = 0;         // A moment that shows it, in seconds of the source,
+  cv::Rect box{};            // and where.
   GroupId former_group = 0;  // While it has a name: the group to which it returns without one.
   bool pinned = false;       // That group, or `group`, is the user's word.
   // A camera's vote named `nearest`, but the threshold that was last asked for is stricter.

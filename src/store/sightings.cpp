@@ -109,9 +109,9 @@ std::vector<Sighting> Sightings::List(const SightingFilter& filter) const {
         " ORDER BY person > 0 DESC, length_s DESC, id LIMIT 1))";
   }
   const TimeSpan began = filter.began.value_or(TimeSpan());
-  return Select(where + (filter.oldest_first ? " ORDER BY id" : " ORDER BY id DESC") + " LIMIT ?9", filter.person.value_or(0),
-                filter.group.value_or(0), filter.before.value_or(0), filter.visit.value_or(0),
-                filter.source.value_or(""), began.start_s, began.end_s,
+  return Select(where + (filter.oldest_first ? " ORDER BY id" : " ORDER BY id DESC") + " LIMIT ?9",
+                filter.person.value_or(0), filter.group.value_or(0), filter.before.value_or(0),
+                filter.visit.value_or(0), filter.source.value_or(""), began.start_s, began.end_s,
                 filter.limit < 0 ? std::numeric_limits<std::int64_t>::max() : filter.limit);
 }
 

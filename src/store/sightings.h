@@ -39,7 +39,7 @@ class Sightings {
   // Makes it part of that visit. The scene is kept with the visit's first sighting, and goes with
   // its last.
   void SetVisit(SightingId sighting, std::int64_t visit, const std::string& scene) const;
-  std::string Scene(std::int64_t visit) const;  // Empty if there is none.
+  std::string Scene(std::int64_t visit) const;                        // Empty if there is none.
   void SetScene(std::int64_t visit, const std::string& scene) const;  // An empty one removes it.
   // The latest sighting at a camera of everyone who has one.
   std::vector<Sighting> LatestOfEach() const;

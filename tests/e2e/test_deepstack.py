@@ -87,7 +87,7 @@ def test_deleting_takes_back_only_what_was_registered(watcher):
         assert start_up() == first
 
 
-@pytest.mark.parametrize(("spoil", "samples"), [("gblur=sigma=3.5", 1), ("scale=-2:60", 0)])
+@pytest.mark.parametrize(("spoil", "samples"), [("scale=iw*0.4:ih", 1), ("scale=-2:32", 0)])
 def test_any_face_that_is_found_can_be_registered(newcomer, spoil, samples):
     photo = still(PRESENTER, 1, newcomer.home / "poor.jpg", spoil)
     assert "the face is" in newcomer.refused("enroll", "Pat", photo)

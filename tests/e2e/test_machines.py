@@ -134,9 +134,8 @@ def test_a_camera_starts_while_it_is_away_and_its_sightings_wait_on_disk(
     elsewhere = User(user.home / "elsewhere")
     elsewhere.run("people", "merge", "Presenter", "Actor", *there)
     assert len(user.json("find", "Actor", "--json", *there)) == 2
-    assert postgres.sql("SELECT count(*), count(DISTINCT visit_id) FROM sightings", database) == [
-        "5|2"
-    ]
+    kept = "SELECT count(*), EXISTS (SELECT 1 FROM scenes) FROM sightings"
+    assert postgres.sql(kept, database) == ["5|t"]
 
     def copied():
         return b"".join(file.read_bytes() for file in (user.gallery.parent / "shared").iterdir())

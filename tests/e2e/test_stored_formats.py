@@ -88,7 +88,9 @@ def test_every_answer_is_what_its_own_release_gave(owner, request, fixture):
         for path, rows in answers.items():
             now = api.get(path)
             assert rows and len(now) == len(rows)
-            assert [{key: new[key] for key in old} for old, new in zip(rows, now, strict=True)] == rows
+            assert [
+                {key: new[key] for key in old} for old, new in zip(rows, now, strict=True)
+            ] == rows
         pictures = [f"/api/sightings/{row['id']}/face" for row in answers["/api/sightings"]]
         pictures += [f"/api/visits/{row['visit']}/scene" for row in answers.get("/api/visits", [])]
         assert all(api.get(path).startswith(b"\xff\xd8") for path in pictures)

@@ -17,7 +17,9 @@ def groups_of(user):
 
 
 def group_in(user, file):
-    return next(g for g in groups_of(user) if user.json("find", "--group", g, "--in", file, "--json"))
+    return next(
+        g for g in groups_of(user) if user.json("find", "--group", g, "--in", file, "--json")
+    )
 
 
 def in_sightings(user, statement):
@@ -39,7 +41,9 @@ def test_a_cameras_names_move_to_another_pack(newcomer, visits):
     before = [line["sighting"] for line in newcomer.json("find", "Pat", "--json")]
     del newcomer.env["FACETALLY_MODELS"]
     newcomer.run("train", "--models", MODELS)
-    assert before and [line["sighting"] for line in newcomer.json("find", "Pat", "--json")] == before
+    assert (
+        before and [line["sighting"] for line in newcomer.json("find", "Pat", "--json")] == before
+    )
 
 
 def test_merges_and_names_outlast_another_pack_and_an_edit_of_the_file(archivist, archive):
@@ -47,8 +51,12 @@ def test_merges_and_names_outlast_another_pack_and_an_edit_of_the_file(archivist
     archivist.run("index", folder)
     archivist.run("index", "--forget", archive)
     del archivist.env["FACETALLY_MODELS"]
-    archivist.run("enroll", "Pat", "--group", group_in(archivist, folder / "photo.jpg"), "--models", MODELS)
-    (track,) = archivist.json("find", "--like", folder / "car.mp4", "--in", folder / "car.mp4", "--json")
+    archivist.run(
+        "enroll", "Pat", "--group", group_in(archivist, folder / "photo.jpg"), "--models", MODELS
+    )
+    (track,) = archivist.json(
+        "find", "--like", folder / "car.mp4", "--in", folder / "car.mp4", "--json"
+    )
     archivist.run("groups", "split", group_in(archivist, folder / "car.mp4"), track["sighting"])
     actor = next(group for group, tracks in groups_of(archivist).items() if tracks == 1)
     other = group_in(archivist, folder / "car.mp4")
@@ -128,3 +136,17 @@ def test_too_few_strangers_do_not_loosen_a_calibrated_threshold(user):
     shutil.copy(GROUP, user.home / "strangers")
     assert "was not loosened" in user.run("train", "--strangers", "strangers").stderr
     assert threshold() == 0.3 < usual
+
+
+def test_an_older_index_is_put_on_the_right_clock_and_keeps_its_names(archivist, archive):
+    archivist.run("enroll", "Pat", "--group", group_in(archivist, archive / "photo.jpg"))
+    right = stretches(archivist, "Pat")
+    in_sightings(archivist, "UPDATE files SET clock_checked = 0, at_s = 1 WHERE at_s < 1.4e9")
+    late = f"= {right['late.mp4']['file_id']}"
+    in_sightings(archivist, f"UPDATE files SET length_s = 3600 WHERE id {late}")
+    in_sightings(archivist, f"UPDATE sightings SET time_s = time_s + 3500 WHERE file_id {late}")
+    assert "Indexed 1 file" in archivist.run("index", archive).stdout
+    now = stretches(archivist, "Pat", "--threshold", 0)
+    assert now == right | {
+        "late.mp4": right["late.mp4"] | {"sighting": now["late.mp4"]["sighting"]}
+    }

@@ -212,7 +212,8 @@ Figures MeasureWriters(const Bench& bench) {
   machines.reserve(bench.sources);
   for (int i = 0; i < bench.sources; ++i) {
     bench.progress(i, bench.sources);
-    machines.emplace_back(i, bench, people).WriteHistory(bench.config.sightings.count.value_or(Retention().count));
+    machines.emplace_back(i, bench, people)
+        .WriteHistory(bench.config.sightings.count.value_or(Retention().count));
   }
   std::vector<double> alone;
   std::vector<WritingRate> together;

@@ -27,7 +27,8 @@ def add_tracks(index: Path, tracks: int) -> int:
         (last_track,) = database.execute("SELECT max(id) FROM sightings").fetchone()
         for file in range(last_file + 1, last_file + 1 + tracks // TRACKS_A_FILE):
             database.execute(
-                "INSERT INTO files VALUES (?1, ?1, ?2, 1e9, 300, 25, 1280, 720, 0, '', 0, 1)", (file, pack)
+                "INSERT INTO files VALUES (?1, ?1, ?2, 1e9, 300, 25, 1280, 720, 0, '', 0, 1)",
+                (file, pack),
             )
             database.execute("INSERT INTO paths VALUES (?, ?, '')", (f"/made-up/{file}.mp4", file))
             faces = people[random.choice(len(people), TRACKS_A_FILE, p=shares / shares.sum())]

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "core/text.h"
+#include "identify/grouping.h"
 #include "identify/mean_face.h"
 #include "media/jpeg.h"
 
@@ -11,7 +12,7 @@ namespace {
 
 // Of the threshold. It is stricter than a name, since this one is then never voted on.
 constexpr double kSameFaceShare = 0.75;
-constexpr double kSameTimeS = 2;  // Earlier formats counted from the first picture.
+constexpr double kSameTimeS = 0.5;
 
 // Returns their ids, in their order.
 std::vector<SightingId> AddTracks(const Gallery& gallery, const std::string& path,
@@ -46,14 +47,19 @@ std::vector<SightingId> AddTracks(const Gallery& gallery, const std::string& pat
 }
 
 struct Successor {
-  float distance = 0;
+  double distance = 0;
   SightingId old = 0;
   std::size_t track = 0;  // Among the new ones.
 };
 
 // The nearest first. The old crops are embedded afresh, since another pack may have made them.
+// `known` is the file as it was stored, unless its content has changed.
 std::vector<Successor> Successors(const Sightings& sightings, const FaceModels& models,
-                                std::span<const TrackPlace> old, std::span<const WholeTrack> tracks) {
+                                  std::span<const TrackPlace> old,
+                                  std::span<const WholeTrack> tracks,
+                                  const std::optional<StoredFile>& known) {
+  const bool same_clock = !known || known->clock_checked;
+  const bool same_pictures = known && same_clock;
   std::vector<Successor> pairs;
   for (const TrackPlace& place : old) {
     std::vector<Feature> features;
@@ -61,13 +67,15 @@ std::vector<Successor> Successors(const Sightings& sightings, const FaceModels& 
       if (std::optional<Embedding> embedding = models.Embed(DecodeJpeg(crop.jpeg)))
         features.push_back(std::move(embedding->feature));
     }
-    if (features.empty()) continue;
-    const Feature face = MeanFeature(features);
+    const Feature face = features.empty() ? Feature() : MeanFeature(features);
     for (std::size_t i = 0; i < tracks.size(); ++i) {
-      if (tracks[i].start_s > place.time_s + place.length_s + kSameTimeS ||
-          tracks[i].end_s < place.time_s - kSameTimeS)
+      const WholeTrack& track = tracks[i];
+      if (same_clock && (track.start_s > place.time_s + place.length_s + kSameTimeS ||
+                         track.end_s < place.time_s - kSameTimeS))
         continue;
-      const float distance = CosineDistance(face, WeightedCentre(tracks[i].faces));
+      const bool same_spot =
+          same_pictures && track.middle_s == place.best_s && SameFace(track.box, place.box);
+      const double distance = same_spot ? 0 : DistanceOfStored(face, WeightedCentre(track.faces));
       if (distance <= kSameFaceShare * models.distances().threshold)
         pairs.push_back({distance, place.track, i});
     }
@@ -89,7 +97,7 @@ FileId StoreFileTracks(const Gallery& gallery, const FaceModels& models, const s
 
   std::map<SightingId, std::vector<std::size_t>> heirs;
   std::vector<bool> taken(ids.size());
-  for (const Successor& pair : Successors(gallery.sightings(), models, old, found.tracks)) {
+  for (const Successor& pair : Successors(gallery.sightings(), models, old, found.tracks, known)) {
     const auto shares_a_frame = [&](std::size_t heir) {
       return found.tracks[pair.track].beside.contains(found.tracks[heir].id);
     };

@@ -26,9 +26,8 @@ bool ShareAFrame(const Index& index, const std::set<SightingId>& later,
 std::vector<TrackPlace> RequireGroup(const Gallery& gallery, GroupId group) {
   std::vector<TrackPlace> tracks = gallery.index().PlacesOfGroup(group);
   if (tracks.empty())
-    throw MakeError(
-        ErrorKind::kNotFound,
-        "there is no group {}; it may have been named, or have joined another", group);
+    throw MakeError(ErrorKind::kNotFound,
+                    "there is no group {}; it may have been named, or have joined another", group);
   return tracks;
 }
 

@@ -1,5 +1,6 @@
 #include "engine/archive/index_plan.h"
 
+#include <cmath>
 #include <set>
 #include <utility>
 
@@ -9,11 +10,16 @@
 #include "engine/archive/indexing.h"
 #include "engine/archive/names.h"
 #include "media/input/media_folder.h"
+#include "media/input/probe.h"
 #include "media/input/source_name.h"
 #include "pipeline/file_parts.h"
 
 namespace facetally {
 namespace {
+
+constexpr double kLateStartS = 0.1;  // The index is no finer than this.
+constexpr double kOtherLengthS = 1;
+constexpr std::size_t kProbedAtOnce = 200;
 
 const FaceModels& ModelsToIndex(Workspace& workspace, const std::vector<std::string>& paths,
                                 const Monitor& monitor) {
@@ -50,11 +56,42 @@ void IndexPlan::Fail(const Error& error) {
   on_failure_(error);
 }
 
-bool IndexPlan::IsCurrent(const StoredFile& file) const { return file.pack == models_.identity(); }
+bool IndexPlan::IsCurrent(const StoredFile& file) const {
+  return file.pack == models_.identity() && file.clock_checked;
+}
+
+// Most files from an older format have the right times, and lack only what a probe gives. Those
+// are added to `probed`; the others must be read again.
+bool IndexPlan::HasRightTimes(const StoredFile& file, const std::string& path,
+                              std::vector<IndexedFile>& probed) const {
+  if (file.pack != models_.identity() || file.clock_checked) return IsCurrent(file);
+  std::optional<IndexedFile> stored = workspace_.gallery().Read(
+      [&](const Gallery& gallery) { return gallery.files().Find(file.id); });
+  const FileFacts facts = ProbeFile(path);
+  if (!stored || facts.first_picture_s > kLateStartS ||
+      (facts.length_s > 0 && std::abs(facts.length_s - stored->length_s) > kOtherLengthS))
+    return false;
+  if (facts.at_s != 0) stored->at_s = facts.at_s;
+  stored->timecode = facts.timecode;
+  stored->sound_channels = facts.sound_channels;
+  probed.push_back(std::move(*stored));
+  return true;
+}
+
+void IndexPlan::StoreProbed(std::vector<IndexedFile>& probed) const {
+  if (probed.empty()) return;
+  workspace_.gallery().Use([&](Gallery& gallery) {
+    gallery.WriteSightings([&] {
+      for (const IndexedFile& file : probed) gallery.files().SetClock(file);
+    });
+  });
+  probed.clear();
+}
 
 // The contents of the files that are not in the index under their path as they are.
 void IndexPlan::FindChanged(const std::vector<Media>& files, const Progress& progress) {
   std::map<std::string, std::size_t> index_of;
+  std::vector<IndexedFile> probed;
   for (const Media& file : files) {
     progress(static_cast<double>(&file - files.data()), static_cast<double>(files.size()));
     const std::optional<Error> failure = FailureOf([&] {
@@ -64,18 +101,25 @@ void IndexPlan::FindChanged(const std::vector<Media>& files, const Progress& pro
         throw MakeError(ErrorKind::kLiveSource, "{} is not a file", PublicName(file.source));
       const std::optional<StoredFile> stored = workspace_.gallery().Read(
           [&](const Gallery& gallery) { return gallery.files().At(found.path); });
-      if (stored && stored->stamp == found.stamp && IsCurrent(*stored)) {
+      if (stored && stored->stamp == found.stamp && HasRightTimes(*stored, found.path, probed)) {
         ++report_.known;
         return;
       }
       const auto [entry, is_new] =
           index_of.try_emplace(FingerprintOf(found.path), contents_.size());
-      if (is_new) contents_.push_back({entry->first, {}});
+      if (is_new) {
+        contents_.push_back({entry->first, {}});
+        const std::optional<StoredFile> moved = workspace_.gallery().Read(
+            [&](const Gallery& gallery) { return gallery.files().WithContent(entry->first); });
+        if (moved) FailureOf([&] { HasRightTimes(*moved, found.path, probed); });
+      }
       contents_[entry->second].paths.push_back(found);
     });
     if (failure && failure->kind() == ErrorKind::kDatabaseAway) throw Error(*failure);
     if (failure) Fail(*failure);
+    if (probed.size() >= kProbedAtOnce) StoreProbed(probed);
   }
+  StoreProbed(probed);
 }
 
 // Notes where known contents have moved. All in one transaction, since two files may have swapped
@@ -153,10 +197,10 @@ void IndexPlan::Store(const Content& content, FileTracks& found) {
       const IndexedFiles files = gallery.files();
       const std::optional<StoredFile> known = files.WithContent(content.fingerprint);
       const FileId replaced = files.At(first_path).value_or(StoredFile()).id;
-      const FileId file = known && IsCurrent(*known)  // Then another process was quicker.
-                              ? known->id
-                              : StoreFileTracks(gallery, models_, first_path, content.fingerprint,
-                                                found, replaced);
+      const FileId file =
+          known && IsCurrent(*known)  // Then another process was quicker.
+              ? known->id
+              : StoreFileTracks(gallery, models_, first_path, content.fingerprint, found, replaced);
       std::set<FileId> edited;
       for (const FilePath& path : content.paths) {
         edited.insert(files.At(path.path).value_or(StoredFile()).id);

@@ -55,6 +55,9 @@ class IndexPlan {
 
   void Fail(const Error& error);
   bool IsCurrent(const StoredFile& file) const;
+  bool HasRightTimes(const StoredFile& file, const std::string& path,
+                     std::vector<IndexedFile>& probed) const;
+  void StoreProbed(std::vector<IndexedFile>& probed) const;
   void FindChanged(const std::vector<Media>& files, const Progress& progress);
   void DropKnown();
   void Split(const Progress& progress);

@@ -51,7 +51,7 @@ Person Engine::Merge(const std::string& name, const std::string& into) {
 }
 
 Removal Engine::Remove(const std::string& name, const std::optional<std::string>& source,
-                    const std::stop_token& stop) {
+                       const std::stop_token& stop) {
   return state_->Call(stop, [&](Workspace& workspace, const Monitor& monitor) {
     return source ? RemoveSource(workspace, name, *source, monitor).removed
                   : RemovePerson(workspace, name, monitor).removed;

@@ -47,8 +47,11 @@ Reply PostMerge(Service& service, const Request& request) {
 
 Reply DeletePerson(Service& service, const Request& request) {
   const Removal gone = RemovePerson(service.workspace, request.ids.front(), {}).removed;
-  const Json counts{{"samples", gone.samples}, {"sightings", gone.sightings}, {"tracks", gone.tracks},
-                    {"rejections", gone.rejections}, {"scenes", gone.scenes}};
+  const Json counts{{"samples", gone.samples},
+                    {"sightings", gone.sightings},
+                    {"tracks", gone.tracks},
+                    {"rejections", gone.rejections},
+                    {"scenes", gone.scenes}};
   return {.status = 204, .headers = {{"Facetally-Removed", counts.dump()}}};
 }
 

@@ -1,5 +1,6 @@
 facetally_library(core
-  SOURCES feature.cpp fingerprint.cpp log.cpp name.cpp output_file.cpp picture.cpp sha256.cpp text.cpp tone_map.cpp
+  SOURCES addresses.cpp
+          feature.cpp fingerprint.cpp log.cpp name.cpp output_file.cpp picture.cpp sha256.cpp text.cpp tone_map.cpp
           url.cpp user_dirs.cpp yaml_fields.cpp
   PUBLIC fmt::fmt opencv_core Threads::Threads
   PRIVATE opencv_imgproc OpenSSL::Crypto PkgConfig::glib PkgConfig::utf8proc PkgConfig::yaml
@@ -18,7 +19,7 @@ if(FACETALLY_SANITIZE)
 endif()
 
 facetally_library(media
-  SOURCES ffmpeg_log.cpp filter_chain.cpp
+  SOURCES ffmpeg_log.cpp filter_chain.cpp tls/link.cpp tls/relay.cpp
           input/camera.cpp input/camera_devices.cpp input/demuxer.cpp input/heif.cpp
           input/jpeg_stream.cpp input/live_source.cpp input/main_stream.cpp input/media_folder.cpp
           input/photo.cpp input/read_ahead.cpp input/reconnecting_source.cpp input/source.cpp
@@ -26,7 +27,7 @@ facetally_library(media
           input/video_reader.cpp
           output/sound_track.cpp output/video_writer.cpp
   PUBLIC facetally_core opencv_imgcodecs PkgConfig::ffmpeg
-  PRIVATE opencv_imgproc opencv_videoio PkgConfig::heif TIFF::TIFF)
+  PRIVATE opencv_imgproc opencv_videoio OpenSSL::SSL PkgConfig::heif TIFF::TIFF)
 
 facetally_library(inference
   SOURCES download.cpp http_get.cpp hub.cpp known_packs.cpp manifest.cpp network.cpp
@@ -44,7 +45,7 @@ if(FACETALLY_OPENVINO)
 endif()
 
 facetally_library(face
-  SOURCES align.cpp detector.cpp face_models.cpp image_features.cpp photo_search.cpp
+  SOURCES align.cpp detector.cpp face_models.cpp hiding_search.cpp image_features.cpp photo_search.cpp
           quality.cpp relight.cpp search.cpp tilt.cpp viola_jones.cpp yunet.cpp
   PUBLIC facetally_inference
   PRIVATE opencv_dnn opencv_imgproc ${opencv_cascades})
@@ -86,7 +87,7 @@ facetally_library(enroll
 
 facetally_library(sinks
   SOURCES archive_text.cpp attendance.cpp discovery.cpp json_lines.cpp label_layout.cpp
-          mqtt_client.cpp mqtt_publisher.cpp narrator.cpp overlay.cpp picture_feed.cpp
+          mqtt_client.cpp mqtt_publisher.cpp mqtt_sweep.cpp narrator.cpp overlay.cpp picture_feed.cpp
           picture_sink.cpp recent_tracks.cpp still_faces.cpp subtitles.cpp text_mask.cpp
           timelines.cpp visit_tracker.cpp webhook.cpp window.cpp xmp.cpp
   PUBLIC facetally_pipeline
@@ -99,6 +100,7 @@ facetally_library(engine
   SOURCES archive/exports.cpp archive/find.cpp archive/groups.cpp archive/index_plan.cpp
           archive/index_tasks.cpp archive/indexing.cpp
           archive/names.cpp archive/redact.cpp archive/report.cpp home/home_config.cpp home/visits.cpp
+          home/broker.cpp
           config.cpp corrections.cpp enroll.cpp gallery_export.cpp gallery_import.cpp
           gallery_watch.cpp identify.cpp learner.cpp live_view.cpp outputs.cpp packs.cpp people.cpp
           people_edits.cpp sighting_edits.cpp sighting_log.cpp sightings.cpp track_report.cpp

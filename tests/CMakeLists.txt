@@ -30,6 +30,8 @@ add_executable(unit_tests EXCLUDE_FROM_ALL
   pipeline/search_planner_test.cpp
   pipeline/track_identifier_test.cpp
   server/server_test.cpp
+  sinks/hidden_faces_test.cpp
+  sinks/mqtt_test.cpp
   sinks/sinks_test.cpp
   store/gallery_file_test.cpp
   store/gallery_property_test.cpp

@@ -80,7 +80,9 @@ Config ReadConfig(const std::filesystem::path& file) {
   config.unset_variable = fields.ParseFile(file);
   for (SourceConfig& source : config.sources) {
     HonourStricterLimits(source.pipeline);
-    source.source.ca_file = Located(source.source.ca_file, file);
+    TlsTrust& trust = source.source.trust;
+    trust.ca_file_is_own = trust.ca_file != config.source.trust.ca_file;
+    trust.ca_file = Located(trust.ca_file, file);
     if (KindOf(source.address) == SourceKind::kFile) source.address = Located(source.address, file);
   }
   config.mqtt.ca_file = Located(config.mqtt.ca_file, file);
@@ -88,7 +90,7 @@ Config ReadConfig(const std::filesystem::path& file) {
 
   if (!IsDatabaseAddress(config.gallery)) config.gallery = Located(config.gallery, file);
   config.server.archive = Located(config.server.archive, file);
-  config.source.ca_file = Located(config.source.ca_file, file);
+  config.source.trust.ca_file = Located(config.source.trust.ca_file, file);
   if (!NamedManifest(config.models)) config.models = Located(config.models, file);
   return config;
 }

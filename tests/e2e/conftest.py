@@ -70,7 +70,10 @@ def certificate(tmp_path_factory):
 
 @pytest.fixture
 def serve(certificate):
-    """serve(answer) starts a loopback HTTP server that calls answer(request), and gives its URL."""
+    """serve(answer) starts a loopback HTTP server that calls answer(request), and gives its URL.
+
+    `tls` is True, or a certificate of its own.
+    """
     servers = []
 
     def start(answer, tls=False):
@@ -80,7 +83,8 @@ def serve(certificate):
         )
         if tls:
             context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-            context.load_cert_chain(certificate, certificate.with_suffix(".key"))
+            own = certificate if tls is True else tls
+            context.load_cert_chain(own, own.with_suffix(".key"))
             server.socket = context.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         servers.append(server)

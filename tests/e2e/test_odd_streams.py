@@ -77,15 +77,6 @@ def test_what_can_never_work_is_not_retried(user):
     assert "no protocol 'rtps'" in user.refused("run", f"rtps://127.0.0.1:{free_port()}/a")
 
 
-def test_a_certificate_is_checked_on_request(user, serve, certificate, jpeg):
-    url = serve(lambda request: send(request, jpeg, Content_Length=len(jpeg)), tls=True)
-    user.run("run", url)
-    (user.home / "c.yaml").write_text("stream: {verify: true}\n")
-    assert "could not be verified" in user.refused("run", url, "--config", "c.yaml")
-    (user.home / "c.yaml").write_text(f"stream: {{ca_file: {certificate}}}\n")
-    user.run("run", url, "--config", "c.yaml")
-
-
 def test_only_the_largest_rendition_of_a_playlist_is_read_on(user, serve, long_scene):
     master = "#EXTM3U\n"
     for width in (300, 600):

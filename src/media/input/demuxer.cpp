@@ -47,15 +47,25 @@ bool StartsLike(const std::string& file, const char* formats) {
 
 bool IsFileUrl(const std::string& source) { return Lower(source).starts_with("file://"); }
 
-void RequireRtspCanVerify(const std::string& name) {
-  const AVClass* options = av_find_input_format("rtsp")->priv_class;
-  if (av_opt_find(static_cast<void*>(&options), "tls_verify", nullptr, 0, AV_OPT_SEARCH_FAKE_OBJ) !=
-      nullptr)
+// Where the redirections of a web address have led.
+std::string LocationOf(AVIOContext* bytes) {
+  std::uint8_t* text = nullptr;
+  av_opt_get(bytes, "location", AV_OPT_SEARCH_CHILDREN, &text);
+  const std::unique_ptr<std::uint8_t, decltype(&av_free)> owner(text, av_free);
+  return text != nullptr ? reinterpret_cast<char*>(text) : "";
+}
+
+// These playlists open their parts past OpenPart, and so unchecked.
+void RequirePartsCanBeChecked(AVFormatContext& input, const std::string& url,
+                              const std::string& name) {
+  const AVInputFormat* format = nullptr;
+  if (av_probe_input_buffer2(input.pb, &format, url.c_str(), &input, 0, 0) < 0 ||
+      av_match_list(format->name, "concat,dash,imf", ',') <= 0)
     return;
   throw BadInput(
-      "FFmpeg before version 8 cannot verify the certificate of {}; use the conda-forge build, or "
-      "turn stream.verify off",
-      name);
+      "{} is a playlist of a kind ({}) whose parts' certificates cannot be checked; give its HLS "
+      "address, or turn stream.verify off",
+      name, format->name);
 }
 
 Error TooLarge(const std::string& name) {
@@ -105,8 +115,7 @@ Demuxer::Demuxer(const std::string& source, const SourceOptions& options, std::s
     : name_(source == "-" ? "standard input" : PublicName(source)),
       networked_(KindOf(source) == SourceKind::kStream && !IsFileUrl(source)),
       timeout_(options.stream_timeout_s),
-      verify_tls_(options.verify_tls || !options.ca_file.empty()),
-      ca_file_(options.ca_file),
+      ca_file_(options.trust.ca_file),
       stop_(std::move(stop)) {
   ffmpeg::RefusedASize();
   ffmpeg::Options settings;
@@ -115,9 +124,8 @@ Demuxer::Demuxer(const std::string& source, const SourceOptions& options, std::s
   std::string url = "file:" + file;
   if (networked_) {
     url = MendedUrl(source);
-    if (verify_tls_ && url.starts_with("rtsps:")) RequireRtspCanVerify(name_);
     if (!ca_file_.empty()) RequireReadableFile(ca_file_);
-    AskForVerification(settings.get());
+    if (options.verify_tls || !ca_file_.empty()) relay_.emplace(options.trust);
     settings.Set("rtsp_flags", "prefer_tcp");
     settings.Set("analyzeduration", "1000000");
   } else {
@@ -135,6 +143,8 @@ Demuxer::Demuxer(const std::string& source, const SourceOptions& options, std::s
   const int status = Open(url, settings);
   if (status >= 0) return;
   if (closed()) throw MakeError(ErrorKind::kInterrupted, "stopped while opening {}", name_);
+  if (const std::optional<TlsFailure> failure = relay_ ? relay_->TakeFailure() : std::nullopt)
+    throw WhyStreamFailed(name_, *failure);
   if (networked_)
     throw WhyStreamFailed(url, name_, Clock::now() > deadline_ ? AVERROR_EXIT : status);
   if (ffmpeg::RefusedASize()) throw TooLarge(name_);
@@ -147,21 +157,46 @@ Demuxer::~Demuxer() {
   input_.reset();
 }
 
-void Demuxer::AskForVerification(AVDictionary** settings) const {
-  av_dict_set_int(settings, "tls_verify", verify_tls_ ? 1 : 0, 0);
+std::string Demuxer::Checked(const std::string& url, AVDictionary** settings) {
+  av_dict_set_int(settings, "tls_verify", relay_ ? 1 : 0, 0);
+  if (!relay_) return url;
   if (!ca_file_.empty()) av_dict_set(settings, "ca_file", ca_file_.c_str(), 0);
+  const std::string routed = relay_->Route(url);
+  // A proxy would be sent the request in the clear. FFmpeg uses none that is not a URL.
+  av_dict_set(settings, "http_proxy", relay_->Carries(routed) ? "none" : nullptr, 0);
+  return routed;
+}
+
+// A plain server's redirection is the one place where FFmpeg speaks TLS itself. It takes no
+// password along, and FFmpeg's check is not whole, so the address that it led to is opened again.
+int Demuxer::OpenChecked(std::string& url, AVDictionary** settings, AVIOContext** bytes,
+                         const Opener& open) {
+  constexpr int kMostRedirections = 4;
+  for (int i = 0; i < kMostRedirections; ++i) {
+    url = Checked(url, settings);
+    ffmpeg::Options own;
+    av_dict_copy(own.get(), *settings, 0);
+    const int status = open(url.c_str(), own.get());
+    const std::string location = status >= 0 && relay_ ? LocationOf(*bytes) : "";
+    if (!Lower(location).starts_with("https:")) return status;
+    avio_closep(bytes);
+    url = location;
+  }
+  return AVERROR(ELOOP);
 }
 
 int Demuxer::OpenPart(AVFormatContext* input, AVIOContext** bytes, const char* url, int flags,
                       AVDictionary** settings) {
-  const auto& demuxer = *static_cast<const Demuxer*>(input->interrupt_callback.opaque);
+  auto& demuxer = *static_cast<Demuxer*>(input->interrupt_callback.opaque);
   ffmpeg::Options none;
-  if (settings == nullptr) settings = none.get();
-  demuxer.AskForVerification(settings);
-  return demuxer.open_part_(input, bytes, url, flags, settings);
+  std::string part = url;
+  return demuxer.OpenChecked(part, settings != nullptr ? settings : none.get(), bytes,
+                             [&](const char* checked, AVDictionary** own) {
+                               return demuxer.open_part_(input, bytes, checked, flags, own);
+                             });
 }
 
-int Demuxer::Open(const std::string& url, ffmpeg::Options& settings) {
+int Demuxer::Open(std::string url, ffmpeg::Options& settings) {
   input_.reset(avformat_alloc_context());
   ffmpeg::KeepQuiet(*input_);
   input_->interrupt_callback = {ShouldInterrupt, this};
@@ -170,15 +205,20 @@ int Demuxer::Open(const std::string& url, ffmpeg::Options& settings) {
   std::error_code ignored;
   if (url.starts_with("http") || url == "pipe:0" ||
       (url.starts_with("file:") && fs::is_fifo(url.substr(std::strlen("file:")), ignored))) {
-    ffmpeg::Options own;
-    av_dict_copy(own.get(), *settings.get(), 0);
-    const int status = avio_open2(&input_->pb, url.c_str(), AVIO_FLAG_READ,
-                                  &input_->interrupt_callback, own.get());
+    const int status =
+        OpenChecked(url, settings.get(), &input_->pb, [&](const char* checked, AVDictionary** own) {
+          return avio_open2(&input_->pb, checked, AVIO_FLAG_READ, &input_->interrupt_callback, own);
+        });
     if (status < 0) return status;
     bytes_.reset(input_->pb);
     input_->flags |= AVFMT_FLAG_CUSTOM_IO;
     if (JpegStream::Suits(*bytes_)) return OpenJpegs(url);
     if (bytes_->error < 0) return bytes_->error;
+    if (relay_ && relay_->Carries(url)) RequirePartsCanBeChecked(*input_, url, name_);
+  } else if (networked_) {
+    url = Checked(url, settings.get());
+    // Or an RTSP server's redirection would take the password to a server that nobody checks.
+    if (relay_) settings.Set("protocol_blacklist", "tls");
   }
   AVFormatContext* input = input_.release();
   const int status = avformat_open_input(&input, url.c_str(), nullptr, settings.get());

@@ -7,6 +7,7 @@
 #include "media/ffmpeg_log.h"
 #include "media/input/jpeg_stream.h"
 #include "media/input/source.h"
+#include "media/tls/relay.h"
 
 namespace facetally {
 
@@ -52,17 +53,23 @@ class Demuxer {
   // Opens the parts of a playlist with the same checks as the playlist.
   static int OpenPart(AVFormatContext* input, AVIOContext** bytes, const char* url, int flags,
                       AVDictionary** settings);
-  void AskForVerification(AVDictionary** settings) const;
-  int Open(const std::string& url, ffmpeg::Options& settings);
+  using Opener = std::function<int(const char* url, AVDictionary** settings)>;
+  // Opens `bytes` with `open`, which is given a URL and a copy of the settings. Over TLS, they come
+  // through the relay.
+  int OpenChecked(std::string& url, AVDictionary** settings, AVIOContext** bytes,
+                  const Opener& open);
+  // The URL that FFmpeg is to open in that one's place, with settings to match.
+  std::string Checked(const std::string& url, AVDictionary** settings);
+  int Open(std::string url, ffmpeg::Options& settings);
   int OpenJpegs(const std::string& url);
   int FindStreams();
 
   const std::string name_;
   const bool networked_;
   const std::chrono::duration<double> timeout_;
-  const bool verify_tls_;
   const std::string ca_file_;
   const std::stop_token stop_;
+  std::optional<TlsRelay> relay_;  // If certificates are checked. It outlives FFmpeg's connections.
   bool leaving_ = false;
   bool snapshot_ = false;
   std::atomic<bool> closed_ = false;

@@ -10,6 +10,7 @@
 #include "core/error.h"
 #include "core/frame.h"
 #include "facetally/types.h"
+#include "media/tls/trust.h"
 
 namespace facetally {
 
@@ -30,8 +31,8 @@ struct SourceOptions {
   double give_up_s = 0;  // An outage this long ends the source with an error; 0 never.
   double stream_timeout_s = 10;
   double poll_s = 0;  // Between requests to a URL that gives one picture; 0 reads it once.
-  bool verify_tls = false;
-  std::string ca_file{};  // To verify with, in place of the system's authorities.
+  bool verify_tls = true;
+  TlsTrust trust{};
   int camera_width = 1280;
   int camera_height = 720;
   int camera_fps = 30;

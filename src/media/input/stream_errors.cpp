@@ -38,10 +38,11 @@ Error WhyStreamFailed(const std::string& url, const std::string& name, int statu
     return BadInput("the stream {} refused us{}; check the user and the password in its URL", name,
                     refused ? "" : " (" + words + ")");
   }
-  if (Mentions(words, {"certificate"})) {
+  if (Mentions(words, {"certificate", "'tls' on blacklist"})) {
     return BadInput(
-        "the stream {} could not be verified ({}); name its certificate in stream.ca_file", name,
-        words);
+        "the stream {} leads to a server that could not be verified ({}); give that server's own "
+        "https, rtsps or rtmps address",
+        name, words);
   }
   const std::string cause =
       status == AVERROR_EXIT ? "no answer in time" : ffmpeg::ErrorText(status);
@@ -54,6 +55,21 @@ Error WhyStreamFailed(const std::string& url, const std::string& name, int statu
   return MakeError(hopeless ? ErrorKind::kBadInput : ErrorKind::kOutage,
                    "cannot open the stream {}: {}{}; check the address, and that the server is up",
                    name, cause, adds ? " (" + words + ")" : "");
+}
+
+Error WhyStreamFailed(const std::string& name, const TlsFailure& failure) {
+  if (failure.hopeless) return BadInput("cannot open the stream {}: {}", name, failure.reason);
+  if (failure.pin.empty()) {
+    return MakeError(ErrorKind::kOutage,
+                     "cannot open the stream {}: {}; check the address, and that the server is up",
+                     name, failure.reason);
+  }
+  return BadInput(
+      "the stream {} could not be verified ({}), and was sent no password; if this is your "
+      "camera's "
+      "own certificate, trust it for that camera alone with this in the config file: "
+      "stream: {{trust: [\"{}\"]}}",
+      name, failure.reason, failure.pin);
 }
 
 }  // namespace facetally

@@ -2,6 +2,7 @@
 
 #include <glib.h>
 
+#include "core/sha256.h"
 #include "sinks/json.h"
 
 namespace facetally {
@@ -32,8 +33,8 @@ class Device {
     json_["components"][key] = std::move(fields);
   }
 
-  std::pair<std::string, std::string> Message(const std::string& discovery_topic) const {
-    return {fmt::format("{}/device/{}/config", discovery_topic, id_), Line(json_)};
+  std::pair<std::string, std::string> Message(const Discovery& discovery) const {
+    return {discovery.DeviceTopic(id_), Line(json_)};
   }
 
  private:
@@ -48,14 +49,43 @@ Json StateFrom(const std::string& topic, const std::string& expression) {
 
 }  // namespace
 
+std::map<std::string, std::string> CameraIds(std::vector<std::string> names) {
+  constexpr std::size_t kDigits = 8;
+  // Of names with one slug, the one that is that slug already keeps it.
+  std::ranges::sort(names, {},
+                    [](const std::string& name) { return std::pair(name != Slug(name), name); });
+  std::map<std::string, std::string> ids;
+  std::set<std::string> taken;
+  for (const std::string& name : names) {
+    std::string id = Slug(name);
+    if (g_str_is_ascii(name.c_str()) == 0) {  // Its slug has lost what tells it from others.
+      std::erase(id, '_');
+      id += (id.empty() ? "" : "_") + Sha256(name).substr(0, kDigits);
+    }
+    while (!taken.insert(Lower(id)).second) id += '_';
+    ids[name] = id;
+  }
+  return ids;
+}
+
 Discovery::Discovery(const MqttOptions& options)
     : topic_(options.topic),
       discovery_topic_(options.discovery_topic),
       id_(Slug(options.id.empty() ? g_get_host_name() : options.id)),
       one_of_several_(options.one_of_several) {}
 
-std::string Discovery::StatusTopic() const {
-  return fmt::format("{}/machine/{}/status", topic_, id_);
+Discovery Discovery::OfMachine(std::string id) const {
+  Discovery other = *this;
+  other.id_ = std::move(id);
+  return other;
+}
+
+std::string Discovery::MachineTopic(const std::string& rest) const {
+  return fmt::format("{}/machine/{}/{}", topic_, id_, rest);
+}
+
+std::string Discovery::DeviceTopic(const std::string& device) const {
+  return fmt::format("{}/device/{}/config", discovery_topic_, device);
 }
 
 std::string Discovery::EventTopic(const std::string& camera, const char* leaf) const {
@@ -63,12 +93,15 @@ std::string Discovery::EventTopic(const std::string& camera, const char* leaf) c
 }
 
 std::string Discovery::CameraTopic(const std::string& camera, const char* leaf) const {
-  return one_of_several_ ? fmt::format("{}/machine/{}/camera/{}/{}", topic_, id_, camera, leaf)
-                         : EventTopic(camera, leaf);
+  return one_of_several_ ? MachineCameraTopic(camera, leaf) : EventTopic(camera, leaf);
+}
+
+std::string Discovery::MachineCameraTopic(const std::string& camera, const char* leaf) const {
+  return MachineTopic(fmt::format("camera/{}/{}", camera, leaf));
 }
 
 std::string Discovery::PersonTopic(const std::string& person, const char* leaf) const {
-  return fmt::format("{}/machine/{}/person/{}/{}", topic_, id_, person, leaf);
+  return MachineTopic(fmt::format("person/{}/{}", person, leaf));
 }
 
 std::pair<std::string, std::string> Discovery::CameraDevice(const std::string& camera,
@@ -94,7 +127,7 @@ std::pair<std::string, std::string> Discovery::CameraDevice(const std::string& c
               {"payload_off", "offline"},
               {"device_class", "connectivity"},
               {"entity_category", "diagnostic"}});
-  return device.Message(discovery_topic_);
+  return device.Message(*this);
 }
 
 std::pair<std::string, std::string> Discovery::PersonDevice(PersonId person,
@@ -109,7 +142,7 @@ std::pair<std::string, std::string> Discovery::PersonDevice(PersonId person,
   device.Add("sensor", "last_seen", "Last seen", {StatusTopic()}, when);
   device.Add("sensor", "last_camera", "Last camera", {StatusTopic()},
              StateFrom(PersonTopic(id, "seen"), "value_json.source if value else None"));
-  return device.Message(discovery_topic_);
+  return device.Message(*this);
 }
 
 }  // namespace facetally

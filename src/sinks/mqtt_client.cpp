@@ -6,12 +6,15 @@
 #include <cstring>
 #include <ranges>
 
+#include "core/addresses.h"
 #include "core/error.h"
 #include "core/log.h"
+#include "core/sha256.h"
 #include "core/sleep.h"
 #include "core/stopwatch.h"
 #include "core/text.h"
 #include "core/url.h"
+#include "media/tls/relay.h"
 
 namespace facetally {
 namespace {
@@ -21,6 +24,8 @@ constexpr std::size_t kMostUnacknowledged = 20;
 constexpr int kKeepAliveS = 15;
 constexpr int kPollMs = 25;
 constexpr double kAnswerS = 10;
+constexpr double kEarlierAnswerS = 3;  // If the host has another address.
+constexpr double kEchoS = 3;
 constexpr double kFarewellS = 1;
 constexpr double kReconnectS = 2;
 constexpr int kAtLeastOnce = 1;
@@ -31,10 +36,18 @@ std::string MqttWords(int status) {
 
 const char* NullIfEmpty(const std::string& text) { return text.empty() ? nullptr : text.c_str(); }
 
+// Every broker must take 23 letters and digits, and some deny anything else. A process with a
+// status keeps its id, so that it takes the place of its own dead connection.
+std::string ClientId(const std::string& status_topic) {
+  constexpr std::size_t kLongest = 23;
+  const std::string seed = status_topic.empty() ? std::to_string(g_random_int()) : status_topic;
+  return ("facetally" + Sha256(seed)).substr(0, kLongest);
+}
+
 }  // namespace
 
-MqttClient::MqttClient(const MqttOptions& options, std::string status_topic, Listener listener)
-    : options_(options), status_topic_(std::move(status_topic)), listener_(std::move(listener)) {
+MqttClient::MqttClient(const MqttOptions& options, OwnTopics own, Listener listener)
+    : options_(options), own_(std::move(own)), listener_(std::move(listener)) {
   // GLib would refuse an @ in the password, so it gets the rest alone.
   const std::string url = MendedUrl(options.url);
   const std::size_t start = url.find("://") + 3;
@@ -61,7 +74,7 @@ MqttClient::MqttClient(const MqttOptions& options, std::string status_topic, Lis
   if (!options_.ca_file.empty() && !tls_)
     throw BadInput("mqtt.ca_file needs a URL that starts with mqtts://");
   [[maybe_unused]] static const int kReady = mosquitto_lib_init();
-  Retain(status_topic_, "online");
+  if (!own_.status.empty()) Retain(own_.status, "online");
   thread_ = std::jthread([this](const std::stop_token& stop) { Work(stop); });
 }
 
@@ -77,6 +90,16 @@ void MqttClient::RetainAgain() {
   for (const auto& [topic, payload] : retained_) stale_.insert(topic);
 }
 
+void MqttClient::Overwrite(std::string topic, std::string payload) {
+  const std::scoped_lock lock(mutex_);
+  if (!retained_.contains(topic)) overwriting_[std::move(topic)] = std::move(payload);
+}
+
+MqttTopics MqttClient::Heard() const {
+  const std::scoped_lock lock(mutex_);
+  return heard_;
+}
+
 void MqttClient::Send(std::string topic, std::string payload) {
   const std::scoped_lock lock(mutex_);
   waiting_.push_back({std::move(topic), std::move(payload)});
@@ -90,15 +113,17 @@ void MqttClient::Withdraw(const std::string& text) {
   });
 }
 
+void MqttClient::Complain(const std::string& trouble) {
+  if (std::exchange(complained_, true)) return;
+  listener_.on_trouble(
+      fmt::format("cannot use the MQTT broker {}: {}", PublicUrl(options_.url), trouble));
+}
+
 void MqttClient::Work(const std::stop_token& stop) {
-  bool told = false;
   do {
     const std::string trouble = Converse(stop);
-    if (connected_.exchange(false)) told = false;
-    if (!stop.stop_requested() && !std::exchange(told, true))
-      listener_.on_trouble(
-          fmt::format("cannot use the MQTT broker {}: {}. Trying again until it works",
-                      PublicUrl(options_.url), trouble));
+    connected_ = accepted_ = false;
+    if (!stop.stop_requested()) Complain(trouble);
     const std::scoped_lock lock(mutex_);
     for (auto& [id, message] : std::views::reverse(unacknowledged_)) {
       if (!message.retained) waiting_.push_front(std::move(message));
@@ -107,64 +132,116 @@ void MqttClient::Work(const std::stop_token& stop) {
   } while (SleepFor(kReconnectS, stop));
 }
 
-int MqttClient::Connect(mosquitto* client) {
+int MqttClient::Connect(mosquitto* client, const std::string& address, int port) {
   mosquitto_connect_callback_set(client, [](mosquitto* own, void* self, int status) {
-    static_cast<MqttClient*>(self)->OnConnected(own, status);
+    static_cast<MqttClient*>(self)->OnAccepted(own, status);
   });
   mosquitto_publish_callback_set(client, [](mosquitto* /*own*/, void* self, int id) {
     static_cast<MqttClient*>(self)->unacknowledged_.erase(id);
   });
   mosquitto_message_callback_set(
       client, [](mosquitto* /*own*/, void* self, const mosquitto_message* message) {
-        const auto* bytes = static_cast<const char*>(message->payload);
-        static_cast<MqttClient*>(self)->listener_.on_message(message->topic,
-                                                             {bytes, bytes + message->payloadlen});
+        static_cast<MqttClient*>(self)->OnMessage(*message);
       });
-  const std::string_view will = "offline";
-  mosquitto_will_set(client, status_topic_.c_str(), static_cast<int>(will.size()), will.data(),
-                     kAtLeastOnce, true);
+  if (const std::string_view will = "offline"; !own_.status.empty())
+    mosquitto_will_set(client, own_.status.c_str(), static_cast<int>(will.size()), will.data(),
+                       kAtLeastOnce, true);
   mosquitto_int_option(client, MOSQ_OPT_TCP_NODELAY, 1);
   if (const int status = mosquitto_username_pw_set(client, NullIfEmpty(options_.username),
                                                    NullIfEmpty(options_.password));
       status != 0)
     return status;
-  if (tls_ && mosquitto_tls_set(client, NullIfEmpty(options_.ca_file),
-                                options_.ca_file.empty() ? "/etc/ssl/certs" : nullptr, nullptr,
-                                nullptr, nullptr) != 0) {
-    refusal_ = "cannot read " + options_.ca_file;
-    return MOSQ_ERR_TLS;
-  }
-  return mosquitto_connect_async(client, host_.c_str(), port_, kKeepAliveS);
+  return mosquitto_connect_async(client, address.c_str(), port, kKeepAliveS);
 }
 
-void MqttClient::OnConnected(mosquitto* client, int status) {
+void MqttClient::OnAccepted(mosquitto* client, int status) {
   if (status != 0) {
     refusal_ = OneLine(mosquitto_connack_string(status));
     return;
   }
-  log::Info("The MQTT broker {} is connected.", PublicUrl(options_.url));
-  connected_ = true;
+  accepted_ = true;
+  {
+    const std::scoped_lock lock(mutex_);
+    heard_.clear();
+    overwriting_.clear();
+  }
+  // At most once, since a broker sends such messages in order, and so the echo after the rest.
   for (const std::string& topic : listener_.topics)
-    mosquitto_subscribe(client, nullptr, topic.c_str(), kAtLeastOnce);
+    mosquitto_subscribe(client, nullptr, topic.c_str(), 0);
+  AskForEcho(client);
   RetainAgain();
 }
 
+void MqttClient::AskForEcho(mosquitto* client) const {
+  mosquitto_subscribe(client, nullptr, own_.echo.c_str(), 0);
+  mosquitto_publish(client, nullptr, own_.echo.c_str(), 0, nullptr, 0, false);
+}
+
+void MqttClient::OnMessage(const mosquitto_message& message) {
+  if (message.topic == own_.echo) {
+    if (connected_.exchange(true)) return;
+    complained_ = false;
+    if (!own_.status.empty())
+      log::Info("The MQTT broker {} is connected.", PublicUrl(options_.url));
+    return listener_.on_connected();
+  }
+  const auto* bytes = static_cast<const char*>(message.payload);
+  const std::string payload(bytes, bytes + message.payloadlen);
+  {
+    const std::scoped_lock lock(mutex_);
+    payload.empty() ? void(heard_.erase(message.topic)) : void(heard_[message.topic] = payload);
+  }
+  listener_.on_message(message.topic, payload);
+}
+
+// libmosquitto tries only a host's first address, unless it may block.
 std::string MqttClient::Converse(const std::stop_token& stop) {
-  const std::unique_ptr<mosquitto, decltype(&mosquitto_destroy)> client(
-      mosquitto_new(status_topic_.c_str(), true, this), mosquitto_destroy);
   refusal_.clear();
-  int status = Connect(client.get());
+  if (tls_) {
+    TlsRelay relay({options_.ca_file});
+    const std::string trouble =
+        ConverseAt("127.0.0.1", relay.PortFor({host_, port_}), kAnswerS, stop);
+    const std::optional<TlsFailure> failure = relay.TakeFailure();
+    if (!failure) return trouble;
+    if (failure->pin.empty()) return failure->reason;
+    return fmt::format(
+        "its certificate could not be verified ({}); name its authority in mqtt.ca_file",
+        failure->reason);
+  }
+  std::string trouble = "its host's name is not known";
+  const std::vector<std::string> addresses = AddressesOf(host_);
+  for (const std::string& address : addresses) {
+    trouble = ConverseAt(address, port_, &address == &addresses.back() ? kAnswerS : kEarlierAnswerS,
+                         stop);
+    if (accepted_ || !refusal_.empty() || stop.stop_requested()) break;
+  }
+  return trouble;
+}
+
+std::string MqttClient::ConverseAt(const std::string& address, int port, double answer_s,
+                                   const std::stop_token& stop) {
+  const std::unique_ptr<mosquitto, decltype(&mosquitto_destroy)> client(
+      mosquitto_new(ClientId(own_.status).c_str(), true, this), mosquitto_destroy);
+  int status = Connect(client.get(), address, port);
   std::optional<Stopwatch> leaving;
+  Stopwatch since_asking;
   for (const Stopwatch watch; status == MOSQ_ERR_SUCCESS;
        status = mosquitto_loop(client.get(), kPollMs, 1)) {
-    if (!connected_) {
-      if (watch.seconds() > (stop.stop_requested() ? kFarewellS : kAnswerS))
+    if (!accepted_) {
+      if (watch.seconds() > (stop.stop_requested() ? kFarewellS : answer_s))
         return "it does not answer";
+      since_asking = {};
       continue;
+    }
+    if (!connected_ && since_asking.seconds() > kEchoS) {  // It may still let us write.
+      Complain(fmt::format("it does not pass on what we publish; let this user read and write {}/#",
+                           options_.topic));
+      AskForEcho(client.get());
+      since_asking = {};
     }
     if (stop.stop_requested() && !leaving) {
       leaving.emplace();
-      Retain(status_topic_, "offline");
+      if (!own_.status.empty()) Retain(own_.status, "offline");
     }
     const bool busy = PublishSome(client.get());
     if (!leaving || (busy && leaving->seconds() < kFarewellS)) continue;
@@ -181,6 +258,9 @@ bool MqttClient::PublishSome(mosquitto* client) {
     if (const std::scoped_lock lock(mutex_); !stale_.empty()) {
       const std::string topic = stale_.extract(stale_.begin()).value();
       message = {topic, retained_[topic], true};
+    } else if (!overwriting_.empty()) {
+      auto entry = overwriting_.extract(overwriting_.begin());
+      message = {std::move(entry.key()), std::move(entry.mapped()), true};
     } else if (!waiting_.empty()) {
       message = std::move(waiting_.front());
       waiting_.pop_front();

@@ -17,20 +17,24 @@ MqttPublisher::MqttPublisher(const MqttOptions& options, const std::vector<std::
   {
     const std::scoped_lock lock(mutex_);
     people_ = people;  // Before any retained message can be taken for a removed person's.
+    std::vector<std::string> topics = SweptTopics(discovery_);
+    topics.push_back(discovery_.BirthTopic());
     client_ = std::make_unique<MqttClient>(
-        options, discovery_.StatusTopic(),
-        MqttClient::Listener{{discovery_.BirthTopic(), discovery_.PersonTopic("+", "+")},
-                             std::bind_front(&MqttPublisher::OnMessage, this),
-                             std::move(on_trouble)});
-    std::set<std::string> slugs;
-    for (const std::string& source : sources) {
-      std::string slug = Slug(source);
-      while (!slugs.insert(Lower(slug)).second) slug += '_';
+        options, MqttClient::OwnTopics{discovery_.StatusTopic(), discovery_.EchoTopic()},
+        MqttClient::Listener{std::move(topics), std::bind_front(&MqttPublisher::OnMessage, this),
+                             [this] { OnConnected(); },
+                             [tell = std::move(on_trouble)](const std::string& trouble) {
+                               tell(trouble + ". Trying again until it works");
+                             }});
+    Json slugs = Json::array();
+    for (const auto& [source, slug] : CameraIds(sources)) {
+      slugs.push_back(slug);
       ShowCamera(cameras_.try_emplace(source, Camera{slug}).first->second);
       client_->Retain(discovery_.CameraTopic(slug, "status"), "offline");
       const auto [topic, device] = discovery_.CameraDevice(slug, source);
       client_->Retain(topic, discoverable_ ? device : "");
     }
+    client_->Retain(discovery_.CamerasTopic(), options.one_of_several ? "[]" : Line(slugs));
   }
   SetPeople(people);
 }
@@ -43,12 +47,26 @@ void MqttPublisher::OnMessage(const std::string& topic, const std::string& paylo
     if (payload == "online") client_->RetainAgain();
     return;
   }
-  // What an earlier run left: of somebody who was removed since, or when somebody was last seen.
+  // When an earlier run last saw somebody.
   const PersonId person =
       std::strtoll(topic.c_str() + topic.rfind('/', topic.rfind('/') - 1) + 1, nullptr, 10);
-  if (payload.empty() || person <= 0) return;
-  if (!people_.contains(person)) return Clear(person);
-  if (topic.ends_with("/seen") && seen_.insert(person).second) client_->Retain(topic, payload);
+  if (topic == discovery_.PersonTopic(std::to_string(person), "seen") && !payload.empty() &&
+      people_.contains(person) && seen_.insert(person).second)
+    client_->Retain(topic, payload);
+}
+
+void MqttPublisher::OnConnected() {
+  const std::scoped_lock lock(mutex_);
+  SweepLeftovers();
+}
+
+void MqttPublisher::SweepLeftovers() {
+  if (!client_->connected()) return;
+  std::set<std::string> own;
+  for (const auto& [source, camera] : cameras_) own.insert(discovery_.CameraTopic(camera.slug, ""));
+  const Sweep sweep{people_, std::exchange(former_, {}), own};
+  for (auto& [topic, payload] : Corrections(discovery_, client_->Heard(), sweep))
+    client_->Overwrite(topic, std::move(payload));
 }
 
 void MqttPublisher::ShowCamera(const Camera& camera) {
@@ -88,6 +106,7 @@ void MqttPublisher::SetPeople(const People& people) {
   const std::scoped_lock lock(mutex_);
   for (const auto& [person, name] : std::exchange(people_, people)) {
     if (!people.contains(person)) Clear(person);
+    if (!people.contains(person) || people.at(person) != name) former_.emplace(person, name);
   }
   std::ptrdiff_t shown = 0;
   for (const auto& [person, name] : people) {
@@ -97,6 +116,7 @@ void MqttPublisher::SetPeople(const People& people) {
     ShowPresence(person);
   }
   for (const auto& [source, camera] : cameras_) ShowCamera(camera);
+  if (!former_.empty()) SweepLeftovers();
 }
 
 void MqttPublisher::SetOnline(const std::string& source, bool online) {

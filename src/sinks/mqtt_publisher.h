@@ -5,8 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "sinks/discovery.h"
-#include "sinks/mqtt_client.h"
+#include "sinks/mqtt_sweep.h"
 #include "sinks/visit.h"
 
 namespace facetally {
@@ -15,7 +14,7 @@ namespace facetally {
 // waits.
 class MqttPublisher {
  public:
-  using People = std::map<PersonId, std::string>;
+  using People = PeopleNames;
 
   MqttPublisher(const MqttOptions& options, const std::vector<std::string>& sources,
                 const People& people, std::function<void(const std::string&)> on_trouble);
@@ -24,7 +23,7 @@ class MqttPublisher {
 
   void Publish(const VisitEvent& event);
   void SetOnline(const std::string& source, bool online);
-  // Whoever is no longer among them is cleared from the broker.
+  // Whoever is no longer among them is cleared from the broker, also from what earlier runs left.
   void SetPeople(const People& people);
 
   std::int64_t dropped() const { return client_->dropped(); }
@@ -38,7 +37,9 @@ class MqttPublisher {
   };
 
   void OnMessage(const std::string& topic, const std::string& payload);
+  void OnConnected();
   // These are called under the lock.
+  void SweepLeftovers();
   void ShowCamera(const Camera& camera);
   void ShowPresence(PersonId person);
   void Clear(PersonId person);
@@ -48,6 +49,7 @@ class MqttPublisher {
   std::mutex mutex_;
   std::map<std::string, Camera> cameras_;
   People people_;
+  People former_;  // As in Sweep, since the last one.
   std::set<PersonId> seen_;
   std::unique_ptr<MqttClient> client_;
 };

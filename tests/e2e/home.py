@@ -16,13 +16,21 @@ PASSWORD = "p@ss/w0rd-of-the-broker"
 class Broker:
     """mosquitto, which forgets everything when it stops. It wants a password on `guarded_port`."""
 
-    def __init__(self, folder, certificate=None):
+    def __init__(self, folder, certificate=None, denying=False):
         self.port, self.guarded_port = free_port(), free_port()
         self.config, passwords = folder / "mosquitto.conf", folder / "passwords"
+        self.log = folder / "mosquitto.log"
         subprocess.run(["mosquitto_passwd", "-b", "-c", passwords, "house", PASSWORD], check=True)
-        lines = [f"user {getpass.getuser()}", "per_listener_settings true", "log_dest none"]
+        lines = [
+            f"user {getpass.getuser()}",
+            "per_listener_settings true",
+            f"log_dest file {self.log}",
+        ]
         lines += [f"listener {self.port} 127.0.0.1", "allow_anonymous true"]
         lines += [f"listener {self.guarded_port} 127.0.0.1", f"password_file {passwords}"]
+        if denying:  # It takes the password, and then lets nothing through.
+            (folder / "acl").write_text("user nobody\n")
+            lines += [f"acl_file {folder / 'acl'}"]
         if certificate:
             lines += [f"certfile {certificate}", f"keyfile {certificate.with_suffix('.key')}"]
         self.config.write_text("\n".join(lines) + "\n")

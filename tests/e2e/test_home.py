@@ -1,17 +1,24 @@
 """Named sources, visits, MQTT and webhooks."""
 
 import json
+import re
 import threading
 import time
 
 from harness import PRESENTER, ffmpeg, lines_so_far, parse_lines, still, text_of, wait_for
 from home import PASSWORD, Broker
+from ports import free_port
 from test_streams import MjpegCamera
 from web import serving
 
 
 def visits_in(user, *args):
     return [(line["event"], line["name"]) for line in user.json("run", *args, "--visits", "-")]
+
+
+def retained_on(mqtt):
+    events = "/visit", "/arrival"
+    return {topic: said for topic, said in mqtt.latest().items() if not topic.endswith(events)}
 
 
 def configure(user, **config):
@@ -165,11 +172,7 @@ def test_mqtt_survives_its_broker_and_forgets_a_removed_person(user, long_scene,
                 }
                 state = mqtt.json(f"{door}/state")[-1]
                 assert (state["count"], state["stranger"]) == (3, True)
-                retained = {
-                    topic: payload
-                    for topic, payload in mqtt.latest().items()
-                    if not topic.endswith(("/visit", "/arrival"))
-                }
+                retained = retained_on(mqtt)
                 assert retained[f"{person}/present"] == b"ON" and retained[
                     f"{door}/face"
                 ].startswith(b"\xff\xd8")
@@ -200,6 +203,30 @@ def test_mqtt_survives_its_broker_and_forgets_a_removed_person(user, long_scene,
                     wait_for(lambda: "not authorised" in text_of(user.log))
         finally:
             process.kill()
+
+
+def test_a_run_clears_a_removed_person_from_a_camera_that_it_does_not_have(user, scene):
+    broker = Broker(user.home)
+    config = configure(user, mqtt={"url": f"mqtt://localhost:{broker.port}", "id": "box"})
+    alone = ffmpeg("-i", scene, "-vf", "crop=400:360:800:0", user.home / "alone.mp4")
+    with broker.running() as mqtt:
+        user.run("run", f"old={alone}", *config)
+        wait_for(lambda: b"Presenter" in mqtt.latest().get("facetally/old/state", b""))
+        assert "facetally/old/face" in mqtt.latest()
+        user.run("people", "remove", "Presenter")
+        with user.running("run", f"new=http://127.0.0.1:{free_port()}/", *config):
+            wait_for(lambda: not any(b"Presenter" in said for said in retained_on(mqtt).values()))
+            wait_for(lambda: "facetally/old/face" not in mqtt.latest())
+    assert re.search(r" as facetally[0-9a-f]{14} ", broker.log.read_text())
+
+
+def test_a_broker_that_denies_everything_is_not_called_connected(user):
+    broker = Broker(user.home, denying=True)
+    mqtt = {"url": f"mqtt://127.0.0.1:{broker.guarded_port}", "username": "house"}
+    config = configure(user, mqtt=mqtt | {"password": PASSWORD})
+    with broker.running(), user.running("run", f"http://127.0.0.1:{free_port()}/", *config):
+        wait_for(lambda: "let this user read and write facetally/#" in text_of(user.log))
+    assert "is connected" not in text_of(user.log)
 
 
 def test_webhooks_filter_retry_and_wait_for_no_silent_one(user, long_scene, serve):

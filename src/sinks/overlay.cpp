@@ -5,6 +5,7 @@
 #include <opencv2/imgproc.hpp>
 #include <utility>
 
+#include "pipeline/frame_processor.h"
 #include "sinks/label_layout.h"
 #include "sinks/text_mask.h"
 
@@ -89,6 +90,19 @@ cv::Mat Covered(const Picture& picture, std::span<const cv::Rect> areas) {
   cv::Mat image = picture.Bgr();
   for (const cv::Rect& area : areas) Hide(image(area));
   return image;
+}
+
+bool IsHidden(const FrameResult& result, const FaceResult& face) {
+  const cv::Point2f middle = Centre(face.box & cv::Rect2f(result.frame.picture.bounds()));
+  return std::ranges::any_of(result.hidden,
+                             [&](const cv::Rect& area) { return area.contains(middle); });
+}
+
+cv::Mat ShownCrop(const FrameResult& result, const FaceResult& face) {
+  const Picture& picture = result.frame.picture;
+  if (!result.hidden.empty())
+    return CropFace(Picture(Covered(picture, result.hidden)), {face.box, std::nullopt});
+  return face.crop.empty() ? CropFace(picture, {face.box, std::nullopt}) : face.crop;
 }
 
 cv::Mat Overlay::Draw(const FrameResult& result) {

@@ -6,6 +6,7 @@
 
 #include "core/text.h"
 #include "media/jpeg.h"
+#include "sinks/overlay.h"
 
 namespace facetally {
 namespace {
@@ -17,8 +18,20 @@ constexpr std::ptrdiff_t kMaxEnded = 30;
 
 }  // namespace
 
+std::vector<FacePicture> TrackRecord::Pictures() const {
+  std::vector<FacePicture> pictures;
+  for (const KeptFace& face : faces) {
+    if (hidden || face.hidden) continue;
+    pictures.push_back(
+        {face.quality.score, face.with_covers.empty() ? face.crop : face.with_covers});
+  }
+  if (pictures.empty() && !stand_in.empty()) pictures.push_back({0, stand_in});
+  return pictures;
+}
+
 std::string TrackRecord::BestCrop() const {
-  return faces.empty() ? "" : EncodeJpeg(faces.front().crop);
+  const std::vector<FacePicture> pictures = Pictures();
+  return pictures.empty() ? "" : EncodeJpeg(pictures.front().crop);
 }
 
 void RecentTracks::OnEvent(const Event& event) {
@@ -48,11 +61,16 @@ void RecentTracks::OnFrame(const FrameResult& result) {
     if (face.verdict.state != State::kPending || record.verdict.person() == 0)
       record.last_s = time_s;
     if (face.verdict.state != State::kPending) record.verdict = face.verdict;
+    if (const bool hidden = IsHidden(result, face); std::exchange(record.hidden, hidden) != hidden)
+      record.stand_in = ShownCrop(result, face);
     if (!face.feature.empty()) {
       const auto worse = [&](const FaceResult& kept) {
         return kept.quality.score < face.quality.score;
       };
-      record.faces.insert(std::ranges::find_if(record.faces, worse), face);
+      record.faces.insert(
+          std::ranges::find_if(record.faces, worse),
+          {face, record.hidden,
+           record.hidden || result.hidden.empty() ? cv::Mat() : ShownCrop(result, face)});
       // Poor faces are kept only for want of others, since these may be enrolled.
       const auto poor = [](const FaceResult& kept) { return kept.quality.flaw.has_value(); };
       if (!std::ranges::all_of(record.faces, poor)) std::erase_if(record.faces, poor);

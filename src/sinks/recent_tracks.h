@@ -12,6 +12,17 @@
 
 namespace facetally {
 
+// A face of a track, whose own crop is for enrolling alone.
+struct KeptFace : FaceResult {
+  bool hidden = false;
+  cv::Mat with_covers{};  // To show in place of the crop, if its frame had any.
+};
+
+struct FacePicture {
+  float quality = 0;
+  cv::Mat crop;
+};
+
 // A track with its best faces: all that is needed to keep it as a sighting, or to enroll it.
 struct TrackRecord {
   std::string label;  // No other track has it.
@@ -20,11 +31,15 @@ struct TrackRecord {
   ClockTime at;
   double first_s = 0;
   double last_s = 0;
-  Verdict verdict;                // The latest that was not pending.
-  std::vector<FaceResult> faces;  // The best first,
-  double best_s = 0;              // and when that was seen.
+  Verdict verdict;              // The latest that was not pending.
+  std::vector<KeptFace> faces;  // The best first,
+  double best_s = 0;            // and when that was seen.
   std::optional<Visit> visit{};
+  bool hidden = false;  // In its latest frame.
+  cv::Mat stand_in{};   // As it looked when it was last hidden, or last ceased to be.
 
+  // Those that may be shown and stored, the best first. While it is hidden, that is only its cover.
+  std::vector<FacePicture> Pictures() const;
   // As JPEG; empty if it has none yet.
   std::string BestCrop() const;
 };

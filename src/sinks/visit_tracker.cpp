@@ -41,6 +41,11 @@ std::string SceneOf(const FrameResult& result) {
       kSceneQuality);
 }
 
+void TakePictures(Visit& visit, const cv::Mat& crop, const FrameResult& result) {
+  visit.face = std::make_shared<std::string>(EncodeJpeg(crop));
+  visit.scene = std::make_shared<std::string>(SceneOf(result));
+}
+
 }  // namespace
 
 void VisitTracker::Update(const FrameResult& result) {
@@ -48,8 +53,11 @@ void VisitTracker::Update(const FrameResult& result) {
   still_.Update(result);
   for (const FaceResult& face : result.faces) {
     Track& track = tracks_.try_emplace(face.track, Track{now_s_}).first->second;
-    if (!face.crop.empty() && face.quality.score > track.quality) {
-      track.crop = face.crop;
+    if (IsHidden(result, face)) {
+      track.crop.release();
+      track.quality = -1;
+    } else if (!face.crop.empty() && face.quality.score > track.quality) {
+      track.crop = ShownCrop(result, face);
       track.quality = face.quality.score;
     }
     if (still_.IsMoving(face.track)) Place(face, track, result);
@@ -92,6 +100,8 @@ void VisitTracker::PlaceNamed(const FaceResult& face, Track& track, const FrameR
   if (!stranger) return;
   stranger->visit.person = person;
   stranger->visit.name = face.verdict.name().value_or("");
+  // They may have been shown as a stranger, and be hidden now that they are known.
+  if (IsHidden(result, face)) TakePictures(stranger->visit, ShownCrop(result, face), result);
   stranger->over = theirs != nullptr;
   if (theirs) std::erase(stays_, stranger);
   Tell(VisitEventKind::kCorrected, *stranger, theirs ? theirs->visit.id : 0);
@@ -129,16 +139,13 @@ std::shared_ptr<VisitTracker::Stay> VisitTracker::Resembled(const FaceResult& fa
 }
 
 void VisitTracker::Arrive(const FaceResult& face, Track& track, const FrameResult& result) {
-  const cv::Mat crop =
-      track.crop.empty() ? CropFace(result.frame.picture, {face.box, std::nullopt}) : track.crop;
-  const Visit visit{NewVisitId(process_),
-                    source_,
-                    face.verdict.person(),
-                    face.verdict.name().value_or(""),
-                    now_,
-                    now_,
-                    std::make_shared<std::string>(EncodeJpeg(crop)),
-                    std::make_shared<std::string>(SceneOf(result))};
+  Visit visit{NewVisitId(process_),
+              source_,
+              face.verdict.person(),
+              face.verdict.name().value_or(""),
+              now_,
+              now_};
+  TakePictures(visit, track.crop.empty() ? ShownCrop(result, face) : track.crop, result);
   track.stay = stays_.emplace_back(std::make_shared<Stay>(Stay{visit, now_s_, now_s_}));
   Tell(VisitEventKind::kArrived, *track.stay);
 }

@@ -24,9 +24,12 @@ def test_a_recording_shows_only_the_other_kind_and_nobody_before_the_verdict(
 def test_the_stream_is_hidden_too_and_no_gallery_is_needed(newcomer, long_scene):
     with serving(newcomer, "run", long_scene, "--paced", "--blur", "all") as api:
         wait_for(lambda: len(api.faces()) == 3)
-        assert (
-            api.upload("/api/identify", ("a.jpg", api.get("/api/sources/0/frame")))["faces"] == []
-        )
+        visit = wait_for(lambda: api.get("/api/presence")["here"])[0]
+        sighting = wait_for(lambda: api.get("/api/sightings"))[0]
+        pictures = ["/api/sources/0/frame", visit["picture"], visit["scene"]]
+        pictures += [f"/api/sources/0/tracks/{face['track']}/face" for face in api.faces()]
+        for path in [*pictures, f"/api/sightings/{sighting['id']}/face"]:
+            assert api.upload("/api/identify", ("a.jpg", api.get(path)))["faces"] == [], path
 
 
 @pytest.mark.parametrize("whom", ["known", "unknown"])

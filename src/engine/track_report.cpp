@@ -35,8 +35,10 @@ TrackReport ReportOf(const TrackRecord& track, const Recogniser& recogniser) {
   for (const FaceResult& face : track.faces) {
     features.push_back(face.feature);
     report.faces.push_back(AsSightingFace(face));
+  }
+  for (const auto& [quality, crop] : track.Pictures()) {
     if (report.crops.size() < kFacesKept)
-      report.crops.push_back({0, face.quality.score, {}, EncodeJpeg(face.crop)});
+      report.crops.push_back({0, quality, {}, EncodeJpeg(crop)});
   }
   Sighting& sighting = report.sighting;
   sighting.centre = MeanFeature(features);

@@ -7,11 +7,11 @@
 namespace facetally {
 namespace {
 
-constexpr int kPhotoFinestPx = 4096;      // The long side at the finest scale.
-constexpr float kOverviewBorder = 1.28F;  // Without it, a tightly cropped face is not found.
+constexpr int kPhotoFinestPx = 4096;  // The long side at the finest scale.
 
 // Overlapping tiles of `tile_px` picture pixels.
-std::vector<Detection> SearchTiles(const Detector& detector, const Picture& picture, int tile_px) {
+std::vector<Detection> SearchTiles(const Detector& detector, const Picture& picture, int tile_px,
+                                   float tilt) {
   const int step = tile_px * 3 / 4;
   const int overlap = tile_px - step;
   const cv::Size size = picture.size();
@@ -19,7 +19,7 @@ std::vector<Detection> SearchTiles(const Detector& detector, const Picture& pict
   for (int y = 0; y == 0 || y + overlap < size.height; y += step) {
     for (int x = 0; x == 0 || x + overlap < size.width; x += step) {
       const View tile{
-          {x, y, tile_px, tile_px}, {kPhotoTilePx, kPhotoTilePx}, 0, Interpolation::kSmooth};
+          {x, y, tile_px, tile_px}, {kPhotoTilePx, kPhotoTilePx}, tilt, Interpolation::kSmooth};
       for (const Detection& face : Search(detector, picture, tile)) {
         // A face on an inner edge is left to the neighbour, or to a coarser scale.
         const cv::Rect surroundings = SquareAround(face.box, 1.1F) & picture.bounds();
@@ -30,25 +30,22 @@ std::vector<Detection> SearchTiles(const Detector& detector, const Picture& pict
   return faces;
 }
 
-std::vector<Detection> SearchUpright(const Detector& detector, const Picture& picture) {
+}  // namespace
+
+std::vector<Detection> SearchAtAllScales(const Detector& detector, const Picture& picture,
+                                         float tilt) {
   const int long_side = std::max(picture.size().width, picture.size().height);
-  std::vector<Detection> faces = Search(detector, picture,
-                                        {SquareAround(picture.bounds(), kOverviewBorder),
-                                         {kOverviewPx, kOverviewPx},
-                                         0,
-                                         Interpolation::kSmooth});
+  std::vector<Detection> faces = Search(detector, picture, Overview(picture.size(), tilt));
   if (long_side <= kOverviewPx) return faces;
   const int finest_tile = std::max(kPhotoTilePx, long_side / (kPhotoFinestPx / kPhotoTilePx));
   for (int tile = std::max(long_side, finest_tile);; tile = std::max(tile / 3, finest_tile)) {
-    AddFaces(faces, SearchTiles(detector, picture, tile));
+    AddFaces(faces, SearchTiles(detector, picture, tile, tilt));
     if (tile < finest_tile * 3 / 2) return faces;
   }
 }
 
-}  // namespace
-
 std::vector<Detection> SearchPhoto(const Detector& detector, const Picture& picture) {
-  std::vector<Detection> faces = SearchUpright(detector, picture);
+  std::vector<Detection> faces = SearchAtAllScales(detector, picture, 0);
   if (!detector.tells_tilt()) return faces;
   for (Detection& face : faces) {
     const std::optional<Detection> near = SearchNear(detector, picture, face.box, 0);

@@ -12,6 +12,7 @@ namespace facetally {
 namespace {
 
 constexpr float kWindowScale = 2;
+constexpr float kOverviewBorder = 1.28F;
 constexpr int kSizeStepPx = 32;
 constexpr float kInsideTile = 0.8F;  // The share of a face's side that a tile must show.
 
@@ -81,6 +82,13 @@ View FittedView(cv::Size picture, int long_side_px) {
     return (std::max(1, cvRound(side * scale)) + kSizeStepPx - 1) / kSizeStepPx * kSizeStepPx;
   };
   return ViewAtScale({padded(picture.width), padded(picture.height)}, scale);
+}
+
+View Overview(cv::Size picture, float tilt) {
+  return {SquareAround(cv::Rect({}, picture), kOverviewBorder),
+          {kOverviewPx, kOverviewPx},
+          tilt,
+          Interpolation::kSmooth};
 }
 
 View TiltedView(cv::Size picture, int side_px, float tilt) {

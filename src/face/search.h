@@ -36,6 +36,8 @@ void AddFaces(std::vector<Detection>& faces, const std::vector<Detection>& more)
 View WholeView(cv::Size picture, cv::Size size);
 // The same in a view that is just large enough, at up to `long_side_px`. Its shape is its own.
 View FittedView(cv::Size picture, int long_side_px);
+// All of a picture with a border, without which a face that fills it is not found.
+View Overview(cv::Size picture, float tilt);
 // All of a picture in a square, for heads with that tilt.
 View TiltedView(cv::Size picture, int side_px, float tilt);
 

@@ -6,7 +6,6 @@ namespace {
 constexpr double kCoverReachS = 0.6;  // Before a face is found, and after it is lost.
 constexpr float kDoubtfulScore = 0.7F;
 constexpr double kDoubtfulReachS = 0.2;
-constexpr float kLargestDoubtful = 0.25F;  // Of the frame's shorter side.
 constexpr double kCoverScale = 1.5;
 constexpr double kCoverGrowthPerS = 1;
 constexpr float kSameFace = 0.4F;
@@ -30,13 +29,6 @@ void CoverPlan::OnFrame(const FrameResult& result) {
 }
 
 void CoverPlan::Show(const WholeTrack& track) { shown_[track.id] = {track.start_s, track.end_s}; }
-
-// In a clip, a real face that is so large is plain to the detector at some moment nearby.
-double CoverPlan::ReachOf(const Face& face, const Seen& frame) const {
-  if (!face.doubtful || frames_.size() == 1) return kCoverReachS;
-  const auto side = static_cast<float>(std::min(frame.bounds.width, frame.bounds.height));
-  return LongSide(face.box) < kLargestDoubtful * side ? kDoubtfulReachS : -1;
-}
 
 bool CoverPlan::IsShown(const Face& face, double time_s) const {
   const auto span = shown_.find(face.track);
@@ -79,7 +71,7 @@ FrameCovers CoverPlan::CoversAt(std::size_t frame) const {
     const double age_s = std::abs(other.time_s - now.time_s);
     if (other.shot != now.shot || age_s > kCoverReachS) return false;
     for (const Face& face : other.faces) {
-      if (age_s > ReachOf(face, other) || !NeedsCover(face, other)) continue;
+      if ((face.doubtful && age_s > kDoubtfulReachS) || !NeedsCover(face, other)) continue;
       if (index != frame && IsAccountedFor(face, now, covered)) continue;
       covered.push_back(face.box);
       if (const cv::Rect area = CoverFor(face.box, age_s, now.bounds); !area.empty())

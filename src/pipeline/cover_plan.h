@@ -41,8 +41,6 @@ class CoverPlan : public Sink {
     std::vector<Face> faces;
   };
 
-  // How long before and after this frame it is covered; negative for not at all.
-  double ReachOf(const Face& face, const Seen& frame) const;
   bool IsShown(const Face& face, double time_s) const;
   std::vector<cv::Rect> ShownIn(const Seen& frame) const;
   // Whether it is covered for its own sake, and not just another glimpse of a face that is shown.

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "face/hiding_search.h"
 #include "face/tilt.h"
 #include "pipeline/isolated_for.h"
 
@@ -84,6 +85,8 @@ void FrameProcessor::Search(FrameWork& work) const {
     found[i] = facetally::Search(models_.detector(), picture, views[i]);
   });
   for (const std::vector<Detection>& faces : found) AddFaces(work.found, faces);
+  if (options_.blur != Blur::kNone && !work.frame.is_gap())
+    work.to_hide = SearchFrameToHide(models_.detector(), picture);
   if (work.plan.check_rotation && std::ranges::none_of(work.found, IsPlainlyUpright))
     work.helpful_rotation = RotationThatHelps(models_.detector(), picture);
 }
@@ -139,6 +142,7 @@ FrameOutcome FrameProcessor::Vote(FrameWork& work) {
       identifier_.Update(work.frame.moment, work.observations, recogniser_.Get());
   priorities_ = std::move(outcome.priorities);
   FrameResult result{std::move(work.frame), std::move(outcome.faces)};
+  if (!work.to_hide.empty()) AddFaces(work.found, work.to_hide);
   result.hidden = redactor_.Update(result, work.found);
   result.cut = work.cut;
   result.found = std::move(work.found);

@@ -19,7 +19,8 @@ struct FrameWork {
   std::size_t slot = 0;  // Where its feedback comes from, and goes to.
   bool cut = false;
   SearchPlan plan{};
-  std::vector<Detection> found{};  // By that search.
+  std::vector<Detection> found{};    // By that search.
+  std::vector<Detection> to_hide{};  // By the further looks under a blur. They start no tracks.
   int helpful_rotation = 0;
   std::vector<Observation> observations{};
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "face/hiding_search.h"
 #include "face/tilt.h"
 
 namespace facetally {
@@ -55,6 +56,8 @@ void SearchPlanner::LayOut(cv::Size frame) {
   if (every_frame_px_ > 0) {
     coarse_.views.push_back(FittedView(frame, every_frame_px_));
     held_ = {detector_.Hold(coarse_.views.back().size)};
+    if (!hiding_) return;
+    for (const View& view : ViewsToHide(frame)) held_.push_back(detector_.Hold(view.size));
     return;
   }
 
@@ -143,6 +146,8 @@ HeldSizes SearchPlanner::Prepare(cv::Size frame) {
   for (const Area* area : {&coarse_, &tilted_}) {
     for (const View& view : area->views) detector_.Prepare(view.size);
   }
+  for (const View& view : hiding_ ? ViewsToHide(frame) : std::vector<View>())
+    detector_.Prepare(view.size);
   detector_.Prepare({kWindowPx, kWindowPx});
   return held_;
 }

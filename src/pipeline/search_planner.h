@@ -27,7 +27,8 @@ class SearchPlanner {
       : options_(options.search),
         min_face_px_(options.quality.min_face_px),
         detector_(detector),
-        every_frame_px_(every_frame_px) {}
+        every_frame_px_(every_frame_px),
+        hiding_(options.blur != Blur::kNone) {}
 
   // Change inside `known_faces` does not count, since they are followed anyway.
   SearchPlan Plan(const Frame& frame, bool cut, std::span<const cv::Rect2f> known_faces);
@@ -53,6 +54,7 @@ class SearchPlanner {
   int min_face_px_;
   const Detector& detector_;
   int every_frame_px_;
+  bool hiding_;
 
   cv::Size size_;
   double scale_ = 1;  // The finest.

@@ -151,6 +151,37 @@ def frames_of(video):
         yield frame
 
 
+def test_redact_covers_a_lying_face_beside_an_upright_one_and_a_face_in_shadow(user):
+    upright = still(PRESENTER, 2, user.home / "a.png", "crop=360:360")
+    (box,) = (face["box"] for face in user.json("identify", upright)[0]["faces"])
+    x, y, width, height = box
+    shade = "format=gray,geq='p(X,Y)*max(0.03,1-2*X/W)'"
+    for graph, hidden in (
+        ("split[a][b];[b]transpose=clock[c];[a][c]hstack", (720 - y - height, x, height, width)),
+        (
+            f"crop={width}:{height}:{x}:{y},scale=300:360,{shade},pad=640:360:0:0:gray",
+            (0, 0, 200, 360),
+        ),
+    ):
+        for name, frames in ("in.jpg", 1), ("in.mp4", 3):
+            shown = ["-filter_complex", f"{graph},format=yuv420p", "-frames:v", frames]
+            file = ffmpeg("-loop", 1, "-i", upright, *shown, user.home / name)
+            output = file.with_stem("out")
+            user.run("redact", file, "--output", output)
+            for before, after in zip(frames_of(file), frames_of(output), strict=True):
+                assert detail(after, hidden) < detail(before, hidden) / 3, (graph, name)
+
+
+def test_redact_keeps_no_face_that_is_only_narrowly_named(user):
+    photo = still(PRESENTER, 2, user.home / "a.png")
+    (face,) = user.json("identify", photo)[0]["faces"]
+    (user.home / "c.yaml").write_text(f"threshold: {face['distance'] / 0.95}")
+    assert user.names_in(photo, "--config", "c.yaml") == ["Presenter"]
+    user.run("redact", photo, "--keep", "Presenter", "--output", "out.png", "--config", "c.yaml")
+    before, after = (cv2.imread(str(file)) for file in (photo, user.home / "out.png"))
+    assert detail(after, face["box"]) < detail(before, face["box"]) / 3
+
+
 def test_redact_keeps_and_covers_from_the_first_frame(user, scene):
     boxes = {face["name"]: face["box"] for face in user.json("identify", scene)[0]["faces"]}
     sound = ["-f", "lavfi", "-i", "sine=d=1.2", "-metadata", "location=+48.8577+002.2950/"]

@@ -35,12 +35,12 @@ TEST_CASE("a glimpse of a face is covered from before it until after it, also on
   }
 }
 
-TEST_CASE("a doubtful glimpse is covered briefly if it is small, and never hides a kept face") {
+TEST_CASE("a doubtful glimpse is covered briefly, whatever its size, and never hides a kept face") {
   const CoverPlan small = PlanWithGlimpse({390, 150, 40, 40}, 0.55F);
   CHECK(small.CoversAt(9).hidden.size() == 1);
   CHECK(small.CoversAt(9).others.empty());
   CHECK(small.CoversAt(6).hidden.empty());
-  CHECK(PlanWithGlimpse({200, 200, 280, 280}, 0.55F).CoversAt(10).hidden.empty());
+  CHECK(PlanWithGlimpse({200, 200, 280, 280}, 0.55F).CoversAt(10).hidden.size() == 1);
 }
 
 }  // namespace

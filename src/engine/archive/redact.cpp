@@ -8,7 +8,7 @@
 #include "core/temp_folder.h"
 #include "core/text.h"
 #include "engine/outputs.h"
-#include "face/photo_search.h"
+#include "face/hiding_search.h"
 #include "identify/file_verdicts.h"
 #include "media/input/source_name.h"
 #include "media/output/video_writer.h"
@@ -54,7 +54,7 @@ class Redaction {
     FrameResult result{
         {{}, photo.picture},
         IdentifyPhotoFaces(photo.picture, reader_.models, reader_.pipeline, *recogniser_)};
-    result.found = SearchPhoto(reader_.models.detector(), photo.picture);
+    result.found = SearchPhotoToHide(reader_.models.detector(), photo.picture);
     CoverPlan plan;
     plan.OnFrame(result);
     for (const FaceResult& face : result.faces) {
@@ -93,7 +93,7 @@ class Redaction {
 
  private:
   bool MayShow(const Verdict& verdict) const {
-    if (!hiding_) return people_.contains(verdict.person());
+    if (!hiding_) return IsSurelyNamed(verdict) && people_.contains(verdict.person());
     return IsSurelyStranger(verdict) ||
            (IsSurelyNamed(verdict) && !people_.contains(verdict.person()));
   }

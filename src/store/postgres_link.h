@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <memory>
+#include <optional>
 #include <stop_token>
 #include <string>
 #include <vector>
@@ -31,6 +33,7 @@ class Link {
 
   const std::string& name() const { return address_.shown; }
   bool is_open() const { return handle_ != nullptr; }
+  // It waits a while for a server that is at its limit of connections.
   void Open();
 
   Result Run(const std::string& sql, const std::vector<const Parameter*>& parameters);
@@ -38,7 +41,23 @@ class Link {
   Result Script(const std::string& sql);
 
  private:
-  void Connect();
+  // One address of one host, in libpq's words.
+  struct Server {
+    std::string host;
+    std::string address;
+    std::string port;
+
+    bool operator==(const Server&) const = default;
+  };
+
+  // Tries those servers, or with none the address's own. Each may be silent for `timeout_s`, or
+  // else for the address's `connect_timeout`.
+  void Connect(std::vector<Server> servers = {}, std::optional<double> timeout_s = {});
+  void Start(const std::vector<Server>& servers);
+  // False if the server that it has come to is silent for that long.
+  bool Greet(double timeout_s);
+  std::vector<Server> AllServers() const;
+  Server CurrentServer() const;
   void Send(const std::string& sql, const std::vector<const Parameter*>* parameters);
   // `is_alive` is asked now and then, for as long as nothing comes.
   void Wait(short events, const std::function<bool()>& is_alive);
@@ -51,6 +70,7 @@ class Link {
   const DatabaseAddress address_;
   const std::stop_token hurry_;
   std::unique_ptr<pg_conn, void (*)(pg_conn*)> handle_;
+  bool full_ = false;    // The last try to connect met the server's limit.
   std::string process_;  // The server's number for it.
 };
 

@@ -5,6 +5,7 @@ import os
 import random
 import re
 import shutil
+import socket
 import subprocess
 import time
 import urllib.parse
@@ -307,6 +308,26 @@ def test_passwords_and_tls_are_libpqs_and_are_never_shown(user, postgres, databa
         assert reason in said("people", "list", "--gallery", address, status=status)
     for args in (["gallery", "export"], ["gallery", "import"], ["people", "list"]):
         said(*args, inline, status=2)
+
+
+def test_a_silent_host_leads_to_the_next(user, postgres, database):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        both = database.replace("@", f"@127.0.0.1:{silent.getsockname()[1]},")
+        assert user.json("people", "list", "--json", "--gallery", f"{both}?connect_timeout=2") == [
+            []
+        ]
+
+
+def test_a_server_at_its_limit_of_connections_is_waited_for(user, postgres, database):
+    postgres.sql("CREATE USER latecomer CONNECTION LIMIT 0")
+    (postgres.data / "pg_hba.conf").write_text(
+        (postgres.data / "pg_hba.conf").read_text() + "host all latecomer all trust\n"
+    )
+    postgres.sql("SELECT pg_reload_conf()")
+    with user.start("people", "list", "--gallery", database.replace("site@", "latecomer@")) as late:
+        assert "limit of connections" in late.stderr.readline()
+        postgres.sql("ALTER USER latecomer SUPERUSER")
+        assert late.wait(PATIENCE_S) == 0
 
 
 def test_a_role_that_does_not_own_the_tables_is_told_what_removal_left(user, postgres, database):

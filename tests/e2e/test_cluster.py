@@ -1,6 +1,8 @@
 """Indexing on a Dask cluster."""
 
 import os
+import pickle
+import pickletools
 import shutil
 import signal
 import sys
@@ -105,6 +107,18 @@ def test_a_result_is_stored_once_and_in_its_turn(archive, indexed, tmp_path, mon
             job.store(i, results[i])
         assert job.finish()[0] == 4
     assert tables(tmp_path / "g.db.sightings") == tables(indexed)
+
+
+def test_a_task_travels_by_name_and_holds_no_bytecode():
+    from facetally._cluster import _Call
+
+    words = [word for _, word, _ in pickletools.genops(pickle.dumps(_Call(b"task")))]
+    assert [word for word in words if isinstance(word, str | bytes)] == [
+        "facetally._cluster_worker",
+        "do_task",
+        b"task",
+        facetally.__version__,
+    ]
 
 
 def test_workers_that_will_not_do_say_why_and_the_others_do_the_work(owner, bare_cluster, archive):

@@ -9,10 +9,12 @@ import concurrent.futures
 import contextlib
 import itertools
 import math
+import pickle
+import pkgutil
 import queue
 import time
 import uuid
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -64,25 +66,20 @@ def connected(cluster: Client | str) -> Iterator[Client]:
         yield client
 
 
-def _task_function() -> Callable[[bytes, str], tuple[str, str, Any]]:
-    """Being local, it travels as code, and so can speak for a worker that lacks this package."""
+@dataclass
+class _Call:
+    """A task, pickled as a call of its function by name, since bytecode suits only one Python.
 
-    def facetally_index(task: bytes, version: str) -> tuple[str, str, Any]:
-        import distributed
+    A worker is asked to unpickle it. So the scheduler needs nothing of this package, and on a worker
+    that lacks it, it is the task that fails, not Dask.
+    """
 
-        worker = distributed.get_worker()
-        try:
-            from facetally import __version__
+    content: bytes
 
-            if __version__ != version:
-                cause = f"it has facetally {__version__}, not {version}"
-                return worker.address, "unfit_worker", cause
-            from facetally._cluster_worker import read
-        except ImportError as error:
-            return worker.address, "unfit_worker", f"it lacks this release of facetally: {error}"
-        return worker.address, *read(task, worker.state.nthreads)
+    def __reduce__(self) -> tuple[Any, ...]:
+        from ._cluster_worker import do_task
 
-    return facetally_index
+        return do_task, (self.content, _native.version)
 
 
 @dataclass
@@ -91,13 +88,13 @@ class _Task:
     content: bytes
     future: Any = None
     kept_to: set[str] = field(default_factory=set)  # Empty if any worker may take it.
+    kept_from: set[str] = field(default_factory=set)
     unseen_by: dict[str, str] = field(default_factory=dict)  # With each one's words.
 
 
 class _Run:
     def __init__(self, client: Client) -> None:
         self._client = client
-        self._function = _task_function()
         self._pending: dict[int, _Task] = {}
         self._finished: queue.SimpleQueue[tuple[_Task, Any]] = queue.SimpleQueue()
         self._threads: dict[str, int] = {}  # Of each worker.
@@ -172,15 +169,14 @@ class _Run:
 
     def _place(self, task: _Task) -> Iterator[Report]:
         self._release(task)
-        refusing = self._unfit | set(task.unseen_by)
+        refusing = task.kept_from = self._unfit | set(task.unseen_by)
         if refusing and refusing >= set(self._threads):
             self._ask_for_workers()
         task.kept_to = set(self._threads) - refusing if refusing else set()
         if task.kept_to or not refusing:
             task.future = self._client.submit(
-                self._function,
-                task.content,
-                _native.version,
+                pickle.loads,
+                pickle.dumps(_Call(task.content)),
                 key=f"facetally-index-{uuid.uuid4().hex}",
                 workers=sorted(task.kept_to) or None,
                 retries=_RETRIES,
@@ -199,9 +195,33 @@ class _Run:
         del self._pending[task.number]
         return Report("failure", task.number, cause.encode(errors="replace"))
 
+    def _refuse(self, worker: str, cause: str) -> Iterator[Report]:
+        self._unfit.add(worker)
+        yield from self._warn_once(worker, f"the worker {worker} is refused: {cause}")
+
+    def _refuse_other_releases(self) -> Iterator[Report]:
+        """A task that could not be started does not tell on which worker, so all are asked."""
+        for name in ("facetally:__version__", "facetally._cluster_worker:do_task"):
+            try:
+                answers = self._client.run(pkgutil.resolve_name, name, on_error="return")
+            except (OSError, RuntimeError):
+                raise self._lost() from None
+            for worker, answer in answers.items():
+                if isinstance(answer, ImportError | AttributeError):
+                    yield from self._refuse(worker, f"it lacks this release of facetally: {answer}")
+                elif isinstance(answer, str) and answer != _native.version:
+                    cause = f"it has facetally {answer}, not {_native.version}"
+                    yield from self._refuse(worker, cause)
+
     def _collect(self, task: _Task) -> Iterator[Report]:
         if task.future.status == "error":
             error = task.future.exception()
+            if isinstance(error, ImportError | AttributeError):
+                if self._unfit <= task.kept_from:
+                    yield from self._refuse_other_releases()
+                if not self._unfit <= task.kept_from:
+                    yield from self._place(task)
+                    return
             yield self._fail(task, f"it failed on the cluster: {type(error).__name__}: {error}")
             return
         try:
@@ -217,8 +237,7 @@ class _Run:
             yield Report("result", task.number, content)
             return
         if outcome == "unfit_worker":
-            self._unfit.add(worker)
-            yield from self._warn_once(worker, f"the worker {worker} is refused: {content}")
+            yield from self._refuse(worker, content)
         else:
             task.unseen_by[worker] = content
             advice = "every worker needs the files at the same paths"

@@ -11,9 +11,25 @@ namespace {
 constexpr float kLeastRelitScore = 0.6F;
 constexpr float kLeastLyingScore = 0.75F;
 
-void AddFrom(float least_score, std::vector<Detection>& faces, std::vector<Detection> more) {
-  std::erase_if(more, [&](const Detection& face) { return face.score < least_score; });
-  AddFaces(faces, more);
+void AddRelit(std::vector<Detection>& faces, std::vector<Detection> relit) {
+  std::erase_if(relit, [](const Detection& face) { return face.score < kLeastRelitScore; });
+  AddFaces(faces, relit);
+}
+
+// A turned view also takes the chin or the ear of an upright head for a face. So one that touches
+// another face must be sure at a second look.
+void AddLying(const Detector& detector, const Picture& picture, std::vector<Detection>& faces,
+              std::vector<Detection> lying) {
+  std::erase_if(lying, [&](const Detection& face) {
+    const auto touches = [&](const Detection& other) {
+      return other.score > face.score && Overlap(other.box, face.box) > 0;
+    };
+    if (face.score < kLeastLyingScore) return true;
+    return std::ranges::any_of(faces, touches) &&
+           SearchNear(detector, picture, face.box, face.tilt).value_or(Detection()).score <
+               kSureScore;
+  });
+  AddFaces(faces, lying);
 }
 
 // All of a picture, for heads with a tilt that is a multiple of 90 degrees.
@@ -31,9 +47,9 @@ View LyingView(cv::Size picture, float tilt) {
 std::vector<Detection> SearchPhotoToHide(const Detector& detector, const Picture& picture) {
   std::vector<Detection> faces = SearchPhoto(detector, picture);
   if (const std::optional<Picture> relit = Relit(picture))
-    AddFrom(kLeastRelitScore, faces, SearchPhoto(detector, *relit));
+    AddRelit(faces, SearchPhoto(detector, *relit));
   for (const float tilt : kLyingTilts)
-    AddFrom(kLeastLyingScore, faces, SearchAtAllScales(detector, picture, tilt));
+    AddLying(detector, picture, faces, SearchAtAllScales(detector, picture, tilt));
   return faces;
 }
 
@@ -43,14 +59,15 @@ std::vector<View> ViewsToHide(cv::Size frame) {
   return views;
 }
 
-std::vector<Detection> SearchFrameToHide(const Detector& detector, const Picture& picture) {
-  std::vector<Detection> faces;
-  for (const View& view : ViewsToHide(picture.size()))
-    AddFrom(view.tilt == 0 ? 0 : kLeastLyingScore, faces, Search(detector, picture, view));
+std::vector<Detection> SearchFrameToHide(const Detector& detector, const Picture& picture,
+                                         std::vector<Detection> faces) {
+  AddFaces(faces, Search(detector, picture, Overview(picture.size(), 0)));
   if (const std::optional<Picture> relit = Relit(picture)) {
     for (const View& view : {Overview(picture.size(), 0), FittedView(picture.size(), kPhotoTilePx)})
-      AddFrom(kLeastRelitScore, faces, Search(detector, *relit, view));
+      AddRelit(faces, Search(detector, *relit, view));
   }
+  for (const float tilt : kLyingTilts)
+    AddLying(detector, picture, faces, Search(detector, picture, LyingView(picture.size(), tilt)));
   return faces;
 }
 

@@ -11,8 +11,9 @@ namespace facetally {
 // All that SearchPhoto finds, and those.
 std::vector<Detection> SearchPhotoToHide(const Detector& detector, const Picture& picture);
 
-// Those alone, for a frame that has had its usual search.
-std::vector<Detection> SearchFrameToHide(const Detector& detector, const Picture& picture);
+// The `faces` of a frame's usual search, and those.
+std::vector<Detection> SearchFrameToHide(const Detector& detector, const Picture& picture,
+                                         std::vector<Detection> faces);
 // Views with all the shapes that it takes.
 std::vector<View> ViewsToHide(cv::Size frame);
 

@@ -86,7 +86,7 @@ void FrameProcessor::Search(FrameWork& work) const {
   });
   for (const std::vector<Detection>& faces : found) AddFaces(work.found, faces);
   if (options_.blur != Blur::kNone && !work.frame.is_gap())
-    work.to_hide = SearchFrameToHide(models_.detector(), picture);
+    work.to_hide = SearchFrameToHide(models_.detector(), picture, work.found);
   if (work.plan.check_rotation && std::ranges::none_of(work.found, IsPlainlyUpright))
     work.helpful_rotation = RotationThatHelps(models_.detector(), picture);
 }
@@ -142,7 +142,7 @@ FrameOutcome FrameProcessor::Vote(FrameWork& work) {
       identifier_.Update(work.frame.moment, work.observations, recogniser_.Get());
   priorities_ = std::move(outcome.priorities);
   FrameResult result{std::move(work.frame), std::move(outcome.faces)};
-  if (!work.to_hide.empty()) AddFaces(work.found, work.to_hide);
+  if (!work.to_hide.empty()) work.found = std::move(work.to_hide);
   result.hidden = redactor_.Update(result, work.found);
   result.cut = work.cut;
   result.found = std::move(work.found);

@@ -20,7 +20,7 @@ struct FrameWork {
   bool cut = false;
   SearchPlan plan{};
   std::vector<Detection> found{};    // By that search.
-  std::vector<Detection> to_hide{};  // By the further looks under a blur. They start no tracks.
+  std::vector<Detection> to_hide{};  // Under a blur: those, and more that start no tracks.
   int helpful_rotation = 0;
   std::vector<Observation> observations{};
 };

@@ -20,14 +20,16 @@ endif()
 
 facetally_library(media
   SOURCES ffmpeg_log.cpp filter_chain.cpp tls/link.cpp tls/relay.cpp
-          input/camera.cpp input/camera_devices.cpp input/demuxer.cpp input/heif.cpp
+          input/camera.cpp input/camera_devices.cpp input/clip_metadata.cpp
+          input/clocked_packets.cpp input/demuxer.cpp input/file_length.cpp input/heif.cpp
           input/jpeg_stream.cpp input/live_source.cpp input/main_stream.cpp input/media_folder.cpp
-          input/photo.cpp input/read_ahead.cpp input/reconnecting_source.cpp input/source.cpp
+          input/photo.cpp input/photo_metadata.cpp input/probe.cpp
+          input/read_ahead.cpp input/reconnecting_source.cpp input/source.cpp
           input/source_name.cpp input/stream_errors.cpp input/tiff.cpp input/upright_filter.cpp
           input/video_reader.cpp
           output/sound_track.cpp output/video_writer.cpp
   PUBLIC facetally_core opencv_imgcodecs PkgConfig::ffmpeg
-  PRIVATE opencv_imgproc opencv_videoio OpenSSL::SSL PkgConfig::heif TIFF::TIFF)
+  PRIVATE opencv_imgproc opencv_videoio OpenSSL::SSL PkgConfig::exiv2 PkgConfig::heif TIFF::TIFF)
 
 facetally_library(inference
   SOURCES download.cpp http_get.cpp hub.cpp known_packs.cpp manifest.cpp network.cpp
@@ -103,6 +105,7 @@ facetally_library(engine
           home/broker.cpp
           config.cpp corrections.cpp enroll.cpp gallery_export.cpp gallery_import.cpp
           gallery_watch.cpp identify.cpp learner.cpp live_view.cpp outputs.cpp packs.cpp people.cpp
+          archive/file_tracks.cpp erasure.cpp local_copy.cpp registration.cpp scene_covers.cpp
           people_edits.cpp sighting_edits.cpp sighting_log.cpp sightings.cpp track_report.cpp
           train.cpp undo.cpp watch.cpp workspace.cpp
   PUBLIC facetally_enroll facetally_sinks

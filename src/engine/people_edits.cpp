@@ -8,6 +8,7 @@
 #include "core/text.h"
 #include "engine/archive/names.h"
 #include "engine/erasure.h"
+#include "engine/home/broker.h"
 #include "engine/sighting_edits.h"
 #include "enroll/learning.h"
 #include "media/input/source_name.h"
@@ -28,6 +29,8 @@ PersonChange ChangePerson(Workspace& workspace, const PersonRef& who, const Chan
     });
     workspace.Scrub(gallery, Scrubbed::kPeople);
   });
+  if (result.after.name != result.before.name)
+    ClearBroker(workspace, result.before.id, result.before.name);
   return result;
 }
 

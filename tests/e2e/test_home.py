@@ -220,6 +220,18 @@ def test_a_run_clears_a_removed_person_from_a_camera_that_it_does_not_have(user,
     assert re.search(r" as facetally[0-9a-f]{14} ", broker.log.read_text())
 
 
+def test_a_removal_reaches_the_broker_when_nothing_runs(user):
+    broker = Broker(user.home)
+    config = configure(user, mqtt={"url": f"mqtt://127.0.0.1:{broker.port}"})
+    with broker.running() as mqtt:
+        user.run("run", f"door={PRESENTER}", *config)
+        wait_for(lambda: b"Presenter" in mqtt.latest().get("facetally/door/state", b""))
+        user.run("people", "remove", "Presenter", *config)
+        wait_for(lambda: not any(b"Presenter" in said for said in retained_on(mqtt).values()))
+        wait_for(lambda: "facetally/door/face" not in mqtt.latest())
+        assert any(b"Actor" in said for said in retained_on(mqtt).values())
+
+
 def test_a_broker_that_denies_everything_is_not_called_connected(user):
     broker = Broker(user.home, denying=True)
     mqtt = {"url": f"mqtt://127.0.0.1:{broker.guarded_port}", "username": "house"}

@@ -89,8 +89,8 @@ facetally_library(enroll
 facetally_library(sinks
   SOURCES archive_text.cpp attendance.cpp discovery.cpp json_lines.cpp label_layout.cpp
           mqtt_client.cpp mqtt_publisher.cpp narrator.cpp overlay.cpp picture_feed.cpp
-          picture_sink.cpp recent_tracks.cpp still_faces.cpp subtitles.cpp text_mask.cpp
-          timelines.cpp visit_tracker.cpp webhook.cpp window.cpp xmp.cpp
+          picture_sink.cpp recent_tracks.cpp smpte.cpp still_faces.cpp subtitles.cpp
+          text_mask.cpp timelines.cpp visit_tracker.cpp webhook.cpp window.cpp xmp.cpp
   PUBLIC facetally_pipeline
   PRIVATE CURL::libcurl nlohmann_json::nlohmann_json opencv_highgui opencv_imgproc PkgConfig::glib
           PkgConfig::mosquitto PkgConfig::pango PkgConfig::xcb)

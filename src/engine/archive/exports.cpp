@@ -127,15 +127,8 @@ std::string FormatStretches(const Workspace& workspace, std::span<const Stretch>
   const std::vector<Stretch> suited = Suited(stretches, format);
   if (format == "otio") return Otio(suited);
   if (format == "edl") {
-    const auto differ = [](const Stretch& a, const Stretch& b) {
-      return std::abs(a.file->fps - b.file->fps) > 0.01;
-    };
-    if (std::ranges::adjacent_find(suited, differ) != suited.end()) {
-      workspace.Warn(
-          {WarningKind::kOther, fmt::format("an EDL has one rate, so all its times are at {:.5g} "
-                                            "fps; OpenTimelineIO keeps each file's own",
-                                            suited.front().file->fps)});
-    }
+    for (const std::string& caveat : EdlCaveats(suited))
+      workspace.Warn({WarningKind::kOther, caveat});
     return Edl(suited);
   }
   if (!IsPerFile(format))

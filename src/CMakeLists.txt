@@ -1,6 +1,6 @@
 facetally_library(core
-  SOURCES feature.cpp fingerprint.cpp log.cpp name.cpp output_file.cpp picture.cpp sha256.cpp text.cpp tone_map.cpp
-          url.cpp user_dirs.cpp yaml_fields.cpp
+  SOURCES feature.cpp fingerprint.cpp log.cpp name.cpp output_file.cpp picture.cpp sha256.cpp
+          staged_file.cpp temp_folder.cpp text.cpp tone_map.cpp url.cpp user_dirs.cpp yaml_fields.cpp
   PUBLIC fmt::fmt opencv_core Threads::Threads
   PRIVATE opencv_imgproc OpenSSL::Crypto PkgConfig::glib PkgConfig::utf8proc PkgConfig::yaml
           spdlog::spdlog)

@@ -4,13 +4,13 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/context.h"
+#include "core/output_file.h"
 #include "core/text.h"
 #include "engine/outputs.h"
 #include "eval/closed_set.h"
 #include "eval/load_dataset.h"
 #include "eval/open_set_run.h"
 #include "eval/report.h"
-#include "sinks/line_writer.h"
 
 namespace facetally::cli {
 namespace {
@@ -101,7 +101,7 @@ void EvalOpenSet(Context& context, const EvalArgs& args) {
   Tell(fmt::format("{} enrolled, {}, {}", Count(gallery.CountPeople(), "person", "people"),
                    Count(results.front().CountOf(false), "probe"),
                    Count(results.front().CountOf(true), "stranger")));
-  if (!args.report.empty()) LineWriter(args.report).Write(OpenSetReport(results, gallery));
+  if (!args.report.empty()) WriteFile(args.report, OpenSetReport(results, gallery) + '\n');
   if (args.report == "-") return;
   if (!args.json) {
     Print("                  right at strangers  at the current threshold: named");

@@ -58,7 +58,7 @@ bool RunSources(Context& context, const RunArgs& args, bool narrate) {
   std::optional<Service> unserved;
   if (has_visits) {
     context.workspace.Models(context.monitor);
-    visits.emplace(context.workspace, watch, args.visits, context.monitor.stop);
+    visits.emplace(context.workspace, watch);
     if (address) serving.emplace(context, *address, *visits, &watch);
     if (!address && shares_history) unserved.emplace(context.workspace, *visits).Show(watch);
   }

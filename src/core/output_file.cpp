@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include <climits>
-#include <cstring>
 #include <filesystem>
 
 #include "core/error.h"
@@ -26,8 +25,9 @@ bool IsPipe(const std::string& path) {
   return path == "-" || std::filesystem::is_fifo(path, ignored);
 }
 
-OutputFile::OutputFile(const std::string& path, std::stop_token stop)
+OutputFile::OutputFile(const std::string& path, std::stop_token stop, Place place)
     : path_(path), stop_(std::move(stop)) {
+  if (place == Place::kAside && path != "-") staged_.emplace(path);
   TryOpen();
 }
 
@@ -36,9 +36,9 @@ OutputFile::~OutputFile() {
 }
 
 bool OutputFile::TryOpen() {
-  handle_ = path_ == "-"
-                ? STDOUT_FILENO
-                : open(path_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NONBLOCK | O_CLOEXEC, 0666);
+  const char* file = staged_ ? staged_->path().c_str() : path_.c_str();
+  handle_ = path_ == "-" ? STDOUT_FILENO
+                         : open(file, O_WRONLY | O_CREAT | O_TRUNC | O_NONBLOCK | O_CLOEXEC, 0666);
   if (handle_ < 0 && !(errno == ENXIO && IsPipe(path_))) Fail();
   regular_ = handle_ >= 0 && lseek(handle_, 0, SEEK_CUR) >= 0;
   return handle_ >= 0;
@@ -68,9 +68,21 @@ void OutputFile::Write(std::string_view bytes) {
   }
 }
 
-void OutputFile::Fail() const {
-  throw MakeError(ErrorKind::kCannotWrite, "cannot write {}: {}; choose another place",
-                  NameOfOutput(path_), std::strerror(errno));
+void OutputFile::Commit() {
+  if (!staged_ || failed_) return;
+  staged_->Commit();
+  staged_.reset();
+}
+
+void OutputFile::Fail() {
+  failed_ = true;
+  throw CannotWrite(NameOfOutput(path_));
+}
+
+void WriteFile(const std::string& path, std::string_view bytes, const std::stop_token& stop) {
+  OutputFile file(path, stop);
+  file.Write(bytes);
+  file.Commit();
 }
 
 }  // namespace facetally

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <fstream>
 
-#include "core/temp_folder.h"
+#include "core/staged_file.h"
 #include "core/text.h"
 #include "engine/outputs.h"
 
@@ -85,13 +85,15 @@ ExportSummary ExportGallery(const Workspace& workspace, const std::string& file,
   if (!extras.sightings || workspace.gallery().Read(has_none)) workspace.RequirePeople();
   CheckOutputs(workspace.config(), {file, extras.sightings ? FilesOfGallery(file).back() : ""}, {});
   RequireReplaceable(file, extras.sightings);
-  // Written beside its place and then renamed, so that a failure keeps the last backup.
-  const fs::path target = fs::weakly_canonical(fs::absolute(file));
-  const TempFolder folder(target.parent_path());
-  const ExportSummary summary = WriteCopy(workspace, folder.path() / "gallery.db", file, extras);
-  if (extras.sightings)
-    fs::rename(FilesOfGallery(folder.path() / "gallery.db").back(), FilesOfGallery(target).back());
-  fs::rename(folder.path() / "gallery.db", target);
+  StagedFile gallery(file, StagedFile::Kind::kDatabase);
+  const ExportSummary summary = WriteCopy(workspace, gallery.path(), file, extras);
+  if (extras.sightings) {
+    StagedFile sightings(FilesOfGallery(fs::weakly_canonical(fs::absolute(file))).back(),
+                         StagedFile::Kind::kDatabase);
+    fs::rename(FilesOfGallery(gallery.path()).back(), sightings.path());
+    sightings.Commit();
+  }
+  gallery.Commit();
   return summary;
 }
 

@@ -4,12 +4,11 @@
 
 #include <algorithm>
 #include <cctype>
-#include <cerrno>
-#include <cstring>
 #include <filesystem>
 #include <set>
 
 #include "core/error.h"
+#include "core/staged_file.h"
 #include "core/text.h"
 #include "media/input/source_name.h"
 
@@ -38,10 +37,7 @@ bool SameFile(const fs::path& a, const fs::path& b) {
 void RequireWritable(const std::string& output) {
   const bool exists = access(output.c_str(), F_OK) == 0;
   const fs::path place = exists ? fs::path(output) : fs::absolute(output).parent_path() / ".";
-  if (access(place.c_str(), W_OK) != 0) {
-    throw MakeError(ErrorKind::kCannotWrite, "cannot write {}: {}; choose another place", output,
-                    std::strerror(errno));
-  }
+  if (access(place.c_str(), W_OK) != 0) throw CannotWrite(output);
   if (exists && fs::is_directory(output)) {
     throw MakeError(ErrorKind::kCannotWrite, "cannot write {}: it is a folder; give a file name",
                     output);

@@ -20,6 +20,13 @@ namespace {
 constexpr std::size_t kFilesAtOnce = 3;
 constexpr double kLearningRecheckS = 0.5;  // A settled track must go on showing new views.
 
+// Whether what is made of it cannot be made again by running the same command.
+bool IsFleeting(const SourceConfig& config, const SourceInfo& info) {
+  std::error_code ignored;
+  return info.live || (KindOf(config.address) != SourceKind::kStream &&
+                       !std::filesystem::is_regular_file(config.address, ignored));
+}
+
 class RotationHint : public Sink {
  public:
   RotationHint(const Workspace& workspace, std::string source, int rotation)
@@ -126,13 +133,34 @@ void Watch::Open(Job& job) const {
   job.source = OpenSource(job.config.address, options, stop_.get_token());
 }
 
+std::shared_ptr<LineWriter> Watch::OpenLines(const std::string& file) const {
+  if (file.empty()) return nullptr;
+  const bool live = has_live_source() || std::ranges::any_of(jobs_, [](const Job& job) {
+                      return IsFleeting(job.config, {});
+                    });
+  return std::make_shared<LineWriter>(file, stop_.get_token(), live);
+}
+
+std::shared_ptr<LineWriter> Watch::OpenVisits() { return visits_ = OpenLines(request_.visits); }
+
 void Watch::OpenOutputs() {
   const std::scoped_lock lock(outputs_mutex_);
-  if (!request_.events.empty() && !events_)
-    events_ = std::make_shared<LineWriter>(request_.events, stop_.get_token());
-  if (request_.frames == request_.events) frames_ = events_;
-  if (!request_.frames.empty() && !frames_)
-    frames_ = std::make_shared<LineWriter>(request_.frames, stop_.get_token());
+  if (!events_) events_ = OpenLines(request_.events);
+  if (!frames_) frames_ = request_.frames == request_.events ? events_ : OpenLines(request_.frames);
+}
+
+void Watch::WarnOfKept(const std::string& file) const {
+  workspace_.Warn(
+      {WarningKind::kOther, file + " was left as it was, since this run did not finish"});
+}
+
+void Watch::CommitLines() {
+  if (std::ranges::all_of(jobs_, &Job::failed)) return;
+  for (const auto& [lines, file] : {std::pair(events_, request_.events),
+                                    {frames_, request_.frames},
+                                    {visits_, request_.visits}}) {
+    if (lines && !lines->in_place()) stop_.stop_requested() ? WarnOfKept(file) : lines->Commit();
+  }
 }
 
 bool Watch::Run(const Monitor& monitor, const std::function<void()>& meanwhile) {
@@ -157,6 +185,7 @@ bool Watch::Run(const Monitor& monitor, const std::function<void()>& meanwhile) 
     throw;
   }
   threads.clear();
+  CommitLines();
   return std::ranges::none_of(jobs_, &Job::failed);
 }
 
@@ -176,7 +205,8 @@ SourceOutcome Watch::RunSource(Job& job, const FaceModels& models,
   const bool shared = events_ == frames_;
   JsonSink events(job.name, events_.get(), nullptr);
   JsonSink frames(job.name, shared ? events_.get() : nullptr, frames_.get());
-  RecordingSink recording(job.recording, source, stop_.get_token(), request_.marks);
+  const bool fleeting = IsFleeting(job.config, source.info());
+  RecordingSink recording(job.recording, source, stop_.get_token(), request_.marks, fleeting);
   DisplaySink display(job.name, source.info().live, request_.display, request_.marks);
   std::vector<Sink*> sinks;
   std::vector<std::string> whole;  // The first sinks' files, which should have every frame.
@@ -208,7 +238,12 @@ SourceOutcome Watch::RunSource(Job& job, const FaceModels& models,
     }
   }
   if (source.info().live) outcome.dropped = source.dropped();
-  if (outcome.summary->frames > 0) outcome.recording = job.recording;
+  if (!fleeting && stop_.stop_requested() && WouldReplaceData(job.recording)) {
+    WarnOfKept(job.recording);
+  } else if (outcome.summary->frames > 0) {
+    recording.Commit();
+    outcome.recording = job.recording;
+  }
   outcome.damage = WhatWasNotRead(source);
   if (learn) outcome.learnt = learner.learnt();
   return outcome;

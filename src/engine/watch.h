@@ -25,7 +25,7 @@ struct WatchRequest {
   Display display{};
   int rotation = 0;      // Clockwise, in degrees.
   bool marks = true;     // Boxes and names, in the recordings and the display.
-  std::string visits{};  // JSON Lines, which the Watch only checks, and Visits writes.
+  std::string visits{};  // JSON Lines, which the Watch opens, and Visits writes.
 };
 
 // How a source ended.
@@ -68,8 +68,11 @@ class Watch {
   const SourceConfig& config(std::size_t source) const { return jobs_.at(source).config; }
   // Before Run.
   void Observe(std::size_t source, SourceObserver& observer);
+  // Null if none was asked for.
+  std::shared_ptr<LineWriter> OpenVisits();
 
-  // Loads the models, and runs until every source has ended. Returns whether none failed.
+  // Loads the models, and runs until every source has ended. Returns whether none failed. What is
+  // made of files replaces an earlier output only if they were read to the end.
   // `meanwhile` runs on the calling thread; if it throws, the sources are stopped first.
   bool Run(const Monitor& monitor, const std::function<void()>& meanwhile = nullptr);
 
@@ -93,7 +96,10 @@ class Watch {
   std::string DistinctName(const std::string& source) const;
   void Add(const SourceConfig& config, const std::string& recording);
   void Open(Job& job) const;
+  std::shared_ptr<LineWriter> OpenLines(const std::string& file) const;
   void OpenOutputs();
+  void CommitLines();
+  void WarnOfKept(const std::string& file) const;
   SourceOutcome RunSource(Job& job, const FaceModels& models, const RecogniserSlot& recogniser);
   void Work(Job& job, const FaceModels& models, const RecogniserSlot& recogniser);
 
@@ -105,6 +111,7 @@ class Watch {
   std::mutex outputs_mutex_;
   std::shared_ptr<LineWriter> events_;
   std::shared_ptr<LineWriter> frames_;
+  std::shared_ptr<LineWriter> visits_;
 };
 
 }  // namespace facetally

@@ -8,7 +8,7 @@
 
 #include "core/log.h"
 #include "core/sha256.h"
-#include "core/temp_folder.h"
+#include "core/staged_file.h"
 #include "core/user_dirs.h"
 
 namespace facetally {
@@ -64,12 +64,12 @@ std::optional<std::string> LoadCompiled(const std::string& key) {
 void StoreCompiled(const std::string& key, const std::function<void(const fs::path&)>& write) {
   try {
     fs::create_directories(Folder());
-    const TempFolder scratch(Folder());
-    const fs::path file = scratch.path() / "network";
+    StagedFile staged(FileFor(key));
+    const fs::path& file = staged.path();
     write(file);
     const std::string seal = SealOf(BytesOf(file));
     if (!(std::ofstream(file, std::ios::binary | std::ios::app) << seal << std::flush)) return;
-    fs::rename(file, FileFor(key));
+    staged.Commit();
     DropOldest();
   } catch (const std::exception& error) {
     log::Debug("cache", "cannot keep a compiled network: {}", error.what());

@@ -1,10 +1,9 @@
 #include "inference/download.h"
 
-#include <glib.h>
-
 #include <cmath>
 
 #include "core/log.h"
+#include "core/output_file.h"
 #include "core/sha256.h"
 #include "core/sleep.h"
 #include "core/stopwatch.h"
@@ -60,13 +59,10 @@ void Download(const std::string& url, const std::string& sha256,
         "proxy, then try again",
         target.filename().string());
   }
-  // g_file_set_contents writes a temporary file and renames it.
-  if (g_mkdir_with_parents(target.parent_path().c_str(), 0755) != 0 ||
-      g_file_set_contents(target.c_str(), bytes.data(), std::ssize(bytes), nullptr) == 0) {
-    throw MakeError(ErrorKind::kCannotWrite,
-                    "cannot write {}: {}; put that right, or set XDG_CACHE_HOME", target.string(),
-                    std::strerror(errno));
-  }
+  std::error_code reported_by_write;
+  std::filesystem::create_directories(target.parent_path(), reported_by_write);
+  if (const std::optional<Error> failure = FailureOf([&] { WriteFile(target, bytes); }))
+    throw MakeError(ErrorKind::kCannotWrite, "{}, by setting XDG_CACHE_HOME", failure->what());
 }
 
 }  // namespace facetally

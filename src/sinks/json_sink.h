@@ -19,8 +19,10 @@ class JsonSink : public Sink {
   }
 
   void OnFrame(const FrameResult& result) override {
-    if (events_ != nullptr) events_->AwaitReader();
-    if (frames_ != nullptr) frames_->Write(FrameJson(source_, result));
+    if (events_ != nullptr) events_->Begin();
+    if (frames_ == nullptr) return;
+    frames_->Begin();
+    frames_->Write(FrameJson(source_, result));
   }
 
  private:

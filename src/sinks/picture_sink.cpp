@@ -8,14 +8,23 @@ void RecordingSink::OnFrame(const FrameResult& result) {
 }
 
 void RecordingSink::Present(const cv::Mat& image, double time_s) {
-  if (!writer_) writer_.emplace(file_, image.size(), source_.info(), stop_);
+  if (!writer_) {
+    SourceInfo info = source_.info();
+    info.live = live_;
+    writer_.emplace(file_, image.size(), info, stop_);
+  }
   writer_->Write(image, time_s);
+  if (live_) writer_->Commit();
 }
 
 void RecordingSink::Finish() {
   if (!writer_) return;
   writer_->Write(source_.last_sound());
-  writer_->Finish();
+  writer_->End();
+}
+
+void RecordingSink::Commit() {
+  if (writer_) writer_->Commit();
 }
 
 }  // namespace facetally

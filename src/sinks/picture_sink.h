@@ -47,14 +47,21 @@ class DisplaySink : public PictureSink {
   Display display_;
 };
 
-// The file is created with the first frame.
+// The recording takes its place at Commit. A `live` one does so with its first frame, and plays
+// however the process ends.
 class RecordingSink : public PictureSink {
  public:
-  RecordingSink(std::string file, const Source& source, std::stop_token stop, bool marks = true)
-      : PictureSink(marks), file_(std::move(file)), source_(source), stop_(std::move(stop)) {}
+  RecordingSink(std::string file, const Source& source, std::stop_token stop, bool marks, bool live)
+      : PictureSink(marks),
+        file_(std::move(file)),
+        source_(source),
+        stop_(std::move(stop)),
+        live_(live) {}
 
   void OnFrame(const FrameResult& result) override;
   void Finish() override;
+  // Once it has finished.
+  void Commit();
 
  protected:
   void Present(const cv::Mat& image, double time_s) override;
@@ -63,6 +70,7 @@ class RecordingSink : public PictureSink {
   std::string file_;
   const Source& source_;
   std::stop_token stop_;
+  bool live_;
   std::optional<VideoWriter> writer_;
 };
 

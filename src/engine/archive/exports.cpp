@@ -149,7 +149,7 @@ std::vector<std::string> ExportStretches(const Workspace& workspace,
     const std::string text = FormatStretches(workspace, stretches, format);
     if (output.empty()) throw InvalidArgument("{} needs a file to write", format);
     CheckOutputs(workspace.config(), {output}, PathsOf(stretches));
-    OutputFile(output, {}).Write(text);
+    WriteFile(output, text);
     return {output};
   }
   const std::vector<Stretch> suited = Suited(stretches, format);
@@ -170,7 +170,7 @@ std::vector<std::string> ExportStretches(const Workspace& workspace,
           {WarningKind::kSkippedInput, file.string() + " is there already, and was left as it is"});
       continue;
     }
-    OutputFile(file, {}).Write(FormatStretches(workspace, {first, last}, format));
+    WriteFile(file, FormatStretches(workspace, {first, last}, format));
     written.push_back(file);
   }
   return written;
@@ -202,6 +202,7 @@ void CutStretches(const Workspace& workspace, std::span<const Stretch> stretches
     file.is_photo()
         ? reel.AddPhoto(file.path)
         : reel.AddClip(file.path, span, workspace.config().threads, monitor.Stage("Cutting"));
+  monitor.ThrowIfStopped();  // A stopped clip looks like a short one.
   reel.Finish();
 }
 

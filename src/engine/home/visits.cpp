@@ -16,6 +16,7 @@ class Visits::SourceVisits : public SourceObserver {
                  [this](const VisitEvent& event) { news_.push_back(event); }) {}
 
   void OnFrame(const FrameResult& result) override {
+    if (owner_.file_) owner_.file_->Begin();
     SetOnline(true);
     Step([&] {
       tracker_.Update(result);
@@ -86,9 +87,7 @@ Visits::Visits(Workspace& workspace)
   FollowPeople();
 }
 
-Visits::Visits(Workspace& workspace, Watch& watch, const std::string& file,
-               const std::stop_token& stop)
-    : Visits(workspace) {
+Visits::Visits(Workspace& workspace, Watch& watch) : Visits(workspace) {
   const Config& config = workspace.config();
   const std::vector<std::string> names = watch.names();
   const auto warn = [this](const std::string& trouble) {
@@ -105,7 +104,7 @@ Visits::Visits(Workspace& workspace, Watch& watch, const std::string& file,
     }
     webhooks_.emplace_back(hook, warn);
   }
-  if (!file.empty()) file_.emplace(file, stop);
+  file_ = watch.OpenVisits();
   for (std::size_t i = 0; i < names.size(); ++i)
     watch.Observe(i, *sources_.emplace_back(std::make_unique<SourceVisits>(
                          *this, i, names[i], watch.config(i).visits)));

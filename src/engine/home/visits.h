@@ -18,8 +18,8 @@ class Visits {
  public:
   // For a server that watches nothing.
   explicit Visits(Workspace& workspace);
-  // Before the watch runs. `file` may be empty.
-  Visits(Workspace& workspace, Watch& watch, const std::string& file, const std::stop_token& stop);
+  // Before the watch runs.
+  Visits(Workspace& workspace, Watch& watch);
   ~Visits();
 
   // Hears, on the source's thread, of the visit of each face in view. Set it before the watch runs.
@@ -48,7 +48,7 @@ class Visits {
   Workspace& workspace_;
   const RecogniserSlot& recogniser_;
   EventFeed feed_;
-  std::optional<LineWriter> file_;
+  std::shared_ptr<LineWriter> file_;
   std::optional<MqttPublisher> mqtt_;
   std::deque<Webhook> webhooks_;
   TrackListener track_listener_;

@@ -68,10 +68,11 @@ Encoder H264Encoder(AVFormatContext& output, cv::Size size, double fps, bool end
   return {output, std::move(context), settings, check};
 }
 
-ffmpeg::Output NewOutput(const std::string& file, const Encoder::Checker& check) {
+ffmpeg::Output NewOutput(const std::string& file, const std::string& path,
+                         const Encoder::Checker& check) {
   AVFormatContext* output = nullptr;
   check(avformat_alloc_output_context2(&output, nullptr, ContainerFor(file),
-                                       ("file:" + file).c_str()));
+                                       ("file:" + path).c_str()));
   ffmpeg::KeepQuiet(*output);
   return ffmpeg::Output(output);
 }
@@ -85,17 +86,19 @@ bool MisnamesVideo(const std::string& file) {
 
 struct VideoWriter::State {
   State(const std::string& file, cv::Size size, double fps, bool endless)
-      : check([this, name = file == "-" ? "standard output" : file](int status) {
+      : staged(IsPipe(file) ? nullptr : std::make_unique<StagedFile>(file)),
+        check([this, name = file == "-" ? "standard output" : file](int status) {
           if (status >= 0) return;
           if (pipe) pipe->Rethrow();
           throw MakeError(ErrorKind::kCannotWrite, "cannot write {}: {}; choose another place",
                           name, ffmpeg::ErrorText(status));
         }),
-        output(NewOutput(file, check)),
+        output(NewOutput(file, staged ? staged->path().string() : file, check)),
         video(H264Encoder(*output, Even(size), fps, endless, check)) {}
 
   std::stop_token stop;
   std::optional<PipeOutput> pipe;
+  std::unique_ptr<StagedFile> staged;
   Encoder::Checker check;
   ffmpeg::Output output;
   Encoder video;
@@ -155,7 +158,7 @@ void VideoWriter::Write(std::span<const Sound> sound) {
     s.sound->Add(packet, static_cast<double>(s.last_pts) / kTick.den);
 }
 
-void VideoWriter::Finish() {
+void VideoWriter::End() {
   State& s = *state_;
   s.video.Encode(nullptr);
   if (s.sound) s.sound->Finish();
@@ -164,6 +167,10 @@ void VideoWriter::Finish() {
     av_opt_set(s.output->priv_data, "movflags", "-faststart", 0);
   s.check(av_write_trailer(s.output.get()));
   if (!s.pipe) s.check(avio_closep(&s.output->pb));
+}
+
+void VideoWriter::Commit() {
+  if (state_->staged) state_->staged->Commit();
 }
 
 }  // namespace facetally

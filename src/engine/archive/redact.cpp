@@ -5,7 +5,6 @@
 
 #include "core/fingerprint.h"
 #include "core/output_file.h"
-#include "core/temp_folder.h"
 #include "core/text.h"
 #include "engine/outputs.h"
 #include "face/photo_search.h"
@@ -63,8 +62,7 @@ class Redaction {
     std::vector<uchar> bytes;
     cv::imencode(Lower(std::filesystem::path(output).extension()),
                  Redacted(photo.picture, plan.CoversAt(0)), bytes);
-    OutputFile(output, monitor_.stop)
-        .Write({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    WriteFile(output, {reinterpret_cast<const char*>(bytes.data()), bytes.size()}, monitor_.stop);
     if (photo.left_out) workspace_.Warn({WarningKind::kDamagedInput, *photo.left_out});
   }
 
@@ -152,10 +150,7 @@ void Redact(Workspace& workspace, const std::string& input, const std::string& o
   }
   CheckOutputs(workspace.config(), {output}, {input});
   const Redaction redaction(workspace, options, monitor);
-  const TempFolder folder(fs::absolute(output).parent_path());
-  const fs::path unfinished = folder.path() / fs::path(output).filename();
-  photo ? redaction.Photo(input, unfinished) : redaction.Clip(input, unfinished);
-  fs::rename(unfinished, output);
+  photo ? redaction.Photo(input, output) : redaction.Clip(input, output);
 }
 
 }  // namespace facetally

@@ -92,15 +92,16 @@ facetally_library(sinks
           picture_sink.cpp recent_tracks.cpp smpte.cpp still_faces.cpp subtitles.cpp
           text_mask.cpp timelines.cpp visit_tracker.cpp webhook.cpp window.cpp xmp.cpp
   PUBLIC facetally_pipeline
-  PRIVATE CURL::libcurl nlohmann_json::nlohmann_json opencv_highgui opencv_imgproc PkgConfig::glib
-          PkgConfig::mosquitto PkgConfig::pango PkgConfig::xcb)
+  PRIVATE CURL::libcurl nlohmann_json::nlohmann_json opencv_highgui opencv_imgproc PkgConfig::exiv2
+          PkgConfig::glib PkgConfig::mosquitto PkgConfig::pango PkgConfig::xcb)
 # On its own, so that the libraries, which open no window, do not load a GUI toolkit.
 set_source_files_properties(sinks/window.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 facetally_library(engine
   SOURCES archive/exports.cpp archive/find.cpp archive/groups.cpp archive/index_plan.cpp
           archive/index_tasks.cpp archive/indexing.cpp
-          archive/names.cpp archive/redact.cpp archive/report.cpp home/home_config.cpp home/visits.cpp
+          archive/names.cpp archive/redact.cpp archive/report.cpp archive/sidecars.cpp
+          home/home_config.cpp home/visits.cpp
           config.cpp corrections.cpp enroll.cpp gallery_export.cpp gallery_import.cpp
           gallery_watch.cpp identify.cpp learner.cpp live_view.cpp outputs.cpp packs.cpp people.cpp
           people_edits.cpp sighting_edits.cpp sighting_log.cpp sightings.cpp track_report.cpp

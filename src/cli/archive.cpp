@@ -118,9 +118,8 @@ int Find(const CommonArgs& common, const ArchiveArgs& args) {
   if (format.empty() && !args.output.empty())
     throw InvalidArgument("--output needs --format or --json; for a video, use --cut");
   Context context(common);
-  const Workspace& workspace = context.workspace;
-  const std::vector<Stretch> stretches =
-      FindStretches(context.workspace, args.query, context.monitor);
+  Workspace& workspace = context.workspace;
+  const std::vector<Stretch> stretches = FindStretches(workspace, args.query, context.monitor);
   if (format.empty()) {
     PrintStretches(stretches);
   } else if (args.output == "-" || (args.output.empty() && format != "xmp")) {

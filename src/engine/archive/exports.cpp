@@ -1,9 +1,8 @@
 #include "engine/archive/exports.h"
 
-#include <fstream>
-
 #include "core/output_file.h"
 #include "engine/archive/indexing.h"
+#include "engine/archive/sidecars.h"
 #include "engine/outputs.h"
 #include "media/input/photo.h"
 #include "media/jpeg.h"
@@ -11,7 +10,6 @@
 #include "sinks/archive_text.h"
 #include "sinks/subtitles.h"
 #include "sinks/timelines.h"
-#include "sinks/xmp.h"
 
 namespace facetally {
 namespace {
@@ -49,10 +47,10 @@ fs::path CommonFolder(const std::vector<std::string>& sorted) {
   return fs::path(std::string(sorted.front().begin(), differs)).parent_path();
 }
 
-bool MayOverwrite(const fs::path& file) {
-  std::string head(512, '\0');
-  std::ifstream(file).read(head.data(), std::ssize(head));
-  return !fs::exists(fs::symlink_status(file)) || IsOurXmp(head);
+void RequireOneFile(std::span<const Stretch> stretches, const std::string& format) {
+  if (const std::size_t files = PathsOf(stretches).size(); files > 1)
+    throw MakeError(ErrorKind::kSeveralFiles, "{} is for one file, and {} were found", format,
+                    files);
 }
 
 cv::Mat ForScreen(const Picture& picture) {
@@ -118,9 +116,40 @@ class Reel {
   double at_s_ = 0;
 };
 
+// Beside their originals, or as they lie there in `folder`.
+std::vector<std::string> ExportEachFile(Workspace& workspace, const std::vector<Stretch>& suited,
+                                        const std::string& format, const std::string& folder) {
+  const std::vector<std::string> paths = PathsOf(suited);
+  std::optional<Sidecars> sidecars;
+  if (format == "xmp") sidecars.emplace(workspace, suited);
+  std::vector<std::string> written;
+  for (auto first = suited.begin(), last = first; first != suited.end(); first = last) {
+    const IndexedFile& file = *first->file;
+    last = std::find_if(first, suited.end(),
+                        [&](const Stretch& other) { return other.file->path != file.path; });
+    fs::path place = file.path;
+    if (!folder.empty()) {
+      place = folder / place.lexically_relative(CommonFolder(paths));
+      std::error_code reported_by_write;
+      fs::create_directories(place.parent_path(), reported_by_write);
+    }
+    const std::string subtitles = fmt::format("{}.{}", place.string(), format);
+    if (sidecars) {
+      std::ranges::move(sidecars->WriteBeside(file, place), std::back_inserter(written));
+    } else if (fs::exists(fs::symlink_status(subtitles))) {
+      workspace.Warn(
+          {WarningKind::kSkippedInput, subtitles + " is there already, and was left as it is"});
+    } else {
+      WriteFile(subtitles, FormatStretches(workspace, {first, last}, format));
+      written.push_back(subtitles);
+    }
+  }
+  return written;
+}
+
 }  // namespace
 
-std::string FormatStretches(const Workspace& workspace, std::span<const Stretch> stretches,
+std::string FormatStretches(Workspace& workspace, std::span<const Stretch> stretches,
                             const std::string& format) {
   if (format == "json") return StretchLines(stretches);
   if (format == "csv") return StretchesCsv(stretches);
@@ -134,46 +163,29 @@ std::string FormatStretches(const Workspace& workspace, std::span<const Stretch>
   if (!IsPerFile(format))
     throw InvalidArgument("the formats are json, csv, vtt, srt, edl, otio and xmp, not '{}'",
                           format);
-  if (const std::size_t files = PathsOf(suited).size(); files > 1)
-    throw MakeError(ErrorKind::kSeveralFiles, "{} is for one file, and {} were found", format,
-                    files);
-  if (format == "xmp") return Xmp(suited);
+  RequireOneFile(suited, format);
+  if (format == "xmp")
+    return suited.empty() ? "" : Sidecars(workspace, suited).TextOf(*suited.front().file);
   return format == "vtt" ? WebVtt(suited) : Srt(suited);
 }
 
-std::vector<std::string> ExportStretches(const Workspace& workspace,
-                                         std::span<const Stretch> stretches,
+std::vector<std::string> ExportStretches(Workspace& workspace, std::span<const Stretch> stretches,
                                          const std::string& format, const std::string& output) {
   const bool one_file = !output.empty() && !output.ends_with('/') && !fs::is_directory(output);
-  if (one_file || !IsPerFile(format)) {
-    const std::string text = FormatStretches(workspace, stretches, format);
-    if (output.empty()) throw InvalidArgument("{} needs a file to write", format);
-    CheckOutputs(workspace.config(), {output}, PathsOf(stretches));
-    WriteFile(output, text);
+  if (!one_file && IsPerFile(format))
+    return ExportEachFile(workspace, Suited(stretches, format), format, output);
+  CheckOutputs(workspace.config(), {output}, PathsOf(stretches));
+  if (format == "xmp") {
+    const std::vector<Stretch> suited = Suited(stretches, format);
+    RequireOneFile(suited, format);
+    if (suited.empty() || !Sidecars(workspace, suited).WriteTo(*suited.front().file, output))
+      return {};
     return {output};
   }
-  const std::vector<Stretch> suited = Suited(stretches, format);
-  const std::vector<std::string> paths = PathsOf(suited);
-  std::vector<std::string> written;
-  for (auto first = suited.begin(), last = first; first != suited.end(); first = last) {
-    const std::string& path = first->file->path;
-    last = std::find_if(first, suited.end(),
-                        [&](const Stretch& other) { return other.file->path != path; });
-    fs::path file = fmt::format("{}.{}", path, format);
-    if (!output.empty()) {
-      file = output / file.lexically_relative(CommonFolder(paths));
-      std::error_code reported_by_write;
-      fs::create_directories(file.parent_path(), reported_by_write);
-    }
-    if (!MayOverwrite(file)) {
-      workspace.Warn(
-          {WarningKind::kSkippedInput, file.string() + " is there already, and was left as it is"});
-      continue;
-    }
-    WriteFile(file, FormatStretches(workspace, {first, last}, format));
-    written.push_back(file);
-  }
-  return written;
+  const std::string text = FormatStretches(workspace, stretches, format);
+  if (output.empty()) throw InvalidArgument("{} needs a file to write", format);
+  WriteFile(output, text);
+  return {output};
 }
 
 void CutStretches(const Workspace& workspace, std::span<const Stretch> stretches,

@@ -12,14 +12,13 @@ namespace facetally {
 
 // As one text in that format: json, csv, edl or otio; or vtt, srt or xmp, which throw unless the
 // stretches are of one file. All but the first two leave out cameras.
-std::string FormatStretches(const Workspace& workspace, std::span<const Stretch> stretches,
+std::string FormatStretches(Workspace& workspace, std::span<const Stretch> stretches,
                             const std::string& format);
 
 // Writes that text to `output`. For vtt, srt and xmp that may be a folder, which gets a file for
-// each clip or photo; with no `output`, those lie beside their originals. There it overwrites
-// nothing but its own earlier XMP. Returns the files written.
-std::vector<std::string> ExportStretches(const Workspace& workspace,
-                                         std::span<const Stretch> stretches,
+// each clip or photo; with no `output`, those lie beside their originals. There it overwrites no
+// subtitles. XMP is always added to what is there. Returns the files written.
+std::vector<std::string> ExportStretches(Workspace& workspace, std::span<const Stretch> stretches,
                                          const std::string& format, const std::string& output);
 
 // Cuts them into one video, with their sound, at the size of the first. A photo stays two seconds.

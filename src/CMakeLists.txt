@@ -20,7 +20,8 @@ endif()
 facetally_library(media
   SOURCES ffmpeg_log.cpp filter_chain.cpp
           input/camera.cpp input/camera_devices.cpp input/clip_metadata.cpp
-          input/clocked_packets.cpp input/demuxer.cpp input/file_length.cpp input/heif.cpp
+          input/clocked_packets.cpp input/companions.cpp input/demuxer.cpp input/file_length.cpp
+          input/heif.cpp
           input/jpeg_stream.cpp input/live_source.cpp input/main_stream.cpp input/media_folder.cpp
           input/photo.cpp input/photo_metadata.cpp input/probe.cpp
           input/read_ahead.cpp input/reconnecting_source.cpp input/source.cpp
@@ -87,7 +88,7 @@ facetally_library(enroll
   PUBLIC facetally_pipeline facetally_train)
 
 facetally_library(sinks
-  SOURCES archive_text.cpp attendance.cpp discovery.cpp json_lines.cpp label_layout.cpp
+  SOURCES archive_text.cpp attendance.cpp discovery.cpp json.cpp json_lines.cpp label_layout.cpp
           mqtt_client.cpp mqtt_publisher.cpp narrator.cpp overlay.cpp picture_feed.cpp
           picture_sink.cpp recent_tracks.cpp smpte.cpp still_faces.cpp subtitles.cpp
           text_mask.cpp timelines.cpp visit_tracker.cpp webhook.cpp window.cpp xmp.cpp
@@ -100,8 +101,8 @@ set_source_files_properties(sinks/window.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSI
 facetally_library(engine
   SOURCES archive/exports.cpp archive/find.cpp archive/groups.cpp archive/index_plan.cpp
           archive/index_tasks.cpp archive/indexing.cpp
-          archive/names.cpp archive/redact.cpp archive/report.cpp archive/sidecars.cpp
-          home/home_config.cpp home/visits.cpp
+          archive/names.cpp archive/redact.cpp archive/reel.cpp archive/report.cpp
+          archive/sidecars.cpp home/home_config.cpp home/visits.cpp
           config.cpp corrections.cpp enroll.cpp gallery_export.cpp gallery_import.cpp
           gallery_watch.cpp identify.cpp learner.cpp live_view.cpp outputs.cpp packs.cpp people.cpp
           people_edits.cpp sighting_edits.cpp sighting_log.cpp sightings.cpp track_report.cpp

@@ -1,4 +1,6 @@
+#include <unistd.h>
 
+#include <sstream>
 
 #include "cli/advice.h"
 #include "cli/cluster.h"
@@ -9,15 +11,21 @@
 #include "engine/archive/groups.h"
 #include "engine/archive/indexing.h"
 #include "engine/archive/redact.h"
+#include "engine/archive/reel.h"
 #include "engine/archive/report.h"
 #include "sinks/archive_text.h"
 
 namespace facetally::cli {
 namespace {
 
-// A text that ends with a line break, if it is not empty.
+// A text that ends with a line break, if it is not empty. Its paths must not steer a terminal.
 void PrintDocument(const std::string& text) {
-  if (!text.empty()) PrintJson(text.substr(0, text.size() - 1));
+  if (isatty(STDOUT_FILENO) == 0) {
+    if (!text.empty()) PrintJson(text.substr(0, text.size() - 1));
+    return;
+  }
+  std::istringstream lines(Replaced(text, "\r\n", "\n"));
+  for (std::string line; std::getline(lines, line);) Print(line);
 }
 
 std::string When(const IndexedFile& file, double time_s) {

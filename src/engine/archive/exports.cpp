@@ -1,12 +1,8 @@
 #include "engine/archive/exports.h"
 
 #include "core/output_file.h"
-#include "engine/archive/indexing.h"
 #include "engine/archive/sidecars.h"
 #include "engine/outputs.h"
-#include "media/input/photo.h"
-#include "media/jpeg.h"
-#include "media/output/video_writer.h"
 #include "sinks/archive_text.h"
 #include "sinks/subtitles.h"
 #include "sinks/timelines.h"
@@ -15,9 +11,6 @@ namespace facetally {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr double kPhotoShownS = 2;
-constexpr int kPreviewPx = 1920;
 
 bool IsPerFile(const std::string& format) {
   return format == "vtt" || format == "srt" || format == "xmp";
@@ -28,8 +21,7 @@ std::vector<Stretch> Suited(std::span<const Stretch> stretches, const std::strin
   std::vector<Stretch> suited;
   std::ranges::copy_if(stretches, std::back_inserter(suited), [&](const Stretch& stretch) {
     if (format == "xmp" && stretch.names.empty()) return false;
-    return !stretch.file->is_camera() &&
-           (!stretch.file->is_photo() || format == "xmp" || format == "video");
+    return !stretch.file->is_camera() && (!stretch.file->is_photo() || format == "xmp");
   });
   return suited;
 }
@@ -52,69 +44,6 @@ void RequireOneFile(std::span<const Stretch> stretches, const std::string& forma
     throw MakeError(ErrorKind::kSeveralFiles, "{} is for one file, and {} were found", format,
                     files);
 }
-
-cv::Mat ForScreen(const Picture& picture) {
-  const double scale =
-      std::min(1.0, 1.0 * kPreviewPx / std::max(picture.size().width, picture.size().height));
-  const cv::Size size(cv::Size2d(picture.size()) * scale);
-  return picture.Crop(picture.bounds(), {std::max(size.width, 1), std::max(size.height, 1)},
-                      Interpolation::kSmooth);
-}
-
-// One video that stretches are added to.
-class Reel {
- public:
-  Reel(std::string file, double fps, double length_s, const std::stop_token& stop)
-      : file_(std::move(file)),
-        info_{.fps = fps, .duration_s = length_s, .has_sound = true},
-        stop_(stop) {}
-
-  void AddPhoto(const std::string& photo) {
-    const cv::Mat image = ForScreen(ReadPhoto(photo).picture);
-    for (int i = 0; i < kPhotoShownS * info_.fps; ++i)
-      Writer(image).Write(image, at_s_ + i / info_.fps);
-    at_s_ += kPhotoShownS;
-  }
-
-  void AddClip(const std::string& clip, const TimeSpan& span, int threads,
-               const Progress& progress) {
-    const std::unique_ptr<Source> source = OpenSource(
-        clip, {.span = span, .threads = threads, .sound = true, .self_contained = true}, stop_);
-    const auto add_sound = [&](std::vector<Sound> sound) {
-      std::erase_if(sound, [&](const Sound& packet) {
-        return packet.time_s < span.start_s || packet.time_s >= span.end_s;
-      });
-      for (Sound& packet : sound) packet.time_s += at_s_ - span.start_s;
-      if (writer_) writer_->Write(sound);
-    };
-    while (std::optional<Frame> frame = source->Read()) {
-      const cv::Mat image = frame->picture.Bgr();
-      const double time_s = at_s_ + frame->moment.time_s - span.start_s;
-      Writer(image).Write(image, time_s);
-      add_sound(std::move(frame->sound));
-      progress(time_s, info_.duration_s);
-    }
-    add_sound(source->last_sound());
-    at_s_ += span.end_s - span.start_s;
-    progress(at_s_, info_.duration_s);
-  }
-
-  void Finish() {
-    if (!writer_) throw MakeError(ErrorKind::kNotFound, "no frame was found to cut into {}", file_);
-    writer_->Finish();
-  }
-
- private:
-  VideoWriter& Writer(const cv::Mat& image) {
-    return writer_ ? *writer_ : writer_.emplace(file_, image.size(), info_, stop_);
-  }
-
-  const std::string file_;
-  const SourceInfo info_;
-  const std::stop_token stop_;
-  std::optional<VideoWriter> writer_;
-  double at_s_ = 0;
-};
 
 // Beside their originals, or as they lie there in `folder`.
 std::vector<std::string> ExportEachFile(Workspace& workspace, const std::vector<Stretch>& suited,
@@ -186,40 +115,6 @@ std::vector<std::string> ExportStretches(Workspace& workspace, std::span<const S
   if (output.empty()) throw InvalidArgument("{} needs a file to write", format);
   WriteFile(output, text);
   return {output};
-}
-
-void CutStretches(const Workspace& workspace, std::span<const Stretch> stretches,
-                  const std::string& output, const Monitor& monitor) {
-  if (output.empty()) throw InvalidArgument("the video needs a file to write");
-  std::vector<std::pair<IndexedFile, TimeSpan>> parts;
-  std::vector<std::string> inputs;
-  double fps = 0;
-  for (const Stretch& stretch : Suited(stretches, "video")) {
-    if (!parts.empty() && parts.back().first.id == stretch.file->id &&
-        stretch.start_s <= parts.back().second.end_s) {
-      parts.back().second.end_s = std::max(parts.back().second.end_s, stretch.end_s);
-      continue;
-    }
-    parts.emplace_back(LocateFile(workspace, stretch.file->id),
-                       TimeSpan{stretch.start_s, stretch.end_s});
-    inputs.push_back(parts.back().first.path);
-    fps = std::max(fps, stretch.file->fps);
-  }
-  CheckOutputs(workspace.config(), {output}, inputs);
-  double length_s = 0;
-  for (const auto& [file, span] : parts)
-    length_s += file.is_photo() ? kPhotoShownS : span.end_s - span.start_s;
-  Reel reel(output, fps > 0 ? fps : SourceInfo().fps, length_s, monitor.stop);
-  for (const auto& [file, span] : parts)
-    file.is_photo()
-        ? reel.AddPhoto(file.path)
-        : reel.AddClip(file.path, span, workspace.config().threads, monitor.Stage("Cutting"));
-  monitor.ThrowIfStopped();  // A stopped clip looks like a short one.
-  reel.Finish();
-}
-
-std::string PhotoPreview(const IndexedFile& photo) {
-  return EncodeJpeg(ForScreen(ReadPhoto(photo.path).picture), 85);
 }
 
 }  // namespace facetally

@@ -21,11 +21,4 @@ std::string FormatStretches(Workspace& workspace, std::span<const Stretch> stret
 std::vector<std::string> ExportStretches(Workspace& workspace, std::span<const Stretch> stretches,
                                          const std::string& format, const std::string& output);
 
-// Cuts them into one video, with their sound, at the size of the first. A photo stays two seconds.
-void CutStretches(const Workspace& workspace, std::span<const Stretch> stretches,
-                  const std::string& output, const Monitor& monitor);
-
-// An indexed photo as a JPEG that suits a screen.
-std::string PhotoPreview(const IndexedFile& photo);
-
 }  // namespace facetally

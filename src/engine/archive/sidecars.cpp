@@ -77,7 +77,8 @@ bool Sidecars::WriteTo(const IndexedFile& file, const fs::path& sidecar) const {
 bool Sidecars::HasNamesake(const fs::path& file) {
   const auto [folder, is_new] = stems_.try_emplace(file.parent_path());
   if (is_new) {
-    for (const fs::path& other : MediaDirectlyIn(folder->first)) ++folder->second[other.stem()];
+    for (const std::string& other : MediaDirectlyIn(folder->first))
+      ++folder->second[fs::path(other).stem()];
   }
   return folder->second[file.stem()] > 1;
 }

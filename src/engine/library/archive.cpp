@@ -4,6 +4,7 @@
 #include "engine/archive/groups.h"
 #include "engine/archive/indexing.h"
 #include "engine/archive/redact.h"
+#include "engine/archive/reel.h"
 #include "engine/archive/report.h"
 #include "engine/corrections.h"
 #include "engine/library/engine_state.h"

@@ -7,6 +7,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "media/input/companions.h"
 #include "media/input/demuxer.h"
 #include "media/input/photo.h"
 #include "media/input/source_name.h"
@@ -25,15 +26,38 @@ constexpr auto kMediaExtensions = std::to_array<std::string_view>(
 // These hold sound, thumbnails, small copies or raw sensor data in the same containers as photos
 // and clips.
 constexpr auto kSidecarExtensions =
-    std::to_array<std::string_view>({".arw", ".cr2", ".cr3", ".dng", ".lrv", ".m4a", ".mka", ".nef",
-                                     ".oga", ".ogg", ".opus", ".thm", ".wma"});
-constexpr auto kSystemNames = std::to_array<std::string_view>(
-    {"$recycle.bin", "@eadir", "__macosx", "desktop.ini", "ehthumbs.db", "thumbs.db"});
+    std::to_array<std::string_view>({".arw", ".cr2", ".cr3", ".dng", ".glv", ".lrf", ".lrv", ".m4a",
+                                     ".mka", ".nef", ".oga", ".ogg", ".opus", ".thm", ".wma"});
 
-bool IsHidden(const fs::path& path) {
-  const std::string name = Lower(path.filename());
-  return name.starts_with('.') || std::ranges::count(kSystemNames, name) > 0;
-}
+// The bins, snapshots and thumbnails of systems and of network disks, besides those with a dot.
+constexpr auto kSystemNames = std::to_array<std::string_view>({"$recycle.bin",
+                                                               "__macosx",
+                                                               "avchdtn",
+                                                               "desktop.ini",
+                                                               "ehthumbs.db",
+                                                               "lost+found",
+                                                               "recycled",
+                                                               "recycler",
+                                                               "system volume information",
+                                                               "thumbs.db",
+                                                               "network trash folder",
+                                                               "temporary items",
+                                                               "trashbox",
+                                                               "~snapshot",
+                                                               "~snapshots",
+                                                               "~snapshtable",
+                                                               "_snapshot",
+                                                               "recycle.bin",
+                                                               "@eadir",
+                                                               "@sharebin",
+                                                               "@sharesnap",
+                                                               "@tmp",
+                                                               "@transcode",
+                                                               "@__thumb",
+                                                               "@recently-snapshot"});
+constexpr auto kSystemPrefixes =
+    std::to_array<std::string_view>({".", "#recycle", "#snapshot", "@recycle", "@snapshot", "@gmt-",
+                                     "@syno", "recycle bin", "network recycle bin"});
 
 bool IsMedia(const fs::path& file) {
   const std::string extension = Lower(file.extension());
@@ -60,6 +84,16 @@ std::set<fs::path> VisibleIn(const fs::path& folder) {
   return paths;
 }
 
+void AddFiles(const std::set<std::string>& files, MediaList& list) {
+  std::vector<std::string> media;
+  std::ranges::copy_if(files, std::back_inserter(media), IsMedia);
+  const std::set<std::string> companions = CompanionsAmong(media);
+  for (const std::string& file : files) {
+    const bool wanted = std::ranges::binary_search(media, file) && !companions.contains(file);
+    wanted ? list.media.push_back({file}) : list.other.push_back(file);
+  }
+}
+
 void AddFolder(const fs::path& top, MediaList& list) {
   const std::size_t before = list.media.size() + list.problems.size();
   std::set<std::string> files;
@@ -76,14 +110,19 @@ void AddFolder(const fs::path& top, MediaList& list) {
       list.problems.push_back(error);
     }
   }
-  for (const std::string& file : files)
-    IsMedia(file) ? list.media.push_back({file}) : list.other.push_back(file);
+  AddFiles(files, list);
   if (list.media.size() + list.problems.size() == before) {
     list.problems.push_back(BadInput("{} has no photos or clips; put some there", top.string()));
   }
 }
 
 }  // namespace
+
+bool IsHidden(const fs::path& path) {
+  const std::string name = Lower(path.filename());
+  return std::ranges::count(kSystemNames, name) > 0 ||
+         std::ranges::any_of(kSystemPrefixes, [&](auto start) { return name.starts_with(start); });
+}
 
 MediaList ListMedia(const std::vector<Media>& sources) {
   MediaList list;
@@ -101,6 +140,18 @@ std::vector<Media> MediaIn(const std::string& folder) {
   MediaList list = ListMedia({Media{folder}});
   if (!list.problems.empty()) throw Error(list.problems.front());
   return std::move(list.media);
+}
+
+std::vector<std::string> MediaDirectlyIn(const fs::path& folder) {
+  std::set<std::string> files;
+  for (const fs::path& path : VisibleIn(folder)) {
+    if (!IsFolder(path)) files.insert(path);
+  }
+  MediaList list;
+  AddFiles(files, list);
+  std::vector<std::string> media;
+  std::ranges::transform(list.media, std::back_inserter(media), &Media::source);
+  return media;
 }
 
 std::vector<fs::path> ListSubfolders(const fs::path& folder) {

@@ -11,7 +11,7 @@ namespace facetally {
 
 struct MediaList {
   std::vector<Media> media;        // Photos and clips.
-  std::vector<std::string> other;  // Sidecars and the like. Hidden and system files are in neither.
+  std::vector<std::string> other;  // Sidecars and proxies.  Hidden and system files are in neither.
   std::vector<Error> problems;     // Folders that cannot be read, or hold nothing of use.
 };
 
@@ -19,6 +19,13 @@ struct MediaList {
 MediaList ListMedia(const std::vector<Media>& sources);
 // The photos and clips of one folder, for work that needs them all: it throws the first problem.
 std::vector<Media> MediaIn(const std::string& folder);
+
+// What ListMedia would give of one folder, were nothing under it.
+std::vector<std::string> MediaDirectlyIn(const std::filesystem::path& folder);
+
+// Whether a file or a folder has a name that is passed over inside a folder: it is hidden, or is a
+// system's, such as a bin or a snapshot.
+bool IsHidden(const std::filesystem::path& path);
 
 // The visible folders directly inside `folder`, sorted.
 std::vector<std::filesystem::path> ListSubfolders(const std::filesystem::path& folder);

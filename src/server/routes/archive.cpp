@@ -4,6 +4,7 @@
 #include "engine/archive/exports.h"
 #include "engine/archive/find.h"
 #include "engine/archive/groups.h"
+#include "engine/archive/reel.h"
 #include "engine/archive/report.h"
 #include "engine/people.h"
 #include "server/routes/archive.h"

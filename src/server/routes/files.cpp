@@ -1,6 +1,6 @@
 #include "core/temp_folder.h"
-#include "engine/archive/exports.h"
 #include "engine/archive/indexing.h"
+#include "engine/archive/reel.h"
 #include "server/routes/media_work.h"
 #include "server/routes/routes.h"
 #include "sinks/archive_text.h"

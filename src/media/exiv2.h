@@ -13,9 +13,6 @@ inline std::unique_lock<std::mutex> LockExiv2() {
   [[maybe_unused]] static const bool kReady = [] {
     if (Exiv2::LogMsg::handler() == Exiv2::LogMsg::defaultHandler)
       Exiv2::LogMsg::setHandler(nullptr);
-#if !EXIV2_TEST_VERSION(0, 28, 3)
-    Exiv2::enableBMFF();
-#endif
     return Exiv2::XmpParser::initialize();
   }();
   return lock;

@@ -121,7 +121,8 @@ FileTracks ReadTracks(const Media& file, MediaReader reader, const Progress& pro
   RunWithoutNames(*source, reader, {&tracks, &extent, &reporter});
 
   // A face came and went somewhere among the frames that were passed over.
-  const double margin_s = reader.source.frame_every_s / 2;
+  const double every_s = reader.source.frame_every_s;
+  const double margin_s = std::clamp(every_s - 1 / info.fps, 0.0, every_s / 2);
   const double least_s = extent.last_s + 1 / info.fps;
   const double length_s = std::max(least_s, std::min(info.duration_s, least_s + 2 * margin_s));
   FileTracks found{{.at_s = info.recorded_s,

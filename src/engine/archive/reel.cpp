@@ -86,15 +86,18 @@ class Reel {
       for (Sound& packet : sound) packet.time_s += shift_s;
       writer_.Write(sound);
     };
+    bool begun = false;
     while (std::optional<Frame> frame = reader.Read()) {
       const double time_s = frame->moment.time_s + shift_s;
+      // A frame that is mostly past the end may be of the next shot.
+      if (std::exchange(begun, true) && at_s_ - time_s < 0.5 / reader.info().fps) continue;
       at_s_ = span.end_s + shift_s;
       empty_ = false;
       writer_.Write(frame->picture.Bgr(), time_s);
       add_sound(std::move(frame->sound));
       progress(time_s, info_.duration_s);
     }
-    if (at_s_ == span.end_s + shift_s) add_sound(reader.last_sound());
+    if (begun) add_sound(reader.last_sound());
   }
 
   const SourceInfo info_;

@@ -1,6 +1,7 @@
 #include "media/input/file_length.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <string_view>
 
@@ -49,6 +50,29 @@ std::optional<EbmlNumber> ReadEbmlNumber(AVIOContext& bytes) {
   return EbmlNumber{value, value == (std::uint64_t{1} << (7 * (more + 1))) - 1};
 }
 
+bool IsCutMatroska(AVIOContext& bytes) {
+  constexpr std::uint64_t kSegment = 0x08538067;
+  const std::int64_t size = avio_size(&bytes);
+  // A recorder that cannot seek leaves the sizes of the outer elements open; those are entered.
+  for (std::int64_t at = 0; at < size && avio_seek(&bytes, at, SEEK_SET) >= 0;) {
+    const std::optional<EbmlNumber> id = ReadEbmlNumber(bytes);
+    const std::optional<EbmlNumber> length = ReadEbmlNumber(bytes);
+    if (!id || !length) return true;
+    at = avio_tell(&bytes) + (length->unknown ? 0 : static_cast<std::int64_t>(length->value));
+    if (at > size || (id->value == kSegment && !length->unknown)) return at > size;
+  }
+  return false;
+}
+
+// Its last packet, of either size, must start with the mark of one or be padding.
+bool IsCutTransportStream(AVIOContext& bytes) {
+  return std::ranges::none_of(std::array{188, 204}, [&](int packet_bytes) {
+    if (avio_seek(&bytes, avio_size(&bytes) - packet_bytes, SEEK_SET) < 0) return true;
+    const unsigned head = avio_rb32(&bytes);
+    return head >> 24U == 0x47 || head == 0;
+  });
+}
+
 }  // namespace
 
 double MeasureLength(const std::string& file, double step_s, const std::stop_token& stop) {
@@ -65,21 +89,11 @@ double MeasureLength(const std::string& file, double step_s, const std::stop_tok
   return length_s;
 }
 
-bool IsCutMatroska(const AVFormatContext& input) {
-  constexpr std::uint64_t kSegment = 0x08538067;
-  if (!std::string_view(input.iformat->name).starts_with("matroska") || input.pb->seekable == 0)
-    return false;
-  AVIOContext& bytes = *input.pb;
-  const std::int64_t size = avio_size(&bytes);
-  // A recorder that cannot seek leaves the sizes of the outer elements open; those are entered.
-  for (std::int64_t at = 0; at < size && avio_seek(&bytes, at, SEEK_SET) >= 0;) {
-    const std::optional<EbmlNumber> id = ReadEbmlNumber(bytes);
-    const std::optional<EbmlNumber> length = ReadEbmlNumber(bytes);
-    if (!id || !length) return true;
-    at = avio_tell(&bytes) + (length->unknown ? 0 : static_cast<std::int64_t>(length->value));
-    if (at > size || (id->value == kSegment && !length->unknown)) return at > size;
-  }
-  return false;
+bool IsCutShort(const AVFormatContext& input) {
+  if (input.pb == nullptr || input.pb->seekable == 0) return false;
+  const std::string_view format = input.iformat->name;
+  if (format == "mpegts") return IsCutTransportStream(*input.pb);
+  return format.starts_with("matroska") && IsCutMatroska(*input.pb);
 }
 
 }  // namespace facetally

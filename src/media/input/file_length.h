@@ -11,8 +11,8 @@ namespace facetally {
 // believed. Otherwise the file's packets are read through, and none is decoded.
 double MeasureLength(const std::string& file, double step_s, const std::stop_token& stop);
 
-// Whether a Matroska file ends inside one of its elements. FFmpeg tells that only to its log. It
-// moves the file's position, so it is for a file that has been read to its end.
-bool IsCutMatroska(const AVFormatContext& input);
+// Whether a Matroska or MPEG-TS file ends inside one of its parts. FFmpeg tells that only to its
+// log, if at all. It moves the file's position, so it is for a file that has been read to its end.
+bool IsCutShort(const AVFormatContext& input);
 
 }  // namespace facetally

@@ -1,6 +1,11 @@
+extern "C" {
+#include <libavutil/intreadwrite.h>
+}
+
 #include <libheif/heif.h>
 
 #include "core/text.h"
+#include "media/input/heif_metadata.h"
 #include "media/input/photo_formats.h"
 
 namespace facetally {
@@ -33,14 +38,37 @@ void CheckHeif(const heif_error& error, const std::string& file) {
   throw DamagedPhoto(file, words);
 }
 
+auto PrimaryOf(heif_context& context, const std::string& file) {
+  heif_image_handle* primary = nullptr;
+  CheckHeif(heif_context_get_primary_image_handle(&context, &primary), file);
+  return Owned(primary, heif_image_handle_release);
+}
+
 }  // namespace
+
+HeifMetadata ReadHeifMetadata(const std::string& file) {
+  const auto context = Owned(heif_context_alloc(), heif_context_free);
+  CheckHeif(heif_context_read_from_file(context.get(), file.c_str(), nullptr), file);
+  const auto handle = PrimaryOf(*context, file);
+  const auto block = [&](const char* type) {
+    heif_item_id id = 0;
+    if (heif_image_handle_get_list_of_metadata_block_IDs(handle.get(), type, &id, 1) == 0)
+      return std::string();
+    std::string bytes(heif_image_handle_get_metadata_size(handle.get(), id), '\0');
+    CheckHeif(heif_image_handle_get_metadata(handle.get(), id, bytes.data()), file);
+    return bytes;
+  };
+  // It starts with the distance to its header.
+  std::string exif = block("Exif");
+  if (exif.size() >= 4) exif.erase(0, std::size_t{4} + AV_RB32(exif.data()));
+  return {std::move(exif), block("mime")};
+}
 
 Photo ReadHeif(const std::string& file) {
   const auto context = Owned(heif_context_alloc(), heif_context_free);
   CheckHeif(heif_context_read_from_file(context.get(), file.c_str(), nullptr), file);
-  heif_image_handle* primary = nullptr;
-  CheckHeif(heif_context_get_primary_image_handle(context.get(), &primary), file);
-  const auto handle = Owned(primary, heif_image_handle_release);
+  const auto handle = PrimaryOf(*context, file);
+  const heif_image_handle* primary = handle.get();
   if (std::int64_t{heif_image_handle_get_width(primary)} * heif_image_handle_get_height(primary) >
       kMaxPhotoPixels) {
     throw PhotoTooLarge(file);

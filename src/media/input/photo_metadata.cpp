@@ -6,6 +6,7 @@
 
 #include "core/text.h"
 #include "media/exiv2.h"
+#include "media/input/heif_metadata.h"
 
 namespace facetally {
 namespace {
@@ -26,8 +27,26 @@ struct Tags {
   }
 };
 
+std::string HeadOf(const std::string& file, std::size_t size) {
+  std::string head(size, '\0');
+  std::ifstream(file, std::ios::binary).read(head.data(), std::ssize(head));
+  return head;
+}
+
+bool IsHeif(const std::string& photo) { return HeadOf(photo, 8).ends_with("ftyp"); }
+
 // None if Exiv2 does not know the format, or finds the tags broken.
 Tags TagsOf(const std::string& photo) try {
+  // Exiv2 does not find the tags in every HEIF file.
+  if (IsHeif(photo)) {
+    const auto [exif, xmp] = ReadHeifMetadata(photo);
+    Tags tags;
+    if (!exif.empty())
+      Exiv2::ExifParser::decode(tags.exif, reinterpret_cast<const Exiv2::byte*>(exif.data()),
+                                exif.size());
+    Exiv2::XmpParser::decode(tags.xmp, xmp);
+    return tags;
+  }
   // Exiv2 would take a name such as http://a for an address.
   const auto image = Exiv2::ImageFactory::open(std::filesystem::absolute(photo).string());
   image->readMetadata();
@@ -114,13 +133,7 @@ Orientation HeifOrientation(std::string_view head) {
 }  // namespace
 
 Orientation OrientationOf(const std::string& photo) {
-  std::string head(1 << 20, '\0');
-  std::ifstream file(photo, std::ios::binary);
-  file.read(head.data(), 8);
-  if (head.substr(4, 4) == "ftyp") {
-    file.read(&head[8], std::ssize(head) - 8);
-    return HeifOrientation(head);
-  }
+  if (IsHeif(photo)) return HeifOrientation(HeadOf(photo, 1 << 20));
   const auto lock = LockExiv2();
   const std::string tag = TagsOf(photo)["Exif.Image.Orientation"];
   const auto among = [&](std::string_view values) {

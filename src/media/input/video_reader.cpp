@@ -148,7 +148,7 @@ void VideoReader::FeedDecoder() {
   waited_s_ = watch.seconds();
   // What the decoder of a lost stream still holds is stale by now.
   if (!packet && info_.live && demuxer_.error() != 0) RequireProperEnd();
-  if (!packet && (packets_->lacks_packets() || IsCutMatroska(demuxer_.input()))) NoteFault();
+  if (!packet && (packets_->lacks_packets() || IsCutShort(demuxer_.input()))) NoteFault();
   if (packet && !first_fed_s_) first_fed_s_ = packets_->TimeOf(*packet);
   // No other frame needs such a one. Without timestamps, though, frames must be counted.
   if (packet && packet->pts != AV_NOPTS_VALUE && frame_every_s_ * info_.fps > kFramesInGroup)
@@ -188,12 +188,15 @@ ffmpeg::FramePtr VideoReader::CatchUp() {
 }
 
 double VideoReader::TimeOf(const AVFrame& frame) {
-  if (frame.best_effort_timestamp == AV_NOPTS_VALUE)
-    return last_time_s_ ? *last_time_s_ + 1 / info_.fps : 0;
-  const double time_s =
-      static_cast<double>(frame.best_effort_timestamp) * av_q2d(stream_->time_base);
+  // FFmpeg's guess turns to the stamps of decoding for good once a single frame lacks its own.
+  const bool stamped = frame.pts != AV_NOPTS_VALUE;
+  if (stamped && std::exchange(last_pts_, frame.pts) >= frame.pts && last_time_s_)
+    in_order_ = false;
+  const std::int64_t stamp = stamped && in_order_ ? frame.pts : frame.best_effort_timestamp;
+  if (stamp == AV_NOPTS_VALUE) return last_time_s_ ? *last_time_s_ + 1 / info_.fps : 0;
+  const double time_s = static_cast<double>(stamp) * av_q2d(stream_->time_base);
   // AVI stamps only the order of decoding, so a frame gets the stamp of a later packet.
-  if (!last_time_s_ && frame.pts == AV_NOPTS_VALUE) lag_s_ = time_s - first_fed_s_.value_or(time_s);
+  if (!last_time_s_ && !stamped) lag_s_ = time_s - first_fed_s_.value_or(time_s);
   return std::max(time_s - lag_s_, last_time_s_.value_or(0));
 }
 

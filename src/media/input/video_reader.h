@@ -72,6 +72,8 @@ class VideoReader : public Source {
   double waited_s_ = 0;  // For the latest packet.
   std::int64_t frames_ = 0;
   bool skipped_ = false;
+  std::int64_t last_pts_ = AV_NOPTS_VALUE;
+  bool in_order_ = true;               // The frames' own stamps have been.
   std::optional<double> first_fed_s_;  // Of the first packet that the decoder got,
   double lag_s_ = 0;                   // and how much later its frame claimed to be.
   std::optional<double> last_time_s_;

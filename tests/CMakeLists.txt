@@ -1,6 +1,7 @@
 add_executable(unit_tests EXCLUDE_FROM_ALL
   main.cpp
   core/core_test.cpp
+  core/staged_file_test.cpp
   elm/classifier_test.cpp
   elm/delm_test.cpp
   elm/linear_algebra_test.cpp
@@ -31,6 +32,7 @@ add_executable(unit_tests EXCLUDE_FROM_ALL
   pipeline/track_identifier_test.cpp
   server/server_test.cpp
   sinks/sinks_test.cpp
+  sinks/timelines_test.cpp
   store/gallery_file_test.cpp
   store/gallery_property_test.cpp
   store/gallery_test.cpp

@@ -3,7 +3,7 @@
 import shutil
 import unicodedata
 
-from harness import ACTOR, PRESENTER, parse_lines, still
+from harness import ACTOR, PRESENTER, ffmpeg, parse_lines, still
 
 
 def test_a_folder_full_of_clutter(newcomer):
@@ -71,3 +71,19 @@ def test_bad_members_of_a_batch_are_reported_and_the_rest_done(user):
     result = user.run("enroll", "Actor", "bad.jpg", "empty", good, status=1)
     assert "bad.jpg" in result.stderr and "empty" in result.stderr
     assert user.people()["Actor"] == before + 1
+
+
+def test_bins_snapshots_live_photos_and_proxies_are_not_recordings(user):
+    jpeg = still(PRESENTER, 1, user.home / "a.jpg", "scale=64:64")
+    short = ffmpeg("-f", "lavfi", "-i", "testsrc=s=64x64:d=0.2", user.home / "a.mov")
+    wanted = """IMG_1.JPG IMG_2.MOV DJI_1.MP4 film.mp4 film.jpg A1.mov CLIP/C1.MP4 Proxy/alone.mov
+        snapshots/door.jpg""".split()
+    others = """IMG_1.MOV DJI_1.LRF GL1.LRV A1_Proxy.mov Proxy/A1.mov SUB/C1S03.MP4 THMBNL/C1T01.JPG
+        #recycle/a.jpg #snapshot/GMT/a.jpg @Recycle/a.jpg @Recently-Snapshot/a.jpg ~snapshot/a.jpg
+        trashbox/a.jpg""".split()
+    folder = user.home / "nas"
+    for name in wanted + others:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(jpeg if name.lower().endswith(".jpg") else short, folder / name)
+    files = [line["file"] for line in user.json("identify", folder)]
+    assert files == sorted(str(folder / name) for name in wanted)

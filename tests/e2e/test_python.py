@@ -22,6 +22,7 @@ from harness import (
     PRESENTER,
     PROGRAM,
     ROOT,
+    ffmpeg,
     looped,
     still,
 )
@@ -300,3 +301,24 @@ def test_an_archive_from_python(archivist, archive, tmp_path):
         assert engine.forget(photo) == 1 and len(engine.files()) == 3
         with pytest.raises(facetally.InputError, match="no group"):
             engine.merge_groups(98, 99)
+
+
+def test_the_library_prints_nothing_and_tells_of_a_file_that_is_cut_short(user):
+    photo = still(PRESENTER, 1, user.home / "a.jpg")
+    clips = [user.home / name for name in ("a.mkv", "piped.webm", "a.ts", "a.flv")]
+    for clip in clips:
+        live = ["-live", 1, "-c:v", "libvpx", "-deadline", "realtime"] * (clip.suffix == ".webm")
+        whole = ffmpeg("-t", 1, "-i", PRESENTER, "-an", *live, clip).read_bytes()
+        clip.write_bytes(whole[: len(whole) * 4 // 5])
+    script = """
+import sys, warnings, facetally
+with facetally.Engine() as engine, warnings.catch_warnings(record=True) as said:
+    for file in sys.argv[1:]:
+        engine.identify(file)
+print(*(warning.message for warning in said), sep="\\n")
+"""
+    out, err = python(user, ["-c", script], photo, *clips).communicate(timeout=PATIENCE_S)
+    assert err == ""
+    assert [line.split(" is damaged or cut short")[0] for line in out.splitlines()] == [
+        str(clip) for clip in clips
+    ]

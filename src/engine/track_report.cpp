@@ -16,7 +16,8 @@ Sighting::Candidate AsCandidate(const std::optional<Match>& match) {
 
 }  // namespace
 
-TrackReport ReportOf(const TrackRecord& track, const Recogniser& recogniser) {
+TrackReport ReportOf(const TrackRecord& track, const Recogniser& recogniser,
+                     const std::string& pack) {
   const Verdict& verdict = track.verdict;
   TrackReport report{.sighting = {track.label,
                                   track.source,
@@ -35,13 +36,16 @@ TrackReport ReportOf(const TrackRecord& track, const Recogniser& recogniser) {
   for (const FaceResult& face : track.faces) {
     features.push_back(face.feature);
     report.faces.push_back(AsSightingFace(face));
+  }
+  for (const auto& [quality, crop] : track.Pictures()) {
     if (report.crops.size() < kFacesKept)
-      report.crops.push_back({0, face.quality.score, {}, EncodeJpeg(face.crop)});
+      report.crops.push_back({0, quality, {}, EncodeJpeg(crop)});
   }
   Sighting& sighting = report.sighting;
   sighting.centre = MeanFeature(features);
   if (verdict.nearest)
     sighting.runner_up = AsCandidate(recogniser.RunnerUp(sighting.centre, verdict.nearest->person));
+  sighting.pack = pack;
   sighting.best_s = track.best_s;
   sighting.box = track.faces.front().box;
   return report;
@@ -53,9 +57,11 @@ bool StoreReport(Gallery& gallery, const TrackReport& report, bool stored_before
   gallery.WriteAtCameras([&] {
     const Sightings sightings = gallery.sightings();
     Sighting sighting = report.sighting;
-    if (sighting.person != 0 && !gallery.FindById(sighting.person)) return;
+    sighting.person = gallery.PresentId(sighting.person);
+    if (sighting.person == 0 && report.sighting.person != 0) return;
     for (Sighting::Candidate* candidate : {&sighting.nearest, &sighting.runner_up}) {
-      if (!gallery.FindById(candidate->person)) *candidate = {};
+      candidate->person = gallery.PresentId(candidate->person);
+      if (candidate->person == 0) *candidate = {};
     }
     // It may be there already, if a database took it and the answer was lost.
     stored_before || sightings.FindByLabel(sighting.label)

@@ -14,9 +14,9 @@ namespace fs = std::filesystem;
 constexpr double kLongestLiveS = 4;
 
 // A folder, and a name in it without its extension, both in lower case.
-using Place = std::pair<fs::path, std::string>;
+using Stem = std::pair<fs::path, std::string>;
 
-Place PlaceOf(const fs::path& file) { return {Lower(file.parent_path()), Lower(file.stem())}; }
+Stem StemOf(const fs::path& file) { return {Lower(file.parent_path()), Lower(file.stem())}; }
 
 std::string Without(std::string name, std::string_view ending) {
   if (name.ends_with(ending)) name.resize(name.size() - ending.size());
@@ -24,10 +24,10 @@ std::string Without(std::string name, std::string_view ending) {
 }
 
 // Where the original would be, if this were a small copy.
-std::vector<Place> OriginalsOf(const Place& copy) {
+std::vector<Stem> OriginalsOf(const Stem& copy) {
   const auto& [folder, name] = copy;
   const std::string plain = Without(Without(Without(name, "_proxy"), ".proxy"), "-proxy");
-  std::vector<Place> places;
+  std::vector<Stem> places;
   if (plain != name) places.emplace_back(folder, plain);
   if (folder.filename() == "proxy" || folder.filename() == "proxies")
     places.emplace_back(folder.parent_path(), plain);
@@ -61,9 +61,9 @@ bool IsLiveClip(const std::string& clip) {
 }  // namespace
 
 std::set<std::string> CompanionsAmong(const std::vector<std::string>& files) {
-  std::multimap<Place, std::string> by_place;
-  for (const std::string& file : files) by_place.emplace(PlaceOf(file), file);
-  const auto holds = [&](const Place& place, bool photo, const std::string& besides) {
+  std::multimap<Stem, std::string> by_place;
+  for (const std::string& file : files) by_place.emplace(StemOf(file), file);
+  const auto holds = [&](const Stem& place, bool photo, const std::string& besides) {
     const auto [first, last] = by_place.equal_range(place);
     return std::any_of(first, last, [&](const auto& other) {
       return other.second != besides && IsPhoto(other.second) == photo;
@@ -72,7 +72,7 @@ std::set<std::string> CompanionsAmong(const std::vector<std::string>& files) {
   std::set<std::string> companions;
   for (const auto& [place, file] : by_place) {
     bool accompanies = false;
-    for (const Place& original : OriginalsOf(place))
+    for (const Stem& original : OriginalsOf(place))
       accompanies = accompanies || holds(original, false, file);
     // Google's is PXL_1.MP beside PXL_1.MP.jpg, and a download from iCloud may add _HEVC.
     const bool has_photo = holds({place.first, Without(place.second, "_hevc")}, true, file) ||

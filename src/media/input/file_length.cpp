@@ -12,11 +12,15 @@ namespace facetally {
 namespace {
 
 constexpr std::int64_t kQuicklyReadBytes = 32 << 20;
+constexpr double kFewBytesForFrame = 200;
 
-bool RunsEvenly(Demuxer& demuxer, const AVStream& video) {
+// Whether stamps from all over the file bear out its stated length.
+bool RunsEvenly(const std::string& file, const std::stop_token& stop) {
   constexpr int kPlaces = 32;
   constexpr double kMostUneven = 4;
+  Demuxer demuxer(file, {}, stop);
   AVFormatContext& input = demuxer.input();
+  const AVStream& video = *ChooseMainStream(input, file).stream;
   const double length_s = static_cast<double>(input.duration) / AV_TIME_BASE;
   std::vector<double> times{0};
   for (int i = 1; i < kPlaces; ++i) {
@@ -75,18 +79,29 @@ bool IsCutTransportStream(AVIOContext& bytes) {
 
 }  // namespace
 
-double MeasureLength(const std::string& file, double step_s, const std::stop_token& stop) {
-  if (std::filesystem::file_size(file) > kQuicklyReadBytes) {
-    Demuxer demuxer(file, {}, stop);
-    if (RunsEvenly(demuxer, *ChooseMainStream(demuxer.input(), file).stream))
-      return static_cast<double>(demuxer.input().duration) / AV_TIME_BASE;
-  }
+double LengthOnClock(const std::string& file, const AVFormatContext& input, double step_s,
+                     const std::stop_token& stop) {
+  const double stated_s =
+      static_cast<double>(std::max<std::int64_t>(input.duration, 0)) / AV_TIME_BASE;
+  const std::string_view format = input.iformat->name;
+  if (input.pb == nullptr || format == "hls" || format == "dash") return stated_s;
+  const bool may_reset = (input.iformat->flags & AVFMT_TS_DISCONT) != 0;
+  const std::int64_t bytes = avio_size(input.pb);
+  const bool large = bytes > kQuicklyReadBytes;
+  const bool sparse = static_cast<double>(bytes) < kFewBytesForFrame * stated_s / step_s;
+  if (!may_reset && (large || !sparse)) return stated_s;
+  if (large && RunsEvenly(file, stop)) return stated_s;
+
   Demuxer demuxer(file, {}, stop);
   ClockedPackets packets(demuxer, *ChooseMainStream(demuxer.input(), file).stream, step_s, false);
   double length_s = 0;
-  while (const ffmpeg::Packet packet = demuxer.closed() ? nullptr : packets.Read())
-    length_s = std::max(length_s, packets.TimeOf(*packet).value_or(0) + step_s);
-  return length_s;
+  bool lost_a_stamp = false;
+  while (const ffmpeg::Packet packet = demuxer.closed() ? nullptr : packets.Read()) {
+    const std::optional<double> time_s = packets.TimeOf(*packet);
+    lost_a_stamp = lost_a_stamp || !time_s;
+    if (time_s) length_s = std::max(length_s, *time_s + step_s);
+  }
+  return may_reset || lost_a_stamp ? length_s : stated_s;
 }
 
 bool IsCutShort(const AVFormatContext& input) {

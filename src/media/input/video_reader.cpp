@@ -59,8 +59,7 @@ VideoReader::VideoReader(const std::string& source, const SourceOptions& options
 
 void VideoReader::Describe(const std::string& source, const std::stop_token& stop) {
   AVFormatContext& input = demuxer_.input();
-  if ((input.iformat->flags & AVFMT_TS_DISCONT) != 0 && !arrives_in_segments())
-    info_.duration_s = MeasureLength(source, 1 / info_.fps, stop);
+  info_.duration_s = LengthOnClock(source, input, 1 / info_.fps, stop);
   info_.recorded_s = RecordedAt(input, *stream_, packets_->PeekVideo(), source);
   info_.timecode = StartTimecode(input, *stream_);
   const int sound = av_find_best_stream(&input, AVMEDIA_TYPE_AUDIO, -1, stream_->index, nullptr, 0);

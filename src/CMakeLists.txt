@@ -1,7 +1,7 @@
 facetally_library(core
-  SOURCES addresses.cpp
-          feature.cpp fingerprint.cpp log.cpp name.cpp output_file.cpp picture.cpp sha256.cpp text.cpp tone_map.cpp
-          url.cpp user_dirs.cpp yaml_fields.cpp
+  SOURCES addresses.cpp feature.cpp fingerprint.cpp log.cpp name.cpp output_file.cpp picture.cpp
+          sha256.cpp staged_file.cpp temp_folder.cpp text.cpp tone_map.cpp url.cpp user_dirs.cpp
+          yaml_fields.cpp
   PUBLIC fmt::fmt opencv_core Threads::Threads
   PRIVATE opencv_imgproc OpenSSL::Crypto PkgConfig::glib PkgConfig::utf8proc PkgConfig::yaml
           spdlog::spdlog)
@@ -19,15 +19,14 @@ if(FACETALLY_SANITIZE)
 endif()
 
 facetally_library(media
-  SOURCES ffmpeg_log.cpp filter_chain.cpp tls/link.cpp tls/relay.cpp
-          input/camera.cpp input/camera_devices.cpp input/clip_metadata.cpp
-          input/clocked_packets.cpp input/demuxer.cpp input/file_length.cpp input/heif.cpp
-          input/jpeg_stream.cpp input/live_source.cpp input/main_stream.cpp input/media_folder.cpp
-          input/photo.cpp input/photo_metadata.cpp input/probe.cpp
-          input/read_ahead.cpp input/reconnecting_source.cpp input/source.cpp
+  SOURCES ffmpeg_log.cpp filter_chain.cpp input/camera.cpp input/camera_devices.cpp
+          input/clip_metadata.cpp input/clocked_packets.cpp input/companions.cpp input/demuxer.cpp
+          input/file_length.cpp input/heif.cpp input/jpeg_stream.cpp input/live_source.cpp
+          input/main_stream.cpp input/media_folder.cpp input/photo.cpp input/photo_metadata.cpp
+          input/probe.cpp input/read_ahead.cpp input/reconnecting_source.cpp input/source.cpp
           input/source_name.cpp input/stream_errors.cpp input/tiff.cpp input/upright_filter.cpp
-          input/video_reader.cpp
-          output/sound_track.cpp output/video_writer.cpp
+          input/video_reader.cpp output/sound_track.cpp output/video_writer.cpp tls/link.cpp
+          tls/relay.cpp
   PUBLIC facetally_core opencv_imgcodecs PkgConfig::ffmpeg
   PRIVATE opencv_imgproc opencv_videoio OpenSSL::SSL PkgConfig::exiv2 PkgConfig::heif TIFF::TIFF)
 
@@ -88,26 +87,25 @@ facetally_library(enroll
   PUBLIC facetally_pipeline facetally_train)
 
 facetally_library(sinks
-  SOURCES archive_text.cpp attendance.cpp discovery.cpp json_lines.cpp label_layout.cpp
-          mqtt_client.cpp mqtt_publisher.cpp mqtt_sweep.cpp narrator.cpp overlay.cpp picture_feed.cpp
-          picture_sink.cpp recent_tracks.cpp still_faces.cpp subtitles.cpp text_mask.cpp
-          timelines.cpp visit_tracker.cpp webhook.cpp window.cpp xmp.cpp
+  SOURCES archive_text.cpp attendance.cpp discovery.cpp json.cpp json_lines.cpp label_layout.cpp
+          mqtt_client.cpp mqtt_publisher.cpp mqtt_sweep.cpp narrator.cpp overlay.cpp
+          picture_feed.cpp picture_sink.cpp recent_tracks.cpp smpte.cpp still_faces.cpp
+          subtitles.cpp text_mask.cpp timelines.cpp visit_tracker.cpp webhook.cpp window.cpp xmp.cpp
   PUBLIC facetally_pipeline
-  PRIVATE CURL::libcurl nlohmann_json::nlohmann_json opencv_highgui opencv_imgproc PkgConfig::glib
-          PkgConfig::mosquitto PkgConfig::pango PkgConfig::xcb)
+  PRIVATE CURL::libcurl nlohmann_json::nlohmann_json opencv_highgui opencv_imgproc PkgConfig::exiv2
+          PkgConfig::glib PkgConfig::mosquitto PkgConfig::pango PkgConfig::xcb)
 # On its own, so that the libraries, which open no window, do not load a GUI toolkit.
 set_source_files_properties(sinks/window.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 facetally_library(engine
-  SOURCES archive/exports.cpp archive/find.cpp archive/groups.cpp archive/index_plan.cpp
-          archive/index_tasks.cpp archive/indexing.cpp
-          archive/names.cpp archive/redact.cpp archive/report.cpp home/home_config.cpp home/visits.cpp
-          home/broker.cpp
-          config.cpp corrections.cpp enroll.cpp gallery_export.cpp gallery_import.cpp
-          gallery_watch.cpp identify.cpp learner.cpp live_view.cpp outputs.cpp packs.cpp people.cpp
-          archive/file_tracks.cpp erasure.cpp local_copy.cpp registration.cpp scene_covers.cpp
-          people_edits.cpp sighting_edits.cpp sighting_log.cpp sightings.cpp track_report.cpp
-          train.cpp undo.cpp watch.cpp workspace.cpp
+  SOURCES config.cpp corrections.cpp enroll.cpp erasure.cpp gallery_export.cpp gallery_import.cpp
+          gallery_watch.cpp identify.cpp learner.cpp live_view.cpp local_copy.cpp outputs.cpp
+          packs.cpp people.cpp people_edits.cpp registration.cpp scene_covers.cpp sighting_edits.cpp
+          sighting_log.cpp sightings.cpp track_report.cpp train.cpp undo.cpp watch.cpp workspace.cpp
+          archive/exports.cpp archive/file_tracks.cpp archive/find.cpp archive/groups.cpp
+          archive/index_plan.cpp archive/index_tasks.cpp archive/indexing.cpp archive/names.cpp
+          archive/redact.cpp archive/reel.cpp archive/report.cpp archive/sidecars.cpp
+          home/broker.cpp home/home_config.cpp home/visits.cpp
   PUBLIC facetally_enroll facetally_sinks
   PRIVATE nlohmann_json::nlohmann_json PkgConfig::glib)
 target_compile_definitions(facetally_engine PRIVATE FACETALLY_VERSION="${PROJECT_VERSION}")

@@ -1,6 +1,7 @@
 #include "media/input/file_length.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <string_view>
 
@@ -11,11 +12,15 @@ namespace facetally {
 namespace {
 
 constexpr std::int64_t kQuicklyReadBytes = 32 << 20;
+constexpr double kFewBytesForFrame = 200;
 
-bool RunsEvenly(Demuxer& demuxer, const AVStream& video) {
+// Whether stamps from all over the file bear out its stated length.
+bool RunsEvenly(const std::string& file, const std::stop_token& stop) {
   constexpr int kPlaces = 32;
   constexpr double kMostUneven = 4;
+  Demuxer demuxer(file, {}, stop);
   AVFormatContext& input = demuxer.input();
+  const AVStream& video = *ChooseMainStream(input, file).stream;
   const double length_s = static_cast<double>(input.duration) / AV_TIME_BASE;
   std::vector<double> times{0};
   for (int i = 1; i < kPlaces; ++i) {
@@ -49,27 +54,8 @@ std::optional<EbmlNumber> ReadEbmlNumber(AVIOContext& bytes) {
   return EbmlNumber{value, value == (std::uint64_t{1} << (7 * (more + 1))) - 1};
 }
 
-}  // namespace
-
-double MeasureLength(const std::string& file, double step_s, const std::stop_token& stop) {
-  if (std::filesystem::file_size(file) > kQuicklyReadBytes) {
-    Demuxer demuxer(file, {}, stop);
-    if (RunsEvenly(demuxer, *ChooseMainStream(demuxer.input(), file).stream))
-      return static_cast<double>(demuxer.input().duration) / AV_TIME_BASE;
-  }
-  Demuxer demuxer(file, {}, stop);
-  ClockedPackets packets(demuxer, *ChooseMainStream(demuxer.input(), file).stream, step_s, false);
-  double length_s = 0;
-  while (const ffmpeg::Packet packet = demuxer.closed() ? nullptr : packets.Read())
-    length_s = std::max(length_s, packets.TimeOf(*packet).value_or(0) + step_s);
-  return length_s;
-}
-
-bool IsCutMatroska(const AVFormatContext& input) {
+bool IsCutMatroska(AVIOContext& bytes) {
   constexpr std::uint64_t kSegment = 0x08538067;
-  if (!std::string_view(input.iformat->name).starts_with("matroska") || input.pb->seekable == 0)
-    return false;
-  AVIOContext& bytes = *input.pb;
   const std::int64_t size = avio_size(&bytes);
   // A recorder that cannot seek leaves the sizes of the outer elements open; those are entered.
   for (std::int64_t at = 0; at < size && avio_seek(&bytes, at, SEEK_SET) >= 0;) {
@@ -80,6 +66,49 @@ bool IsCutMatroska(const AVFormatContext& input) {
     if (at > size || (id->value == kSegment && !length->unknown)) return at > size;
   }
   return false;
+}
+
+// Its last packet, of either size, must start with the mark of one or be padding.
+bool IsCutTransportStream(AVIOContext& bytes) {
+  return std::ranges::none_of(std::array{188, 204}, [&](int packet_bytes) {
+    if (avio_seek(&bytes, avio_size(&bytes) - packet_bytes, SEEK_SET) < 0) return true;
+    const unsigned head = avio_rb32(&bytes);
+    return head >> 24U == 0x47 || head == 0;
+  });
+}
+
+}  // namespace
+
+double LengthOnClock(const std::string& file, const AVFormatContext& input, double step_s,
+                     const std::stop_token& stop) {
+  const double stated_s =
+      static_cast<double>(std::max<std::int64_t>(input.duration, 0)) / AV_TIME_BASE;
+  const std::string_view format = input.iformat->name;
+  if (input.pb == nullptr || format == "hls" || format == "dash") return stated_s;
+  const bool may_reset = (input.iformat->flags & AVFMT_TS_DISCONT) != 0;
+  const std::int64_t bytes = avio_size(input.pb);
+  const bool large = bytes > kQuicklyReadBytes;
+  const bool sparse = static_cast<double>(bytes) < kFewBytesForFrame * stated_s / step_s;
+  if (!may_reset && (large || !sparse)) return stated_s;
+  if (large && RunsEvenly(file, stop)) return stated_s;
+
+  Demuxer demuxer(file, {}, stop);
+  ClockedPackets packets(demuxer, *ChooseMainStream(demuxer.input(), file).stream, step_s, false);
+  double length_s = 0;
+  bool lost_a_stamp = false;
+  while (const ffmpeg::Packet packet = demuxer.closed() ? nullptr : packets.Read()) {
+    const std::optional<double> time_s = packets.TimeOf(*packet);
+    lost_a_stamp = lost_a_stamp || !time_s;
+    if (time_s) length_s = std::max(length_s, *time_s + step_s);
+  }
+  return may_reset || lost_a_stamp ? length_s : stated_s;
+}
+
+bool IsCutShort(const AVFormatContext& input) {
+  if (input.pb == nullptr || input.pb->seekable == 0) return false;
+  const std::string_view format = input.iformat->name;
+  if (format == "mpegts") return IsCutTransportStream(*input.pb);
+  return format.starts_with("matroska") && IsCutMatroska(*input.pb);
 }
 
 }  // namespace facetally

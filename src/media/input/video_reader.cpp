@@ -59,8 +59,7 @@ VideoReader::VideoReader(const std::string& source, const SourceOptions& options
 
 void VideoReader::Describe(const std::string& source, const std::stop_token& stop) {
   AVFormatContext& input = demuxer_.input();
-  if ((input.iformat->flags & AVFMT_TS_DISCONT) != 0 && !arrives_in_segments())
-    info_.duration_s = MeasureLength(source, 1 / info_.fps, stop);
+  info_.duration_s = LengthOnClock(source, input, 1 / info_.fps, stop);
   info_.recorded_s = RecordedAt(input, *stream_, packets_->PeekVideo(), source);
   info_.timecode = StartTimecode(input, *stream_);
   const int sound = av_find_best_stream(&input, AVMEDIA_TYPE_AUDIO, -1, stream_->index, nullptr, 0);
@@ -148,7 +147,7 @@ void VideoReader::FeedDecoder() {
   waited_s_ = watch.seconds();
   // What the decoder of a lost stream still holds is stale by now.
   if (!packet && info_.live && demuxer_.error() != 0) RequireProperEnd();
-  if (!packet && (packets_->lacks_packets() || IsCutMatroska(demuxer_.input()))) NoteFault();
+  if (!packet && (packets_->lacks_packets() || IsCutShort(demuxer_.input()))) NoteFault();
   if (packet && !first_fed_s_) first_fed_s_ = packets_->TimeOf(*packet);
   // No other frame needs such a one. Without timestamps, though, frames must be counted.
   if (packet && packet->pts != AV_NOPTS_VALUE && frame_every_s_ * info_.fps > kFramesInGroup)
@@ -188,12 +187,15 @@ ffmpeg::FramePtr VideoReader::CatchUp() {
 }
 
 double VideoReader::TimeOf(const AVFrame& frame) {
-  if (frame.best_effort_timestamp == AV_NOPTS_VALUE)
-    return last_time_s_ ? *last_time_s_ + 1 / info_.fps : 0;
-  const double time_s =
-      static_cast<double>(frame.best_effort_timestamp) * av_q2d(stream_->time_base);
+  // FFmpeg's guess turns to the stamps of decoding for good once a single frame lacks its own.
+  const bool stamped = frame.pts != AV_NOPTS_VALUE;
+  if (stamped && std::exchange(last_pts_, frame.pts) >= frame.pts && last_time_s_)
+    in_order_ = false;
+  const std::int64_t stamp = stamped && in_order_ ? frame.pts : frame.best_effort_timestamp;
+  if (stamp == AV_NOPTS_VALUE) return last_time_s_ ? *last_time_s_ + 1 / info_.fps : 0;
+  const double time_s = static_cast<double>(stamp) * av_q2d(stream_->time_base);
   // AVI stamps only the order of decoding, so a frame gets the stamp of a later packet.
-  if (!last_time_s_ && frame.pts == AV_NOPTS_VALUE) lag_s_ = time_s - first_fed_s_.value_or(time_s);
+  if (!last_time_s_ && !stamped) lag_s_ = time_s - first_fed_s_.value_or(time_s);
   return std::max(time_s - lag_s_, last_time_s_.value_or(0));
 }
 

@@ -2,9 +2,11 @@
 
 import json
 import re
+import subprocess
 import threading
 import time
 
+import pytest
 from harness import PRESENTER, ffmpeg, lines_so_far, parse_lines, still, text_of, wait_for
 from home import PASSWORD, Broker
 from ports import free_port
@@ -218,6 +220,18 @@ def test_a_run_clears_a_removed_person_from_a_camera_that_it_does_not_have(user,
             wait_for(lambda: not any(b"Presenter" in said for said in retained_on(mqtt).values()))
             wait_for(lambda: "facetally/old/face" not in mqtt.latest())
     assert re.search(r" as facetally[0-9a-f]{14} ", broker.log.read_text())
+
+
+def test_every_address_of_the_brokers_name_is_tried(user):
+    (user.home / "hosts").write_text("::1 broker.test\n127.0.0.1 broker.test\n")
+    user.wrapper = ["unshare", "-rm", "sh", "-c", 'mount --bind hosts /etc/hosts && exec "$@"', "-"]
+    if subprocess.run([*user.wrapper, "true"], cwd=user.home, check=False).returncode != 0:
+        pytest.skip("needs a mount namespace")
+    broker = Broker(user.home)
+    config = configure(user, mqtt={"url": f"mqtt://broker.test:{broker.port}"})
+    with broker.running(), user.running("run", f"http://127.0.0.1:{free_port()}/", *config):
+        wait_for(lambda: "MQTT broker" in text_of(user.log))
+    assert "is connected" in text_of(user.log)
 
 
 def test_a_broker_that_denies_everything_is_not_called_connected(user):

@@ -1,5 +1,6 @@
 #include "engine/erasure.h"
 
+#include "core/text.h"
 #include "engine/archive/names.h"
 #include "engine/scene_covers.h"
 #include "identify/sighting_names.h"
@@ -47,6 +48,12 @@ Removal Erasure::Apply(Gallery& gallery, PersonId person) const {
     const Naming naming{*recogniser, gallery.pack().value_or(PackRecord()).identity,
                         distances_->threshold, workspace_.config().pipeline.vote};
     std::ranges::move(UnnamedSightingsOf(gallery, person, naming), std::back_inserter(theirs));
+    if (const std::int64_t files = gallery.files().CountOfOtherPacks(naming.pack); files > 0) {
+      workspace_.Warn({WarningKind::kOther,
+                       fmt::format("other models indexed {}, from which only the tracks that have "
+                                   "the name already are removed",
+                                   Count(files, "file"))});
+    }
   } else if (!gallery.index().empty()) {
     workspace_.Warn({WarningKind::kOther,
                      "the gallery's models cannot be used, so only the sightings that have the "

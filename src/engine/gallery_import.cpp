@@ -112,7 +112,7 @@ ImportSummary ImportGallery(Workspace& workspace, const std::string& file, bool 
   if (!with_sightings) RequireReadableFile(file);  // An index needs no people.
   if (IsPartOfGallery(workspace.config(), file))
     throw BadInput("{} is the gallery itself; give an exported file", file);
-  const Gallery from(file);
+  const Gallery from = with_sightings ? Gallery::OpenBackup(file) : Gallery(file);
   const bool has_people = from.CountPeople() > 0;
   if (!has_people && !with_sightings)
     throw BadInput("{} holds nobody; give an exported gallery", file);

@@ -3,9 +3,11 @@
 #include <fmt/ranges.h>
 
 #include <filesystem>
+#include <set>
 
 #include "core/sha256.h"
 #include "core/text.h"
+#include "engine/archive/indexing.h"
 #include "engine/archive/names.h"
 #include "engine/erasure.h"
 #include "engine/home/broker.h"
@@ -34,14 +36,29 @@ PersonChange ChangePerson(Workspace& workspace, const PersonRef& who, const Chan
   return result;
 }
 
+// The person's sightings that a source stands for: by their label, or as tracks of its files.
+std::vector<Sighting> SightingsFrom(const Gallery& gallery, PersonId person,
+                                    const std::string& source) {
+  std::set<FileId> files;
+  for (const FilePath& path : gallery.files().PathsWithin(IndexedPath(source)))
+    files.insert(path.file);
+  std::vector<Sighting> theirs = gallery.sightings().List({.person = person, .indexed_too = true});
+  std::erase_if(theirs, [&](const Sighting& sighting) {
+    return sighting.label != source && !files.contains(sighting.file);
+  });
+  return theirs;
+}
+
 // The bare name of a file that is no longer there matches too.
-std::vector<Origin> OriginsFrom(std::vector<Origin> origins, const std::string& source) {
+std::vector<Origin> OriginsFrom(std::vector<Origin> origins, const std::string& source,
+                                std::span<const Sighting> seen) {
   namespace fs = std::filesystem;
   const fs::path path = fs::absolute(source).lexically_normal();
   const std::string sha256 = fs::is_regular_file(path) ? Sha256OfFile(path) : "none";
   const bool gone = !fs::exists(path);
   std::erase_if(origins, [&](const Origin& origin) {
     return !(origin.label == source || origin.label == path || origin.sha256 == sha256 ||
+             std::ranges::count(seen, origin.label, &Sighting::label) > 0 ||
              origin.label.starts_with((path / "").string()) ||
              (gone && fs::path(origin.label).filename() == source));
   });
@@ -105,7 +122,8 @@ PersonChange RemoveSource(Workspace& workspace, const PersonRef& who, const std:
   Removal removed{.unnamed = count_named()};
   PersonChange change = ChangePerson(workspace, who, [&](Gallery& gallery, const Person& person) {
     const std::vector<Origin> all = gallery.Origins(person.id);
-    const std::vector<Origin> origins = OriginsFrom(all, source);
+    const std::vector<Sighting> seen = SightingsFrom(gallery, person.id, source);
+    const std::vector<Origin> origins = OriginsFrom(all, source, seen);
     if (origins.empty()) {
       throw Error(ErrorKind::kNotEnrolledFrom,
                   fmt::format("nothing of {} came from {}", person.name, PublicName(source)),
@@ -118,10 +136,9 @@ PersonChange RemoveSource(Workspace& workspace, const PersonRef& who, const std:
       removed.rejections = std::ranges::count(gallery.Rejections(), person.id, &Rejection::person);
       gallery.RemovePerson(person.id);
     } else {
-      for (const Origin& origin : origins) {
-        gallery.RemoveOrigin(origin.id);
-        const std::optional<Sighting> named = sightings.FindByLabel(origin.label);
-        if (named && named->person == person.id) UnnameSighting(sightings, *named);
+      for (const Origin& origin : origins) gallery.RemoveOrigin(origin.id);
+      for (const Sighting& sighting : seen) {
+        if (sighting.corrected) UnnameSighting(sightings, sighting);
       }
       DropLearnt(gallery, person.id);
     }

@@ -21,7 +21,8 @@ PersonChange MergePeople(Workspace& workspace, const PersonRef& from, const Pers
 PersonChange RemovePerson(Workspace& workspace, const PersonRef& who, const Monitor& monitor);
 
 // Takes back what was enrolled from a file, by its path or its bytes; from a folder; or under a
-// label. What was learnt goes too, since it was judged by that. If nothing remains, the person
+// label. That includes the tracks of those files that were given the name.
+// What was learnt goes too, since it was judged by that. If nothing remains, the person
 // goes. No sighting does: they only lose the name.
 PersonChange RemoveSource(Workspace& workspace, const PersonRef& who, const std::string& source,
                           const Monitor& monitor);

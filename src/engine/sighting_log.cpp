@@ -39,7 +39,7 @@ SightingLog::SightingLog(Workspace& workspace, std::size_t most_waiting)
       pack_(workspace.ModelsForAnyGallery({}).identity()),
       most_waiting_(most_waiting),
       days_(workspace.config().sightings.days.value_or(Retention().days)) {
-  if (!workspace.away()) workspace_.gallery().Use([this](Gallery& gallery) { Expire(gallery); });
+  if (!workspace.away()) StoreAll(/*last=*/false);
   since_expiry_.reset();
   thread_ = std::jthread([this](const std::stop_token& stop) { Work(stop); });
 }

@@ -40,22 +40,19 @@ Workspace::Workspace(Config config, Workload workload, WarningHandler warn, std:
     Warn({WarningKind::kClassicPack, kUsesClassic});
 }
 
-void Workspace::Open(Workload workload) {
-  if (gallery_.in_database()) {
-    const LocalCopy& copy = local_copy_.emplace(config_.gallery);
-    try {
-      gallery_.Use([this](Gallery& gallery) { FollowInLocalCopy(gallery); });
-    } catch (const Error& error) {
-      if (error.kind() != ErrorKind::kDatabaseAway || workload != Workload::kCameras ||
-          !copy.exists())
-        throw;
-      started_away_ = true;
-      return Warn({WarningKind::kOther,
-                   fmt::format("{}; naming goes on from this machine's last copy until it is back",
-                               error.what())});
-    }
-  }
-  FailureOf([&] { Expire(); });  // A fault of the sightings stops nothing else.
+void Workspace::Open(Workload workload) try {
+  if (gallery_.in_database()) local_copy_.emplace(config_.gallery);
+  gallery_.Use([this](Gallery& gallery) {
+    FollowInLocalCopy(gallery);
+    Expire(gallery);
+  });
+} catch (const Error& error) {
+  started_away_ = error.kind() == ErrorKind::kDatabaseAway && workload == Workload::kCameras &&
+                  local_copy_ && local_copy_->exists();
+  if (!started_away_) throw;
+  Warn({WarningKind::kOther,
+        fmt::format("{}; naming goes on from this machine's last copy until it is back",
+                    error.what())});
 }
 
 void Workspace::FollowInLocalCopy(Gallery& gallery) const {
@@ -66,12 +63,14 @@ void Workspace::FollowInLocalCopy(Gallery& gallery) const {
   }
 }
 
-void Workspace::Expire() const {
-  gallery_.Use([&](Gallery& gallery) {
+void Workspace::Expire(Gallery& gallery) const {
+  const std::optional<Error> failure = FailureOf([&] {
     bool due = false;
     gallery.Read([&] { due = gallery.expiry().IsDue(config_.sightings); });
     if (due) gallery.WriteAtCameras([&] { gallery.expiry().Apply(config_.sightings); });
   });
+  if (failure && failure->kind() == ErrorKind::kDatabaseAway) throw Error(*failure);
+  if (failure) log::Debug("engine", "nothing expired: {}", failure->what());
 }
 
 void Workspace::Scrub(Gallery& gallery, Scrubbed part) const {

@@ -46,8 +46,9 @@ class Workspace {
   void Change(const std::function<void(Gallery&)>& work);
   // After a change that removed something. That is stored by then, so a failure is only a warning.
   void Scrub(Gallery& gallery, Scrubbed part) const;
-  // Applies the retention that the gallery remembers, if anything is due.
-  void Expire() const;
+  // Applies the retention that the gallery remembers, if anything is due. A store that cannot be
+  // written, or whose sightings are damaged, is left as it is.
+  void Expire(Gallery& gallery) const;
 
   std::int64_t CountPeople() const;
   // Says that the gallery is empty, or that there is none where the user pointed.

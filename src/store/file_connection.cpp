@@ -35,7 +35,13 @@ FileConnection::FileConnection(const std::string& location, bool check)
 
 bool FileConnection::has_rejections() const { return HasRejections(gallery_); }
 
+void FileConnection::LeaveSightingsAlone() {
+  auto folder = std::make_unique<TempFolder>();
+  if (CopyIfOlder(SightingsFile(), folder->path() / "sightings")) copy_ = std::move(folder);
+}
+
 fs::path FileConnection::SightingsFile() const {
+  if (copy_) return copy_->path() / "sightings";
   return path_.empty() ? path_ : FilesOfGallery(path_).back();
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/temp_folder.h"
 #include "store/connection.h"
 #include "store/sightings_schema.h"
 #include "store/sqlite.h"
@@ -11,6 +12,9 @@ class FileConnection final : public Connection {
  public:
   // An empty location is a gallery that lives and dies in memory.
   explicit FileConnection(const std::string& location, bool check = true);
+
+  // Before the sightings are first read. Those of an older format are then migrated in a copy.
+  void LeaveSightingsAlone();
 
   std::string location() const override { return path_; }
   bool stored() const override { return on_disk_; }
@@ -44,6 +48,7 @@ class FileConnection final : public Connection {
   std::filesystem::path SightingsFile() const;
 
   std::filesystem::path path_;
+  std::unique_ptr<TempFolder> copy_;  // Holds the sightings, if they were copied.
   sqlite::Database gallery_;
   bool on_disk_ = false;
   std::int64_t own_changes_ = 0;

@@ -30,6 +30,12 @@ Gallery Gallery::Reconnect(const std::string& location, const std::stop_token& h
   return Gallery(Connect(location, /*check=*/false, hurry));
 }
 
+Gallery Gallery::OpenBackup(const std::string& file) {
+  auto connection = std::make_unique<FileConnection>(file);
+  connection->LeaveSightingsAlone();
+  return Gallery(std::move(connection));
+}
+
 Expiry Gallery::expiry() const {
   return {connection_->sightings(), EpochSeconds(std::chrono::system_clock::now())};
 }

@@ -40,6 +40,9 @@ class Gallery {
   // before anything else.
   static Gallery Reconnect(const std::string& location, const std::stop_token& hurry);
 
+  // For a file whose sightings are to be read, and must stay as they are, even in an older format.
+  static Gallery OpenBackup(const std::string& file);
+
   // As it may be shown.
   std::string location() const { return connection_->location(); }
 

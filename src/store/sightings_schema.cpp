@@ -160,6 +160,15 @@ AttachedSightings::AttachedSightings(const sqlite::Database& gallery,
   if (!on_disk) MigrateSightings(database, "seen");
 }
 
+bool CopyIfOlder(const std::filesystem::path& file, const std::filesystem::path& copy) {
+  if (!exists(file)) return false;
+  const sqlite::Database database(KindOfSightings("main"), file);
+  if (!HoldsSightings(database, file) || SightingsFormatOf(database, "main") == kSightingsFormat)
+    return false;
+  database.Execute("VACUUM INTO ?", copy.string());
+  return true;
+}
+
 void CreateSightingsFile(const std::filesystem::path& file) {
   sqlite::CreatePrivateFile(KindOfSightings("main"), file);
   const sqlite::Database database(KindOfSightings("main"), file);

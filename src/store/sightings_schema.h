@@ -16,6 +16,9 @@ struct AttachedSightings {
   sqlite::Database database;
 };
 
+// Copies the file if it has an older format, and returns whether it did.
+bool CopyIfOlder(const std::filesystem::path& file, const std::filesystem::path& copy);
+
 // Makes the file, for its owner alone, unless it is there.
 void CreateSightingsFile(const std::filesystem::path& file);
 

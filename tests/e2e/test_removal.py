@@ -4,7 +4,7 @@ import json
 import resource
 
 from archive_files import stretches
-from harness import PASSENGER, PRESENTER
+from harness import ACTOR, PASSENGER, PRESENTER
 from web import serving
 
 
@@ -28,6 +28,14 @@ def test_a_name_that_is_taken_back_leaves_its_tracks_in_their_group(archivist):
     said = archivist.run("people", "remove", "Wrong", "--source", PRESENTER).stdout
     assert "took the name off 3 sightings" in said
     assert archivist.people() == {} and archivist.json("groups", "--json")[0] == groups
+
+
+def test_naming_a_group_is_taken_back_by_its_folder(archivist, archive):
+    archivist.run("enroll", "Al", ACTOR, "--start", 9, "--end", 10)
+    groups, people = archivist.json("groups", "--json")[0], archivist.people()
+    archivist.run("enroll", "Al", "--group", groups[0]["id"])
+    archivist.run("people", "remove", "Al", "--source", archive)
+    assert archivist.people() == people and archivist.json("groups", "--json")[0] == groups
 
 
 def test_they_are_covered_in_the_scenes_of_other_visits(user, scene):

@@ -107,3 +107,10 @@ def test_a_history_with_no_remembered_retention_is_kept_whole(owner):
     with serving(owner, "serve") as api:
         assert len(api.get("/api/sightings")) == 5
         assert api.get("/api/status")["sighting_days"] == 76
+
+
+def test_importing_an_older_backup_leaves_it_as_it_is(owner):
+    before = owner.sightings.read_bytes()
+    owner.run("gallery", "import", owner.gallery, "--sightings", "--gallery", "new.db")
+    assert len(owner.json("find", "Circle", "--json", "--gallery", "new.db")) == 2
+    assert owner.sightings.read_bytes() == before

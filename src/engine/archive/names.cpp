@@ -11,7 +11,7 @@ namespace facetally {
 void FollowGallery(Workspace& workspace, const Monitor& monitor) {
   const Config& config = workspace.config();
   const VoteOptions& vote = config.pipeline.vote;
-  workspace.Expire();
+  workspace.gallery().Use([&](Gallery& gallery) { workspace.Expire(gallery); });
   const bool behind = workspace.gallery().Read([&](const Gallery& gallery) {
     const Index index = gallery.index();
     return !index.empty() && (index.Judged() != NamingStates(gallery, vote, config.threshold) ||

@@ -199,8 +199,7 @@ std::string MqttClient::Converse(const std::stop_token& stop) {
   refusal_.clear();
   if (tls_) {
     TlsRelay relay({options_.ca_file});
-    const std::string trouble =
-        ConverseAt("127.0.0.1", relay.PortFor({host_, port_}), kAnswerS, stop);
+    std::string trouble = ConverseAt("127.0.0.1", relay.PortFor({host_, port_}), kAnswerS, stop);
     const std::optional<TlsFailure> failure = relay.TakeFailure();
     if (!failure) return trouble;
     if (failure->pin.empty()) return failure->reason;

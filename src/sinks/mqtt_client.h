@@ -11,7 +11,7 @@
 #include <vector>
 
 struct mosquitto;
-struct mosquitto_message;
+struct mosquitto_message;  // NOLINT(readability-identifier-naming)
 
 namespace facetally {
 

@@ -33,14 +33,15 @@ bool IsClearAt(const std::string& jpeg, double across) {
 
 TEST_CASE("a track's thumbnail shows no hidden face, be it its own or a neighbour's") {
   RecentTracks tracks("door", std::nullopt, [](const TrackRecord& /*track*/) {});
-  const auto thumbnail = [&] { return tracks.Find(TrackId{1})->BestCrop(); };
+  const auto record = [&] { return tracks.Find(TrackId{1}).value_or(TrackRecord()); };
+  const auto thumbnail = [&] { return record().BestCrop(); };
   tracks.OnFrame(AdaAt(0, {{0, 0, 300, 300}}));
   CHECK(!IsClearAt(thumbnail(), 0.5));
   tracks.OnFrame(AdaAt(1, {{0, 0, 115, 300}}));
   CHECK(IsClearAt(thumbnail(), 0.5));
   CHECK(!IsClearAt(thumbnail(), 0.05));
   tracks.OnFrame(AdaAt(2, {{0, 0, 300, 300}}));
-  CHECK(tracks.Find(TrackId{1})->Pictures().size() == 1);
+  CHECK(record().Pictures().size() == 1);
   CHECK(!IsClearAt(thumbnail(), 0.5));
 }
 

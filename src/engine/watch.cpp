@@ -228,8 +228,14 @@ SourceOutcome Watch::RunSource(Job& job, const FaceModels& models,
   }
 
   SourceOutcome outcome;
-  outcome.summary =
-      RunPipeline(source, models, RecogniserSlot(recogniser, job.config.threshold), options, sinks);
+  try {
+    outcome.summary = RunPipeline(source, models, RecogniserSlot(recogniser, job.config.threshold),
+                                  options, sinks);
+  } catch (const Error&) {
+    // The fault may be another output's, and a part is better than no file.
+    if (!WouldReplaceData(job.recording)) recording.Commit();
+    throw;
+  }
   for (std::size_t i = 0; i < whole.size(); ++i) {
     if (const std::int64_t missed = outcome.summary->missed_frames[i]; missed > 0) {
       workspace_.Warn(

@@ -3,8 +3,10 @@
 namespace facetally {
 
 void RecordingSink::OnFrame(const FrameResult& result) {
+  writing_ = true;
   PictureSink::OnFrame(result);
   if (writer_) writer_->Write(result.frame.sound);
+  writing_ = false;
 }
 
 void RecordingSink::Present(const cv::Mat& image, double time_s) {
@@ -21,10 +23,11 @@ void RecordingSink::Finish() {
   if (!writer_) return;
   writer_->Write(source_.last_sound());
   writer_->End();
+  whole_ = !writing_;
 }
 
 void RecordingSink::Commit() {
-  if (writer_) writer_->Commit();
+  if (whole_ && writer_) writer_->Commit();
 }
 
 }  // namespace facetally

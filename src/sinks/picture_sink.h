@@ -60,7 +60,7 @@ class RecordingSink : public PictureSink {
 
   void OnFrame(const FrameResult& result) override;
   void Finish() override;
-  // Once it has finished.
+  // Does nothing unless it has finished, with all that it was given written.
   void Commit();
 
  protected:
@@ -71,6 +71,8 @@ class RecordingSink : public PictureSink {
   const Source& source_;
   std::stop_token stop_;
   bool live_;
+  bool writing_ = false;  // Stays set if a write throws.
+  bool whole_ = false;
   std::optional<VideoWriter> writer_;
 };
 

@@ -44,7 +44,7 @@ def test_an_unread_recording_stops_no_other_output_nor_the_end(user, long_scene,
 def test_an_unread_json_output_leaves_the_recording_whole(user, long_scene):
     command = ["run", long_scene, "--events", "events", "--frames", "pipe", "--output", "out.mp4"]
     with unread_pipe(user.home / "pipe", False), user.start(*command) as process:
-        wait_for((user.home / "out.mp4").exists)
+        wait_for(lambda: text_of(user.home / "events"))
         process.terminate()
         assert "gave up on pipe" in process.communicate(timeout=PATIENCE_S)[1]
     assert int(probe(user.home / "out.mp4")["nb_read_frames"]) > 0

@@ -8,10 +8,12 @@
 
 namespace facetally::test {
 
-// A temporary folder.
+// An empty temporary folder.
 class Scratch {
  public:
-  std::string operator/(const std::string& name) const { return folder_.path() / name; }
+  Scratch() { std::filesystem::create_directory(*this / ""); }
+
+  std::string operator/(const std::string& name) const { return folder_.path() / "files" / name; }
 
   std::string Write(const std::string& name, const std::string& bytes) const {
     std::ofstream(*this / name, std::ios::binary) << bytes;

@@ -5,18 +5,17 @@
 namespace facetally {
 namespace {
 
-std::string Quoted(std::string_view text) {
+std::string Quoted(const std::string& text) {
   std::string quoted = "\"";
-  while (!text.empty()) {
-    const char* end = nullptr;
-    g_utf8_validate(text.data(), std::ssize(text), &end);
-    const std::string valid = Json(std::string(text.data(), end)).dump();
+  const char* const end = text.c_str() + text.size();
+  for (const char* at = text.c_str(); at < end; ++at) {
+    const char* const from = at;
+    g_utf8_validate(from, end - from, &at);
+    const std::string valid = Json(std::string(from, at)).dump();
     quoted.append(valid, 1, valid.size() - 2);
-    text.remove_prefix(end - text.data());
-    if (text.empty()) break;
-    const auto byte = static_cast<std::uint8_t>(text.front());
+    if (at == end) break;
+    const auto byte = static_cast<std::uint8_t>(*at);
     quoted += fmt::format("\\u{:04x}", byte == 0 ? 0 : 0xDC00 + byte);
-    text.remove_prefix(1);
   }
   return quoted + '"';
 }

@@ -253,7 +253,9 @@ bool ClockedPackets::SkipTo(double time_s) {
   std::deque<Entry> held;
   std::int64_t held_bytes = 0;
   bool skipped = false;
-  for (ffmpeg::Packet packet; held_bytes < kMostHeldBytes && (packet = Read());) {
+  while (held_bytes < kMostHeldBytes) {
+    ffmpeg::Packet packet = Read();
+    if (!packet) break;
     const std::optional<double> shown_s = IsVideo(*packet) ? TimeOf(*packet) : std::nullopt;
     if (shown_s && *shown_s <= time_s && (packet->flags & AV_PKT_FLAG_KEY) != 0) {
       skipped = true;

@@ -11,7 +11,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr double kLongestLiveS = 4;
+constexpr std::int64_t kLongestLiveS = 4;
 
 // A folder, and a name in it without its extension, both in lower case.
 using Stem = std::pair<fs::path, std::string>;

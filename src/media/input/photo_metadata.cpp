@@ -101,6 +101,14 @@ std::string_view BoxIn(std::string_view bytes, std::string_view type) {
   return box == boxes.end() ? std::string_view() : box->body;
 }
 
+Orientation Turned(Orientation turn, HeifBox property) {
+  const std::uint32_t value = Take(property.body, 1);
+  if (property.type == "imir") ((value & 1U) != 0 ? turn.flip_x : turn.flip_y) ^= true;
+  for (std::uint32_t left = property.type == "irot" ? value & 3U : 0; left > 0; --left)
+    turn = {!turn.transpose, turn.flip_y, !turn.flip_x};
+  return turn;
+}
+
 // libheif tells a picture's turns only from version 1.16 on. ISO 23008-12 lists them among the
 // properties of the primary item.
 Orientation HeifOrientation(std::string_view head) {
@@ -120,11 +128,7 @@ Orientation HeifOrientation(std::string_view head) {
       const std::size_t number =
           (form & 1U) != 0 ? Take(links, 2) & 0x7FFFU : Take(links, 1) & 0x7FU;
       if (item != primary || number == 0 || number > properties.size()) continue;
-      auto [type, body] = properties[number - 1];
-      const std::uint32_t value = Take(body, 1);
-      if (type == "imir") ((value & 1U) != 0 ? turn.flip_x : turn.flip_y) ^= true;
-      for (std::uint32_t left = type == "irot" ? value & 3U : 0; left > 0; --left)
-        turn = {!turn.transpose, turn.flip_y, !turn.flip_x};
+      turn = Turned(turn, properties[number - 1]);
     }
   }
   return turn;

@@ -24,7 +24,7 @@ constexpr double kMaxNominalFps = 240;  // More is a time base that a file gives
 }  // namespace
 
 VideoReader::VideoReader(const std::string& source, const SourceOptions& options,
-                         std::stop_token stop)
+                         const std::stop_token& stop)
     : demuxer_(source, options, stop), frame_every_s_(options.frame_every_s) {
   AVFormatContext& input = demuxer_.input();
   OpenDecoder(options.threads);
@@ -45,7 +45,7 @@ VideoReader::VideoReader(const std::string& source, const SourceOptions& options
   }
   if (!info_.live) span_ = options.span;  // LiveSource has its own clock.
 
-  packets_.emplace(demuxer_, *stream_, 1 / info_.fps, info_.live);
+  packets_ = std::make_unique<ClockedPackets>(demuxer_, *stream_, 1 / info_.fps, info_.live);
   if (options.sound && packets_->sound() != nullptr) KeepSound();
   // Of a playlist, the other renditions are then not downloaded.
   for (AVStream* other : std::span(input.streams, arrives_in_segments() ? input.nb_streams : 0)) {

@@ -15,7 +15,7 @@ namespace facetally {
 class VideoReader : public Source {
  public:
   // This one decodes its way to the start of the span.
-  VideoReader(const std::string& source, const SourceOptions& options, std::stop_token stop);
+  VideoReader(const std::string& source, const SourceOptions& options, const std::stop_token& stop);
   // This one skips there if it can.
   static std::unique_ptr<VideoReader> Open(const std::string& source, const SourceOptions& options,
                                            const std::stop_token& stop);
@@ -58,7 +58,7 @@ class VideoReader : public Source {
   double frame_every_s_;
   double next_wanted_s_ = 0;
   AVStream* stream_ = nullptr;
-  std::optional<ClockedPackets> packets_;
+  std::unique_ptr<ClockedPackets> packets_;
   ffmpeg::Codec decoder_;
   ffmpeg::FramePtr next_;  // Decoded, and shown at `last_time_s_`.
   std::unique_ptr<UprightFilter> upright_;

@@ -62,7 +62,7 @@ const char* AdviceFor(WarningKind kind) {
       return "move up with `facetally train --models yunet-sface`";
     case kUnlikeEarlier:
       return "if they are someone else, take them back with `facetally people remove \"{0}\" "
-             "--source FILE`";
+             "--source FILE`, or `--group ID`";
     case kKnownFace:
       return R"(if they are one person, run `facetally people merge "{0}" "{1}"`)";
     case kRejectionsLeftOut:

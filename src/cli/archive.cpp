@@ -133,7 +133,8 @@ int Find(const CommonArgs& common, const ArchiveArgs& args) {
   } else if (args.output == "-" || (args.output.empty() && format != "xmp")) {
     PrintDocument(FormatStretches(workspace, stretches, format));
   } else {
-    for (const std::string& file : ExportStretches(workspace, stretches, format, args.output))
+    for (const std::string& file :
+         ExportStretches(workspace, stretches, format, args.output, args.query.within))
       Tell("Wrote " + file);
   }
   if (stretches.empty()) Tell("Nothing was found.");

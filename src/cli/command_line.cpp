@@ -292,9 +292,14 @@ class CommandLine {
     add("merge", "Give A's samples to B, and drop the name A", MergePeople, 2);
     add("unlearn", "Take back what --learn added to A, or to everyone", Unlearn, 0)
         ->add_option("A", people_.name, "A name");
-    add("remove", "Erase A", RemovePerson, 1)
-        ->add_option("--source", people_.source, "Only what was enrolled from this file or folder")
-        ->type_name("FILE");
+    CLI::App* remove = add("remove", "Erase A", RemovePerson, 1);
+    CLI::Option* source = remove
+                              ->add_option("--source", people_.source,
+                                           "Only what was enrolled from this file or folder")
+                              ->type_name("FILE");
+    remove->add_option("--group", people_.group, "Only what was enrolled from this group")
+        ->type_name("ID")
+        ->excludes(source);
   }
 
   void AddGallery() {

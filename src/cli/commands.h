@@ -89,6 +89,7 @@ struct PeopleArgs {
   std::string name;
   std::string other_name;
   std::optional<std::string> source;
+  std::optional<GroupId> group;
   bool json = false;
 };
 int ListPeople(const CommonArgs& common, const PeopleArgs& args);

@@ -77,9 +77,14 @@ int Unlearn(const CommonArgs& common, const PeopleArgs& args) {
 
 int RemovePerson(const CommonArgs& common, const PeopleArgs& args) {
   Context context(common);
-  Print(RemovalText(args.source
-                        ? RemoveSource(context.workspace, args.name, *args.source, context.monitor)
-                        : facetally::RemovePerson(context.workspace, args.name, context.monitor)));
+  Workspace& workspace = context.workspace;
+  if (args.source) {
+    Print(RemovalText(RemoveSource(workspace, args.name, *args.source, context.monitor)));
+  } else if (args.group) {
+    Print(RemovalText(RemoveGroup(workspace, args.name, *args.group, context.monitor)));
+  } else {
+    Print(RemovalText(facetally::RemovePerson(workspace, args.name, context.monitor)));
+  }
   return 0;
 }
 

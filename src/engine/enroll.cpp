@@ -94,7 +94,7 @@ EnrollReport Enroll(Workspace& workspace, const EnrollRequest& request, const Mo
   PlanRequest wanted = workspace.gallery().Read(
       [&](const Gallery& gallery) { return MakePlanRequest(gallery, request.name, sources); });
   wanted.face = request.face;
-  wanted.poor_faces = request.poor_faces;
+  wanted.by_program = request.by_program;
   report.plans = EnrollAll(workspace, {wanted}, request.clips, monitor);
   return report;
 }

@@ -23,7 +23,7 @@ struct EnrollRequest {
   std::vector<Media> sources;  // A folder stands for what is in it.
   std::optional<int> face{};   // Which of several people, from 1.
   ClipOptions clips{};
-  bool poor_faces = false;  // As in PlanRequest.
+  bool by_program = false;  // As in PlanRequest.
 };
 
 struct EnrollReport {

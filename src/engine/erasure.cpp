@@ -39,11 +39,7 @@ Removal Erasure::Apply(Gallery& gallery, PersonId person) const {
   }
 
   std::optional<Recogniser> recogniser;
-  if (distances_) {
-    FailureOf([&] {
-      recogniser.emplace(gallery, RuleFor(gallery, *distances_), FaceMetric(distances_->mean_face));
-    });
-  }
+  if (distances_) FailureOf([&] { recogniser = RecogniserOf(gallery, *distances_); });
   if (recogniser && distances_) {
     const Naming naming{*recogniser, gallery.pack().value_or(PackRecord()).identity,
                         distances_->threshold, workspace_.config().pipeline.vote};

@@ -50,7 +50,12 @@ std::int64_t CopySightingsTo(const Gallery& gallery, const fs::path& file) {
   for (const Person& person : copy.People()) same[person.id] = person.id;
   std::int64_t count = 0;
   copy.PrepareSightings();
-  gallery.Read([&] { copy.WriteSightings([&] { count = copy.AddSightingsOf(gallery, same); }); });
+  gallery.Read([&] {
+    copy.WriteSightings([&] {
+      count = copy.AddSightingsOf(gallery, same);
+      copy.expiry().Suspend();
+    });
+  });
   return count;
 }
 

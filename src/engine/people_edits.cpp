@@ -3,11 +3,9 @@
 #include <fmt/ranges.h>
 
 #include <filesystem>
-#include <set>
 
 #include "core/sha256.h"
 #include "core/text.h"
-#include "engine/archive/indexing.h"
 #include "engine/archive/names.h"
 #include "engine/erasure.h"
 #include "engine/home/broker.h"
@@ -36,33 +34,58 @@ PersonChange ChangePerson(Workspace& workspace, const PersonRef& who, const Chan
   return result;
 }
 
-// The person's sightings that a source stands for: by their label, or as tracks of its files.
-std::vector<Sighting> SightingsFrom(const Gallery& gallery, PersonId person,
-                                    const std::string& source) {
-  std::set<FileId> files;
-  for (const FilePath& path : gallery.files().PathsWithin(IndexedPath(source)))
-    files.insert(path.file);
-  std::vector<Sighting> theirs = gallery.sightings().List({.person = person, .indexed_too = true});
-  std::erase_if(theirs, [&](const Sighting& sighting) {
-    return sighting.label != source && !files.contains(sighting.file);
-  });
-  return theirs;
-}
-
 // The bare name of a file that is no longer there matches too.
-std::vector<Origin> OriginsFrom(std::vector<Origin> origins, const std::string& source,
-                                std::span<const Sighting> seen) {
+std::vector<Origin> OriginsFrom(std::vector<Origin> origins, const std::string& source) {
   namespace fs = std::filesystem;
   const fs::path path = fs::absolute(source).lexically_normal();
   const std::string sha256 = fs::is_regular_file(path) ? Sha256OfFile(path) : "none";
   const bool gone = !fs::exists(path);
   std::erase_if(origins, [&](const Origin& origin) {
     return !(origin.label == source || origin.label == path || origin.sha256 == sha256 ||
-             std::ranges::count(seen, origin.label, &Sighting::label) > 0 ||
              origin.label.starts_with((path / "").string()) ||
              (gone && fs::path(origin.label).filename() == source));
   });
   return origins;
+}
+
+// What was wrongly given to a person.
+struct Mistake {
+  std::vector<Origin> origins;
+  std::vector<Sighting> sightings{};  // That the user named.
+};
+
+PersonChange TakeBack(Workspace& workspace, const PersonRef& who, const Monitor& monitor,
+                      const std::function<Mistake(const Gallery&, const Person&)>& find) {
+  // The names are counted before and after. Nothing here may stand in the change's way.
+  const auto count_named = [&] {
+    std::int64_t count = 0;
+    FailureOf([&] {
+      SettleGroups(workspace);
+      count = workspace.gallery().Read([&](const Gallery& gallery) {
+        return std::ssize(gallery.index().PlacesOfPerson(RequirePerson(gallery, who).id));
+      });
+    });
+    return count;
+  };
+  Removal removed{.unnamed = count_named()};
+  PersonChange change = ChangePerson(workspace, who, [&](Gallery& gallery, const Person& person) {
+    const Mistake mistake = find(gallery, person);
+    for (const Origin& origin : mistake.origins) gallery.RemoveOrigin(origin.id);
+    for (const Sighting& sighting : mistake.sightings)
+      UnnameSighting(gallery.sightings(), sighting);
+    DropLearnt(gallery, person.id);
+    if (gallery.Origins(person.id).empty()) {
+      UnnameSightings(gallery.sightings(), person.id);
+      removed.rejections = std::ranges::count(gallery.Rejections(), person.id, &Rejection::person);
+      gallery.RemovePerson(person.id);
+    }
+    FitEveryone(gallery, workspace.config().training, monitor.Stage("Refitting"));
+    return person.id;
+  });
+  removed.samples = change.before.samples - change.after.samples;
+  removed.unnamed = std::max<std::int64_t>(0, removed.unnamed - count_named());
+  change.removed = removed;
+  return change;
 }
 
 }  // namespace
@@ -108,47 +131,34 @@ PersonChange RemoveSource(Workspace& workspace, const PersonRef& who, const std:
                           const Monitor& monitor) {
   if (source.empty())
     throw InvalidArgument("the source to take back is empty; give a file or a folder");
-  // The names are counted before and after. Nothing here may stand in the change's way.
-  const auto count_named = [&] {
-    std::int64_t count = 0;
-    FailureOf([&] {
-      SettleGroups(workspace);
-      count = workspace.gallery().Read([&](const Gallery& gallery) {
-        return std::ssize(gallery.index().PlacesOfPerson(RequirePerson(gallery, who).id));
-      });
-    });
-    return count;
-  };
-  Removal removed{.unnamed = count_named()};
-  PersonChange change = ChangePerson(workspace, who, [&](Gallery& gallery, const Person& person) {
-    const std::vector<Origin> all = gallery.Origins(person.id);
-    const std::vector<Sighting> seen = SightingsFrom(gallery, person.id, source);
-    const std::vector<Origin> origins = OriginsFrom(all, source, seen);
-    if (origins.empty()) {
+  return TakeBack(workspace, who, monitor, [&](const Gallery& gallery, const Person& person) {
+    Mistake mistake{OriginsFrom(gallery.Origins(person.id), source)};
+    if (mistake.origins.empty()) {
       throw Error(ErrorKind::kNotEnrolledFrom,
                   fmt::format("nothing of {} came from {}", person.name, PublicName(source)),
                   {person.name});
     }
-    const Sightings sightings = gallery.sightings();
-    const auto given = std::not_fn(&Origin::learnt);
-    if (std::ranges::count_if(origins, given) == std::ranges::count_if(all, given)) {
-      UnnameSightings(sightings, person.id);
-      removed.rejections = std::ranges::count(gallery.Rejections(), person.id, &Rejection::person);
-      gallery.RemovePerson(person.id);
-    } else {
-      for (const Origin& origin : origins) gallery.RemoveOrigin(origin.id);
-      for (const Sighting& sighting : seen) {
-        if (sighting.corrected) UnnameSighting(sightings, sighting);
-      }
-      DropLearnt(gallery, person.id);
-    }
-    FitEveryone(gallery, workspace.config().training, monitor.Stage("Refitting"));
-    return person.id;
+    const std::optional<Sighting> named = gallery.sightings().FindByLabel(source);
+    if (named && named->person == person.id) mistake.sightings = {*named};
+    return mistake;
   });
-  removed.samples = change.before.samples - change.after.samples;
-  removed.unnamed = std::max<std::int64_t>(0, removed.unnamed - count_named());
-  change.removed = removed;
-  return change;
+}
+
+PersonChange RemoveGroup(Workspace& workspace, const PersonRef& who, GroupId group,
+                         const Monitor& monitor) {
+  return TakeBack(workspace, who, monitor, [&](const Gallery& gallery, const Person& person) {
+    Mistake mistake{gallery.Origins(person.id),
+                    gallery.sightings().List({.person = person.id, .indexed_too = true})};
+    std::erase_if(mistake.sightings, [&](const Sighting& sighting) {
+      return group == 0 || !sighting.corrected || sighting.former_group != group;
+    });
+    if (mistake.sightings.empty())
+      throw MakeError(ErrorKind::kNotFound, "group {} was not named {}", group, person.name);
+    std::erase_if(mistake.origins, [&](const Origin& origin) {
+      return std::ranges::count(mistake.sightings, origin.label, &Sighting::label) == 0;
+    });
+    return mistake;
+  });
 }
 
 std::string RemovalText(const PersonChange& change) {

@@ -21,11 +21,13 @@ PersonChange MergePeople(Workspace& workspace, const PersonRef& from, const Pers
 PersonChange RemovePerson(Workspace& workspace, const PersonRef& who, const Monitor& monitor);
 
 // Takes back what was enrolled from a file, by its path or its bytes; from a folder; or under a
-// label. That includes the tracks of those files that were given the name.
-// What was learnt goes too, since it was judged by that. If nothing remains, the person
+// label. What was learnt goes too, since it was judged by that. If nothing remains, the person
 // goes. No sighting does: they only lose the name.
 PersonChange RemoveSource(Workspace& workspace, const PersonRef& who, const std::string& source,
                           const Monitor& monitor);
+// The same for a group that was given their name.
+PersonChange RemoveGroup(Workspace& workspace, const PersonRef& who, GroupId group,
+                         const Monitor& monitor);
 
 // What a removal did, in a sentence without its full stop.
 std::string RemovalText(const PersonChange& change);

@@ -42,7 +42,7 @@ bool Register(Workspace& workspace, const std::string& name, std::vector<Media> 
   const bool listed = workspace.gallery().Read(
       [&](const Gallery& gallery) { return !OriginsOf(gallery, name).empty(); });
   const std::optional<Error> refusal = FailureOf([&] {
-    EnrollOrThrow(workspace, {.name = name, .sources = photos, .poor_faces = true}, monitor);
+    EnrollOrThrow(workspace, {.name = name, .sources = photos, .by_program = true}, monitor);
   });
   if (!refusal) return listed;
   const auto has_face = [&](const Media& photo) {

@@ -55,7 +55,7 @@ void UnnameSighting(const Sightings& sightings, Sighting sighting) {
   PutInGroup(sightings, sighting);
 }
 
-std::int64_t UnnameSightings(const Sightings& sightings, PersonId person) {
+void UnnameSightings(const Sightings& sightings, PersonId person) {
   std::vector<Sighting> theirs = sightings.List({.person = person, .indexed_too = true});
   GroupId together = 0;
   for (Sighting& sighting : theirs) {
@@ -65,7 +65,6 @@ std::int64_t UnnameSightings(const Sightings& sightings, PersonId person) {
     if (alone && together == 0) together = sightings.Find(sighting.id).value_or(Sighting()).group;
   }
   sightings.ReplacePerson(person, 0);
-  return std::ssize(theirs);
 }
 
 }  // namespace facetally

@@ -21,7 +21,7 @@ void NameMember(const Sightings& sightings, Sighting member, PersonId person);
 // Takes a name off a sighting, whoever gave it. It returns to the group that it had, if any.
 void UnnameSighting(const Sightings& sightings, Sighting sighting);
 // The same for all of a person's, and those at cameras that had no group get one together. Call it
-// before they are removed. Returns how many there were.
-std::int64_t UnnameSightings(const Sightings& sightings, PersonId person);
+// before they are removed.
+void UnnameSightings(const Sightings& sightings, PersonId person);
 
 }  // namespace facetally

@@ -124,6 +124,7 @@ TrainReport Train(Workspace& workspace, const TrainRequest& request, const Monit
                              monitor.Stage("Reading strangers"));
   }
 
+  SettleBeforeOtherPack(workspace, models);
   TrainReport report;
   report.pack = models.pack().manifest().name;
   workspace.Change([&](Gallery& gallery) {

@@ -72,7 +72,7 @@ std::vector<SourceFaces> GatherAll(const PlanRequest& request, std::vector<Sourc
     MediaReader part = reader;
     part.source.span = {plan.origin.start_s, plan.origin.end_s};
     plan.failure =
-        FailureOf([&] { found[i] = GatherFaces(sources[i], part, within, request.poor_faces); });
+        FailureOf([&] { found[i] = GatherFaces(sources[i], part, within, request.by_program); });
   });
   return found;
 }
@@ -199,6 +199,7 @@ void EnrollmentPlan::WarnIfUnlike(std::span<const Feature> earlier,
 EnrollmentPlan PlanEnrollment(const PlanRequest& request, const MediaReader& reader,
                               const EnrollLimits& limits, const Progress& progress) {
   EnrollmentPlan plan{request.name, FindOrigins(request, reader.source.span, limits)};
+  plan.by_program = request.by_program;
   const auto is_new = [](const SourcePlan& source) { return !source.already_enrolled; };
   if (!plan.sources.empty() && std::ranges::none_of(plan.sources, is_new)) return plan;
 

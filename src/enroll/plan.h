@@ -24,7 +24,9 @@ struct PlanRequest {
   std::vector<Origin> known_origins{};
   std::vector<Feature> known_features{};
   std::optional<int> face{};  // Which of several people, from 1; otherwise the dominant one.
-  bool poor_faces = false;    // Turned or blurred ones too, if the network can read them.
+  // Another program sends them again and again. Turned or blurred faces are then taken too, if the
+  // network can read them, and no rejection of the user's is undone.
+  bool by_program = false;
 };
 
 PlanRequest MakePlanRequest(const Gallery& gallery, const std::string& name,
@@ -57,6 +59,7 @@ struct EnrollmentPlan {
   // If it was refused for showing several people: a JPEG of each, by their number. It is empty for
   // one without a usable face.
   std::vector<std::string> choices{};
+  bool by_program = false;  // As in its request.
 
   std::vector<Feature> NewFeatures() const;
   // Warns if those do not look like the person's earlier ones.

@@ -12,6 +12,7 @@ namespace {
 // Enrolling a face under a name takes back an earlier "not this person".
 void UndoRejections(Gallery& gallery, PersonId person, const EnrollmentPlan& plan,
                     double threshold) {
+  if (plan.by_program) return;
   for (const Rejection& rejection : gallery.Rejections()) {
     if (rejection.person != person || rejection.feature.empty()) continue;
     if (CosineDistance(rejection.feature, MeanFeature(plan.NewFeatures())) <=

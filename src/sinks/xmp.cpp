@@ -2,9 +2,11 @@
 
 #include <glib.h>
 
+#include <set>
 #include <utility>
 
 #include "core/detection.h"
+#include "core/sha256.h"
 #include "media/exiv2.h"
 
 namespace facetally {
@@ -18,6 +20,7 @@ constexpr const char* kRegionSize = "Xmp.mwg-rs.Regions/mwg-rs:AppliedToDimensio
 constexpr const char* kRegionList = "Xmp.mwg-rs.Regions/mwg-rs:RegionList";
 constexpr const char* kOurPeople = "Xmp.facetally.People";
 constexpr const char* kOurRegions = "Xmp.facetally.Regions";
+constexpr const char* kCopied = "Xmp.facetally.Copied";  // A hash of what others had written.
 constexpr float kSameFace = 0.4F;  // Of overlap. Programs draw their boxes differently.
 
 // Version 0.2 wrote whole sidecars, with this mark. A program that edits one puts its own there.
@@ -104,7 +107,8 @@ class Sidecar {
     const Names our_people = TakeNames(kOurPeople);
     const Names our_regions = TakeNames(kOurRegions);
     const bool all = text.find(kWhollyOurs) != std::string::npos;
-    was_ours_ = all || !our_people.empty();
+    copied_ = TakeNames(kCopied);
+    were_ours_ = all ? people_ : our_people;
     std::erase_if(people_,
                   [&](const auto& name) { return all || std::ranges::count(our_people, name); });
     const std::size_t erased = std::erase_if(regions_, [&](const Region& region) {
@@ -114,8 +118,13 @@ class Sidecar {
   }
 
   bool only_ours() const {
-    return was_ours_ && data_.empty() && people_.empty() && regions_.empty();
+    return copied_ == Names{HashOfTheirs()} ||
+           (!were_ours_.empty() && data_.empty() && people_.empty() && regions_.empty());
   }
+  const Names& were_ours() const { return were_ours_; }
+
+  // Before Add.
+  void MarkAsCopy() { copied_ = {HashOfTheirs()}; }
 
   void Add(std::span<const Stretch> named, const Orientation& orientation) {
     const std::vector<Region> theirs = regions_;
@@ -144,6 +153,7 @@ class Sidecar {
     PutNames(kPeople, people_);
     PutNames(kOurPeople, our_people_);
     PutNames(kOurRegions, our_regions_);
+    PutNames(kCopied, copied_);
     PutRegions();
     std::string text;
     if (Exiv2::XmpParser::encode(text, data_, Exiv2::XmpParser::omitPacketWrapper) != 0)
@@ -160,6 +170,17 @@ class Sidecar {
     const std::string path = Unprefixed(datum.key());
     const std::string top = Unprefixed(key);
     return path == top || path.starts_with(top + '/') || path.starts_with(top + '[');
+  }
+
+  std::string HashOfTheirs() const {
+    std::multiset<std::string> lines(people_.begin(), people_.end());
+    for (const Region& region : regions_) lines.insert(region.mark());
+    for (const Exiv2::Xmpdatum& datum : data_) {
+      if (!IsUnder(datum, kRegionInfo)) lines.insert(Unprefixed(datum.key()) + datum.toString());
+    }
+    std::string all;
+    for (const std::string& line : lines) all += line + '\n';
+    return Sha256(all);
   }
 
   bool Has(const std::string& key) const {
@@ -230,15 +251,17 @@ class Sidecar {
   Names our_people_;
   Names our_regions_;
   cv::Size stored_;
-  bool was_ours_ = false;
+  Names were_ours_;
+  Names copied_;
 };
 
 }  // namespace
 
 std::optional<std::string> Xmp(std::span<const Stretch> named, const Orientation& orientation,
-                               const std::string& earlier) try {
+                               const std::string& earlier, bool copy) try {
   const auto lock = LockExiv2();
   Sidecar sidecar(earlier);
+  if (copy) sidecar.MarkAsCopy();
   sidecar.Add(named, orientation);
   return std::move(sidecar).Text();
 } catch (const std::exception&) {
@@ -250,6 +273,13 @@ bool IsOnlyOurXmp(const std::string& sidecar) try {
   return Sidecar(sidecar).only_ours();
 } catch (const std::exception&) {
   return false;
+}
+
+std::vector<std::string> OurNamesInXmp(const std::string& sidecar) try {
+  const auto lock = LockExiv2();
+  return Sidecar(sidecar).were_ours();
+} catch (const std::exception&) {
+  return {};
 }
 
 }  // namespace facetally

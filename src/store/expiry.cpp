@@ -16,6 +16,8 @@ constexpr std::string_view kExpiredInFile =
     "SELECT id FROM (SELECT id, at_s, row_number() OVER (PARTITION BY source ORDER BY id DESC)"
     " AS age FROM sightings WHERE file_id IS NULL) WHERE at_s <= ? OR age > ?";
 
+constexpr const char* kSuspended = "suspended";  // In a file, in place of the empty key.
+
 Retention Longer(const Retention& one, const Retention& other) {
   return {std::max(one.days, other.days), std::max(one.count, other.count)};
 }
@@ -26,9 +28,9 @@ std::string Expiry::Key(const std::string& source) const {
   return database_.is_postgres() ? source : "";
 }
 
-std::optional<Retention> Expiry::Remembered(const std::string& source) const {
+std::optional<Retention> Expiry::Remembered(const std::string& key) const {
   sql::Statement row =
-      database_.Query("SELECT keep_s, keep_count FROM cameras WHERE source = ?", Key(source));
+      database_.Query("SELECT keep_s, keep_count FROM cameras WHERE source = ?", key);
   if (!row.Step()) return std::nullopt;
   return Retention{row.Real(0) / kDayS, row.Integer(1)};
 }
@@ -36,7 +38,10 @@ std::optional<Retention> Expiry::Remembered(const std::string& source) const {
 // Older formats did not remember the retention that their sightings were kept under. It is taken to
 // be long enough for all of them.
 std::optional<Retention> Expiry::Standing(const std::string& source) const {
-  if (const std::optional<Retention> remembered = Remembered(source)) return remembered;
+  if (const std::optional<Retention> remembered = Remembered(Key(source))) return remembered;
+  if (const std::optional<Retention> suspended = Remembered(kSuspended);
+      suspended && !database_.is_postgres())
+    return suspended;
   std::optional<Retention> needed;
   sql::Statement camera = database_.Query(
       "SELECT source, min(at_s), count(*) FROM sightings WHERE file_id IS NULL GROUP BY 1");
@@ -69,6 +74,8 @@ void Expiry::Inherit(const Expiry& other, const std::string& source) const {
   Remember(source, Longer(Standing(source).value_or(theirs), theirs));
 }
 
+void Expiry::Suspend() const { database_.Execute("UPDATE cameras SET source = ?", kSuspended); }
+
 std::optional<Retention> Expiry::OfFile(const StatedRetention& stated) const {
   const std::optional<Retention> remembered = Remembered("");
   if (!remembered) return std::nullopt;
@@ -93,8 +100,9 @@ void Expiry::Apply(const StatedRetention& stated) const {
   sql::Statement due = database_.Query(
       fmt::format("UPDATE cameras SET expired_at_s = extract(epoch FROM now()) WHERE source IN"
                   " (SELECT source {} FOR UPDATE SKIP LOCKED)"
-                  " RETURNING source, expired_at_s - keep_s, keep_count",
-                  kDueCameras));
+                  " RETURNING source, expired_at_s - greatest(keep_s, ?), greatest(keep_count, ?)",
+                  kDueCameras),
+      stated.days.value_or(0) * kDayS, std::int64_t{stated.count.value_or(0)});
   while (due.Step()) {
     database_.Execute(
         "DELETE FROM sightings WHERE file_id IS NULL AND source = ?1 AND (at_s <= ?2 OR id <="

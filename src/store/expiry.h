@@ -32,14 +32,16 @@ class Expiry {
   Retention Claim(const std::string& source, const StatedRetention& stated) const;
   // Before the camera's sightings are copied from `other`: the longer retention of the two holds.
   void Inherit(const Expiry& other, const std::string& source) const;
+  // For a backup, in a file. Nothing in it expires until it is imported, or is recorded into.
+  void Suspend() const;
 
-  // A file keeps at least what is `stated`, which its server may not have been told yet.
+  // At least what is `stated` is kept, which the server may not have been told yet.
   bool IsDue(const StatedRetention& stated) const;
   void Apply(const StatedRetention& stated) const;
 
  private:
   std::string Key(const std::string& source) const;
-  std::optional<Retention> Remembered(const std::string& source) const;
+  std::optional<Retention> Remembered(const std::string& key) const;
   std::optional<Retention> Standing(const std::string& source) const;
   std::optional<Retention> OfFile(const StatedRetention& stated) const;
   void Remember(const std::string& source, const Retention& retention) const;

@@ -21,6 +21,11 @@ void AdoptPack(Gallery& gallery, const FaceModels& models);
 ThresholdRule RuleFor(const Gallery& gallery, const DistanceScale& scale,
                       std::optional<double> fixed = std::nullopt);
 
+// The gallery's models under its own rule, for stored features alone. Call it inside a transaction.
+inline Recogniser RecogniserOf(const Gallery& gallery, const DistanceScale& scale) {
+  return {gallery, RuleFor(gallery, scale), FaceMetric(scale.mean_face)};
+}
+
 // The gallery's models, under RuleFor. Those that an `earlier` one has are not read again.
 std::shared_ptr<const Recogniser> LoadRecogniser(const Gallery& gallery, const FaceModels& models,
                                                  std::optional<double> threshold,

@@ -4,8 +4,12 @@ import contextlib
 import functools
 import json
 import re
+import select
 import shutil
+import socket
+import ssl
 import subprocess
+import threading
 
 import pytest
 from harness import PRESENTER, ffmpeg, lines_so_far, still, wait_for
@@ -100,12 +104,12 @@ def test_an_authority_vouches_only_for_the_address_it_signed(user, camera, serve
 
 def test_the_parts_of_a_playlist_are_checked_too(user, serve, certificates):
     ffmpeg("-t", 0.4, "-i", PRESENTER, "-vf", "scale=160:-2", "-an", user.home / "part.ts")
-    asked = []
+    asked = {}
 
     def answer(request):
-        asked.append(request.path)
+        asked[request.path] = request.headers["Cookie"]
         data = (user.home / request.path[1:]).read_bytes()
-        send(request, data, Content_Length=len(data))
+        send(request, data, Content_Length=len(data), Set_Cookie="key=1; Domain=localhost; Path=/")
 
     right, wrong = (serve(answer, tls=certificates[name]) for name in ("right", "wrong"))
     for name, part in ("near", "part.ts"), ("far", f"{wrong}/part.ts"):
@@ -116,6 +120,28 @@ def test_the_parts_of_a_playlist_are_checked_too(user, serve, certificates):
     assert "could not be verified" in user.refused("run", f"{right}/far.m3u8", *config)
     assert "/part.ts" not in asked
     assert user.json("run", f"{right}/near.m3u8", "--frames", "-", *config)
+    assert asked["/part.ts"] == "key=1"
+
+
+def test_an_rtsps_server_cannot_send_the_password_on_to_a_plain_one(user, certificates):
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificates["right"], certificates["right"].with_suffix(".key"))
+    with (
+        socket.create_server(("127.0.0.1", 0)) as own,
+        socket.create_server(("127.0.0.1", 0)) as plain,
+    ):
+
+        def redirect():
+            with context.wrap_socket(own.accept()[0], server_side=True) as link:
+                link.recv(4096)
+                place = f"rtsp://127.0.0.1:{plain.getsockname()[1]}/a"
+                link.sendall(f"RTSP/1.0 302 Moved\r\nCSeq: 1\r\nLocation: {place}\r\n\r\n".encode())
+
+        threading.Thread(target=redirect, daemon=True).start()
+        config = configure(user, stream={"ca_file": str(certificates["authority"])})
+        url = f"rtsps://admin:secret@127.0.0.1:{own.getsockname()[1]}/a"
+        assert "it redirects" in user.refused("run", url, *config)
+        assert select.select([plain], [], [], 0)[0] == []
 
 
 @pytest.mark.skipif(not shutil.which("mediamtx"), reason="needs mediamtx")

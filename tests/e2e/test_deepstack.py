@@ -86,6 +86,10 @@ def test_deleting_takes_back_only_what_was_registered(watcher):
         assert [name for _, name in first[1]] == ["Kim", "Presenter"] * 2 + ["Kim"]
         assert start_up() == first
 
+        api.call("POST", "/api/sightings/1/reject", status=204)
+        start_up()
+        assert len(api.get("/api/people/3")["rejections"]) == 1
+
 
 @pytest.mark.parametrize(("spoil", "samples"), [("scale=iw*0.4:ih", 1), ("scale=-2:32", 0)])
 def test_any_face_that_is_found_can_be_registered(newcomer, spoil, samples):

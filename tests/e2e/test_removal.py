@@ -30,11 +30,11 @@ def test_a_name_that_is_taken_back_leaves_its_tracks_in_their_group(archivist):
     assert archivist.people() == {} and archivist.json("groups", "--json")[0] == groups
 
 
-def test_naming_a_group_is_taken_back_by_its_folder(archivist, archive):
+def test_naming_a_group_is_taken_back_by_its_id(archivist):
     archivist.run("enroll", "Al", ACTOR, "--start", 9, "--end", 10)
     groups, people = archivist.json("groups", "--json")[0], archivist.people()
     archivist.run("enroll", "Al", "--group", groups[0]["id"])
-    archivist.run("people", "remove", "Al", "--source", archive)
+    archivist.run("people", "remove", "Al", "--group", groups[0]["id"])
     assert archivist.people() == people and archivist.json("groups", "--json")[0] == groups
 
 

@@ -102,3 +102,19 @@ def test_a_sidecar_has_everyone_and_keeps_what_other_programs_wrote(user, scene)
     user.run("people", "rename", "Actor", "Zoë <&>")
     user.run("find", "Presenter", "--format", "xmp")
     check("Zoë <&>", "Presenter")
+
+
+def test_a_shared_sidecar_is_copied_afresh_and_a_removed_name_is_withdrawn(user, scene):
+    folder = user.home / "photos"
+    still(scene, 0, folder / "a.jpg")
+    still(scene, 0, folder / "a.png", "crop=400:360:800:0")
+    (folder / "a.xmp").write_text(THEIRS.format(rs="mwg-rs"))
+    copies = folder / "a.jpg.xmp", folder / "a.png.xmp"
+    user.run("index", folder)
+    user.run("find", "--format", "xmp")
+    exiftool("-overwrite_original", "-Subject+=holiday", folder / "a.xmp")
+    user.run("find", "--format", "xmp")
+    assert all("holiday" in copy.read_text() for copy in copies)
+    user.run("people", "remove", "Presenter")
+    user.run("find", "--format", "xmp")
+    assert [names_in(tags) for tags in read(*copies)] == [["Actor", "Gran"], ["Gran"]]

@@ -51,9 +51,8 @@ def test_merges_and_names_outlast_another_pack_and_an_edit_of_the_file(archivist
     archivist.run("index", folder)
     archivist.run("index", "--forget", archive)
     del archivist.env["FACETALLY_MODELS"]
-    archivist.run(
-        "enroll", "Pat", "--group", group_in(archivist, folder / "photo.jpg"), "--models", MODELS
-    )
+    pat = group_in(archivist, folder / "photo.jpg")
+    archivist.run("enroll", "Pat", "--group", pat, "--models", MODELS)
     (track,) = archivist.json(
         "find", "--like", folder / "car.mp4", "--in", folder / "car.mp4", "--json"
     )
@@ -74,6 +73,16 @@ def test_merges_and_names_outlast_another_pack_and_an_edit_of_the_file(archivist
     exiftool("-overwrite_original", "-Artist=Ben", folder / "photo.jpg")
     assert "Indexed 1 file" in archivist.run("index", folder).stdout
     assert set(stretches(archivist, "Pat", "--threshold", 0)) == named
+    assert "Removed Pat" in archivist.run("people", "remove", "Pat", "--group", pat).stdout
+
+
+def test_a_loose_question_does_not_outlast_a_change_of_pack(archivist, archive):
+    archivist.run("enroll", "Pat", archive / "photo.jpg")
+    right = stretches(archivist, "Pat")
+    assert "car.mp4" in archivist.run("find", "Pat", "--threshold", 1.5).stdout
+    del archivist.env["FACETALLY_MODELS"]
+    archivist.run("train", "--models", "classic")
+    assert stretches(archivist, "Pat") == right
 
 
 def test_a_name_comes_back_with_its_gallery(archivist, archive):
@@ -117,6 +126,10 @@ def test_any_command_keeps_to_the_retention_that_the_store_remembers(watcher):
     watcher.run("gallery", "export", "backup.db", "--sightings")
     watcher.run("gallery", "import", "backup.db", "--sightings", "--gallery", "new.db")
     assert len(watcher.json("find", "Presenter", "--json", "--gallery", "new.db")) == 2
+
+    with contextlib.closing(sqlite3.connect(watcher.home / "backup.db.sightings")) as file, file:
+        file.execute("UPDATE sightings SET at_s = at_s - 1e8")
+    assert len(watcher.json("find", "Presenter", "--json", "--gallery", "backup.db")) == 2
 
     age(61, "< 3")
     watcher.run("people", "list")

@@ -84,6 +84,9 @@ TEST_CASE("a busy camera pushes out only its own sightings") {
       "UPDATE sightings SET at_s = at_s - 500 WHERE source = 'door';"
       "UPDATE cameras SET expired_at_s = expired_at_s - 500");
   expiry.Apply({90, 100});
+  CHECK(sightings.Sources().size() == 2);
+  store.Script("UPDATE cameras SET expired_at_s = 0");
+  expiry.Apply({});
   CHECK(sightings.Sources() == std::vector<std::string>{"street"});
 }
 

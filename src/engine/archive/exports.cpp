@@ -99,7 +99,14 @@ std::string FormatStretches(Workspace& workspace, std::span<const Stretch> stret
 }
 
 std::vector<std::string> ExportStretches(Workspace& workspace, std::span<const Stretch> stretches,
-                                         const std::string& format, const std::string& output) {
+                                         const std::string& format, const std::string& output,
+                                         const std::string& within) {
+  if (format == "xmp" && output.empty()) {
+    std::vector<std::string> written =
+        ExportEachFile(workspace, Suited(stretches, format), format, "");
+    std::ranges::move(Sidecars::WithdrawNames(workspace, within), std::back_inserter(written));
+    return written;
+  }
   const bool one_file = !output.empty() && !output.ends_with('/') && !fs::is_directory(output);
   if (!one_file && IsPerFile(format))
     return ExportEachFile(workspace, Suited(stretches, format), format, output);

@@ -17,8 +17,10 @@ std::string FormatStretches(Workspace& workspace, std::span<const Stretch> stret
 
 // Writes that text to `output`. For vtt, srt and xmp that may be a folder, which gets a file for
 // each clip or photo; with no `output`, those lie beside their originals. There it overwrites no
-// subtitles. XMP is always added to what is there. Returns the files written.
+// subtitles. XMP is always added to what is there. Beside the originals, it also takes the names
+// that are no longer right out of the sidecars of all files `within`. Returns the files written.
 std::vector<std::string> ExportStretches(Workspace& workspace, std::span<const Stretch> stretches,
-                                         const std::string& format, const std::string& output);
+                                         const std::string& format, const std::string& output,
+                                         const std::string& within);
 
 }  // namespace facetally

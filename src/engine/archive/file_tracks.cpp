@@ -106,10 +106,9 @@ FileId StoreFileTracks(const Gallery& gallery, const FaceModels& models, const s
     heirs[pair.old].push_back(pair.track);
     index.CopyCorrections(pair.old, ids[pair.track]);
   }
-  // An edited file's old tracks go with their file, which may have a copy elsewhere.
-  for (const auto& [track, nearest] : heirs) {
-    if (known) index.Replace(track, ids[nearest.front()]);
-  }
+  // An edited file's old tracks stay for as long as it has a copy elsewhere.
+  if (!known && gallery.files().PathsOf(replaced).size() > 1) return file;
+  for (const auto& [track, nearest] : heirs) index.Replace(track, ids[nearest.front()]);
   return file;
 }
 

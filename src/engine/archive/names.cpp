@@ -55,4 +55,20 @@ void SettleGroups(Workspace& workspace) {
   });
 }
 
+void SettleBeforeOtherPack(Workspace& workspace, const FaceModels& next) {
+  const Config& config = workspace.config();
+  FailureOf([&] {
+    const DistanceScale distances = Pack(workspace.PackOfGallery()).manifest().distances;
+    workspace.gallery().Use([&](Gallery& gallery) {
+      const std::string pack = gallery.pack().value_or(PackRecord()).identity;
+      if (pack == next.identity() || gallery.index().empty()) return;
+      gallery.WriteSightings([&] {
+        RenewNames(gallery, {RecogniserOf(gallery, distances), pack, distances.threshold,
+                             config.pipeline.vote, config.threshold});
+        GroupWaitingTracks(gallery, pack, distances.threshold);
+      });
+    });
+  });
+}
+
 }  // namespace facetally

@@ -11,4 +11,9 @@ void FollowGallery(Workspace& workspace, const Monitor& monitor = {});
 // The same, and every track that has no name is then in the group where it belongs.
 void SettleGroups(Workspace& workspace);
 
+// Files keep their names through a change of pack, so those must not be the ones that an earlier
+// question's threshold left. This needs none of the old pack's networks, and does nothing if `next`
+// is that pack, or if it has gone.
+void SettleBeforeOtherPack(Workspace& workspace, const FaceModels& next);
+
 }  // namespace facetally

@@ -41,11 +41,11 @@ Sidecars::Sidecars(Workspace& workspace, std::span<const Stretch> found) : works
   }
 }
 
-std::optional<std::string> Sidecars::Merged(const IndexedFile& file,
-                                            const std::string& earlier) const {
+std::optional<std::string> Sidecars::Merged(const IndexedFile& file, const std::string& earlier,
+                                            bool copy) const {
   if (file.is_photo()) RequireReadableFile(file.path);
   return Xmp(named_.at(file.id), file.is_photo() ? OrientationOf(file.path) : Orientation(),
-             earlier);
+             earlier, copy);
 }
 
 std::string Sidecars::TextOf(const IndexedFile& file) const {
@@ -57,7 +57,7 @@ bool Sidecars::Write(const IndexedFile& file, const fs::path& sidecar,
                      const fs::path& earlier) const {
   std::optional<std::string> text;
   const std::optional<Error> failure =
-      FailureOf([&] { text = Merged(file, SidecarText(earlier)); });
+      FailureOf([&] { text = Merged(file, SidecarText(earlier), sidecar != earlier); });
   if (text) {
     WriteFile(sidecar, *text);
     return true;
@@ -107,6 +107,29 @@ std::vector<std::string> Sidecars::WriteBeside(const IndexedFile& file, const fs
     write(full, full);
   } else if (!written.empty()) {
     fs::remove(full);
+  }
+  return written;
+}
+
+std::vector<std::string> Sidecars::WithdrawNames(Workspace& workspace, const std::string& within) {
+  Sidecars all(workspace, {});
+  for (Stretch& stretch : FindStretches(workspace, {.within = within}, {}))
+    all.named_[stretch.file->id].push_back(std::move(stretch));
+  std::vector<std::string> written;
+  for (const IndexedFile& file : FilesWithin(workspace, within)) {
+    const fs::path path = file.path;
+    if (file.is_camera() || !fs::exists(path)) continue;
+    const auto is_lost = [&named = all.named_[file.id]](const std::string& name) {
+      return std::ranges::count(named, std::vector{name}, &Stretch::names) == 0;
+    };
+    for (const fs::path& stem : {path, path.parent_path() / path.stem()}) {
+      const fs::path sidecar = SidecarNamed(stem);
+      std::vector<std::string> ours;
+      FailureOf([&] { ours = OurNamesInXmp(SidecarText(sidecar)); });
+      if (std::ranges::any_of(ours, is_lost) && (stem == path || !all.HasNamesake(path)) &&
+          all.WriteTo(file, sidecar))
+        written.push_back(sidecar);
+    }
   }
   return written;
 }

@@ -27,8 +27,13 @@ class Sidecars {
   // IMG.jpg.xmp or both. Returns those written.
   std::vector<std::string> WriteBeside(const IndexedFile& file, const std::filesystem::path& place);
 
+  // Rewrites the sidecars, beside any file `within`, to which we gave a name that the file has no
+  // more. Returns them.
+  static std::vector<std::string> WithdrawNames(Workspace& workspace, const std::string& within);
+
  private:
-  std::optional<std::string> Merged(const IndexedFile& file, const std::string& earlier) const;
+  std::optional<std::string> Merged(const IndexedFile& file, const std::string& earlier,
+                                    bool copy = false) const;
   bool Write(const IndexedFile& file, const std::filesystem::path& sidecar,
              const std::filesystem::path& earlier) const;
   // Whether another photo or clip has that name but for its extension.

@@ -54,7 +54,8 @@ std::vector<std::string> Engine::ExportStretches(const Query& query, const std::
                                                  const std::stop_token& stop) {
   return state_->Call(stop, [&](Workspace& workspace, const Monitor& monitor) {
     const std::vector<Stretch> stretches = FindStretches(workspace, query, monitor);
-    if (format != "mp4") return facetally::ExportStretches(workspace, stretches, format, output);
+    if (format != "mp4")
+      return facetally::ExportStretches(workspace, stretches, format, output, query.within);
     CutStretches(workspace, stretches, output, monitor);
     return std::vector{output};
   });

@@ -125,7 +125,7 @@ Demuxer::Demuxer(const std::string& source, const SourceOptions& options, std::s
   if (networked_) {
     url = MendedUrl(source);
     if (!ca_file_.empty()) RequireReadableFile(ca_file_);
-    if (options.verify_tls || !ca_file_.empty()) relay_.emplace(options.trust);
+    if (options.verify_tls) relay_.emplace(options.trust);
     settings.Set("rtsp_flags", "prefer_tcp");
     settings.Set("analyzeduration", "1000000");
   } else {

@@ -9,10 +9,12 @@
 #include <array>
 #include <csignal>
 #include <cstring>
+#include <filesystem>
 #include <future>
 #include <map>
 
 #include "core/error.h"
+#include "core/sleep.h"
 #include "core/text.h"
 
 extern "C" {
@@ -64,6 +66,39 @@ std::string WithOwnHost(const std::string& request, int relay_port, const TlsSer
   return Replaced(
       request, fmt::format("\r\nHost: {}:{}\r\n", kLoopback, relay_port),
       fmt::format("\r\nHost: {}\r\n", server.port == 443 ? own.substr(0, own.rfind(':')) : own));
+}
+
+// The library takes every server for 127.0.0.1, and would drop a cookie of another domain.
+std::string WithLoopbackCookies(std::string head) {
+  constexpr std::string_view kDomain = "domain=";
+  for (std::size_t line = 0;
+       (line = Lower(head).find("\nset-cookie:", line)) != std::string::npos;) {
+    const std::size_t end = head.find_first_of("\r\n", ++line);
+    const std::size_t domain = Lower(head).find(kDomain, head.find(';', line));
+    if (domain >= end) continue;
+    const std::size_t value = domain + kDomain.size();
+    head.replace(value, head.find_first_of(";\r\n", value) - value, kLoopback);
+  }
+  return head;
+}
+
+// Any user of the machine can connect to a port on loopback.
+bool IsFromThisProcess(int client) {
+  const auto end_of = [](int socket, decltype(&getsockname) ask) {
+    sockaddr_in address{};
+    socklen_t size = sizeof address;
+    const bool known = ask(socket, reinterpret_cast<sockaddr*>(&address), &size) == 0 &&
+                       address.sin_family == AF_INET;
+    return known ? std::optional(std::pair(address.sin_addr.s_addr, address.sin_port))
+                 : std::nullopt;
+  };
+  const auto peer = end_of(client, getpeername);
+  std::error_code failure;
+  for (std::filesystem::directory_iterator entry("/proc/self/fd", failure), end;
+       peer && !failure && entry != end; entry.increment(failure)) {
+    if (end_of(std::stoi(entry->path().filename()), getsockname) == peer) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -131,7 +166,16 @@ void TlsRelay::Accept(const Entrance& entrance) {
   sigfillset(&all);
   pthread_sigmask(SIG_BLOCK, &all, nullptr);
   std::list<std::future<void>> passing;
-  for (int client = 0; (client = accept4(entrance.socket, nullptr, nullptr, SOCK_CLOEXEC)) >= 0;) {
+  while (!closing_.stop_requested()) {
+    const int client = accept4(entrance.socket, nullptr, nullptr, SOCK_CLOEXEC);
+    if (client < 0) {
+      SleepFor(kIdleCheckMs / 1000.0, closing_.get_token());
+      continue;
+    }
+    if (!IsFromThisProcess(client)) {
+      close(client);
+      continue;
+    }
     passing.remove_if([](const std::future<void>& work) {
       return work.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
     });
@@ -170,11 +214,20 @@ void TlsRelay::Pass(int client, const Entrance& entrance) {
       poll(ends.data(), ends.size(), kIdleCheckMs);
       continue;
     }
+    if (!entrance.server.web && heard->starts_with("RTSP/1.0 3")) {
+      const std::scoped_lock lock(mutex_);
+      failure_ = {.reason =
+                      "it redirects, which would take the password to a server that is not "
+                      "checked; give that server's address instead",
+                  .hopeless = true};
+      return;
+    }
     if (head) {
       *head += *heard;
       const std::size_t end = std::min(head->find("\n\r\n"), head->find("\n\n"));
       if (end == std::string::npos && head->size() < kLongestHead) continue;
-      heard = Rerouted(head->substr(0, end)) + head->substr(std::min(end, head->size()));
+      heard = Rerouted(WithLoopbackCookies(head->substr(0, end))) +
+              head->substr(std::min(end, head->size()));
       head.reset();
     }
     SendAll(client, *heard);  // If the library has left, its last words are still to be passed on.

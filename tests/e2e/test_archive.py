@@ -255,3 +255,15 @@ def test_a_cameras_sightings_follow_the_gallery_too(watcher):
     watcher.run("enroll", "Rider", PASSENGER, "--start", 2)
     assert len(watcher.json("find", "Rider", "--json")) == 3
     assert watcher.json("groups", "--json") == [[]]
+
+
+def test_a_snapshot_that_was_indexed_before_no_longer_hides_the_live_file(archivist, archive):
+    folder = archivist.home / "share"
+    (folder / "#snapshot").mkdir(parents=True)
+    old, live = (
+        shutil.copy(archive / "car.mp4", place) for place in (folder / "#snapshot", folder)
+    )
+    archivist.run("index", old)
+    archivist.run("index", folder)
+    archivist.run("index", "--forget", archive)
+    assert [file["file"] for file in archivist.json("index", "--list", "--json")[0]] == [live]

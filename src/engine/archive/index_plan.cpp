@@ -48,6 +48,7 @@ IndexPlan::IndexPlan(Workspace& workspace, const std::vector<std::string>& paths
   for (const Error& problem : list.problems) Fail(problem);
   FindChanged(list.media, monitor.Stage("Looking for new files"));
   DropKnown();
+  DropCopiesInBins(paths);
   Split(monitor.Stage("Looking for long files"));
 }
 
@@ -143,6 +144,37 @@ void IndexPlan::DropKnown() {
         return true;
       });
       files.RemovePathless();
+    });
+  });
+}
+
+// An older index may have them, and a snapshot's path would be given in place of the live file's.
+void IndexPlan::DropCopiesInBins(const std::vector<std::string>& folders) const {
+  const std::vector<std::string> copies = workspace_.gallery().Read([&](const Gallery& gallery) {
+    std::vector<FilePath> binned;
+    std::set<FileId> live;
+    for (const std::string& folder : folders) {
+      const std::string root = IndexedPath(folder);
+      for (FilePath& one : gallery.files().PathsWithin(root)) {
+        const std::filesystem::path inside =
+            one.path.substr(std::min(root.size(), one.path.size()));
+        if (std::any_of(inside.begin(), inside.end(), IsHidden)) {
+          binned.push_back(std::move(one));
+        } else {
+          live.insert(one.file);
+        }
+      }
+    }
+    std::vector<std::string> paths;
+    for (const FilePath& one : binned) {
+      if (live.contains(one.file)) paths.push_back(one.path);
+    }
+    return paths;
+  });
+  if (copies.empty()) return;
+  workspace_.gallery().Use([&](Gallery& gallery) {
+    gallery.WriteSightings([&] {
+      for (const std::string& path : copies) gallery.files().RemovePath(path);
     });
   });
 }

@@ -60,6 +60,7 @@ class IndexPlan {
   void StoreProbed(std::vector<IndexedFile>& probed) const;
   void FindChanged(const std::vector<Media>& files, const Progress& progress);
   void DropKnown();
+  void DropCopiesInBins(const std::vector<std::string>& folders) const;
   void Split(const Progress& progress);
   void Conclude(const Content& content);
   void Store(const Content& content, FileTracks& found);

@@ -158,7 +158,7 @@ void IndexPlan::DropCopiesInBins(const std::vector<std::string>& folders) const 
       for (FilePath& one : gallery.files().PathsWithin(root)) {
         const std::filesystem::path inside =
             one.path.substr(std::min(root.size(), one.path.size()));
-        if (std::any_of(inside.begin(), inside.end(), IsHidden)) {
+        if (std::ranges::any_of(inside, [](const auto& name) { return IsHidden(name); })) {
           binned.push_back(std::move(one));
         } else {
           live.insert(one.file);

@@ -69,15 +69,15 @@ std::string WithOwnHost(const std::string& request, int relay_port, const TlsSer
 }
 
 // The library takes every server for 127.0.0.1, and would drop a cookie of another domain.
-std::string WithLoopbackCookies(std::string head) {
+std::string WithoutCookieDomains(std::string head) {
   constexpr std::string_view kDomain = "domain=";
   for (std::size_t line = 0;
        (line = Lower(head).find("\nset-cookie:", line)) != std::string::npos;) {
     const std::size_t end = head.find_first_of("\r\n", ++line);
     const std::size_t domain = Lower(head).find(kDomain, head.find(';', line));
     if (domain >= end) continue;
-    const std::size_t value = domain + kDomain.size();
-    head.replace(value, head.find_first_of(";\r\n", value) - value, kLoopback);
+    const std::size_t from = head.rfind(';', domain);
+    head.erase(from, head.find_first_of(";\r\n", domain) - from);
   }
   return head;
 }
@@ -226,7 +226,7 @@ void TlsRelay::Pass(int client, const Entrance& entrance) {
       *head += *heard;
       const std::size_t end = std::min(head->find("\n\r\n"), head->find("\n\n"));
       if (end == std::string::npos && head->size() < kLongestHead) continue;
-      heard = Rerouted(WithLoopbackCookies(head->substr(0, end))) +
+      heard = Rerouted(WithoutCookieDomains(head->substr(0, end))) +
               head->substr(std::min(end, head->size()));
       head.reset();
     }

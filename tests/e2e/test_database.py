@@ -119,6 +119,8 @@ def test_import_and_export_move_all_of_it_there_and_back(watcher, database, arch
         expected, found = tables(original), tables(copy)
         for contents in (expected, found):
             contents.pop("judged", None)  # It only saves time, and is rebuilt.
+            # An export keeps its retention under another key, so that nothing expires in it.
+            contents["cameras"] = [row[1:] for row in contents.get("cameras", [])]
         assert found == expected
 
 

@@ -129,7 +129,7 @@ void CutStretches(const Workspace& workspace, std::span<const Stretch> stretches
                   const std::string& output, const Monitor& monitor) {
   if (output.empty()) throw InvalidArgument("the video needs a file to write");
   // Whether it worked. Only the faults of an input are passed over.
-  const auto attempt = [&](const auto& work) {
+  const auto attempt = [&](const std::function<void()>& work) {
     const std::optional<Error> failure = FailureOf(work);
     if (!failure) return true;
     const ErrorKind kind = failure->kind();

@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 include(cmake/toolchain.cmake)
-project(facetally VERSION 0.2.0 LANGUAGES CXX
+project(facetally VERSION 0.3.0 LANGUAGES CXX
         DESCRIPTION "Names the people in live or recorded video, on an ordinary CPU")
 
 option(FACETALLY_TESTS "Offer the unit_tests target, if doctest is there" ON)

@@ -93,7 +93,7 @@ void PrintOpenSet(const OpenSetResult& r, bool json) {
 
 void EvalOpenSet(Context& context, const EvalArgs& args) {
   const OpenSetFolders folders{args.enroll, args.probe, args.strangers};
-  CheckOutputs(context.workspace.config(), {args.report}, folders.Files());
+  CheckOutputs(context.workspace, {args.report}, folders.Files());
   const OpenSetRun test(context.workspace, folders, context.monitor);
   const Gallery& gallery = test.gallery();
   const std::vector<OpenSetResult>& results = test.results();

@@ -10,6 +10,7 @@
 #include "core/error.h"
 #include "core/staged_file.h"
 #include "core/text.h"
+#include "engine/archive/indexing.h"
 #include "media/input/source_name.h"
 
 namespace facetally {
@@ -89,6 +90,23 @@ void CheckOutputs(const Config& config, const std::vector<std::string>& outputs,
       throw InvalidArgument("two outputs would both write {}; give each its own file", output);
     }
     earlier.push_back(output);
+  }
+}
+
+void CheckOutputs(const Workspace& workspace, const std::vector<std::string>& outputs,
+                  std::vector<std::string> inputs) {
+  CheckOutputs(workspace.config(), outputs, std::move(inputs));
+  for (const std::string& output : outputs) {
+    if (output.empty() || !WouldReplaceData(output)) continue;
+    bool indexed = false;
+    const auto is_indexed = [&](const Gallery& gallery) {
+      return gallery.files().At(IndexedPath(output)) || gallery.files().At(fs::canonical(output));
+    };
+    // A camera must start even if its database is away, or its sightings are damaged.
+    if (!workspace.away()) FailureOf([&] { indexed = workspace.gallery().Read(is_indexed); });
+    if (!indexed && !IsDatabaseFile(output)) continue;
+    throw MakeError(ErrorKind::kCannotWrite, "{} is {}; choose another name, or delete it first",
+                    output, indexed ? "in the index" : "a gallery or another database");
   }
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <filesystem>
+#include <set>
 
 #include "core/sha256.h"
 #include "core/text.h"
@@ -149,11 +150,18 @@ PersonChange RemoveGroup(Workspace& workspace, const PersonRef& who, GroupId gro
   return TakeBack(workspace, who, monitor, [&](const Gallery& gallery, const Person& person) {
     Mistake mistake{gallery.Origins(person.id),
                     gallery.sightings().List({.person = person.id, .indexed_too = true})};
+    std::set<GroupId> groups;
     std::erase_if(mistake.sightings, [&](const Sighting& sighting) {
-      return group == 0 || !sighting.corrected || sighting.former_group != group;
+      if (!sighting.corrected || sighting.former_group == 0) return true;
+      groups.insert(sighting.former_group);
+      return sighting.former_group != group;
     });
-    if (mistake.sightings.empty())
-      throw MakeError(ErrorKind::kNotFound, "group {} was not named {}", group, person.name);
+    if (mistake.sightings.empty()) {
+      throw MakeError(
+          ErrorKind::kNotFound, "no track of {} is known to come from group {}{}", person.name,
+          group,
+          groups.empty() ? "" : fmt::format("; their groups were {}", fmt::join(groups, ", ")));
+    }
     std::erase_if(mistake.origins, [&](const Origin& origin) {
       return std::ranges::count(mistake.sightings, origin.label, &Sighting::label) == 0;
     });

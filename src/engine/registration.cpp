@@ -1,5 +1,7 @@
 #include "engine/registration.h"
 
+#include "core/log.h"
+#include "core/text.h"
 #include "engine/enroll.h"
 #include "engine/identify.h"
 #include "enroll/learning.h"
@@ -73,16 +75,20 @@ void Unregister(Workspace& workspace, const std::string& name) {
   };
   if (!workspace.gallery().Read(has_any)) return;
   const FaceModels& models = workspace.Models();
+  std::int64_t photos = 0;
   workspace.Change([&](Gallery& gallery) {
     gallery.Write([&] {
       for (const Origin& origin : OriginsOf(gallery, name)) {
-        if (IsRegistered(origin)) gallery.RemoveOrigin(origin.id);
+        if (!IsRegistered(origin)) continue;
+        gallery.RemoveOrigin(origin.id);
+        ++photos;
       }
       DropLearntUnlikeGiven(gallery, gallery.Find(name).value_or(Person()).id, models.distances());
       FitEveryone(gallery, workspace.config().training, NoProgress);
     });
     workspace.Scrub(gallery, Scrubbed::kPeople);
   });
+  log::Info("A client took back {} that it had registered.", Count(photos, "photo"));
 }
 
 }  // namespace facetally

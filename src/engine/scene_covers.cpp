@@ -58,6 +58,20 @@ bool MayBeTheirs(const FaceResult& face, PersonId person, const Scene& scene,
          });
 }
 
+// Empty if there is nothing to cover.
+std::string Without(PersonId person, const std::string& jpeg, const Scene& scene,
+                    const FaceModels& models, const Recogniser& recogniser) {
+  const cv::Mat image = DecodeJpeg(jpeg);
+  if (image.empty()) return "";
+  const Picture picture(image);
+  std::vector<cv::Rect> areas;
+  for (const FaceResult& face : IdentifyPhotoFaces(picture, models, {}, recogniser)) {
+    if (MayBeTheirs(face, person, scene, recogniser))
+      areas.push_back(SquareAround(face.box, kCoverOverBox) & picture.bounds());
+  }
+  return areas.empty() ? "" : EncodeJpeg(Covered(picture, areas));
+}
+
 }  // namespace
 
 std::int64_t CoverInScenes(const Sightings& sightings, PersonId person,
@@ -75,15 +89,7 @@ std::int64_t CoverInScenes(const Sightings& sightings, PersonId person,
     for (std::size_t i = 0; i < count; ++i) stored[i] = sightings.Scene(scenes[first + i].visit);
     std::vector<std::string> covered(count);
     IsolatedFor(count, [&](std::size_t i) {
-      const cv::Mat image = stored[i].empty() ? cv::Mat() : DecodeJpeg(stored[i]);
-      if (image.empty()) return;
-      const Picture picture(image);
-      std::vector<cv::Rect> areas;
-      for (const FaceResult& face : IdentifyPhotoFaces(picture, models, {}, recogniser)) {
-        if (MayBeTheirs(face, person, scenes[first + i], recogniser))
-          areas.push_back(SquareAround(face.box, kCoverOverBox) & picture.bounds());
-      }
-      if (!areas.empty()) covered[i] = EncodeJpeg(Covered(picture, areas));
+      covered[i] = Without(person, stored[i], scenes[first + i], models, recogniser);
     });
     for (std::size_t i = 0; i < count; ++i) {
       if (covered[i].empty()) continue;

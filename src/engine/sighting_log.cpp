@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/log.h"
 #include "core/sleep.h"
 #include "core/text.h"
 #include "media/input/source_name.h"
@@ -71,13 +72,7 @@ void SightingLog::Work(const std::stop_token& stop) {
     lock.unlock();
     try {
       TakeNoted();
-      if (!workspace_.away()) {
-        const std::optional<Error> failure = FailureOf([&] { StoreAll(last); });
-        if (failure && copy) KeepOnDisk(*copy);
-        if (failure) throw Error(*failure);
-      } else if (copy) {
-        KeepOnDisk(*copy);
-      }
+      StoreOrKeep(last);
       failing = warned = overflowing_ = false;
     } catch (const std::exception& error) {
       failing = true;
@@ -112,6 +107,14 @@ void SightingLog::TakeNoted() {
                                  most_waiting_)});
   }
   waiting_ = std::ssize(queue_);
+}
+
+void SightingLog::StoreOrKeep(bool last) {
+  const std::optional<LocalCopy>& copy = workspace_.local_copy();
+  const bool away = workspace_.away();
+  const std::optional<Error> failure = away ? std::nullopt : FailureOf([&] { StoreAll(last); });
+  if (copy && (away || failure)) KeepOnDisk(*copy);
+  if (failure) throw Error(*failure);
 }
 
 void SightingLog::KeepOnDisk(const LocalCopy& copy) {
@@ -159,13 +162,18 @@ void SightingLog::Expire(Gallery& gallery) {
   const std::set<std::string> own = gallery.shared() ? sources_ : std::set<std::string>{""};
   lock.unlock();
   const StatedRetention& stated = workspace_.config().sightings;
+  std::int64_t dropped = 0;
   gallery.WriteAtCameras([&] {
     double longest = 0;
     for (const std::string& source : own)
       longest = std::max(longest, gallery.expiry().Claim(source, stated).days);
     if (!own.empty()) days_ = longest;
-    gallery.expiry().Apply(stated);
+    dropped = gallery.expiry().Apply(stated);
   });
+  // At the start, what goes is due to a retention that was just shortened.
+  if (dropped > 0 && !since_expiry_) {
+    log::Info("Dropped {} past the limits that the config sets.", Count(dropped, "sighting"));
+  }
   since_expiry_.emplace();
 }
 

@@ -35,6 +35,7 @@ class SightingLog {
   void TakeNoted();
   // Takes from the front of the queue what it has stored.
   void StoreAll(bool last);
+  void StoreOrKeep(bool last);
   void KeepOnDisk(const LocalCopy& copy);
   void FollowOnDisk(const LocalCopy& copy, Gallery& gallery);
   void Expire(Gallery& gallery);

@@ -59,7 +59,7 @@ Watch::Watch(Workspace& workspace, WatchRequest request, const std::stop_token& 
   const std::vector<std::string> recordings = RecordingPaths(request_.output, titles);
   std::vector<std::string> outputs = recordings;
   outputs.insert(outputs.end(), {request_.events, request_.frames, request_.visits});
-  CheckOutputs(workspace.config(), outputs, addresses);
+  CheckOutputs(workspace, outputs, addresses);
   if (request_.output == "-" && std::ranges::count(outputs, "-") > 1)
     throw InvalidArgument(
         "video and JSON cannot share standard output; send one of them to a file");

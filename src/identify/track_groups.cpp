@@ -96,6 +96,7 @@ void GroupTracks(const Gallery& gallery, const Tracks& tracks, double threshold)
   GroupId next = gallery.sightings().NewGroups(std::ssize(unnumbered));
   for (const int cluster : unnumbered) ids[cluster] = next++;
   std::vector<std::pair<SightingId, GroupId>> groups;
+  groups.reserve(tracks.size());
   for (std::size_t i = 0; i < tracks.size(); ++i)
     groups.emplace_back(tracks[i].track, clusters[i] < 0 ? 0 : ids[clusters[i]]);
   gallery.index().SetGroups(groups);

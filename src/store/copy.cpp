@@ -184,9 +184,14 @@ class SightingsCopy {
   std::int64_t Run() {
     const bool merging = into_.Integer("SELECT max(id) FROM sightings") > 0;
     Copy("files", [&](Row& row) {
-      if (into_.Integer("SELECT id FROM files WHERE fingerprint = ?", TextIn(row, "fingerprint")) !=
-          0)
+      sql::Statement known =
+          into_.Query("SELECT id, pack, clock_checked FROM files WHERE fingerprint = ?",
+                      TextIn(row, "fingerprint"));
+      if (known.Step()) {
+        if (known.Text(1) == TextIn(row, "pack") && known.Integer(2) == IdIn(row, "clock_checked"))
+          read_alike_[IdIn(row, "id")] = known.Integer(0);
         return false;
+      }
       files_.Add(IdIn(row, "id"));
       if (merging) IdIn(row, "grouped") = 0;
       return true;
@@ -213,9 +218,27 @@ class SightingsCopy {
     CopyRows(from_, into_, tables_.at(table), adapt);
   }
 
+  // Whether its file has a track at that time and place. One that was removed has none.
+  bool HasTrack(Row& row) const {
+    const auto number = [&](std::string_view column) {
+      return row.contains(column) ? std::get<double>(row.at(column)) : 0;
+    };
+    return !row.contains("x") || into_.Integer(
+                                     "SELECT id FROM sightings WHERE file_id = ? AND time_s <= ?"
+                                     " AND time_s + length_s >= ? AND 2 * abs(x - ?) <= width AND "
+                                     "2 * abs(y - ?) <= height",
+                                     IdIn(row, "file_id"), number("time_s") + number("length_s"),
+                                     number("time_s"), IdIn(row, "x"), IdIn(row, "y")) != 0;
+  }
+
   bool Admit(Row& row, bool merging) {
     const bool of_file = row.contains("file_id");
-    if (of_file && !files_.Follow(IdIn(row, "file_id"))) return false;
+    if (of_file) {
+      const auto known = read_alike_.find(IdIn(row, "file_id"));
+      if (known != read_alike_.end()) IdIn(row, "file_id") = known->second;
+      if (known != read_alike_.end() ? HasTrack(row) : !files_.Follow(IdIn(row, "file_id")))
+        return false;
+    }
     std::string& label = TextIn(row, "visit");
     while (merging && into_.Integer("SELECT id FROM sightings WHERE visit = ?", label) != 0) {
       if (!of_file) return false;
@@ -256,6 +279,7 @@ class SightingsCopy {
   Renumbering sightings_{into_, "sightings"};
   const GroupId last_group_ = into_.Integer("SELECT id FROM last_group");
   std::set<std::int64_t> visits_;
+  std::map<FileId, FileId> read_alike_;  // The files that both have, with their ids in `into`.
 };
 
 }  // namespace

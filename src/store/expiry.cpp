@@ -89,13 +89,17 @@ bool Expiry::IsDue(const StatedRetention& stated) const {
   return kept && database_.Integer(kExpiredInFile, now_s_ - kept->days * kDayS, kept->count) != 0;
 }
 
-void Expiry::Apply(const StatedRetention& stated) const {
+std::int64_t Expiry::Apply(const StatedRetention& stated) const {
+  std::int64_t dropped = 0;
+  const auto drop = [&](std::string_view where, const auto&... values) {
+    sql::Statement gone = database_.Query(
+        fmt::format("DELETE FROM sightings WHERE {} RETURNING id", where), values...);
+    while (gone.Step()) ++dropped;
+  };
   if (!database_.is_postgres()) {
-    if (const std::optional<Retention> kept = OfFile(stated)) {
-      database_.Execute(fmt::format("DELETE FROM sightings WHERE id IN ({})", kExpiredInFile),
-                        now_s_ - kept->days * kDayS, kept->count);
-    }
-    return;
+    if (const std::optional<Retention> kept = OfFile(stated))
+      drop(fmt::format("id IN ({})", kExpiredInFile), now_s_ - kept->days * kDayS, kept->count);
+    return dropped;
   }
   sql::Statement due = database_.Query(
       fmt::format("UPDATE cameras SET expired_at_s = extract(epoch FROM now()) WHERE source IN"
@@ -104,12 +108,13 @@ void Expiry::Apply(const StatedRetention& stated) const {
                   kDueCameras),
       stated.days.value_or(0) * kDayS, std::int64_t{stated.count.value_or(0)});
   while (due.Step()) {
-    database_.Execute(
-        "DELETE FROM sightings WHERE file_id IS NULL AND source = ?1 AND (at_s <= ?2 OR id <="
+    drop(
+        "file_id IS NULL AND source = ?1 AND (at_s <= ?2 OR id <="
         " (SELECT id FROM sightings WHERE file_id IS NULL AND source = ?1"
         "  ORDER BY id DESC LIMIT 1 OFFSET ?3))",
         due.Text(0), due.Real(1), due.Integer(2));
   }
+  return dropped;
 }
 
 }  // namespace facetally

@@ -37,7 +37,7 @@ class Expiry {
 
   // At least what is `stated` is kept, which the server may not have been told yet.
   bool IsDue(const StatedRetention& stated) const;
-  void Apply(const StatedRetention& stated) const;
+  std::int64_t Apply(const StatedRetention& stated) const;  // Returns how many went.
 
  private:
   std::string Key(const std::string& source) const;

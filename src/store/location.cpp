@@ -3,6 +3,7 @@
 #include <libpq-fe.h>
 
 #include <cstdlib>
+#include <fstream>
 #include <map>
 #include <memory>
 
@@ -38,6 +39,13 @@ std::vector<std::filesystem::path> FilesOfGallery(const std::string& location) {
   namespace fs = std::filesystem;
   if (IsDatabaseAddress(location)) return {};
   return {location, fs::weakly_canonical(fs::absolute(location)) += ".sightings"};
+}
+
+bool IsDatabaseFile(const std::filesystem::path& file) {
+  constexpr std::string_view kMark = "SQLite format 3";
+  std::string start(kMark.size(), '\0');
+  std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
+  return start == kMark;
 }
 
 DatabaseAddress::DatabaseAddress(const std::string& location) {

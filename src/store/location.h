@@ -16,6 +16,9 @@ bool IsDatabaseAddress(const std::string& location);
 // sightings. No output may overwrite them. A database has none.
 std::vector<std::filesystem::path> FilesOfGallery(const std::string& location);
 
+// Whether the file is a gallery, its sightings, or another database of their kind.
+bool IsDatabaseFile(const std::filesystem::path& file);
+
 struct DatabaseAddress {
   // Throws if it can be read in no way or in two. No message repeats any of it.
   explicit DatabaseAddress(const std::string& location);

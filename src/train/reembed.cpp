@@ -74,7 +74,9 @@ void ReembedSightings(Gallery& gallery, const FaceModels& models, const Progress
     if (people.empty()) return;  // Then the gallery has no pack of its own.
     threshold = RuleFor(gallery, models.distances()).For(std::ssize(people));
     others = gallery.sightings().List({});
+    const bool hand_made = models.pack().manifest().features.file.empty();
     std::erase_if(others, [&](const Sighting& sighting) {
+      if (hand_made && (sighting.person != 0 || sighting.withheld)) return true;
       return sighting.pack.empty() ? sighting.centre.size() == people.front().feature.size()
                                    : sighting.pack == models.identity();
     });

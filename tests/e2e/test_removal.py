@@ -2,6 +2,7 @@
 
 import json
 import resource
+import shutil
 
 from archive_files import stretches
 from harness import ACTOR, PASSENGER, PRESENTER
@@ -77,3 +78,23 @@ def test_no_room_to_rewrite_the_file_does_not_fail_what_is_done(archivist, archi
 def test_a_stranger_at_the_camera_stays(watcher):
     assert "2 sightings" in watcher.run("people", "remove", "Presenter").stdout
     assert len(watcher.json("find", "--like", PASSENGER, "--json")) == 3
+
+
+def test_a_backup_brings_a_removed_persons_tracks_back(archivist):
+    archivist.run("enroll", "Pat", PRESENTER, "--end", 1.2)
+    before = {name: line["start"] for name, line in stretches(archivist, "Pat").items()}
+    archivist.run("gallery", "export", "backup.db", "--sightings")
+    archivist.run("people", "remove", "Pat")
+    for _ in range(2):
+        archivist.run("gallery", "import", "backup.db", "--sightings")
+        assert {name: line["start"] for name, line in stretches(archivist, "Pat").items()} == before
+    assert count_tracks(archivist) == 4
+    refusal = archivist.refused("find", "--format", "csv", "--output", "backup.db")
+    assert "is a gallery" in refusal
+
+
+def test_no_export_replaces_an_indexed_file(archivist, archive):
+    archivist.run("enroll", "Pat", archive / "photo.jpg")
+    copy = shutil.copy(archive / "car.mp4", archivist.home)
+    archivist.run("index", copy)
+    assert "is in the index" in archivist.refused("find", "Pat", "--json", "--output", copy)

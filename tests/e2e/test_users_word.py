@@ -34,6 +34,15 @@ def test_a_strict_question_takes_no_name_from_a_cameras_history(watcher):
     assert watcher.json("find", "Presenter", "--json") == before
 
 
+def test_a_weaker_pack_takes_no_name_from_a_cameras_history(watcher):
+    before = watcher.json("find", "--json")
+    del watcher.env["FACETALLY_MODELS"]
+    # With a stranger's crops, the new pack cannot know them again.
+    in_sightings(watcher, "UPDATE faces SET jpeg = (SELECT jpeg FROM faces WHERE sighting_id = 1)")
+    watcher.run("train", "--models", "classic")
+    assert watcher.json("find", "--json") == before
+
+
 def test_a_cameras_names_move_to_another_pack(newcomer, visits):
     newcomer.env["FACETALLY_MODELS"] = "classic"
     newcomer.run("enroll", "Pat", PRESENTER, "--end", 1.2)
@@ -134,6 +143,8 @@ def test_any_command_keeps_to_the_retention_that_the_store_remembers(watcher):
     age(61, "< 3")
     watcher.run("people", "list")
     assert sorted(kept()) == [3, 4, 5]
+    with serving(watcher, "serve", "--config", "short.yaml"):
+        assert "Dropped 3 sightings" in watcher.log.read_text() and kept() == []
 
 
 def test_too_few_strangers_do_not_loosen_a_calibrated_threshold(user):

@@ -110,7 +110,7 @@ std::vector<std::string> ExportStretches(Workspace& workspace, std::span<const S
   const bool one_file = !output.empty() && !output.ends_with('/') && !fs::is_directory(output);
   if (!one_file && IsPerFile(format))
     return ExportEachFile(workspace, Suited(stretches, format), format, output);
-  CheckOutputs(workspace.config(), {output}, PathsOf(stretches));
+  CheckOutputs(workspace, {output}, PathsOf(stretches));
   if (format == "xmp") {
     const std::vector<Stretch> suited = Suited(stretches, format);
     RequireOneFile(suited, format);

@@ -31,10 +31,10 @@ void FollowGallery(Workspace& workspace, const Monitor& monitor) {
     });
   });
   if (foreign == 0) return;
-  workspace.Warn({WarningKind::kOther,
-                  fmt::format("other models indexed {}, whose names stay as they are until that is "
-                              "done again",
-                              Count(foreign, "file"))});
+  workspace.Warn(
+      {WarningKind::kOther,
+       fmt::format("other models indexed {}; nobody new is found there until you index again",
+                   Count(foreign, "file"))});
 }
 
 void SettleGroups(Workspace& workspace) {

@@ -148,7 +148,7 @@ void Redact(Workspace& workspace, const std::string& input, const std::string& o
     throw InvalidArgument("the output's name must end in {}",
                           photo ? ".jpg, .png or .webp" : ".mp4, .mkv, .mov or .ts");
   }
-  CheckOutputs(workspace.config(), {output}, {input});
+  CheckOutputs(workspace, {output}, {input});
   const Redaction redaction(workspace, options, monitor);
   photo ? redaction.Photo(input, output) : redaction.Clip(input, output);
 }

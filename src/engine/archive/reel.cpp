@@ -149,7 +149,7 @@ void CutStretches(const Workspace& workspace, std::span<const Stretch> stretches
     inputs.push_back(excerpt.file.path);
     excerpts.push_back(std::move(excerpt));
   }
-  CheckOutputs(workspace.config(), {output}, inputs);
+  CheckOutputs(workspace, {output}, inputs);
   const Error nothing =
       MakeError(ErrorKind::kNotFound, "no frame was found to cut into {}", output);
   if (excerpts.empty()) throw Error(nothing);

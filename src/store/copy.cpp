@@ -218,17 +218,16 @@ class SightingsCopy {
     CopyRows(from_, into_, tables_.at(table), adapt);
   }
 
-  // Whether its file has a track at that time and place. One that was removed has none.
+  // Whether its file has a track at its place, in the middle of its time. One that was removed has
+  // none.
   bool HasTrack(Row& row) const {
-    const auto number = [&](std::string_view column) {
-      return row.contains(column) ? std::get<double>(row.at(column)) : 0;
-    };
-    return !row.contains("x") || into_.Integer(
-                                     "SELECT id FROM sightings WHERE file_id = ? AND time_s <= ?"
-                                     " AND time_s + length_s >= ? AND 2 * abs(x - ?) <= width AND "
-                                     "2 * abs(y - ?) <= height",
-                                     IdIn(row, "file_id"), number("time_s") + number("length_s"),
-                                     number("time_s"), IdIn(row, "x"), IdIn(row, "y")) != 0;
+    return !row.contains("best_s") ||
+           into_.Integer(
+               "SELECT id FROM sightings WHERE file_id = ?1 AND (best_s = ?2 OR"
+               " ?2 BETWEEN time_s AND time_s + length_s)"
+               " AND 2 * abs(x - ?3) <= width AND 2 * abs(y - ?4) <= height",
+               IdIn(row, "file_id"), std::get<double>(row.at("best_s")), IdIn(row, "x"),
+               IdIn(row, "y")) != 0;
   }
 
   bool Admit(Row& row, bool merging) {

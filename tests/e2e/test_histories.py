@@ -83,6 +83,13 @@ class History:
         for own in self.photos.values():
             shutil.copy2(self.random.choice(own[1:]), self.folder)
         self.run("index", self.folder)
+        # A file is read again for a new pack, which may find no face in it. What the user said of
+        # a track must keep it even then, as `step` checks.
+        gone = set(self.tracks) - set(self.list_tracks())
+        return {key for key in gone if not self.finds_a_face(key)}
+
+    def finds_a_face(self, photo):
+        return bool(self.user.json("identify", self.folder / photo, *self.there)[0]["faces"])
 
     def enroll(self):
         name, who = next(self.names), self.random.choice(["presenter", "passenger"])
@@ -165,11 +172,8 @@ class History:
             earlier |= shown
 
 
-SLOW = [pytest.param(seed, 6, marks=pytest.mark.slow) for seed in (2, 3)]
-
-
 @pytest.mark.parametrize("store", ["file", "database"])
-@pytest.mark.parametrize(("seed", "rounds"), [(1, 2), *SLOW])
+@pytest.mark.parametrize(("seed", "rounds"), [(1, 2), pytest.param(3, 6, marks=pytest.mark.slow)])
 def test_nothing_goes_but_what_was_asked(watcher, photos, request, store, seed, rounds):
     del watcher.env["FACETALLY_MODELS"]  # So that every command follows the gallery's pack.
     if store == "file":

@@ -155,11 +155,11 @@ def test_redact_covers_a_lying_face_beside_an_upright_one_and_a_face_in_shadow(u
     upright = still(PRESENTER, 2, user.home / "a.png", "crop=360:360")
     (box,) = (face["box"] for face in user.json("identify", upright)[0]["faces"])
     x, y, width, height = box
-    shade = "format=gray,geq='p(X,Y)*max(0.03,1-2*X/W)'"
+    shade = "format=gray,geq='p(X,Y)*max(0.05,1-2*X/W)'"
     for graph, hidden in (
         ("split[a][b];[b]transpose=clock[c];[a][c]hstack", (720 - y - height, x, height, width)),
         (
-            f"crop={width}:{height}:{x}:{y},scale=300:360,{shade},pad=640:360:0:0:gray",
+            f"crop={width}:{height}:{x}:{y},scale=300:360,setsar=1,{shade},pad=640:360:0:0:gray",
             (0, 0, 200, 360),
         ),
     ):

@@ -59,6 +59,7 @@ CLOCKS = {
     "bad-stamp.ts": (bad_stamp(3600), EVEN),
     "bad-first-stamp.ts": (bad_stamp(3600, packet=0), EVEN),
     "slightly-bad-stamp.ts": (bad_stamp(5), EVEN),
+    "stamp-a-second-ahead.ts": (bad_stamp(1), EVEN),
     "bad-stamp.mkv": (bad_stamp(3600), EVEN),
     "bad-stamp.mp4": (bad_stamp(3600), EVEN),
     "early-stamp.ts": (early_stamp, EVEN),

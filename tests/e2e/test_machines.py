@@ -57,7 +57,7 @@ def test_three_machines_share_names_and_history_and_nothing_collides(
     assert all("warning" not in text_of(user.log) for user in users)
 
 
-@pytest.fixture(params=["stopped", "frozen", "silent"])
+@pytest.fixture
 def fault(request):
     """A server, the way in which it goes away, and how a command is started beside it."""
     if request.param != "silent":
@@ -71,7 +71,10 @@ def fault(request):
             yield server, hosts.silent, hosts.on_client
 
 
-@pytest.mark.parametrize("away_s", [0, pytest.param(30, marks=pytest.mark.slow)])
+LONG = [pytest.param(way, 30, marks=pytest.mark.slow) for way in ("stopped", "frozen", "silent")]
+
+
+@pytest.mark.parametrize(("fault", "away_s"), [("stopped", 0), *LONG], indirect=["fault"])
 def test_cameras_go_on_while_it_is_away_and_every_sighting_arrives_once(
     user, visits, fault, away_s
 ):

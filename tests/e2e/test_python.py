@@ -308,7 +308,9 @@ def test_the_library_prints_nothing_and_tells_of_a_file_that_is_cut_short(user):
     clips = [user.home / name for name in ("a.mkv", "piped.webm", "a.ts", "a.flv")]
     for clip in clips:
         live = ["-live", 1, "-c:v", "libvpx", "-deadline", "realtime"] * (clip.suffix == ".webm")
-        whole = ffmpeg("-t", 1, "-i", PRESENTER, "-an", *live, clip).read_bytes()
+        # FFmpeg 5's MPEG-2 decoder logs past the context that keeps it quiet.
+        codec = ["-c:v", "libx264"] * (clip.suffix == ".ts")
+        whole = ffmpeg("-t", 1, "-i", PRESENTER, "-an", *live, *codec, clip).read_bytes()
         clip.write_bytes(whole[: len(whole) * 4 // 5])
     script = """
 import sys, warnings, facetally

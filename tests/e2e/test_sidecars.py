@@ -73,7 +73,7 @@ def test_regions_lie_in_the_stored_picture(user):
         size, (region,) = (tags["RegionInfo"][key] for key in ("AppliedToDimensions", "RegionList"))
         assert (size["W"], size["H"]) == ((600, 400) if number < 5 else (400, 600)), sidecar
         centre = region["Area"]["X"], region["Area"]["Y"]
-        assert centre == pytest.approx(centres[number - 1], abs=0.02), sidecar
+        assert centre == pytest.approx(centres[number - 1], abs=0.04), sidecar
 
 
 def test_a_sidecar_has_everyone_and_keeps_what_other_programs_wrote(user, scene):

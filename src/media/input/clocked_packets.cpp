@@ -133,8 +133,10 @@ std::optional<double> ClockedPackets::AfterLeap(std::size_t place, double stamp_
   const auto left_behind = [&](double other_s) {
     return other_s < stamp_s - kInLineS / 2 && other_s > before_s - kResetLeapS;
   };
-  if (std::ssize(next) > (video_.codecpar->video_delay > 0 ? kUsuallyOvertaken : 0) &&
-      MostAre(std::span(next).subspan(next.size() / 2), left_behind))
+  const bool reordered = video_.codecpar->video_delay > 0;
+  if (std::ranges::count_if(next, left_behind) > (reordered ? kMostOvertaken : kUsuallyOvertaken) ||
+      (std::ssize(next) > (reordered ? kUsuallyOvertaken : 0) &&
+       MostAre(std::span(next).subspan(next.size() / 2), left_behind)))
     return std::nullopt;
 
   const double middle_s = (before_s + after_s) / 2;

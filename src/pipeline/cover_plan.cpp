@@ -10,6 +10,9 @@ constexpr double kCoverScale = 1.5;
 constexpr double kCoverGrowthPerS = 1;
 constexpr float kSameFace = 0.4F;
 
+// How long before and after its frame a face is covered.
+double CoverReachOf(bool doubtful) { return doubtful ? kDoubtfulReachS : kCoverReachS; }
+
 }  // namespace
 
 cv::Rect CoverFor(const cv::Rect2f& face, double age_s, const cv::Rect& bounds) {
@@ -71,7 +74,7 @@ FrameCovers CoverPlan::CoversAt(std::size_t frame) const {
     const double age_s = std::abs(other.time_s - now.time_s);
     if (other.shot != now.shot || age_s > kCoverReachS) return false;
     for (const Face& face : other.faces) {
-      if ((face.doubtful && age_s > kDoubtfulReachS) || !NeedsCover(face, other)) continue;
+      if (age_s > CoverReachOf(face.doubtful) || !NeedsCover(face, other)) continue;
       if (index != frame && IsAccountedFor(face, now, covered)) continue;
       covered.push_back(face.box);
       if (const cv::Rect area = CoverFor(face.box, age_s, now.bounds); !area.empty())

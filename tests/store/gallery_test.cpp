@@ -2,6 +2,8 @@
 
 #include <doctest/doctest.h>
 
+#include <set>
+
 #include "core/name.h"
 #include "support/made_up_people.h"
 #include "support/store.h"

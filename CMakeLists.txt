@@ -36,7 +36,6 @@ include(cmake/dependencies.cmake)
 include(cmake/helpers.cmake)
 
 add_subdirectory(src)
-add_subdirectory(tools)
 if(FACETALLY_PYTHON)
   add_subdirectory(src/python)
 endif()

@@ -1,10 +1,13 @@
+facetally_library(util
+  SOURCES addresses.cpp fingerprint.cpp json.cpp log.cpp output_file.cpp sha256.cpp staged_file.cpp
+          temp_folder.cpp text.cpp url.cpp user_dirs.cpp yaml_fields.cpp
+  PUBLIC fmt::fmt nlohmann_json::nlohmann_json opencv_core Threads::Threads
+  PRIVATE OpenSSL::Crypto PkgConfig::glib PkgConfig::yaml spdlog::spdlog)
+
 facetally_library(core
-  SOURCES addresses.cpp feature.cpp fingerprint.cpp log.cpp name.cpp output_file.cpp picture.cpp
-          sha256.cpp staged_file.cpp temp_folder.cpp text.cpp tone_map.cpp url.cpp user_dirs.cpp
-          yaml_fields.cpp
-  PUBLIC fmt::fmt opencv_core Threads::Threads
-  PRIVATE opencv_imgproc OpenSSL::Crypto PkgConfig::glib PkgConfig::utf8proc PkgConfig::yaml
-          spdlog::spdlog)
+  SOURCES embedding.cpp name.cpp picture.cpp tone_map.cpp
+  PUBLIC facetally_util
+  PRIVATE opencv_imgproc PkgConfig::glib PkgConfig::utf8proc)
 
 facetally_library(elm
   SOURCES delm.cpp delm_classifier.cpp elm_classifier.cpp labelled.cpp linear_algebra.cpp
@@ -46,8 +49,8 @@ if(FACETALLY_OPENVINO)
 endif()
 
 facetally_library(face
-  SOURCES align.cpp detector.cpp face_models.cpp hiding_search.cpp image_features.cpp photo_search.cpp
-          quality.cpp relight.cpp search.cpp tilt.cpp viola_jones.cpp yunet.cpp
+  SOURCES align.cpp detector.cpp face_models.cpp hiding_search.cpp image_features.cpp
+          photo_search.cpp quality.cpp relight.cpp search.cpp tilt.cpp viola_jones.cpp yunet.cpp
   PUBLIC facetally_inference
   PRIVATE opencv_dnn opencv_imgproc ${opencv_cascades})
 
@@ -57,84 +60,125 @@ facetally_library(track
   PRIVATE opencv_imgproc)
 
 facetally_library(store
-  SOURCES copy.cpp expiry.cpp file_connection.cpp gallery.cpp index.cpp indexed_files.cpp
-          location.cpp models.cpp postgres.cpp postgres_connection.cpp postgres_link.cpp
-          postgres_schema.cpp rejections.cpp schema.cpp sightings.cpp sightings_schema.cpp sql.cpp
-          sqlite.cpp
+  SOURCES copy.cpp expiry.cpp gallery.cpp index.cpp indexed_files.cpp location.cpp models.cpp
+          rejections.cpp sightings.cpp sql.cpp postgres/connection.cpp postgres/link.cpp
+          postgres/postgres.cpp postgres/schema.cpp sqlite/file_connection.cpp sqlite/schema.cpp
+          sqlite/sightings_schema.cpp sqlite/sqlite.cpp
   PUBLIC facetally_core
   PRIVATE PkgConfig::glib PkgConfig::pq PkgConfig::sqlite ZLIB::ZLIB)
 
-facetally_library(identify
-  SOURCES distance.cpp file_verdicts.cpp grouping.cpp image_set.cpp linkage.cpp recogniser.cpp
-          sighting_names.cpp track_groups.cpp vote.cpp
-  PUBLIC facetally_elm facetally_store)
-
-facetally_library(train
-  SOURCES audit.cpp calibrate.cpp fit.cpp gallery_pack.cpp proposer.cpp reembed.cpp settings.cpp
-          tune.cpp
-  PUBLIC facetally_face facetally_identify facetally_media)
+facetally_library(recognition
+  SOURCES calibrate.cpp distance.cpp file_decisions.cpp gallery_pack.cpp image_set.cpp linkage.cpp
+          recogniser.cpp track_identity.cpp training_settings.cpp vote.cpp
+  PUBLIC facetally_elm facetally_face facetally_store facetally_track)
 
 facetally_library(pipeline
-  SOURCES batch.cpp cover_plan.cpp face_locator.cpp file_parts.cpp frame_processor.cpp
-          identify_file.cpp photo_faces.cpp
-          pipeline.cpp redactor.cpp sampler.cpp search_planner.cpp sink_thread.cpp
-          track_identifier.cpp track_identity.cpp whole_tracks.cpp
-  PUBLIC facetally_face facetally_identify facetally_media facetally_track)
+  SOURCES face_locator.cpp frame_processor.cpp pipeline.cpp sampler.cpp search_planner.cpp
+          sink_thread.cpp track_identifier.cpp files/batch.cpp files/identify_file.cpp
+          files/photo_faces.cpp files/whole_tracks.cpp
+  PUBLIC facetally_media facetally_recognition facetally_redact)
 
-facetally_library(enroll
-  SOURCES face_tracks.cpp learning.cpp person_clusters.cpp pick_varied.cpp plan.cpp save.cpp
-          subjects.cpp
-  PUBLIC facetally_pipeline facetally_train)
-
-facetally_library(sinks
-  SOURCES archive_text.cpp attendance.cpp discovery.cpp json.cpp json_lines.cpp label_layout.cpp
-          mqtt_client.cpp mqtt_publisher.cpp mqtt_sweep.cpp narrator.cpp overlay.cpp
-          picture_feed.cpp picture_sink.cpp recent_tracks.cpp smpte.cpp still_faces.cpp
-          subtitles.cpp text_mask.cpp timelines.cpp visit_tracker.cpp webhook.cpp window.cpp xmp.cpp
+facetally_library(config
+  SOURCES config.cpp home_config.cpp
   PUBLIC facetally_pipeline
-  PRIVATE CURL::libcurl nlohmann_json::nlohmann_json opencv_highgui opencv_imgproc PkgConfig::exiv2
-          PkgConfig::glib PkgConfig::mosquitto PkgConfig::pango PkgConfig::xcb)
+  PRIVATE PkgConfig::glib)
+
+facetally_library(workspace
+  SOURCES live_recogniser.cpp local_copy.cpp outputs.cpp packs.cpp workspace.cpp
+  PUBLIC facetally_config facetally_engine)
+
+facetally_library(redact
+  SOURCES cover_plan.cpp redact.cpp redactor.cpp
+  PUBLIC facetally_workspace
+  PRIVATE opencv_imgproc)
+
+facetally_library(render
+  SOURCES json_lines.cpp label_layout.cpp overlay.cpp picture_feed.cpp picture_sink.cpp
+          text_mask.cpp window.cpp
+  PUBLIC facetally_redact
+  PRIVATE opencv_highgui opencv_imgproc PkgConfig::glib PkgConfig::pango PkgConfig::xcb)
 # On its own, so that the libraries, which open no window, do not load a GUI toolkit.
-set_source_files_properties(sinks/window.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(render/window.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+facetally_library(home
+  SOURCES broker.cpp still_faces.cpp visit_tracker.cpp visits.cpp webhook.cpp mqtt/client.cpp
+          mqtt/discovery.cpp mqtt/publisher.cpp mqtt/sweep.cpp
+  PUBLIC facetally_redact
+  PRIVATE CURL::libcurl opencv_imgproc PkgConfig::glib PkgConfig::mosquitto)
+
+facetally_library(history
+  SOURCES grouping.cpp recent_tracks.cpp refresh.cpp relabel.cpp sighting_edits.cpp sighting_log.cpp
+          sightings.cpp track_groups.cpp track_report.cpp
+  PUBLIC facetally_home
+  PRIVATE PkgConfig::glib)
+
+facetally_library(gallery
+  SOURCES corrections.cpp identify.cpp learning.cpp learning_sink.cpp people.cpp people_edits.cpp
+          undo.cpp backup/export.cpp backup/import.cpp enroll/enroll.cpp enroll/face_tracks.cpp
+          enroll/person_clusters.cpp enroll/pick_varied.cpp enroll/plan.cpp enroll/registration.cpp
+          enroll/save.cpp enroll/subjects.cpp removal/erasure.cpp removal/scene_covers.cpp
+          train/audit.cpp train/fit.cpp train/proposer.cpp train/reembed.cpp train/train.cpp
+          train/tune.cpp
+  PUBLIC facetally_history
+  PRIVATE PkgConfig::glib)
+
+facetally_library(archive
+  SOURCES file_parts.cpp file_tracks.cpp find.cpp groups.cpp index_plan.cpp index_tasks.cpp
+          indexing.cpp report.cpp export/exports.cpp export/reel.cpp export/sidecars.cpp
+          export/smpte.cpp export/subtitles.cpp export/tables.cpp export/timelines.cpp
+          export/xmp.cpp
+  PUBLIC facetally_gallery
+  PRIVATE opencv_imgproc PkgConfig::exiv2 PkgConfig::glib)
+target_compile_definitions(facetally_archive PRIVATE FACETALLY_VERSION="${PROJECT_VERSION}")
 
 facetally_library(engine
-  SOURCES config.cpp corrections.cpp enroll.cpp erasure.cpp gallery_export.cpp gallery_import.cpp
-          gallery_watch.cpp identify.cpp learner.cpp live_view.cpp local_copy.cpp outputs.cpp
-          packs.cpp people.cpp people_edits.cpp registration.cpp scene_covers.cpp sighting_edits.cpp
-          sighting_log.cpp sightings.cpp track_report.cpp train.cpp undo.cpp watch.cpp workspace.cpp
-          archive/exports.cpp archive/file_tracks.cpp archive/find.cpp archive/groups.cpp
-          archive/index_plan.cpp archive/index_tasks.cpp archive/indexing.cpp archive/names.cpp
-          archive/redact.cpp archive/reel.cpp archive/report.cpp archive/sidecars.cpp
-          home/broker.cpp home/home_config.cpp home/visits.cpp
-  PUBLIC facetally_enroll facetally_sinks
-  PRIVATE nlohmann_json::nlohmann_json PkgConfig::glib)
-target_compile_definitions(facetally_engine PRIVATE FACETALLY_VERSION="${PROJECT_VERSION}")
+  SOURCES live_view.cpp watch.cpp
+  PUBLIC facetally_archive facetally_render)
 
 facetally_library(engine/library
   SOURCES archive.cpp cluster.cpp convert.cpp engine.cpp frame_stream.cpp tracker.cpp
   PUBLIC facetally_engine)
 
+facetally_library(demo
+  SOURCES samples.cpp scene.cpp
+  EMBED src/demo/fetch_samples.py
+  PUBLIC facetally_media
+  PRIVATE PkgConfig::glib)
+
+facetally_library(eval
+  SOURCES charts.cpp closed_set.cpp csv.cpp learner.cpp load_dataset.cpp open_set.cpp
+          open_set_run.cpp report.cpp splits.cpp
+  EMBED src/eval/report.css
+  PUBLIC facetally_gallery
+  PRIVATE opencv_imgproc PkgConfig::glib)
+
+facetally_library(bench
+  SOURCES agreement.cpp baselines.cpp database.cpp delm_scale.cpp live.cpp run.cpp scale.cpp
+          speed.cpp suite.cpp synthetic_people.cpp
+  PUBLIC facetally_demo facetally_engine
+  PRIVATE opencv_objdetect opencv_videoio)
+
 facetally_library(server
-  SOURCES http/access.cpp http/body_reader.cpp http/connections.cpp http/exchange.cpp
-          http/message.cpp http/server.cpp
-          page/files.cpp routes/advice.cpp routes/archive.cpp routes/corrections.cpp
-          routes/deepstack.cpp routes/files.cpp routes/json.cpp routes/live.cpp
-          routes/media_work.cpp routes/people.cpp routes/sightings.cpp routes/status.cpp
-          routes/uploads.cpp routes/visits.cpp web_server.cpp
+  SOURCES web_server.cpp http/access.cpp http/body_reader.cpp http/connections.cpp http/exchange.cpp
+          http/message.cpp http/server.cpp page/files.cpp routes/advice.cpp routes/archive.cpp
+          routes/corrections.cpp routes/deepstack.cpp routes/files.cpp routes/json.cpp
+          routes/live.cpp routes/media_work.cpp routes/people.cpp routes/sightings.cpp
+          routes/status.cpp routes/uploads.cpp routes/visits.cpp
   EMBED docs/openapi.yaml src/server/page/app.js src/server/page/enroll.js src/server/page/groups.js
         src/server/page/icon.svg src/server/page/index.html src/server/page/live.js
         src/server/page/moments.js src/server/page/people.js src/server/page/presence.js
         src/server/page/sightings.js src/server/page/style.css src/server/page/ui.js
         src/server/page/zones.js
   PUBLIC facetally_engine
-  PRIVATE nlohmann_json::nlohmann_json PkgConfig::glib Poco::Net)
+  PRIVATE PkgConfig::glib Poco::Net)
 
 facetally_library(cli
-  SOURCES advice.cpp archive.cpp bench.cpp cameras.cpp cluster.cpp command_line.cpp console.cpp
-          context.cpp demo.cpp enroll.cpp eval.cpp gallery.cpp identify.cpp interrupt.cpp models.cpp people.cpp
-          run.cpp serve.cpp source_report.cpp suggestion.cpp train.cpp
+  SOURCES advice.cpp archive.cpp attendance.cpp bench.cpp cameras.cpp cluster.cpp command_line.cpp
+          console.cpp context.cpp demo.cpp enroll.cpp eval.cpp gallery.cpp identify.cpp
+          interrupt.cpp models.cpp narrator.cpp people.cpp run.cpp serve.cpp source_report.cpp
+          suggestion.cpp train.cpp
   PUBLIC facetally_bench facetally_demo facetally_eval facetally_server
-  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::glib)
+  PRIVATE CLI11::CLI11 PkgConfig::glib)
 # The parser runs once, and optimising it would take longer than compiling any other file.
 set_source_files_properties(cli/command_line.cpp PROPERTIES
   SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -O0

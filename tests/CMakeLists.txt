@@ -1,47 +1,47 @@
 add_executable(unit_tests EXCLUDE_FROM_ALL
   main.cpp
+  archive/timelines_test.cpp
+  config/config_test.cpp
   core/core_test.cpp
-  core/staged_file_test.cpp
   elm/classifier_test.cpp
   elm/delm_test.cpp
   elm/linear_algebra_test.cpp
-  engine/config_test.cpp
   engine/library_test.cpp
-  engine/people_edits_test.cpp
-  engine/sighting_edits_test.cpp
-  engine/sighting_log_test.cpp
-  enroll/learning_test.cpp
-  enroll/person_clusters_test.cpp
+  eval/eval_test.cpp
   face/face_test.cpp
   face/search_test.cpp
-  identify/file_verdicts_test.cpp
-  identify/identify_test.cpp
-  identify/linkage_test.cpp
-  identify/vote_property_test.cpp
+  gallery/learning_test.cpp
+  gallery/people_edits_test.cpp
+  gallery/person_clusters_test.cpp
+  gallery/train_test.cpp
+  history/recent_tracks_test.cpp
+  history/sighting_edits_test.cpp
+  history/sighting_log_test.cpp
+  home/mqtt_test.cpp
   inference/download_test.cpp
   inference/network_test.cpp
   media/media_test.cpp
   media/read_ahead_test.cpp
   pipeline/batch_test.cpp
-  pipeline/cover_plan_test.cpp
   pipeline/frame_processor_test.cpp
   pipeline/pipeline_test.cpp
-  pipeline/redactor_test.cpp
   pipeline/sampler_test.cpp
   pipeline/search_planner_test.cpp
   pipeline/track_identifier_test.cpp
+  recognition/file_decisions_test.cpp
+  recognition/linkage_test.cpp
+  recognition/recogniser_test.cpp
+  recognition/vote_property_test.cpp
+  redact/cover_plan_test.cpp
+  redact/redactor_test.cpp
+  render/render_test.cpp
   server/server_test.cpp
-  sinks/hidden_faces_test.cpp
-  sinks/mqtt_test.cpp
-  sinks/sinks_test.cpp
-  sinks/timelines_test.cpp
   store/gallery_file_test.cpp
   store/gallery_property_test.cpp
   store/gallery_test.cpp
-  tools/eval_test.cpp
   track/box_tracker_property_test.cpp
   track/box_tracker_test.cpp
-  train/train_test.cpp)
+  util/staged_file_test.cpp)
 target_include_directories(unit_tests PRIVATE .)
 target_compile_definitions(unit_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS
   EXAMPLE_CONFIG="${PROJECT_SOURCE_DIR}/config/example.yaml"

@@ -1,6 +1,6 @@
 #include "cli/advice.h"
 
-#include "core/error.h"
+#include "util/error.h"
 
 namespace facetally::cli {
 namespace {

@@ -2,18 +2,18 @@
 
 #include <sstream>
 
+#include "archive/export/exports.h"
+#include "archive/export/reel.h"
+#include "archive/export/tables.h"
+#include "archive/find.h"
+#include "archive/groups.h"
+#include "archive/indexing.h"
+#include "archive/report.h"
 #include "cli/advice.h"
 #include "cli/cluster.h"
 #include "cli/context.h"
-#include "core/text.h"
-#include "engine/archive/exports.h"
-#include "engine/archive/find.h"
-#include "engine/archive/groups.h"
-#include "engine/archive/indexing.h"
-#include "engine/archive/redact.h"
-#include "engine/archive/reel.h"
-#include "engine/archive/report.h"
-#include "sinks/archive_text.h"
+#include "redact/redact.h"
+#include "util/text.h"
 
 namespace facetally::cli {
 namespace {

@@ -9,10 +9,10 @@
 #include <sstream>
 #include <thread>
 
+#include "archive/index_tasks.h"
 #include "cli/console.h"
 #include "cli/interrupt.h"
-#include "core/log.h"
-#include "engine/archive/index_tasks.h"
+#include "util/log.h"
 
 namespace facetally::cli {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/archive/indexing.h"
+#include "archive/indexing.h"
 
 namespace facetally::cli {
 

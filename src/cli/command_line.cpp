@@ -7,9 +7,9 @@
 #include "cli/console.h"
 #include "cli/flags.h"
 #include "cli/suggestion.h"
-#include "core/error.h"
-#include "core/url.h"
-#include "engine/config.h"
+#include "config/config.h"
+#include "util/error.h"
+#include "util/url.h"
 
 namespace facetally::cli {
 namespace {

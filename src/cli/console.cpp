@@ -11,9 +11,9 @@
 
 #include "cli/advice.h"
 #include "cli/interrupt.h"
-#include "core/log.h"
-#include "core/text.h"
-#include "sinks/line_writer.h"
+#include "util/line_writer.h"
+#include "util/log.h"
+#include "util/text.h"
 
 namespace facetally::cli {
 namespace {

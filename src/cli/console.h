@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "core/monitor.h"
-#include "core/stopwatch.h"
+#include "util/monitor.h"
+#include "util/stopwatch.h"
 
 // Everything the program prints. Any thread may call these; lines never mix with a progress bar.
 namespace facetally::cli {

@@ -5,7 +5,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/interrupt.h"
-#include "engine/enroll.h"
+#include "gallery/enroll/enroll.h"
 
 namespace facetally::cli {
 

@@ -2,7 +2,7 @@
 
 #include "cli/context.h"
 #include "demo/scene.h"
-#include "engine/outputs.h"
+#include "workspace/outputs.h"
 
 namespace facetally::cli {
 namespace {

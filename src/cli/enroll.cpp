@@ -5,9 +5,9 @@
 #include "cli/advice.h"
 #include "cli/context.h"
 #include "core/name.h"
-#include "core/text.h"
-#include "engine/corrections.h"
+#include "gallery/corrections.h"
 #include "media/input/source_name.h"
+#include "util/text.h"
 
 namespace facetally::cli {
 namespace {

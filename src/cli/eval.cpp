@@ -4,13 +4,13 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/context.h"
-#include "core/output_file.h"
-#include "core/text.h"
-#include "engine/outputs.h"
 #include "eval/closed_set.h"
 #include "eval/load_dataset.h"
 #include "eval/open_set_run.h"
 #include "eval/report.h"
+#include "util/output_file.h"
+#include "util/text.h"
+#include "workspace/outputs.h"
 
 namespace facetally::cli {
 namespace {

@@ -1,9 +1,9 @@
 #include <iostream>
 
 #include "cli/context.h"
-#include "core/text.h"
-#include "engine/gallery_export.h"
-#include "engine/gallery_import.h"
+#include "gallery/backup/export.h"
+#include "gallery/backup/import.h"
+#include "util/text.h"
 
 namespace facetally::cli {
 namespace {

@@ -1,8 +1,8 @@
-#include "engine/identify.h"
+#include "gallery/identify.h"
 
 #include "cli/advice.h"
 #include "cli/context.h"
-#include "sinks/json_lines.h"
+#include "render/json_lines.h"
 
 namespace facetally::cli {
 

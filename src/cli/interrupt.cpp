@@ -6,7 +6,7 @@
 
 #include <csignal>
 
-#include "core/sleep.h"
+#include "util/sleep.h"
 
 namespace facetally::cli {
 namespace {

@@ -6,7 +6,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/interrupt.h"
-#include "core/error.h"
+#include "util/error.h"
 
 int main(int argc, char** argv) {
   using namespace facetally;

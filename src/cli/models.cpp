@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "cli/context.h"
-#include "engine/packs.h"
+#include "workspace/packs.h"
 
 namespace facetally::cli {
 namespace {

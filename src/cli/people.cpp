@@ -1,9 +1,9 @@
 #include <cmath>
 
 #include "cli/context.h"
-#include "core/text.h"
-#include "engine/people_edits.h"
-#include "sinks/json_lines.h"
+#include "gallery/people_edits.h"
+#include "render/json_lines.h"
+#include "util/text.h"
 
 namespace facetally::cli {
 namespace {

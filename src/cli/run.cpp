@@ -4,7 +4,7 @@
 
 #include "cli/serve.h"
 #include "cli/source_report.h"
-#include "sinks/window.h"
+#include "render/window.h"
 
 namespace facetally::cli {
 namespace {

@@ -1,6 +1,6 @@
 #include "cli/serve.h"
 
-#include "core/sleep.h"
+#include "util/sleep.h"
 
 namespace facetally::cli {
 Serving::Serving(Context& context, const http::Address& address, Visits& visits, Watch* watch)

@@ -2,7 +2,7 @@
 
 #include "cli/advice.h"
 #include "cli/console.h"
-#include "core/text.h"
+#include "util/text.h"
 
 namespace facetally::cli {
 

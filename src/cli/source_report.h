@@ -5,9 +5,9 @@
 #include <optional>
 #include <string>
 
+#include "cli/attendance.h"
+#include "cli/narrator.h"
 #include "engine/watch.h"
-#include "sinks/attendance.h"
-#include "sinks/narrator.h"
 
 namespace facetally::cli {
 

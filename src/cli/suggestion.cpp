@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "core/text.h"
+#include "util/text.h"
 
 namespace facetally::cli {
 namespace {

@@ -1,9 +1,9 @@
-#include "engine/train.h"
+#include "gallery/train/train.h"
 
 #include <algorithm>
 
 #include "cli/context.h"
-#include "core/text.h"
+#include "util/text.h"
 
 namespace facetally::cli {
 namespace {

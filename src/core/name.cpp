@@ -5,8 +5,8 @@
 #include <cstdlib>
 #include <memory>
 
-#include "core/error.h"
-#include "core/text.h"
+#include "util/error.h"
+#include "util/text.h"
 
 namespace facetally {
 namespace {

@@ -1,6 +1,6 @@
 #include "engine/live_view.h"
 
-#include "sinks/json_lines.h"
+#include "render/json_lines.h"
 
 namespace facetally {
 namespace {

@@ -5,12 +5,12 @@
 #include <mutex>
 #include <string>
 
-#include "core/stopwatch.h"
-#include "engine/sighting_log.h"
 #include "engine/watch.h"
-#include "sinks/event_feed.h"
-#include "sinks/picture_feed.h"
-#include "sinks/recent_tracks.h"
+#include "history/recent_tracks.h"
+#include "history/sighting_log.h"
+#include "render/picture_feed.h"
+#include "util/event_feed.h"
+#include "util/stopwatch.h"
 
 namespace facetally {
 

@@ -4,13 +4,13 @@
 #include <thread>
 #include <utility>
 
-#include "core/text.h"
-#include "engine/home/home_config.h"
-#include "engine/learner.h"
-#include "engine/outputs.h"
+#include "config/home_config.h"
+#include "gallery/learning_sink.h"
 #include "media/input/source_name.h"
 #include "pipeline/frame_processor.h"
-#include "sinks/json_sink.h"
+#include "render/json_sink.h"
+#include "util/text.h"
+#include "workspace/outputs.h"
 
 namespace facetally {
 

@@ -8,10 +8,10 @@
 #include <string>
 #include <vector>
 
-#include "engine/workspace.h"
 #include "pipeline/pipeline.h"
-#include "sinks/line_writer.h"
-#include "sinks/picture_sink.h"
+#include "render/picture_sink.h"
+#include "util/line_writer.h"
+#include "workspace/workspace.h"
 
 namespace facetally {
 

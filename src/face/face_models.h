@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "core/feature.h"
+#include "core/embedding.h"
 #include "core/picture.h"
 #include "face/search.h"
 #include "inference/network.h"

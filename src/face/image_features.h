@@ -2,7 +2,7 @@
 
 #include <opencv2/core/mat.hpp>
 
-#include "core/feature.h"
+#include "core/embedding.h"
 
 // The DELM paper's hand-made features of an 8-bit grey image. Each is shifted to zero mean and
 // scaled to unit length, without which DELM loses much of its accuracy.

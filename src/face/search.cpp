@@ -5,8 +5,8 @@
 #include <complex>
 #include <numbers>
 
-#include "core/error.h"
 #include "core/limits.h"
+#include "util/error.h"
 
 namespace facetally {
 namespace {

@@ -5,9 +5,9 @@
 #include <opencv2/objdetect.hpp>
 #endif
 
-#include "core/error.h"
-#include "core/pool.h"
 #include "face/detector.h"
+#include "util/error.h"
+#include "util/pool.h"
 
 namespace facetally {
 namespace {

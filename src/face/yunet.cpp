@@ -3,9 +3,9 @@
 #include <cmath>
 #include <opencv2/dnn.hpp>
 
-#include "core/error.h"
 #include "face/detector.h"
 #include "inference/network.h"
+#include "util/error.h"
 
 namespace facetally {
 namespace {

@@ -6,10 +6,10 @@
 #include <fstream>
 #include <vector>
 
-#include "core/log.h"
-#include "core/sha256.h"
-#include "core/staged_file.h"
-#include "core/user_dirs.h"
+#include "util/log.h"
+#include "util/sha256.h"
+#include "util/staged_file.h"
+#include "util/user_dirs.h"
 
 namespace facetally {
 namespace {

@@ -2,12 +2,12 @@
 
 #include <cmath>
 
-#include "core/log.h"
-#include "core/output_file.h"
-#include "core/sha256.h"
-#include "core/sleep.h"
-#include "core/stopwatch.h"
 #include "inference/http_get.h"
+#include "util/log.h"
+#include "util/output_file.h"
+#include "util/sha256.h"
+#include "util/sleep.h"
+#include "util/stopwatch.h"
 
 namespace facetally {
 namespace {

@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <string>
 
-#include "core/error.h"
-#include "core/progress.h"
+#include "util/error.h"
+#include "util/progress.h"
 
 namespace facetally {
 

@@ -6,9 +6,9 @@
 #include <cstdlib>
 #include <memory>
 
-#include "core/log.h"
-#include "core/text.h"
-#include "core/url.h"
+#include "util/log.h"
+#include "util/text.h"
+#include "util/url.h"
 
 namespace facetally {
 namespace {

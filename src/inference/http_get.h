@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "core/progress.h"
+#include "util/progress.h"
 
 namespace facetally {
 

@@ -2,8 +2,8 @@
 
 #include <cstdlib>
 
-#include "core/text.h"
 #include "inference/download.h"
+#include "util/text.h"
 
 namespace facetally {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "core/progress.h"
 #include "inference/manifest.h"
+#include "util/progress.h"
 
 namespace facetally {
 

@@ -1,7 +1,7 @@
 #include "inference/known_packs.h"
 
-#include "core/text.h"
-#include "core/user_dirs.h"
+#include "util/text.h"
+#include "util/user_dirs.h"
 
 namespace facetally {
 namespace {

@@ -1,9 +1,9 @@
 #include "inference/manifest.h"
 
-#include "core/error.h"
-#include "core/yaml_fields.h"
 #include "embedded/classic_yaml.h"
 #include "embedded/yunet_sface_yaml.h"
+#include "util/error.h"
+#include "util/yaml_fields.h"
 
 namespace facetally {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <tbb/task_arena.h>
 
-#include "core/error.h"
-#include "core/log.h"
-#include "core/stopwatch.h"
-#include "core/text.h"
+#include "util/error.h"
+#include "util/log.h"
+#include "util/stopwatch.h"
+#include "util/text.h"
 
 namespace facetally {
 namespace {

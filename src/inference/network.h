@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include "core/pool.h"
 #include "inference/back_end.h"
+#include "util/pool.h"
 
 namespace facetally {
 

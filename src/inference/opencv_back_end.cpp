@@ -2,8 +2,8 @@
 #include <opencv2/core/ocl.hpp>
 #include <opencv2/dnn.hpp>
 
-#include "core/error.h"
 #include "inference/back_end.h"
+#include "util/error.h"
 
 namespace facetally {
 namespace {

@@ -4,10 +4,10 @@
 #include <array>
 #include <stdexcept>
 
-#include "core/log.h"
 #include "inference/back_end.h"
 #include "inference/compiled_cache.h"
 #include "inference/openvino_api.h"
+#include "util/log.h"
 
 namespace facetally::openvino {
 namespace {

@@ -1,9 +1,9 @@
 #include "inference/pack.h"
 
-#include "core/log.h"
-#include "core/sha256.h"
-#include "core/user_dirs.h"
 #include "inference/hub.h"
+#include "util/log.h"
+#include "util/sha256.h"
+#include "util/user_dirs.h"
 
 namespace facetally {
 

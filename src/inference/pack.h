@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "core/monitor.h"
 #include "inference/manifest.h"
+#include "util/monitor.h"
 
 namespace facetally {
 

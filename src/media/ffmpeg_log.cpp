@@ -7,7 +7,7 @@
 #include <string_view>
 #include <utility>
 
-#include "core/log.h"
+#include "util/log.h"
 
 namespace facetally::ffmpeg {
 namespace {

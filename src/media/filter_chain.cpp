@@ -9,7 +9,7 @@ extern "C" {
 #include <cstdint>
 #include <cstdlib>
 
-#include "core/error.h"
+#include "util/error.h"
 
 namespace facetally {
 namespace {

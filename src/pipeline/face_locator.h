@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "face/detector.h"
-#include "pipeline/observation.h"
 #include "pipeline/options.h"
+#include "recognition/observation.h"
 
 namespace facetally {
 

@@ -5,10 +5,10 @@
 
 #include "face/face_models.h"
 #include "pipeline/face_locator.h"
-#include "pipeline/redactor.h"
 #include "pipeline/sampler.h"
 #include "pipeline/search_planner.h"
 #include "pipeline/track_identifier.h"
+#include "redact/redactor.h"
 #include "track/cut_detector.h"
 
 namespace facetally {

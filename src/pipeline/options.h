@@ -1,8 +1,8 @@
 #pragma once
 
 #include "face/quality.h"
-#include "identify/image_set.h"
 #include "pipeline/zone.h"
+#include "recognition/image_set.h"
 #include "track/box_tracker.h"
 
 namespace facetally {

@@ -5,10 +5,10 @@
 
 #include <utility>
 
-#include "core/stopwatch.h"
 #include "pipeline/frame_processor.h"
 #include "pipeline/hand_over.h"
 #include "pipeline/sink_thread.h"
+#include "util/stopwatch.h"
 
 namespace facetally {
 namespace {

@@ -8,8 +8,8 @@
 #include "core/frame.h"
 #include "face/quality.h"
 #include "facetally/error.h"
-#include "identify/verdict.h"
-#include "pipeline/identity_state.h"
+#include "recognition/decision.h"
+#include "recognition/identity_state.h"
 
 // What comes out of the pipeline.
 namespace facetally {

@@ -4,8 +4,8 @@
 #include <map>
 #include <span>
 
-#include "pipeline/observation.h"
 #include "pipeline/options.h"
+#include "recognition/observation.h"
 
 namespace facetally {
 

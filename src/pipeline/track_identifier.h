@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "pipeline/results.h"
-#include "pipeline/track_identity.h"
+#include "recognition/track_identity.h"
 
 namespace facetally {
 

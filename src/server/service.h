@@ -6,10 +6,10 @@
 
 #include <semaphore>
 
-#include "engine/home/visits.h"
 #include "engine/live_view.h"
-#include "engine/sighting_log.h"
-#include "engine/undo.h"
+#include "gallery/undo.h"
+#include "history/sighting_log.h"
+#include "home/visits.h"
 
 namespace facetally {
 

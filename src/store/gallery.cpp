@@ -2,11 +2,11 @@
 
 #include <utility>
 
-#include "core/error.h"
 #include "core/name.h"
-#include "core/text.h"
 #include "store/copy.h"
-#include "store/postgres_connection.h"
+#include "store/postgres/connection.h"
+#include "util/error.h"
+#include "util/text.h"
 
 namespace facetally {
 namespace {

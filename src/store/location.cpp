@@ -7,9 +7,9 @@
 #include <map>
 #include <memory>
 
-#include "core/error.h"
-#include "core/text.h"
-#include "core/user_dirs.h"
+#include "util/error.h"
+#include "util/text.h"
+#include "util/user_dirs.h"
 
 namespace facetally {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/feature.h"
+#include "core/embedding.h"
 #include "facetally/archive.h"
 #include "facetally/types.h"
 

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/error.h"
+#include "util/error.h"
 
 // What SQLite and PostgreSQL have in common. Queries are written once, in the SQL that both read,
 // with ? or ?N for their values. Every failure throws an Error that names the gallery.

@@ -3,12 +3,12 @@
 #include <opencv2/core.hpp>
 
 #include "core/detection.h"
-#include "core/feature.h"
+#include "core/embedding.h"
 #include "core/picture.h"
-#include "core/pool.h"
-#include "core/sha256.h"
-#include "core/text.h"
-#include "core/url.h"
+#include "util/pool.h"
+#include "util/sha256.h"
+#include "util/text.h"
+#include "util/url.h"
 
 namespace facetally {
 

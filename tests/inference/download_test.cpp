@@ -9,8 +9,8 @@
 #include <thread>
 #include <vector>
 
-#include "core/sha256.h"
 #include "support/scratch.h"
+#include "util/sha256.h"
 
 namespace facetally {
 namespace {

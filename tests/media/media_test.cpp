@@ -3,13 +3,13 @@
 #include <opencv2/core.hpp>
 #include <semaphore>
 
-#include "core/error.h"
 #include "media/input/live_source.h"
 #include "media/input/media_folder.h"
 #include "media/input/reconnecting_source.h"
 #include "media/input/source_name.h"
 #include "media/output/video_writer.h"
 #include "support/scratch.h"
+#include "util/error.h"
 
 namespace facetally {
 namespace {

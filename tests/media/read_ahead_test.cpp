@@ -4,8 +4,8 @@
 
 #include <thread>
 
-#include "core/sleep.h"
 #include "support/blank_source.h"
+#include "util/sleep.h"
 
 namespace facetally {
 

@@ -3,7 +3,7 @@
 #include <doctest/doctest.h>
 
 #include "pipeline/pipeline.h"
-#include "sinks/json_lines.h"
+#include "render/json_lines.h"
 #include "support/made_up_people.h"
 
 namespace facetally {

@@ -4,9 +4,9 @@
 
 #include <numeric>
 
-#include "core/error.h"
 #include "support/blank_source.h"
 #include "support/made_up_people.h"
+#include "util/error.h"
 
 namespace facetally {
 namespace {

@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "store/sqlite.h"
+#include "store/sqlite/sqlite.h"
 #include "support/made_up_people.h"
 #include "support/scratch.h"
 

@@ -3,9 +3,9 @@
 #include <map>
 #include <set>
 
-#include "core/error.h"
 #include "support/made_up_people.h"
 #include "support/store.h"
+#include "util/error.h"
 
 namespace facetally {
 namespace {

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "identify/recogniser.h"
+#include "gallery/train/fit.h"
+#include "recognition/recogniser.h"
 #include "store/gallery.h"
-#include "train/fit.h"
 
 // People who are only features: each is a random direction, and their faces scatter round it.
 namespace facetally::test {

@@ -4,7 +4,7 @@
 #include <sstream>
 #include <string>
 
-#include "core/temp_folder.h"
+#include "util/temp_folder.h"
 
 namespace facetally::test {
 

@@ -3,13 +3,14 @@
 #include <cstdlib>
 
 #include "store/gallery.h"
-#include "store/postgres.h"
+#include "store/postgres/postgres.h"
 #include "support/scratch.h"
 
 namespace facetally::test {
 
 // A place with no gallery yet, for the tests of the suite "store". It is a file, unless
-// tests/e2e/test_database.py runs them again with a server's address and the folder of its tables.
+// tests/store/test_database.py runs them again with a server's address and the folder of its
+// tables.
 class Store {
  public:
   Store() {

@@ -13,7 +13,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-sys.path.append(str(Path(__file__).resolve().parents[1] / "demo"))
+sys.path.append(str(Path(__file__).resolve().parents[2] / "src/demo"))
 
 import fetch_samples  # noqa: E402
 import fold_quantised  # noqa: E402

@@ -1,14 +1,14 @@
+#include "archive/export/exports.h"
+#include "archive/export/reel.h"
+#include "archive/find.h"
+#include "archive/groups.h"
+#include "archive/indexing.h"
+#include "archive/report.h"
 #include "core/name.h"
-#include "engine/archive/exports.h"
-#include "engine/archive/find.h"
-#include "engine/archive/groups.h"
-#include "engine/archive/indexing.h"
-#include "engine/archive/redact.h"
-#include "engine/archive/reel.h"
-#include "engine/archive/report.h"
-#include "engine/corrections.h"
 #include "engine/library/engine_state.h"
 #include "facetally/engine.h"
+#include "gallery/corrections.h"
+#include "redact/redact.h"
 
 namespace facetally {
 

@@ -2,7 +2,7 @@
 
 #include <opencv2/core/utility.hpp>
 
-#include "engine/archive/index_tasks.h"
+#include "archive/index_tasks.h"
 #include "engine/library/engine_state.h"
 #include "facetally/engine.h"
 

@@ -2,8 +2,8 @@
 
 #include <opencv2/core/check.hpp>
 
-#include "core/error.h"
 #include "core/limits.h"
+#include "util/error.h"
 
 namespace facetally {
 namespace {

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "engine/gallery_export.h"
-#include "engine/gallery_import.h"
-#include "engine/identify.h"
 #include "engine/library/convert.h"
 #include "engine/library/engine_state.h"
-#include "engine/people_edits.h"
-#include "engine/train.h"
+#include "gallery/backup/export.h"
+#include "gallery/backup/import.h"
+#include "gallery/identify.h"
+#include "gallery/people_edits.h"
+#include "gallery/train/train.h"
 
 namespace facetally {
 

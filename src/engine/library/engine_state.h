@@ -5,7 +5,7 @@
 #include <mutex>
 #include <stop_token>
 
-#include "engine/workspace.h"
+#include "workspace/workspace.h"
 
 namespace facetally {
 

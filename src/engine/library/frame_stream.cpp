@@ -2,10 +2,10 @@
 #include <thread>
 #include <utility>
 
-#include "core/log.h"
 #include "engine/library/convert.h"
 #include "engine/library/engine_state.h"
 #include "engine/watch.h"
+#include "util/log.h"
 
 namespace facetally {
 

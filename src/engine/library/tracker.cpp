@@ -2,10 +2,10 @@
 
 #include <cmath>
 
-#include "core/stopwatch.h"
 #include "engine/library/convert.h"
 #include "engine/library/engine_state.h"
 #include "pipeline/frame_processor.h"
+#include "util/stopwatch.h"
 
 namespace facetally {
 

@@ -8,8 +8,8 @@
 #include <opencv2/videoio.hpp>
 #include <thread>
 
-#include "core/log.h"
 #include "media/input/camera_devices.h"
+#include "util/log.h"
 
 namespace facetally {
 namespace {

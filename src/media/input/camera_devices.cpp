@@ -5,7 +5,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "core/error.h"
+#include "util/error.h"
 
 namespace facetally {
 namespace {

@@ -9,8 +9,8 @@ extern "C" {
 #include <span>
 #include <string_view>
 
-#include "core/text.h"
 #include "media/input/photo_metadata.h"
+#include "util/text.h"
 
 namespace facetally {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include "core/text.h"
 #include "media/input/demuxer.h"
 #include "media/input/photo.h"
+#include "util/text.h"
 
 namespace facetally {
 namespace {

@@ -15,10 +15,10 @@ extern "C" {
 #include <vector>
 
 #include "core/limits.h"
-#include "core/text.h"
-#include "core/url.h"
 #include "media/input/source_name.h"
 #include "media/input/stream_errors.h"
+#include "util/text.h"
+#include "util/url.h"
 
 namespace facetally {
 namespace {

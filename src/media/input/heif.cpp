@@ -4,9 +4,9 @@ extern "C" {
 
 #include <libheif/heif.h>
 
-#include "core/text.h"
 #include "media/input/heif_metadata.h"
 #include "media/input/photo_formats.h"
+#include "util/text.h"
 
 namespace facetally {
 namespace {

@@ -4,7 +4,7 @@ extern "C" {
 #include <libavutil/opt.h>
 }
 
-#include "core/text.h"
+#include "util/text.h"
 
 namespace facetally {
 namespace {

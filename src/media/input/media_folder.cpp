@@ -5,12 +5,12 @@
 #include <set>
 #include <string_view>
 
-#include "core/error.h"
-#include "core/text.h"
 #include "media/input/companions.h"
 #include "media/input/demuxer.h"
 #include "media/input/photo.h"
 #include "media/input/source_name.h"
+#include "util/error.h"
+#include "util/text.h"
 
 namespace facetally {
 namespace {

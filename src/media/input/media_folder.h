@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "core/error.h"
 #include "media/input/media.h"
+#include "util/error.h"
 
 namespace facetally {
 

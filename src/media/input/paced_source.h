@@ -4,8 +4,8 @@
 #include <condition_variable>
 #include <mutex>
 
-#include "core/log.h"
 #include "media/input/source.h"
+#include "util/log.h"
 
 namespace facetally {
 

@@ -12,11 +12,11 @@ extern "C" {
 #include <string_view>
 #include <vector>
 
-#include "core/error.h"
-#include "core/text.h"
 #include "media/ffmpeg_log.h"
 #include "media/filter_chain.h"
 #include "media/input/source_name.h"
+#include "util/error.h"
+#include "util/text.h"
 
 namespace facetally {
 namespace {

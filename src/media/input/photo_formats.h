@@ -3,9 +3,9 @@
 #include <optional>
 #include <string>
 
-#include "core/error.h"
 #include "core/limits.h"
 #include "core/picture.h"
+#include "util/error.h"
 
 namespace facetally {
 

@@ -4,9 +4,9 @@
 #include <fstream>
 #include <string_view>
 
-#include "core/text.h"
 #include "media/exiv2.h"
 #include "media/input/heif_metadata.h"
+#include "util/text.h"
 
 namespace facetally {
 namespace {

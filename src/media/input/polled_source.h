@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/sleep.h"
-#include "core/stopwatch.h"
 #include "media/input/video_reader.h"
+#include "util/sleep.h"
+#include "util/stopwatch.h"
 
 namespace facetally {
 

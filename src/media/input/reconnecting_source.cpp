@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/sleep.h"
+#include "util/sleep.h"
 
 namespace facetally {
 namespace {

@@ -4,8 +4,8 @@
 #include <memory>
 #include <stop_token>
 
-#include "core/stopwatch.h"
 #include "media/input/source.h"
+#include "util/stopwatch.h"
 
 namespace facetally {
 

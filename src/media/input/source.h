@@ -7,10 +7,10 @@
 #include <stop_token>
 #include <string>
 
-#include "core/error.h"
 #include "core/frame.h"
 #include "facetally/types.h"
 #include "media/tls/trust.h"
+#include "util/error.h"
 
 namespace facetally {
 

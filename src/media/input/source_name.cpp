@@ -7,8 +7,8 @@
 #include <cstring>
 #include <filesystem>
 
-#include "core/error.h"
-#include "core/url.h"
+#include "util/error.h"
+#include "util/url.h"
 
 namespace facetally {
 

@@ -1,8 +1,8 @@
 #include "media/input/stream_errors.h"
 
-#include "core/text.h"
-#include "core/url.h"
 #include "media/ffmpeg_log.h"
+#include "util/text.h"
+#include "util/url.h"
 
 namespace facetally {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/error.h"
 #include "media/tls/trust.h"
+#include "util/error.h"
 
 namespace facetally {
 

@@ -6,8 +6,8 @@
 #include <fstream>
 #include <opencv2/imgcodecs.hpp>
 
-#include "core/text.h"
 #include "media/input/photo_formats.h"
+#include "util/text.h"
 
 namespace facetally {
 namespace {

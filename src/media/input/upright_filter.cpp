@@ -8,8 +8,8 @@ extern "C" {
 #include <opencv2/core.hpp>
 #include <utility>
 
-#include "core/error.h"
 #include "core/limits.h"
+#include "util/error.h"
 
 namespace facetally {
 namespace {

@@ -5,12 +5,12 @@
 #include <utility>
 
 #include "core/limits.h"
-#include "core/stopwatch.h"
-#include "core/text.h"
 #include "media/input/clip_metadata.h"
 #include "media/input/file_length.h"
 #include "media/input/main_stream.h"
 #include "media/input/source_name.h"
+#include "util/stopwatch.h"
+#include "util/text.h"
 
 namespace facetally {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <exception>
 
-#include "core/output_file.h"
 #include "media/ffmpeg.h"
+#include "util/output_file.h"
 
 namespace facetally {
 

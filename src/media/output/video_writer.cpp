@@ -9,10 +9,10 @@ extern "C" {
 #include <cmath>
 #include <opencv2/imgproc.hpp>
 
-#include "core/error.h"
-#include "core/text.h"
 #include "media/output/pipe_output.h"
 #include "media/output/sound_track.h"
+#include "util/error.h"
+#include "util/text.h"
 
 namespace facetally {
 namespace {

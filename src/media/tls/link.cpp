@@ -10,9 +10,9 @@
 #include <array>
 #include <cstring>
 
-#include "core/addresses.h"
-#include "core/stopwatch.h"
-#include "core/text.h"
+#include "util/addresses.h"
+#include "util/stopwatch.h"
+#include "util/text.h"
 
 extern "C" {
 #include <libavformat/avformat.h>

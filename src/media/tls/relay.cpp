@@ -13,9 +13,9 @@
 #include <future>
 #include <map>
 
-#include "core/error.h"
-#include "core/sleep.h"
-#include "core/text.h"
+#include "util/error.h"
+#include "util/sleep.h"
+#include "util/text.h"
 
 extern "C" {
 #include <libavformat/avformat.h>

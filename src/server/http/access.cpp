@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "core/sha256.h"
+#include "util/sha256.h"
 
 namespace facetally::http {
 namespace {

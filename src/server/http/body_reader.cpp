@@ -10,7 +10,7 @@
 #include <array>
 #include <fstream>
 
-#include "core/text.h"
+#include "util/text.h"
 
 namespace facetally::http {
 namespace {

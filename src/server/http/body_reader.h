@@ -3,8 +3,8 @@
 #include <istream>
 #include <optional>
 
-#include "core/temp_folder.h"
 #include "server/http/message.h"
+#include "util/temp_folder.h"
 
 namespace facetally::http {
 

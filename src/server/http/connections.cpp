@@ -4,8 +4,8 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "core/log.h"
-#include "core/sleep.h"
+#include "util/log.h"
+#include "util/sleep.h"
 
 namespace facetally::http {
 

@@ -7,9 +7,9 @@
 #include <Poco/Net/NetException.h>
 #include <Poco/URI.h>
 
-#include "core/log.h"
-#include "core/text.h"
 #include "server/http/body_reader.h"
+#include "util/log.h"
+#include "util/text.h"
 
 namespace facetally::http {
 namespace {

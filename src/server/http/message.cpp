@@ -2,7 +2,7 @@
 
 #include <charconv>
 
-#include "sinks/json_lines.h"
+#include "render/json_lines.h"
 
 namespace facetally::http {
 

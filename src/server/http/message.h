@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/error.h"
+#include "util/error.h"
 
 // Requests and replies in plain types. Only this folder's sources know the library.
 namespace facetally::http {

@@ -1,17 +1,17 @@
 #include <sstream>
 
-#include "core/temp_folder.h"
-#include "engine/archive/exports.h"
-#include "engine/archive/find.h"
-#include "engine/archive/groups.h"
-#include "engine/archive/reel.h"
-#include "engine/archive/report.h"
-#include "engine/people.h"
+#include "archive/export/exports.h"
+#include "archive/export/reel.h"
+#include "archive/export/tables.h"
+#include "archive/find.h"
+#include "archive/groups.h"
+#include "archive/report.h"
+#include "gallery/people.h"
 #include "server/routes/archive.h"
 #include "server/routes/media_work.h"
 #include "server/routes/routes.h"
-#include "sinks/archive_text.h"
-#include "sinks/json.h"
+#include "util/json.h"
+#include "util/temp_folder.h"
 
 namespace facetally::api {
 namespace {

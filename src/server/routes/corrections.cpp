@@ -1,4 +1,4 @@
-#include "engine/corrections.h"
+#include "gallery/corrections.h"
 
 #include "server/routes/json.h"
 

@@ -3,8 +3,8 @@
 #include <charconv>
 
 #include "core/name.h"
-#include "engine/identify.h"
-#include "engine/registration.h"
+#include "gallery/enroll/registration.h"
+#include "gallery/identify.h"
 #include "server/routes/media_work.h"
 #include "server/routes/routes.h"
 

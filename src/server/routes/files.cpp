@@ -1,9 +1,9 @@
-#include "core/temp_folder.h"
-#include "engine/archive/indexing.h"
-#include "engine/archive/reel.h"
+#include "archive/export/reel.h"
+#include "archive/export/tables.h"
+#include "archive/indexing.h"
 #include "server/routes/media_work.h"
 #include "server/routes/routes.h"
-#include "sinks/archive_text.h"
+#include "util/temp_folder.h"
 
 namespace facetally::api {
 namespace {

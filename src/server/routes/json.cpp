@@ -1,8 +1,8 @@
 #include "server/routes/json.h"
 
 #include "core/name.h"
-#include "core/text.h"
 #include "server/routes/advice.h"
+#include "util/text.h"
 
 namespace facetally::api {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "engine/enroll.h"
+#include "gallery/enroll/enroll.h"
 #include "server/routes/routes.h"
 
 // What the routes share.

@@ -1,7 +1,7 @@
 #include <cmath>
 
+#include "render/json_lines.h"
 #include "server/routes/json.h"
-#include "sinks/json_lines.h"
 
 namespace facetally::api {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fstream>
 
-#include "core/text.h"
+#include "util/text.h"
 
 namespace facetally::api {
 namespace {

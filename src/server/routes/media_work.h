@@ -3,7 +3,7 @@
 #include <functional>
 #include <memory>
 
-#include "engine/enroll.h"
+#include "gallery/enroll/enroll.h"
 #include "server/routes/json.h"
 
 // For the routes that decode or send media.

@@ -1,8 +1,8 @@
 #include <cmath>
 
-#include "engine/people_edits.h"
+#include "gallery/people_edits.h"
+#include "render/json_lines.h"
 #include "server/routes/json.h"
-#include "sinks/json_lines.h"
 
 namespace facetally::api {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <cmath>
 
-#include "core/text.h"
-#include "engine/sightings.h"
+#include "history/sightings.h"
 #include "server/routes/json.h"
-#include "sinks/csv.h"
+#include "util/csv.h"
+#include "util/text.h"
 
 namespace facetally::api {
 namespace {

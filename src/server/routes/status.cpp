@@ -1,7 +1,7 @@
-#include "core/text.h"
 #include "embedded/openapi_yaml.h"
 #include "server/http/access.h"
 #include "server/routes/json.h"
+#include "util/text.h"
 
 namespace facetally::api {
 namespace {

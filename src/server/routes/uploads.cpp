@@ -1,15 +1,15 @@
 #include <glib.h>
 
+#include "archive/find.h"
 #include "core/name.h"
-#include "core/temp_folder.h"
-#include "core/text.h"
-#include "engine/archive/find.h"
-#include "engine/archive/redact.h"
-#include "engine/identify.h"
+#include "gallery/identify.h"
+#include "redact/redact.h"
+#include "render/json_lines.h"
 #include "server/routes/advice.h"
 #include "server/routes/archive.h"
 #include "server/routes/media_work.h"
-#include "sinks/json_lines.h"
+#include "util/temp_folder.h"
+#include "util/text.h"
 
 namespace facetally::api {
 namespace {

@@ -1,8 +1,8 @@
-#include "core/text.h"
-#include "engine/sightings.h"
+#include "history/sightings.h"
 #include "server/routes/json.h"
 #include "server/routes/routes.h"
-#include "sinks/json.h"
+#include "util/json.h"
+#include "util/text.h"
 
 namespace facetally::api {
 namespace {

@@ -1,0 +1,38 @@
+#include "cli/narrator.h"
+
+#include <fmt/format.h>
+
+#include "util/text.h"
+
+namespace facetally {
+
+void Narrator::OnEvent(const Event& event) {
+  const TrackSummary& track = event.track;
+  const auto before = called_.find(track.id);
+  if (event.kind == EventKind::kLeft) {
+    if (before == called_.end()) return;
+    Say(event, track.last_s,
+        fmt::format("{} leaves after {:.1f} s", before->second, track.last_s - track.first_s));
+    called_.erase(before);
+    return;
+  }
+  if (event.verdict.state == State::kPending) return;
+  const std::string now =
+      event.verdict.name().value_or(fmt::format("An unknown person (#{})", NumberOf(track.id)));
+  if (before == called_.end()) {
+    Say(event, track.first_s, now + " appears");
+  } else if (before->second != now) {
+    Say(event, event.moment.time_s,
+        event.verdict.name()
+            ? fmt::format("{} turns out to be {}", before->second, now)
+            : fmt::format("{} is no longer recognised (#{})", before->second, NumberOf(track.id)));
+  }
+  called_[track.id] = now;
+}
+
+void Narrator::Say(const Event& event, double time_s, const std::string& what) const {
+  const std::optional<ClockTime>& at = event.moment.at;
+  say_(fmt::format("{}{}  {}", prefix_, at ? UtcText(*at) : Timecode(time_s), what));
+}
+
+}  // namespace facetally

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "config/source_config.h"
+#include "facetally/types.h"
+#include "gallery/enroll/plan.h"
+#include "home/mqtt/client.h"
+#include "home/webhook.h"
+#include "recognition/training_settings.h"
+
+namespace facetally {
+
+inline constexpr int kMaxThreads = 256;
+
+struct ServerOptions {
+  std::string token;  // Empty for none, which only loopback allows.
+  int max_upload_mb = 500;
+  std::string archive;                       // The folder that a client may have indexed.
+  std::string listen;                        // Empty for no server, unless a command asks for one.
+  std::vector<std::string> frame_ancestors;  // The sites that may show the page in a frame.
+};
+
+// Every setting. Defaults are written once, in the options structs.
+struct Config {
+  std::string file;                        // That it was read from, if any.
+  std::string gallery;                     // Empty for the user's own.
+  std::string models;                      // Empty for the gallery's.
+  int threads = 0;                         // 0 for one a core.
+  RuntimeOptions runtime{.embedders = 0};  // 0 leaves their number to the workload.
+  std::optional<double> threshold;
+  bool learn = false;  // While watching.
+  SourceOptions source;
+  PipelineOptions pipeline;
+  EnrollLimits enroll;
+  TrainingOptions training;
+  ServerOptions server;
+  StatedRetention sightings;
+  VisitOptions visits;
+  std::vector<SourceConfig> sources;
+  MqttOptions mqtt;
+  std::vector<WebhookOptions> webhooks;
+  std::optional<std::string> unset_variable;  // The complaint about one that the file uses.
+
+  // For what watches or serves. Other work needs none of the secrets.
+  void RequireEnvironment() const {
+    if (unset_variable) throw Error(ErrorKind::kBadInput, *unset_variable);
+  }
+};
+
+// The defaults, overridden by a YAML file. Paths in it are relative to the file.
+Config ReadConfig(const std::filesystem::path& file);
+
+// The defaults, then the config file, then the environment, then the options. The gallery and the
+// number of threads are filled in.
+Config ResolveConfig(const EngineOptions& options);
+
+}  // namespace facetally

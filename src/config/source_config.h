@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "home/visit_tracker.h"
+#include "media/input/source.h"
+#include "pipeline/options.h"
+
+namespace facetally {
+
+// One source, with every setting that it may have its own value of.
+struct SourceConfig {
+  std::string name{};  // Empty if the user gave it none.
+  std::string address{};
+  std::optional<double> threshold{};  // In place of the gallery's.
+  SourceOptions source{};
+  PipelineOptions pipeline{};
+  VisitOptions visits{};
+};
+
+}  // namespace facetally

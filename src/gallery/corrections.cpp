@@ -1,0 +1,253 @@
+#include "gallery/corrections.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "archive/groups.h"
+#include "gallery/enroll/pick_varied.h"
+#include "gallery/enroll/save.h"
+#include "gallery/learning.h"
+#include "gallery/train/fit.h"
+#include "history/refresh.h"
+#include "history/sighting_edits.h"
+#include "history/sightings.h"
+#include "media/jpeg.h"
+#include "pipeline/isolated_for.h"
+#include "recognition/gallery_pack.h"
+#include "recognition/mean_face.h"
+
+namespace facetally {
+namespace {
+
+constexpr int kSightingsEnrolled = 12;          // Of a group,
+constexpr std::size_t kSightingsWeighed = 200;  // chosen among its longest.
+
+// The faces of one track or sighting.
+struct SeenFaces {
+  std::string label;
+  PersonId taken_for = 0;
+  std::vector<Sample> samples{};  // With features and crops, the best first.
+};
+
+SeenFaces FacesOf(const TrackRecord& track) {
+  SeenFaces seen{track.label, track.verdict.person()};
+  for (const FaceResult& face : track.faces) {
+    if (face.quality.flaw && track.verdict.person() == 0) continue;
+    seen.samples.push_back(
+        {track.first_s, face.quality.score, face.feature, EncodeJpeg(face.crop)});
+  }
+  return seen;
+}
+
+// Embeds the stored crops afresh, so the pack may have changed since.
+SeenFaces FacesOf(Workspace& workspace, const Sighting& sighting) {
+  SeenFaces seen{sighting.label, sighting.person,
+                 workspace.gallery().Read([&](const Gallery& gallery) {
+                   return gallery.sightings().Faces(sighting.id);
+                 })};
+  const FaceModels& models = workspace.Models();
+  for (Sample& sample : seen.samples)
+    sample.feature = models.Embed(DecodeJpeg(sample.jpeg)).value_or(Embedding()).feature;
+  std::erase_if(seen.samples, [](const Sample& sample) { return sample.feature.empty(); });
+  return seen;
+}
+
+// The members of a group to enroll from. Those furthest from its middle are passed over, since any
+// that are somebody else would be among them.
+std::vector<Sighting> BestOfGroup(const Gallery& gallery, std::vector<Sighting> group,
+                                  const DistanceScale& distances) {
+  std::ranges::stable_sort(group, std::greater(), &Sighting::length_s);
+  group.resize(std::min(group.size(), kSightingsWeighed));
+  std::vector<Sample> faces;
+  for (const Sighting& member : group) {
+    const std::vector<SightingFace> kept = gallery.sightings().Features(member.id);
+    faces.push_back(kept.empty() ? Sample{0, 1, member.centre}
+                                 : Sample{0, kept.front().quality, kept.front().feature});
+    faces.back().feature.resize(faces.front().feature.size());  // An earlier pack may have made it.
+  }
+  const Feature middle = CentreOf(faces);
+  for (Sample& face : faces) {
+    if (CosineDistance(face.feature, middle) > kRejectedShareOfThreshold * distances.threshold)
+      face.quality = 0;
+  }
+  std::vector<Sighting> best;
+  for (const std::size_t i : PickVaried(faces, {}, kSightingsEnrolled, 0)) {
+    if (best.empty() || faces[i].quality > 0) best.push_back(group[i]);
+  }
+  return best;
+}
+
+Error NoClearFace() {
+  return {ErrorKind::kConflict,
+          "there is no clear picture of this face yet; try again when it looks at the camera"};
+}
+
+// A correction inside its transaction.
+class Corrector {
+ public:
+  Corrector(Workspace& workspace, IfHarmful if_harmful)
+      : workspace_(workspace), models_(workspace.Models()), if_harmful_(if_harmful) {}
+
+  // `change` returns whom it named, if anyone. `group` holds any sightings besides those of
+  // the tracks.
+  template <typename Change>
+  Correction Run(std::span<const SeenFaces> tracks, std::vector<Sighting> group,
+                 const std::string& name, const Change& change) {
+    workspace_.Change([&](Gallery& gallery) {
+      gallery.Write([&] {
+        std::set<PersonId> people{name.empty() ? 0 : gallery.Find(name).value_or(Person()).id};
+        std::set<std::string> labels{kLearntLabel};
+        for (const SeenFaces& seen : tracks) {
+          people.insert(seen.taken_for);
+          labels.insert(seen.label);
+          if (const std::optional<Sighting> sighting = gallery.sightings().FindByLabel(seen.label))
+            group.push_back(*sighting);
+        }
+        result_.undo.Before(gallery, people, std::move(group), labels);
+        result_.enrolled = change(gallery);
+        result_.undo.After(gallery, result_.enrolled.person.id);
+      });
+      if (taken_back_) workspace_.Scrub(gallery, Scrubbed::kPeople);
+    });
+    std::ranges::move(warnings_, std::back_inserter(result_.enrolled.warnings));
+    return std::move(result_);
+  }
+
+  void Reject(Gallery& gallery, const SeenFaces& seen) {
+    CorrectSighting(gallery.sightings(), seen.label, 0);
+    const std::optional<Person> person = gallery.FindById(seen.taken_for);
+    if (!person) return;
+    for (const Origin& origin : gallery.Origins(person->id)) {
+      if (origin.label != seen.label) continue;
+      gallery.RemoveOrigin(origin.id);
+      DropLearnt(gallery, person->id);  // It was judged by that origin.
+      taken_back_ = true;
+    }
+    const Feature face = CentreOf(seen.samples);
+    CheckHarm(gallery, *person, face);
+    gallery.AddRejection(person->id, face, seen.samples.front().jpeg);
+    if (person->samples > 0 && gallery.Origins(person->id).empty()) {
+      UnnameSightings(gallery.sightings(), person->id);
+      gallery.RemovePerson(person->id);
+    }
+    if (taken_back_) FitEveryone(gallery, workspace_.config().training, NoProgress);
+  }
+
+ private:
+  void CheckHarm(const Gallery& gallery, const Person& person, const Feature& face) {
+    const std::vector<Feature> own = gallery.Features(person.id);
+    if (own.empty()) return;
+    const double distance = CosineDistance(face, MeanFeature(own));
+    const double threshold = RuleFor(gallery, models_.distances(), workspace_.config().threshold)
+                                 .For(gallery.CountPeople());
+    if (distance > kRejectedShareOfThreshold * threshold) return;
+    const std::string cause = fmt::format(
+        "this face is so like {0} (distance {1:.2f}), as a photo of them would be, that rejecting "
+        "it costs the real {0} their name too",
+        person.name, distance);
+    if (if_harmful_ == IfHarmful::kAsk) throw Error(ErrorKind::kNeedsConsent, cause);
+    warnings_.push_back({WarningKind::kOther, cause});
+  }
+
+  Workspace& workspace_;
+  const FaceModels& models_;
+  const IfHarmful if_harmful_;
+  Correction result_;
+  std::vector<Warning> warnings_;
+  bool taken_back_ = false;
+};
+
+// The best and most varied of all the faces, by track.
+std::vector<SourcePlan> PickFaces(std::span<const SeenFaces> tracks, std::span<const Feature> known,
+                                  int limit, double duplicate) {
+  std::vector<SourcePlan> plans(tracks.size());
+  std::vector<Sample> candidates;
+  std::vector<std::size_t> track_of;
+  for (std::size_t i = 0; i < tracks.size(); ++i) {
+    plans[i].origin = {tracks[i].label, "", 0, std::numeric_limits<double>::infinity()};
+    candidates.insert(candidates.end(), tracks[i].samples.begin(), tracks[i].samples.end());
+    track_of.resize(candidates.size(), i);
+  }
+  std::vector<std::size_t> picked = PickVaried(candidates, known, limit, duplicate);
+  // With one face at least, so that naming always takes back an earlier rejection.
+  if (picked.empty()) picked.push_back(0);
+  for (const std::size_t i : picked) plans[track_of[i]].samples.push_back(candidates[i]);
+  return plans;
+}
+
+Correction NameFaces(Workspace& workspace, std::span<const SeenFaces> tracks,
+                     const std::vector<Sighting>& group, const std::string& name,
+                     IfHarmful if_harmful) {
+  const auto faceless = [](const SeenFaces& seen) { return seen.samples.empty(); };
+  if (std::ranges::all_of(tracks, faceless)) throw NoClearFace();
+  const Config& config = workspace.config();
+  const FaceModels& models = workspace.Models();
+  Corrector corrector(workspace, if_harmful);
+  return corrector.Run(tracks, group, name, [&](Gallery& gallery) {
+    const PersonId known = gallery.Find(name).value_or(Person()).id;
+    for (const SeenFaces& seen : tracks) {
+      if (seen.taken_for != 0 && seen.taken_for != known) corrector.Reject(gallery, seen);
+    }
+    const PlanRequest request = MakePlanRequest(gallery, name, {});
+    EnrollmentPlan plan{request.name,
+                        PickFaces(tracks, request.known_features, config.enroll.max_samples,
+                                  models.distances().duplicate)};
+    plan.WarnIfUnlike(request.known_features, models.distances());
+    SaveEnrollments(gallery, models, config.training, {&plan, 1});
+    const Person person = gallery.Require(name);
+    const Sightings sightings = gallery.sightings();
+    for (const SeenFaces& seen : tracks) CorrectSighting(sightings, seen.label, person.id);
+    for (const Sighting& member : group) NameMember(sightings, member, person.id);
+    return Enrolled{person, std::ssize(plan.NewFeatures()), plan.warnings};
+  });
+}
+
+Correction RejectFaces(Workspace& workspace, const SeenFaces& seen, IfHarmful if_harmful) {
+  if (seen.taken_for == 0) throw Error(ErrorKind::kConflict, "this face has no name to take away");
+  if (seen.samples.empty()) throw NoClearFace();
+  Corrector corrector(workspace, if_harmful);
+  return corrector.Run({&seen, 1}, {}, "", [&](Gallery& gallery) {
+    corrector.Reject(gallery, seen);
+    return Enrolled();
+  });
+}
+
+}  // namespace
+
+Correction NameTrack(Workspace& workspace, const TrackRecord& track, const std::string& name,
+                     IfHarmful if_harmful) {
+  return NameFaces(workspace, std::array{FacesOf(track)}, {}, name, if_harmful);
+}
+
+Correction NameSighting(Workspace& workspace, SightingId sighting, const std::string& name,
+                        IfHarmful if_harmful) {
+  const Sighting one = RequireSighting(workspace, sighting);
+  if (one.group != 0) return NameGroup(workspace, one.group, name);
+  return NameFaces(workspace, std::array{FacesOf(workspace, one)}, {one}, name, if_harmful);
+}
+
+Correction NameGroup(Workspace& workspace, GroupId group, const std::string& name) {
+  const FaceModels& models = workspace.Models();
+  [[maybe_unused]] const std::future<void> loading = models.PrepareAside();
+  SettleGroups(workspace);
+  std::vector<Sighting> members;
+  const std::vector<Sighting> best = workspace.gallery().Read([&](const Gallery& gallery) {
+    RequireGroup(gallery, group);
+    members = gallery.sightings().List({.group = group, .indexed_too = true});
+    return BestOfGroup(gallery, members, models.distances());
+  });
+  std::vector<SeenFaces> tracks(best.size());
+  IsolatedFor(best.size(), [&](std::size_t i) { tracks[i] = FacesOf(workspace, best[i]); });
+  return NameFaces(workspace, tracks, members, name, IfHarmful::kProceed);
+}
+
+Correction RejectTrack(Workspace& workspace, const TrackRecord& track, IfHarmful if_harmful) {
+  return RejectFaces(workspace, FacesOf(track), if_harmful);
+}
+
+Correction RejectSighting(Workspace& workspace, SightingId sighting, IfHarmful if_harmful) {
+  return RejectFaces(workspace, FacesOf(workspace, RequireSighting(workspace, sighting)),
+                     if_harmful);
+}
+
+}  // namespace facetally

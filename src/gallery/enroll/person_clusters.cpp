@@ -1,0 +1,99 @@
+#include "gallery/enroll/person_clusters.h"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <tuple>
+
+namespace facetally {
+namespace {
+
+constexpr double kDominanceRatio = 1.5;
+constexpr double kTogetherS = 0.5;  // Faces that first show within this time appear "together".
+
+bool SeenTogether(const PersonCluster& a, const PersonCluster& b) {
+  return std::ranges::any_of(a.tracks, [&](const FaceTrackRef& x) {
+    return std::ranges::any_of(b.tracks, [&](const FaceTrackRef& y) {
+      return x.source == y.source && x.track->first_s <= y.track->last_s &&
+             y.track->first_s <= x.track->last_s;
+    });
+  });
+}
+
+void Absorb(PersonCluster& cluster, const PersonCluster& other) {
+  const auto own_share = static_cast<float>(cluster.tracks.size());
+  const auto other_share = static_cast<float>(other.tracks.size());
+  for (std::size_t i = 0; i < cluster.centre.size(); ++i) {
+    cluster.centre[i] = own_share * cluster.centre[i] + other_share * other.centre[i];
+  }
+  cluster.centre = Normalised(std::move(cluster.centre));
+  cluster.tracks.insert(cluster.tracks.end(), other.tracks.begin(), other.tracks.end());
+  cluster.prominence += other.prominence;
+}
+
+// Each cluster in turn joins the nearest earlier one that it can.
+std::vector<PersonCluster> JoinOnce(std::vector<PersonCluster> clusters,
+                                    std::span<const SourceFaces> found,
+                                    const DistanceScale& distances) {
+  std::ranges::stable_sort(clusters, std::greater(), &PersonCluster::prominence);
+  std::vector<PersonCluster> joined;
+  for (PersonCluster& cluster : clusters) {
+    PersonCluster* nearest = nullptr;
+    double least = distances.same_person;
+    const std::size_t source = cluster.tracks.front().source;
+    for (PersonCluster& other : joined) {
+      if (cluster.centre.empty() || other.centre.empty()) continue;
+      const double distance = CosineDistance(cluster.centre, other.centre);
+      // Within one clip, camera and light are the same, so one person's tracks lie closer.
+      const bool same_clip = other.tracks.front().source == source && !found[source].photo;
+      if (distance > least || (same_clip && distance > distances.threshold) ||
+          SeenTogether(cluster, other)) {
+        continue;
+      }
+      least = distance;
+      nearest = &other;
+    }
+    if (nearest != nullptr) {
+      Absorb(*nearest, cluster);
+    } else {
+      joined.push_back(std::move(cluster));
+    }
+  }
+  return joined;
+}
+
+}  // namespace
+
+std::vector<PersonCluster> ClusterTracks(std::span<const SourceFaces> found,
+                                         const DistanceScale& distances) {
+  std::vector<PersonCluster> clusters;
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    for (const FaceTrack& track : found[i].tracks) {
+      clusters.push_back({{{i, &track}}, track.centre, track.prominence});
+    }
+  }
+  for (std::size_t before = 0; before != clusters.size();) {
+    before = clusters.size();
+    clusters = JoinOnce(std::move(clusters), found, distances);
+  }
+
+  const auto entrance = [&](const FaceTrackRef& ref) {
+    const double since_s = ref.track->first_s - found[ref.source].tracks.front().first_s;
+    return std::tuple(ref.source, std::floor(since_s / kTogetherS), ref.track->place.x);
+  };
+  for (PersonCluster& cluster : clusters) std::ranges::sort(cluster.tracks, {}, entrance);
+  std::ranges::sort(clusters, {},
+                    [&](const PersonCluster& cluster) { return entrance(cluster.tracks[0]); });
+  return clusters;
+}
+
+std::optional<std::size_t> FindDominant(std::span<const PersonCluster> clusters) {
+  const auto dominant = std::ranges::max_element(clusters, {}, &PersonCluster::prominence);
+  const auto rivals = std::ranges::count_if(clusters, [&](const PersonCluster& cluster) {
+    return &cluster != &*dominant && cluster.prominence * kDominanceRatio > dominant->prominence;
+  });
+  if (clusters.empty() || rivals > 0) return std::nullopt;
+  return dominant - clusters.begin();
+}
+
+}  // namespace facetally

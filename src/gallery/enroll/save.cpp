@@ -1,0 +1,81 @@
+#include "gallery/enroll/save.h"
+
+#include <algorithm>
+
+#include "gallery/train/fit.h"
+#include "recognition/gallery_pack.h"
+#include "recognition/mean_face.h"
+
+namespace facetally {
+namespace {
+
+// Enrolling a face under a name takes back an earlier "not this person".
+void UndoRejections(Gallery& gallery, PersonId person, const EnrollmentPlan& plan,
+                    double threshold) {
+  if (plan.by_program) return;
+  for (const Rejection& rejection : gallery.Rejections()) {
+    if (rejection.person != person || rejection.feature.empty()) continue;
+    if (CosineDistance(rejection.feature, MeanFeature(plan.NewFeatures())) <=
+        kRejectedShareOfThreshold * threshold) {
+      gallery.RemoveRejection(rejection.id);
+    }
+  }
+}
+
+// By mean faces, since loading every model of a big gallery would cost more than the enrollment.
+void WarnOfDoubles(const std::vector<MeanFace>& everyone, double threshold, EnrollmentPlan& plan,
+                   PersonId person) {
+  const Feature face = MeanFeature(plan.NewFeatures());
+  const MeanFace* other = NearestMean(everyone, face, threshold, person);
+  if (other == nullptr) return;
+  plan.warnings.push_back({WarningKind::kKnownFace,
+                           fmt::format("this face already belongs to {} (distance {:.2f})",
+                                       other->name, CosineDistance(face, other->feature)),
+                           {plan.name, other->name}});
+}
+
+PersonId SaveSamples(Gallery& gallery, const EnrollmentPlan& plan) {
+  const std::optional<Person> known = gallery.Find(plan.name);
+  const PersonId person = known ? known->id : gallery.AddPerson(plan.name);
+  // Another process may have enrolled the same file since the plan was made.
+  const std::vector<Origin> stored = gallery.Origins(person);
+  for (const SourcePlan& source : plan.sources) {
+    const auto covers = [&](const Origin& old) { return Covers(old, source.origin); };
+    if (source.samples.empty() || std::ranges::any_of(stored, covers)) continue;
+    gallery.AddSamples(person, source.origin, source.samples);
+  }
+  return person;
+}
+
+}  // namespace
+
+bool AddsSamples(const EnrollmentPlan& plan) {
+  return std::ranges::any_of(plan.sources, [](const SourcePlan& s) { return !s.samples.empty(); });
+}
+
+void SaveEnrollments(Gallery& gallery, const FaceModels& models, const TrainingOptions& training,
+                     std::span<EnrollmentPlan> plans) {
+  std::vector<EnrollmentPlan*> growing;
+  for (EnrollmentPlan& plan : plans) {
+    if (AddsSamples(plan)) growing.push_back(&plan);
+  }
+  if (growing.empty()) return;
+
+  RequireSamePack(gallery, models);
+  AdoptPack(gallery, models);
+  gallery.RetireSeenIds();
+  std::vector<PersonId> people;
+  people.reserve(growing.size());
+  for (const EnrollmentPlan* plan : growing) people.push_back(SaveSamples(gallery, *plan));
+  const double threshold = RuleFor(gallery, models.distances()).For(gallery.CountPeople());
+  for (std::size_t i = 0; i < growing.size(); ++i)
+    UndoRejections(gallery, people[i], *growing[i], threshold);
+  FitAfterGrowth(gallery, people, training);
+
+  const std::vector<MeanFace> everyone = gallery.MeanFaces();
+  for (std::size_t i = 0; i < growing.size(); ++i) {
+    WarnOfDoubles(everyone, threshold, *growing[i], people[i]);
+  }
+}
+
+}  // namespace facetally

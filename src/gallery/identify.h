@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gallery/enroll/enroll.h"
+#include "pipeline/results.h"
+
+namespace facetally {
+
+// Who is in one photo or clip. Throws if it cannot be read.
+Identities Identify(Workspace& workspace, const Media& file, const ClipOptions& clips,
+                    const Monitor& monitor);
+
+struct FileIdentities {
+  std::string file;  // As it may be shown.
+  Identities found{};
+  std::optional<Error> failure{};  // Which names the file.
+};
+
+// The same for many, in which a folder stands for what is in it. `deliver` gets each file in turn.
+// A folder that gives nothing comes first, as a failure without a file.
+void IdentifyAll(Workspace& workspace, const std::vector<Media>& sources, const ClipOptions& clips,
+                 const Monitor& monitor, const std::function<void(const FileIdentities&)>& deliver);
+
+// The mean feature of the most prominent face in a photo or a clip. Throws if it has none.
+Feature MainFaceOf(Workspace& workspace, const Media& file, const Monitor& monitor);
+
+// The distance between the most prominent faces of two photos or clips. It needs no gallery.
+float Compare(Workspace& workspace, const Media& first, const Media& second,
+              const Monitor& monitor);
+
+}  // namespace facetally

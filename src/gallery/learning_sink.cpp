@@ -1,0 +1,65 @@
+#include "gallery/learning_sink.h"
+
+#include <algorithm>
+
+#include "gallery/learning.h"
+#include "gallery/train/fit.h"
+#include "media/jpeg.h"
+#include "recognition/gallery_pack.h"
+
+namespace facetally {
+namespace {
+
+constexpr std::size_t kFacesHeld = 24;
+
+}  // namespace
+
+void Learner::OnFrame(const FrameResult& result) {
+  for (const FaceResult& face : result.faces) {
+    if (face.feature.empty() || !face.quality.fit_to_enroll()) continue;
+    std::vector<FaceResult>& faces = faces_[face.track];
+    faces.push_back(face);
+    if (faces.size() > kFacesHeld)
+      faces.erase(std::ranges::min_element(
+          faces, {}, [](const FaceResult& held) { return held.quality.score; }));
+  }
+}
+
+void Learner::OnEvent(const Event& event) {
+  if (event.kind != EventKind::kLeft) return;
+  const auto faces = faces_.extract(event.track.id);
+  if (!faces || event.track.conclusion.person() == 0 || workspace_.away()) return;
+  const std::optional<Error> failure =
+      FailureOf([&] { Learn(event.track.conclusion, faces.mapped()); });
+  if (failure && failure->kind() != ErrorKind::kDatabaseAway && !std::exchange(warned_, true))
+    workspace_.Warn({WarningKind::kOther, fmt::format("cannot learn: {}", failure->what())});
+}
+
+void Learner::Learn(const Verdict& verdict, const std::vector<FaceResult>& faces) {
+  const FaceModels& models = workspace_.Models();
+  const PersonId person = verdict.person();
+  std::vector<Sample> samples;
+  samples.reserve(faces.size());
+  for (const FaceResult& face : faces)
+    samples.push_back({0, face.quality.score, face.feature, EncodeJpeg(face.crop)});
+  const auto choose = [&](const Gallery& gallery) {
+    // A loose --threshold may name people, but what is learnt outlasts it.
+    const double rule = RuleFor(gallery, models.distances()).For(gallery.CountPeople());
+    return ViewsToLearn(gallery, person, samples, models, std::min(verdict.threshold, rule));
+  };
+  if (workspace_.gallery().Read(choose).empty()) return;
+
+  std::vector<Sample> views;
+  workspace_.Change([&](Gallery& gallery) {
+    gallery.Write([&] {
+      RequireSamePack(gallery, models);
+      views = choose(gallery);
+      if (views.empty()) return;
+      AddLearnt(gallery, person, views);
+      FitAfterGrowth(gallery, {&person, 1}, workspace_.config().training);
+    });
+  });
+  learnt_ += std::ssize(views);
+}
+
+}  // namespace facetally

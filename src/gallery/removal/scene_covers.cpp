@@ -1,0 +1,114 @@
+#include "gallery/removal/scene_covers.h"
+
+#include <map>
+#include <ranges>
+
+#include "history/grouping.h"
+#include "media/jpeg.h"
+#include "pipeline/files/photo_faces.h"
+#include "pipeline/isolated_for.h"
+#include "render/overlay.h"
+
+namespace facetally {
+namespace {
+
+constexpr double kInViewUntrackedS = 3;  // Before a track begins, and after it ends.
+constexpr std::size_t kMostOtherScenes = 1000;
+constexpr std::size_t kScenesAtOnce = 32;
+constexpr float kCoverOverBox = 1.5F;
+
+struct Scene {
+  std::int64_t visit = 0;
+  std::vector<const Sighting*> beside{};  // The person's sightings during that visit.
+};
+
+// The newest first.
+std::vector<Scene> ListScenes(const Sightings& sightings, std::span<const Sighting> theirs) {
+  std::multimap<std::string, const Sighting*> by_camera;
+  for (const Sighting& own : theirs) {
+    if (own.file == 0) by_camera.emplace(own.source, &own);
+  }
+  std::map<std::int64_t, Scene> scenes;
+  for (const bool hidden : {false, true}) {
+    for (const Sighting& part : sightings.List({.hidden = hidden, .in_visits = true})) {
+      Scene& scene = scenes.try_emplace(part.visit, Scene{part.visit}).first->second;
+      for (auto [entry, end] = by_camera.equal_range(part.source); entry != end; ++entry) {
+        const Sighting& own = *entry->second;
+        if (own.visit == part.visit || (own.at_s - kInViewUntrackedS <= part.at_s + part.length_s &&
+                                        part.at_s <= own.at_s + own.length_s + kInViewUntrackedS))
+          scene.beside.push_back(&own);
+      }
+    }
+  }
+  std::vector<Scene> list;
+  for (auto& [visit, scene] : std::views::reverse(scenes)) list.push_back(std::move(scene));
+  return list;
+}
+
+bool MayBeTheirs(const FaceResult& face, PersonId person, const Scene& scene,
+                 const Recogniser& recogniser) {
+  const Verdict& verdict = face.verdict;
+  if (verdict.person() != 0 || scene.beside.empty()) return verdict.person() == person;
+  const double within = recogniser.vote_threshold();
+  return !face.quality.good_look() || face.feature.empty() ||
+         (verdict.nearest && verdict.nearest->person == person &&
+          verdict.nearest->distance <= within) ||
+         std::ranges::any_of(scene.beside, [&](const Sighting* own) {
+           return DistanceOfStored(own->centre, face.feature) <= within;
+         });
+}
+
+// Empty if there is nothing to cover.
+std::string Without(PersonId person, const std::string& jpeg, const Scene& scene,
+                    const FaceModels& models, const Recogniser& recogniser) {
+  const cv::Mat image = DecodeJpeg(jpeg);
+  if (image.empty()) return "";
+  const Picture picture(image);
+  std::vector<cv::Rect> areas;
+  for (const FaceResult& face : IdentifyPhotoFaces(picture, models, {}, recogniser)) {
+    if (MayBeTheirs(face, person, scene, recogniser))
+      areas.push_back(SquareAround(face.box, kCoverOverBox) & picture.bounds());
+  }
+  return areas.empty() ? "" : EncodeJpeg(Covered(picture, areas));
+}
+
+}  // namespace
+
+std::int64_t CoverInScenes(const Sightings& sightings, PersonId person,
+                           std::span<const Sighting> theirs, const FaceModels& models,
+                           const Recogniser& recogniser, const Progress& progress) {
+  std::vector<Scene> scenes;
+  std::size_t others = 0;
+  for (Scene& scene : ListScenes(sightings, theirs)) {
+    if (!scene.beside.empty() || ++others <= kMostOtherScenes) scenes.push_back(std::move(scene));
+  }
+  std::int64_t changed = 0;
+  for (std::size_t first = 0; first < scenes.size(); first += kScenesAtOnce) {
+    const std::size_t count = std::min(kScenesAtOnce, scenes.size() - first);
+    std::vector<std::string> stored(count);
+    for (std::size_t i = 0; i < count; ++i) stored[i] = sightings.Scene(scenes[first + i].visit);
+    std::vector<std::string> covered(count);
+    IsolatedFor(count, [&](std::size_t i) {
+      covered[i] = Without(person, stored[i], scenes[first + i], models, recogniser);
+    });
+    for (std::size_t i = 0; i < count; ++i) {
+      if (covered[i].empty()) continue;
+      sightings.SetScene(scenes[first + i].visit, covered[i]);
+      ++changed;
+    }
+    progress(static_cast<double>(first + count), static_cast<double>(scenes.size()));
+  }
+  return changed;
+}
+
+std::int64_t DropScenesBeside(const Sightings& sightings, std::span<const Sighting> theirs) {
+  std::int64_t dropped = 0;
+  for (const Scene& scene : ListScenes(sightings, theirs)) {
+    if (scene.beside.empty()) continue;
+    sightings.SetScene(scene.visit, "");
+    ++dropped;
+  }
+  return dropped;
+}
+
+}  // namespace facetally

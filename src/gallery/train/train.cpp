@@ -1,0 +1,146 @@
+#include "gallery/train/train.h"
+
+#include "gallery/enroll/subjects.h"
+#include "gallery/train/fit.h"
+#include "gallery/train/reembed.h"
+#include "history/refresh.h"
+#include "media/input/media_folder.h"
+#include "recognition/gallery_pack.h"
+#include "util/stopwatch.h"
+#include "util/text.h"
+
+namespace facetally {
+namespace {
+
+// The steps of one training, inside its transaction.
+class Trainer {
+ public:
+  Trainer(Gallery& gallery, const FaceModels& models, const Config& config,
+          const TrainRequest& request, TrainReport& report)
+      : gallery_(gallery), models_(models), config_(config), request_(request), report_(report) {}
+
+  void Run(std::span<const Subject> strangers, const Monitor& monitor) {
+    ChooseSettings();
+    Embed(monitor.Stage("Embedding faces"));
+    if (request_.tune) Tune();
+    settings_.Store(gallery_);
+    FitEveryone(gallery_, config_.training, monitor.Stage("Fitting models"));
+    if (!request_.strangers.empty()) CalibrateOn(strangers);
+    report_.method = settings_.method;
+    monitor.ThrowIfStopped();
+  }
+
+ private:
+  void Warn(const std::string& cause, WarningKind kind = WarningKind::kOther) {
+    report_.warnings.push_back({kind, cause});
+  }
+
+  void ChooseSettings() {
+    settings_ = TrainingSettings::Load(gallery_);
+    settings_.method = request_.method.value_or(settings_.method);
+    const std::optional<PackRecord> pack = gallery_.pack();
+    const bool afresh = request_.reset || !pack || pack->identity != models_.identity();
+    if (!afresh && settings_.calibration)
+      earlier_threshold_ = RuleFor(gallery_, models_.distances()).For(gallery_.CountPeople());
+    if (afresh || request_.tune) {
+      if (settings_.calibration && !request_.reset && request_.strangers.empty())
+        Warn("the calibrated threshold no longer holds", WarningKind::kCalibrationLost);
+      settings_.tuned.reset();
+      settings_.calibration.reset();
+    }
+    if (!request_.strangers.empty() && !settings_.tuned) settings_.calibration.reset();
+    settings_.Store(gallery_);
+  }
+
+  void Embed(const Progress& progress) {
+    for (const LostCrops& loss : Reembed(gallery_, models_, progress)) {
+      Warn(fmt::format("{}: {} finds no face in {} of {}{}", loss.name,
+                       models_.pack().manifest().name, loss.lost, Count(loss.total, "crop"),
+                       loss.lost == loss.total ? ", so cannot name them; enroll them again" : ""));
+    }
+  }
+
+  void Tune() {
+    const std::optional<TuningResult> tuned =
+        TuneOnGallery(gallery_, settings_.method, config_.training);
+    if (!tuned)
+      return Warn(
+          "nothing was tuned: that needs two people, and one of them enrolled from two files");
+    report_.tuning = tuned;
+    settings_.tuned = tuned->options;
+    if (tuned->tighten_by > 0)
+      SetThreshold(RuleFor(gallery_, models_.distances()).For(gallery_.CountPeople()) -
+                   tuned->tighten_by);
+  }
+
+  void CalibrateOn(std::span<const Subject> strangers) {
+    const Recogniser recogniser(gallery_, RuleFor(gallery_, models_.distances()));
+    CalibrationResult& result = report_.calibration.emplace(
+        Calibrate(strangers, recogniser, request_.false_accept, config_.pipeline.vote.set_size));
+    if (result.strangers == 0) {
+      throw MakeError(ErrorKind::kNoFace, "{} has no usable face; give photos of strangers",
+                      request_.strangers);
+    }
+    for (const auto& [file, match] : result.not_strangers)
+      Warn(fmt::format("{} seems to be {} (distance {:.2f}), and was left out", file, match.name,
+                       match.distance));
+    if (result.too_few) {
+      result.threshold = std::min(result.threshold, earlier_threshold_);
+      Warn(
+          fmt::format("too few strangers for a false-accept rate of {:g}: it takes {}, and there "
+                      "{} {}; the threshold was not loosened",
+                      request_.false_accept, StrangersNeededFor(request_.false_accept),
+                      result.strangers == 1 ? "is" : "are", result.strangers));
+    }
+    SetThreshold(result.threshold);
+  }
+
+  void SetThreshold(double threshold) {
+    settings_.calibration = {threshold, static_cast<int>(gallery_.CountPeople())};
+    settings_.Store(gallery_);
+  }
+
+  Gallery& gallery_;
+  const FaceModels& models_;
+  const Config& config_;
+  const TrainRequest& request_;
+  TrainReport& report_;
+  TrainingSettings settings_;
+  double earlier_threshold_ = kMaxDistance;  // If it was calibrated, and for this pack.
+};
+
+}  // namespace
+
+TrainReport Train(Workspace& workspace, const TrainRequest& request, const Monitor& monitor) {
+  if (!(request.false_accept > 0 && request.false_accept <= 0.5))
+    throw InvalidArgument("the false-accept rate must be over 0, and at most 0.5");
+  workspace.RequirePeople();
+  workspace.gallery().Use(std::mem_fn(&Gallery::Check));
+  const FaceModels& models = workspace.ModelsForAnyGallery(monitor);
+  const Stopwatch watch;
+  std::vector<Subject> strangers;
+  if (!request.strangers.empty()) {
+    strangers = ReadSubjects(MediaIn(request.strangers), workspace.Reader(models, monitor),
+                             monitor.Stage("Reading strangers"));
+  }
+
+  SettleBeforeOtherPack(workspace, models);
+  TrainReport report;
+  report.pack = models.pack().manifest().name;
+  workspace.Change([&](Gallery& gallery) {
+    gallery.Write([&] {
+      Trainer(gallery, models, workspace.config(), request, report).Run(strangers, monitor);
+    });
+    report.seconds = watch.seconds();
+    report.people = gallery.CountPeople();
+    const double own_threshold = RuleFor(gallery, models.distances()).For(report.people);
+    report.threshold = workspace.config().threshold.value_or(own_threshold);
+    report.suspects = FindSuspects(gallery, own_threshold, models.distances().same_person);
+    report.doubles = FindDoubles(gallery, own_threshold);
+  });
+  // The gallery is trained, so a failure here is left for the next question to report.
+  FailureOf([&] { FollowGallery(workspace, monitor); });
+  return report;
+}
+
+}  // namespace facetally

@@ -1,0 +1,74 @@
+#include "history/refresh.h"
+
+#include "gallery/train/reembed.h"
+#include "history/relabel.h"
+#include "history/track_groups.h"
+#include "recognition/gallery_pack.h"
+#include "util/text.h"
+
+namespace facetally {
+
+void FollowGallery(Workspace& workspace, const Monitor& monitor) {
+  const Config& config = workspace.config();
+  const VoteOptions& vote = config.pipeline.vote;
+  workspace.gallery().Use([&](Gallery& gallery) { workspace.Expire(gallery); });
+  const bool behind = workspace.gallery().Read([&](const Gallery& gallery) {
+    const Index index = gallery.index();
+    return !index.empty() && (index.Judged() != NamingStates(gallery, vote, config.threshold) ||
+                              !index.Waiting(TrackStage::kNew).empty());
+  });
+  if (!behind) return;
+  const FaceModels& models = workspace.Models();
+  std::shared_ptr<const Recogniser> loaded = workspace.LoadedRecogniser();
+  std::int64_t foreign = 0;
+  workspace.gallery().Use([&](Gallery& gallery) {
+    ReembedSightings(gallery, models, monitor.Stage("Embedding sightings"));
+    gallery.WriteSightings([&] {
+      loaded = LoadRecogniser(gallery, models, std::nullopt, false, loaded.get());
+      RenewNames(gallery, {*loaded, models.identity(), models.distances().threshold, vote,
+                           config.threshold});
+      foreign = gallery.files().CountOfOtherPacks(models.identity());
+    });
+  });
+  if (foreign == 0) return;
+  workspace.Warn(
+      {WarningKind::kOther,
+       fmt::format("other models indexed {}; nobody new is found there until you index again",
+                   Count(foreign, "file"))});
+}
+
+void SettleGroups(Workspace& workspace) {
+  FollowGallery(workspace);
+  const auto is_behind = [](const Gallery& gallery) {
+    return gallery.files().HasUngrouped() ||
+           !gallery.index().Waiting(TrackStage::kNameless).empty();
+  };
+  if (!workspace.gallery().Read(is_behind)) return;
+  const FaceModels& models = workspace.Models();
+  const double threshold = models.distances().threshold;
+  workspace.gallery().Use([&](Gallery& gallery) {
+    gallery.WriteSightings([&] {
+      if (gallery.files().HasUngrouped()) GroupAllTracks(gallery, models.identity(), threshold);
+      GroupWaitingTracks(gallery, models.identity(), threshold);
+      gallery.files().MarkGrouped();
+    });
+  });
+}
+
+void SettleBeforeOtherPack(Workspace& workspace, const FaceModels& next) {
+  const Config& config = workspace.config();
+  FailureOf([&] {
+    const DistanceScale distances = Pack(workspace.PackOfGallery()).manifest().distances;
+    workspace.gallery().Use([&](Gallery& gallery) {
+      const std::string pack = gallery.pack().value_or(PackRecord()).identity;
+      if (pack == next.identity() || gallery.index().empty()) return;
+      gallery.WriteSightings([&] {
+        RenewNames(gallery, {RecogniserOf(gallery, distances), pack, distances.threshold,
+                             config.pipeline.vote, config.threshold});
+        GroupWaitingTracks(gallery, pack, distances.threshold);
+      });
+    });
+  });
+}
+
+}  // namespace facetally

@@ -1,0 +1,155 @@
+#include "history/track_groups.h"
+
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "recognition/embedding_rows.h"
+#include "recognition/linkage.h"
+
+namespace facetally {
+namespace {
+
+using Tracks = std::vector<NamelessTrack>;
+
+// The mean distance between two groups' tracks is more than that to a person's model would be.
+constexpr double kRadiusOverThreshold = 1.08;
+// Among many tracks, strangers come near by chance.
+constexpr double kTracksAtFullRadius = 1000;
+constexpr double kStricterPerTenfold = 0.06;
+
+auto AsVector(const StoredCentre& centre) {
+  return Eigen::Map<const Eigen::Matrix<std::int8_t, Eigen::Dynamic, 1>>(centre.numbers.data(),
+                                                                         std::ssize(centre.numbers))
+      .cast<float>();
+}
+
+// `tracks` is by rising id. A centre of another length than the newest, from an earlier pack, is
+// near to nothing.
+LinkageInput ReadTracks(const Gallery& gallery, const Tracks& tracks) {
+  const auto position = [&](SightingId track) {
+    const auto found = std::ranges::lower_bound(tracks, track, {}, &NamelessTrack::track);
+    return found != tracks.end() && found->track == track ? static_cast<int>(found - tracks.begin())
+                                                          : -1;
+  };
+  const std::vector<SightingFace> newest = gallery.sightings().Features(tracks.back().track);
+  const auto length = newest.empty() ? 0 : std::ssize(newest.front().feature);
+  LinkageInput input{
+      elm::MatrixF::Zero(length, std::ssize(tracks)), std::vector<bool>(tracks.size()), {}, {}};
+  for (const NamelessTrack& track : tracks) input.pinned.push_back(track.pinned ? track.group : 0);
+  gallery.index().ForEachCentre([&](const StoredCentre& centre) {
+    const int i = position(centre.track);
+    if (i < 0 || std::ssize(centre.numbers) != length) return;
+    input.features.col(i) = AsVector(centre).normalized();
+    input.clear[i] = centre.clear;
+  });
+  gallery.index().ForEachPairTogether([&](SightingId one, SightingId other) {
+    const std::pair pair(position(one), position(other));
+    if (pair.first >= 0 && pair.second >= 0) input.apart.push_back(pair);
+  });
+  return input;
+}
+
+// The id that each cluster inherits, or 0. An id must go on meaning the same person, so it goes
+// only to a cluster that has both most of its clear tracks and the first of them. Otherwise it
+// ends.
+std::vector<GroupId> InheritedIds(const Tracks& tracks, const std::vector<bool>& clear,
+                                  const std::vector<int>& clusters) {
+  struct Heir {
+    int cluster = -1;  // That of the group's first clear track.
+    int inside = 0;
+    int outside = 0;
+  };
+  std::vector<GroupId> ids(tracks.size());
+  std::map<GroupId, Heir> heirs;
+  std::set<GroupId> pinned;
+  for (std::size_t i = 0; i < tracks.size(); ++i) {
+    if (tracks[i].group == 0 || clusters[i] < 0) continue;
+    if (tracks[i].pinned) pinned.insert(ids[clusters[i]] = tracks[i].group);
+    if (!clear[i]) continue;
+    Heir& heir = heirs.try_emplace(tracks[i].group, Heir{clusters[i]}).first->second;
+    ++(clusters[i] == heir.cluster ? heir.inside : heir.outside);
+  }
+  for (const auto& [group, heir] : heirs) {  // The oldest first.
+    if (heir.inside > heir.outside && ids[heir.cluster] == 0 && !pinned.contains(group))
+      ids[heir.cluster] = group;
+  }
+  return ids;
+}
+
+// New groups get their ids by size, the largest first.
+void GroupTracks(const Gallery& gallery, const Tracks& tracks, double threshold) {
+  if (tracks.empty()) return;
+  const double crowding = std::max(1.0, static_cast<double>(tracks.size()) / kTracksAtFullRadius);
+  LinkageInput input = ReadTracks(gallery, tracks);
+  const std::vector<bool> clear = input.clear;
+  const std::vector<int> clusters = AverageLinkage(
+      std::move(input),
+      threshold * (kRadiusOverThreshold - kStricterPerTenfold * std::log10(crowding)));
+  std::vector<GroupId> ids = InheritedIds(tracks, clear, clusters);
+  std::vector<int> sizes(tracks.size());
+  std::vector<int> unnumbered;
+  for (const int cluster : clusters) {
+    if (cluster >= 0 && sizes[cluster]++ == 0 && ids[cluster] == 0) unnumbered.push_back(cluster);
+  }
+  std::ranges::stable_sort(unnumbered, std::greater(), [&](int cluster) { return sizes[cluster]; });
+  GroupId next = gallery.sightings().NewGroups(std::ssize(unnumbered));
+  for (const int cluster : unnumbered) ids[cluster] = next++;
+  std::vector<std::pair<SightingId, GroupId>> groups;
+  groups.reserve(tracks.size());
+  for (std::size_t i = 0; i < tracks.size(); ++i)
+    groups.emplace_back(tracks[i].track, clusters[i] < 0 ? 0 : ids[clusters[i]]);
+  gallery.index().SetGroups(groups);
+}
+
+}  // namespace
+
+std::vector<SightingId> TracksNear(const Index& index, const std::string& pack,
+                                   std::span<const Feature> faces, double within) {
+  std::vector<SightingId> near;
+  if (faces.empty() || faces.front().empty()) return near;
+  const elm::MatrixF wanted = FeatureRows(faces);
+  constexpr int kBatch = 256;
+  elm::MatrixF batch = elm::MatrixF::Zero(wanted.cols(), kBatch);
+  std::vector<SightingId> ids;
+  const auto compare = [&] {
+    const elm::MatrixF products = wanted * batch;
+    for (int i = 0; i < std::ssize(ids); ++i) {
+      if (products.col(i).maxCoeff() >= (1 - within) * batch.col(i).norm()) near.push_back(ids[i]);
+    }
+    ids.clear();
+  };
+  const std::vector<SightingId> others = index.OfOtherPacks(pack);
+  index.ForEachCentre([&](const StoredCentre& centre) {
+    if (std::ssize(centre.numbers) != batch.rows() ||
+        std::ranges::binary_search(others, centre.track))
+      return;
+    batch.col(std::ssize(ids)) = AsVector(centre);
+    ids.push_back(centre.track);
+    if (ids.size() == kBatch) compare();
+  });
+  compare();
+  return near;
+}
+
+void GroupAllTracks(const Gallery& gallery, const std::string& pack, double threshold) {
+  Tracks tracks = gallery.index().Nameless();
+  const std::vector<SightingId> others = gallery.index().OfOtherPacks(pack);
+  std::erase_if(tracks, [&](const NamelessTrack& track) {
+    return std::ranges::binary_search(others, track.track);
+  });
+  GroupTracks(gallery, tracks, threshold);
+}
+
+void GroupWaitingTracks(const Gallery& gallery, const std::string& pack, double threshold) {
+  std::vector<SightingId> waiting = gallery.index().Waiting(TrackStage::kNameless);
+  if (waiting.empty()) return;
+  std::ranges::sort(waiting);
+  const std::vector<SightingId> others = gallery.index().OfOtherPacks(pack);
+  std::array<Tracks, 2> by_pack;
+  for (const SightingId track : waiting)
+    by_pack[std::ranges::binary_search(others, track) ? 1 : 0].push_back({track});
+  for (const Tracks& tracks : by_pack) GroupTracks(gallery, tracks, threshold);
+}
+
+}  // namespace facetally

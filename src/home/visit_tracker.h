@@ -1,0 +1,78 @@
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "home/still_faces.h"
+#include "home/visit.h"
+#include "pipeline/frame_processor.h"
+
+namespace facetally {
+
+struct VisitOptions {
+  double gap_s = 30;            // Unseen for this long, somebody has left.
+  double stranger_after_s = 2;  // In view for this long without a name, they are a stranger.
+};
+
+// Joins one source's tracks into visits. One thread at a time.
+class VisitTracker {
+ public:
+  using Announce = std::function<void(const VisitEvent&)>;
+
+  // `process` tells its visits from those of other processes that share the gallery.
+  VisitTracker(std::string source, std::optional<int> process, const VisitOptions& options,
+               DistanceScale distances, Announce announce)
+      : source_(std::move(source)),
+        process_(process),
+        options_(options),
+        distances_(std::move(distances)),
+        announce_(std::move(announce)) {}
+
+  void Update(const FrameResult& result);
+  // Lets time pass while no frames come.
+  void Wait(const Moment& moment);
+  // Everyone departs.
+  void Close();
+
+  std::vector<Visit> Present() const;
+  // The visit of a recent track, if it has one. That may be over.
+  std::optional<Visit> VisitOf(TrackId track) const;
+
+ private:
+  struct Stay {
+    Visit visit;
+    double arrived_s = 0;
+    double seen_s = 0;
+    std::map<TrackId, std::shared_ptr<const Feature>> faces{};  // Of its latest tracks.
+    bool over = false;
+  };
+  struct Track {
+    double first_s = 0;
+    cv::Mat crop{};  // Its best so far.
+    float quality = -1;
+    std::shared_ptr<Stay> stay{};
+  };
+
+  void Place(const FaceResult& face, Track& track, const FrameResult& result);
+  void PlaceNamed(const FaceResult& face, Track& track, const FrameResult& result);
+  void PlaceUnnamed(const FaceResult& face, Track& track, const FrameResult& result);
+  // The nearest visit of a stranger, or else of somebody with a name, that no other face in view
+  // has.
+  std::shared_ptr<Stay> Resembled(const FaceResult& face, const FrameResult& result, bool named,
+                                  double within) const;
+  void Arrive(const FaceResult& face, Track& track, const FrameResult& result);
+  void Tell(VisitEventKind kind, const Stay& stay, VisitId merged_into = 0) const;
+
+  const std::string source_;
+  const std::optional<int> process_;
+  const VisitOptions options_;
+  const DistanceScale distances_;
+  const Announce announce_;
+  StillFaces still_;
+  double now_s_ = 0;
+  ClockTime now_;
+  std::vector<std::shared_ptr<Stay>> stays_;
+  std::map<TrackId, Track> tracks_;
+};
+
+}  // namespace facetally

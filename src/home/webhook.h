@@ -1,0 +1,63 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <map>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "home/visit.h"
+
+namespace facetally {
+
+struct WebhookOptions {
+  std::string url;
+  // The filter. An empty list lets everything through.
+  std::vector<std::string> events;
+  std::vector<std::string> sources;
+  std::vector<std::string> people;
+  std::vector<std::string> states;
+  std::string body = "json";                   // Or the face, or the scene.
+  std::map<std::string, std::string> headers;  // {name}, {source} and {event} are filled in.
+  double timeout_s = 5;
+  int retries = 2;
+};
+
+// Posts events to one URL, in order, on a thread of its own.
+class Webhook {
+ public:
+  // `on_trouble` is called when it begins to fail.
+  Webhook(WebhookOptions options, std::function<void(const std::string&)> on_trouble);
+
+  // Never waits. From a full queue the oldest is dropped.
+  void Post(const VisitEvent& event);
+  void Withdraw(PersonId person);
+  // What waits gets one more second.
+  void Stop() { thread_.request_stop(); }
+
+  // For want of room, or after their last try.
+  std::int64_t dropped() const { return dropped_; }
+
+ private:
+  struct Failure {
+    std::string reason;
+    bool may_pass = true;
+  };
+
+  bool Wants(const VisitEvent& event) const;
+  void Work(const std::stop_token& stop);
+  std::optional<Failure> Try(const VisitEvent& event, const std::function<bool()>& give_up) const;
+
+  const WebhookOptions options_;
+  const std::function<void(const std::string&)> on_trouble_;
+  std::atomic<std::int64_t> dropped_ = 0;
+  std::mutex mutex_;
+  std::condition_variable_any filled_;
+  std::deque<VisitEvent> waiting_;
+  std::jthread thread_;
+};
+
+}  // namespace facetally

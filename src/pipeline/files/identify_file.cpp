@@ -1,0 +1,62 @@
+#include "pipeline/files/identify_file.h"
+
+#include <algorithm>
+#include <map>
+
+#include "media/input/source_name.h"
+#include "pipeline/files/photo_faces.h"
+#include "pipeline/files/progress_sink.h"
+#include "pipeline/pipeline.h"
+
+namespace facetally {
+namespace {
+
+struct TrackList : Sink {
+  void OnEvent(const Event& event) override {
+    if (event.kind != EventKind::kLeft) return;
+    TrackSummary& track = tracks.emplace_back(event.track);
+    track.best.box =
+        cv::Rect(track.best.box) & std::prev(bounds_since.upper_bound(track.best_s))->second;
+  }
+
+  void OnFrame(const FrameResult& result) override {
+    helpful_rotation = std::max(helpful_rotation, result.helpful_rotation);
+    const cv::Rect bounds = result.frame.picture.bounds();
+    if (bounds_since.empty() || bounds_since.rbegin()->second != bounds) {
+      bounds_since[result.frame.moment.time_s] = bounds;
+    }
+  }
+
+  std::vector<TrackSummary> tracks;
+  int helpful_rotation = 0;
+  std::map<double, cv::Rect> bounds_since;  // The size can change midway.
+};
+
+}  // namespace
+
+Identities IdentifyFile(const Media& file, const MediaReader& reader,
+                        const RecogniserSlot& recogniser, const Progress& progress) {
+  if (file.is_photo()) {
+    const auto [stored, left_out] = file.ReadAsPhoto();
+    const Picture picture = stored.Rotated(reader.source.rotation);
+    FrameResult result{
+        {{}, picture},
+        IdentifyPhotoFaces(picture, reader.models, reader.pipeline, *recogniser.Get())};
+    return {std::move(result), {}, left_out};
+  }
+  const std::unique_ptr<Source> source = OpenSource(file.source, reader.source, reader.stop);
+  if (source->info().live)
+    throw MakeError(ErrorKind::kLiveSource, "{} is live", PublicName(file.source));
+  TrackList list;
+  ProgressSink reporter(source->info(), reader.source.span, progress);
+  RunPipeline(*source, reader.models, recogniser, reader.pipeline, {&list, &reporter});
+  std::ranges::sort(list.tracks, {},
+                    [](const TrackSummary& track) { return std::pair(-track.frames, track.id); });
+  Identities found{std::nullopt, std::move(list.tracks), WhatWasNotRead(*source)};
+  if (list.helpful_rotation != 0)
+    found.hint =
+        RotationWarning(PublicName(file.source), list.helpful_rotation, reader.source.rotation);
+  return found;
+}
+
+}  // namespace facetally

@@ -1,0 +1,103 @@
+#include "pipeline/files/photo_faces.h"
+
+#include <algorithm>
+
+#include "face/photo_search.h"
+#include "face/relight.h"
+#include "pipeline/isolated_for.h"
+#include "recognition/vote.h"
+
+namespace facetally {
+namespace {
+
+// A weaker detection than `min_score` counts as a face if the feature network can read it.
+constexpr float kLeastPhotoScore = 0.6F;
+
+constexpr float kReadWell = 0.75F;
+
+// A second try is a second chance for a stranger too, so it must come within less of the threshold.
+constexpr double kSecondTryShare = 0.9;
+
+float TotalReadability(std::span<const FaceResult> faces) {
+  float total = 0;
+  for (const FaceResult& face : faces) total += face.feature.empty() ? 0 : face.quality.readability;
+  return total;
+}
+
+void Decide(std::span<FaceResult> faces, const Recogniser& recogniser, double share_of_threshold) {
+  for (FaceResult& face : faces) {
+    Verdict& verdict = face.verdict = {.threshold = recogniser.threshold()};
+    if (face.feature.empty()) continue;
+    verdict = CountBallots(std::array{CastBallot(face.feature, recogniser, face.quality.score)},
+                           recogniser);
+    const bool proven = verdict.state == State::kKnown && verdict.nearest
+                            ? verdict.nearest->distance <= share_of_threshold * verdict.threshold
+                            : face.quality.good_look();
+    if (!proven) verdict.state = State::kPending;
+  }
+  for (FaceResult& face : faces) {
+    const auto outranks = [&](const FaceResult& other) {
+      return Outranks(other.verdict, face.verdict);
+    };
+    if (std::ranges::any_of(faces, outranks)) face.verdict.state = State::kPending;
+  }
+}
+
+}  // namespace
+
+std::vector<FaceResult> FindPhotoFaces(const Picture& picture, const FaceModels& models,
+                                       const PipelineOptions& options) {
+  const double min_score = options.quality.min_score;
+  const bool weak_too = options.quality.use_poor_faces && models.tells_readability();
+  std::vector<Detection> found = SearchPhoto(models.detector(), picture);
+  std::erase_if(found, [&](const Detection& face) {
+    return face.score < min_score && !(weak_too && face.score >= kLeastPhotoScore);
+  });
+  // By the part in view: a bystander cut by the edge has a large box and little face.
+  std::ranges::stable_sort(found, std::greater(), [&](const Detection& face) {
+    return (face.box & cv::Rect2f(picture.bounds())).area();
+  });
+
+  std::vector<FaceResult> all(found.size());
+  IsolatedFor(found.size(), [&](std::size_t i) {
+    FaceResult& face = all[i];
+    face.box = found[i].box;
+    face.score = found[i].score;
+    face.landmarks = found[i].landmarks;
+    face.quality = Assess(picture, found[i], options.quality);
+    if (face.quality.flaw == Flaw::kSmall) return;
+    face.crop = CropFace(picture, found[i]);
+    std::optional<Embedding> embedding = models.Embed(face.crop);
+    if (!embedding) {
+      face.quality.flaw = Flaw::kUnclear;
+    } else if (face.quality.NoteReadability(embedding->readability)) {
+      face.feature = std::move(embedding->feature);
+    }
+  });
+
+  std::vector<FaceResult> faces;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (found[i].score < min_score && all[i].feature.empty()) continue;
+    all[i].track = static_cast<TrackId>(faces.size() + 1);
+    faces.push_back(std::move(all[i]));
+  }
+  return faces;
+}
+
+std::vector<FaceResult> IdentifyPhotoFaces(const Picture& picture, const FaceModels& models,
+                                           const PipelineOptions& options,
+                                           const Recogniser& recogniser) {
+  std::vector<FaceResult> faces = FindPhotoFaces(picture, models, options);
+  Decide(faces, recogniser, 1);
+  const auto named = [](const FaceResult& face) { return face.verdict.state == State::kKnown; };
+  if (!models.tells_readability() || TotalReadability(faces) >= kReadWell ||
+      std::ranges::any_of(faces, named))
+    return faces;
+  const std::optional<Picture> relit = Relit(picture);
+  if (!relit) return faces;
+  std::vector<FaceResult> again = FindPhotoFaces(*relit, models, options);
+  Decide(again, recogniser, kSecondTryShare);
+  return TotalReadability(again) > TotalReadability(faces) ? again : faces;
+}
+
+}  // namespace facetally

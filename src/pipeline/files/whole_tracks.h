@@ -1,0 +1,65 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "media/input/media.h"
+#include "pipeline/files/batch.h"
+#include "pipeline/results.h"
+
+namespace facetally {
+
+// A track that has ended, with all that is needed to name it later.
+struct WholeTrack {
+  TrackId id{};
+  // From its first frame to its last, in which it was still surely the same face.
+  double start_s = 0;
+  double end_s = 0;
+  double middle_s = 0;                // Far from any cut at its ends.
+  cv::Rect box{};                     // At `middle_s`.
+  std::vector<SightingFace> faces{};  // At least one.
+  std::vector<Sample> crops{};        // Of the best of them.
+  bool clear = false;                 // One of them can be read well.
+  std::set<TrackId> beside{};         // Those that shared a frame with it.
+};
+
+SightingFace AsSightingFace(const FaceResult& face);
+
+// Gathers one source's tracks, leaving out those in which no face could be read.
+class WholeTracks : public Sink {
+ public:
+  void OnEvent(const Event& event) override;
+  void OnFrame(const FrameResult& result) override;
+
+  // By rising id, once the source has ended.
+  std::vector<WholeTrack> Take();
+
+ private:
+  struct Living {
+    WholeTrack track;
+    double confirmed_s = 0;              // When a face last showed that it was the same person.
+    std::vector<FaceResult> looks;       // The best first.
+    std::map<double, cv::Rect> boxes{};  // By time.
+  };
+
+  std::map<TrackId, Living> living_;
+  std::vector<WholeTrack> ended_;
+};
+
+// Runs a source through the pipeline with nobody enrolled, so that what comes out does not depend
+// on the gallery.
+void RunWithoutNames(Source& source, const MediaReader& reader, const std::vector<Sink*>& sinks);
+
+// All that the index keeps of one file.
+struct FileTracks {
+  IndexedFile file;  // Without an id or a path, and with no date unless the file holds one.
+  std::vector<WholeTrack> tracks;
+  std::optional<std::string> damage;
+};
+
+// Reads a photo, whose faces are tracks of no length, or a few frames a second of a clip.
+FileTracks ReadTracks(const Media& file, MediaReader reader, const Progress& progress);
+
+}  // namespace facetally

@@ -1,0 +1,98 @@
+#include "recognition/file_decisions.h"
+
+#include "recognition/mean_face.h"
+
+namespace facetally {
+namespace {
+
+// Shares of the threshold.
+constexpr double kSameInFile = 0.75;
+constexpr double kLikeUsualFace = 0.9;
+constexpr double kClearlyTheirs = 0.8;  // So that a name that is barely earned does not spread.
+
+constexpr int kLeastUsualTracks = 3;
+constexpr float kLeastComparedWeight = 0.3F;  // Faces that are hard to read are alike in that.
+
+bool AreVeryAlike(const TrackEvidence& one, const TrackEvidence& other, double within) {
+  return std::ranges::any_of(one.faces, [&](const SightingFace& a) {
+    return std::ranges::any_of(other.faces, [&](const SightingFace& b) {
+      return std::min(a.weight, b.weight) >= kLeastComparedWeight &&
+             CosineDistance(a.feature, b.feature) <= within;
+    });
+  });
+}
+
+// The name of a near miss ranks by its own distance, as far as a name allows.
+Verdict NamedAfter(Match nearest, Verdict verdict) {
+  nearest.distance = std::min(nearest.distance, static_cast<float>(verdict.threshold - 1e-4));
+  verdict.nearest = std::move(nearest);
+  verdict.state = State::kKnown;
+  return verdict;
+}
+
+std::vector<Verdict> OneNameAFrame(std::span<const TrackEvidence> tracks,
+                                   const std::vector<Verdict>& claims) {
+  std::vector<Verdict> verdicts = claims;
+  for (std::size_t i = 0; i < tracks.size(); ++i) {
+    for (const std::size_t j : tracks[i].beside) {
+      if (Outranks(claims[i], claims[j])) verdicts[j].state = State::kPending;
+      if (Outranks(claims[j], claims[i])) verdicts[i].state = State::kPending;
+    }
+  }
+  return verdicts;
+}
+
+}  // namespace
+
+void UsualFaces::Add(const TrackEvidence& track, const Verdict& verdict) {
+  if (!verdict.nearest || verdict.person() == 0 ||
+      verdict.nearest->distance > kClearlyTheirs * verdict.threshold)
+    return;
+  const Feature centre = WeightedCentre(track.faces);
+  Sum& sum = sums_[verdict.person()];
+  sum.values.resize(centre.size());
+  std::ranges::transform(centre, sum.values, sum.values.begin(), std::plus());
+  ++sum.tracks;
+}
+
+bool UsualFaces::IsLike(PersonId person, const TrackEvidence& track, double within) const {
+  const auto sum = sums_.find(person);
+  return sum != sums_.end() && sum->second.tracks >= kLeastUsualTracks &&
+         CosineDistance(WeightedCentre(track.faces), Normalised(sum->second.values)) <= within;
+}
+
+bool IsNearMiss(const TrackEvidence& track, const Verdict& verdict, const Recogniser& recogniser) {
+  return !track.photo && verdict.person() == 0 && verdict.nearest &&
+         verdict.nearest->distance <= recogniser.vote_threshold();
+}
+
+std::vector<Verdict> JudgeFile(std::span<const TrackEvidence> tracks, VoteOptions vote,
+                               const Recogniser& recogniser, const UsualFaces& usual) {
+  std::vector<Verdict> alone;
+  for (const TrackEvidence& track : tracks) {
+    if (track.photo) vote.min_samples = 1;
+    const bool fits = recogniser.Fits(track.faces.front().feature);
+    alone.push_back(fits ? ImageSet::JudgeWhole(track.faces, vote, recogniser)
+                         : Verdict{.threshold = recogniser.threshold()});
+  }
+
+  std::vector<Verdict> joined = alone;
+  for (std::size_t i = 0; i < tracks.size(); ++i) {
+    const std::optional<Match>& nearest = alone[i].nearest;
+    if (!nearest || !IsNearMiss(tracks[i], alone[i], recogniser)) continue;
+    if (usual.IsLike(nearest->person, tracks[i], kLikeUsualFace * recogniser.threshold()))
+      joined[i] = NamedAfter(*nearest, alone[i]);
+    for (std::size_t j = 0; j < tracks.size() && joined[i].person() == 0; ++j) {
+      if (alone[j].person() != nearest->person ||
+          !AreVeryAlike(tracks[i], tracks[j], kSameInFile * recogniser.threshold()))
+        continue;
+      std::vector<SightingFace> both = tracks[i].faces;
+      both.insert(both.end(), tracks[j].faces.begin(), tracks[j].faces.end());
+      Verdict verdict = ImageSet::JudgeWhole(both, vote, recogniser);
+      if (verdict.person() == nearest->person) joined[i] = NamedAfter(*nearest, std::move(verdict));
+    }
+  }
+  return OneNameAFrame(tracks, joined);
+}
+
+}  // namespace facetally

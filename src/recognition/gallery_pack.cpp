@@ -1,0 +1,53 @@
+#include "recognition/gallery_pack.h"
+
+#include "recognition/training_settings.h"
+#include "util/error.h"
+
+namespace facetally {
+
+void RequireSamePack(const Gallery& gallery, const FaceModels& models) {
+  const std::optional<PackRecord> recorded = gallery.pack();
+  if (!recorded || recorded->identity == models.identity() || gallery.CountPeople() == 0) return;
+  throw Error(ErrorKind::kOtherPack,
+              fmt::format("the gallery was made with other models ({}, id {})", recorded->location,
+                          recorded->identity),
+              {models.pack().location()});
+}
+
+void AdoptPack(Gallery& gallery, const FaceModels& models) {
+  const std::optional<PackRecord> old = gallery.pack();
+  // Each machine may have it in another folder.
+  if (gallery.shared() && old && old->identity == models.identity()) return;
+  if (old && old->identity != models.identity()) {
+    TrainingSettings{TrainingSettings::Load(gallery).method, std::nullopt, std::nullopt}.Store(
+        gallery);
+    // Sightings that cannot be read must not stop an enrollment.
+    FailureOf([&] { gallery.sightings().NotePack(old->identity); });
+  }
+  gallery.SetPack({models.pack().manifest().name, models.pack().location(), models.identity()});
+}
+
+ThresholdRule RuleFor(const Gallery& gallery, const DistanceScale& scale,
+                      std::optional<double> fixed) {
+  ThresholdRule rule{scale.threshold, scale.tightening, scale.vote_margin, fixed};
+  if (const std::optional<Calibration> measured = TrainingSettings::Load(gallery).calibration) {
+    rule.base = measured->threshold;
+    rule.base_people = measured->people;
+  }
+  return rule;
+}
+
+std::shared_ptr<const Recogniser> LoadRecogniser(const Gallery& gallery, const FaceModels& models,
+                                                 std::optional<double> threshold, bool exhaustive,
+                                                 const Recogniser* earlier) {
+  std::shared_ptr<const Recogniser> recogniser;
+  gallery.Read([&] {
+    RequireSamePack(gallery, models);
+    recogniser =
+        std::make_shared<Recogniser>(gallery, RuleFor(gallery, models.distances(), threshold),
+                                     FaceMetric(models.distances().mean_face), exhaustive, earlier);
+  });
+  return recogniser;
+}
+
+}  // namespace facetally

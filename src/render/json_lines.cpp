@@ -1,0 +1,146 @@
+#include "render/json_lines.h"
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "home/visit.h"
+#include "util/json.h"
+#include "util/text.h"
+
+namespace facetally {
+namespace {
+
+double Distance(double distance) { return std::round(distance * 1e4) / 1e4; }
+
+Json BoxIn(const cv::Rect& box, cv::Size picture) { return Box(box & cv::Rect({}, picture)); }
+
+void AddMoment(Json& json, const Moment& moment) {
+  json["frame"] = moment.frame;
+  json["time"] = Seconds(moment.time_s);
+  if (moment.at) json["at"] = UtcText(*moment.at);
+}
+
+void AddName(Json& json, const Verdict& verdict) {
+  constexpr std::array kStates{"pending", "known", "unknown"};
+  json["state"] = kStates[static_cast<std::size_t>(verdict.state)];
+  const std::optional<std::string> name = verdict.name();
+  json["name"] = name ? Json(*name) : Json();
+}
+
+void AddVotes(Json& json, const Verdict& verdict) {
+  json["votes"] = verdict.votes;
+  json["samples"] = verdict.samples;
+}
+
+void AddDistance(Json& json, const Verdict& verdict) {
+  json["distance"] = verdict.nearest ? Json(Distance(verdict.nearest->distance)) : Json();
+  json["threshold"] = Distance(verdict.threshold);
+}
+
+Json Identification(const Verdict& verdict, Json box) {
+  Json json;
+  AddName(json, verdict);
+  json["nearest"] = verdict.nearest ? Json(verdict.nearest->name) : Json();
+  AddDistance(json, verdict);
+  json["box"] = std::move(box);
+  return json;
+}
+
+Json TrackedFaces(std::span<const FaceResult> faces, cv::Size picture) {
+  Json list = Json::array();
+  for (const FaceResult& face : faces) {
+    Json entry{{"track", face.track}, {"box", BoxIn(face.box, picture)}};
+    AddName(entry, face.verdict);
+    list.push_back(std::move(entry));
+  }
+  return list;
+}
+
+Json PhotoFaces(const FrameResult& result) {
+  Json faces = Json::array();
+  for (const FaceResult& face : result.faces) {
+    Json entry = Identification(face.verdict, BoxIn(face.box, result.frame.picture.size()));
+    if (face.quality.flaw) entry["flaw"] = Describe(*face.quality.flaw);
+    faces.push_back(std::move(entry));
+  }
+  return faces;
+}
+
+Json ClipFaces(std::span<const TrackSummary> tracks) {
+  Json faces = Json::array();
+  for (const TrackSummary& track : tracks) {
+    Json entry = Identification(track.conclusion, Box(track.best.box));
+    entry["time"] = Seconds(track.best_s);
+    entry["track"] = track.id;
+    entry["start"] = Seconds(track.first_s);
+    entry["end"] = Seconds(track.last_s);
+    entry["frames"] = track.frames;
+    AddVotes(entry, track.conclusion);
+    faces.push_back(std::move(entry));
+  }
+  return faces;
+}
+
+}  // namespace
+
+std::string EventJson(const std::string& source, const Event& event) {
+  constexpr std::array kKinds{"appeared", "identified", "left"};
+  Json json{{"event", kKinds[static_cast<std::size_t>(event.kind)]},
+            {"source", source},
+            {"track", event.track.id}};
+  AddMoment(json, event.moment);
+  AddName(json, event.verdict);
+  AddVotes(json, event.verdict);
+  AddDistance(json, event.verdict);
+  if (event.kind == EventKind::kLeft) json["last_seen"] = Seconds(event.track.last_s);
+  return Line(json);
+}
+
+std::string VisitEventJson(const VisitEvent& event) {
+  const Visit& visit = event.visit;
+  Json json{{"event", event.name()}, {"source", visit.source}};
+  if (!event.is_of_source()) {
+    json["visit"] = visit.id;
+    json["state"] = visit.person != 0 ? "known" : "unknown";
+    json["name"] = visit.person != 0 ? Json(visit.name) : Json();
+    json["person"] = visit.person != 0 ? Json(visit.person) : Json();
+    json["picture"] = fmt::format("/api/visits/{}/face", visit.id);
+    json["scene"] = fmt::format("/api/visits/{}/scene", visit.id);
+    json["seconds"] =
+        Seconds(std::chrono::duration<double>(visit.last_seen - visit.arrived).count());
+  }
+  json["at"] = UtcText(event.at);
+  if (event.merged_into != 0) json["merged_into"] = event.merged_into;
+  return Line(json);
+}
+
+std::string FrameJson(const std::string& source, const FrameResult& result) {
+  Json json{{"source", source}};
+  AddMoment(json, result.frame.moment);
+  json["faces"] = TrackedFaces(result.faces, result.frame.picture.size());
+  return Line(json);
+}
+
+std::string FacesJson(std::span<const FaceResult> faces, cv::Size picture) {
+  return Line(TrackedFaces(faces, picture));
+}
+
+std::string IdentitiesJson(const std::string& file, const Identities& identities) {
+  Json json{
+      {"file", file},
+      {"faces", identities.photo ? PhotoFaces(*identities.photo) : ClipFaces(identities.tracks)}};
+  if (identities.damage) json["warning"] = *identities.damage;
+  return Line(json);
+}
+
+std::string ErrorJson(const std::string& message) { return Line({{"error", message}}); }
+
+std::string PeopleJson(std::span<const Person> people) {
+  Json json = Json::array();
+  for (const Person& person : people) {
+    json.push_back({{"id", person.id}, {"name", person.name}, {"samples", person.samples}});
+  }
+  return Line(json);
+}
+
+}  // namespace facetally

@@ -1,0 +1,162 @@
+#include "render/overlay.h"
+
+#include <algorithm>
+#include <cmath>
+#include <opencv2/imgproc.hpp>
+#include <utility>
+
+#include "pipeline/frame_processor.h"
+#include "render/label_layout.h"
+#include "render/text_mask.h"
+
+namespace facetally {
+namespace {
+
+constexpr int kMinFontPx = 12;
+constexpr double kLinesPerFrame = 36;
+
+struct Style {
+  cv::Scalar colour;
+  cv::Scalar ink;
+};
+
+Style StyleOf(State state) {
+  if (state == State::kKnown) return {{70, 130, 15}, cv::Scalar::all(255)};
+  if (state == State::kUnknown) return {{30, 165, 250}, cv::Scalar::all(0)};
+  return {cv::Scalar::all(215), cv::Scalar::all(0)};
+}
+
+int FontPx(cv::Size frame) {
+  return std::max(kMinFontPx, cvRound(std::sqrt(frame.area()) / kLinesPerFrame));
+}
+
+cv::Mat MakeLabel(const std::string& text, State state, cv::Size frame) {
+  const int font_px = FontPx(frame);
+  const int pad = font_px / 3;
+  cv::Mat coverage;
+  cv::copyMakeBorder(TextMask(text, font_px, frame.width - 2 * pad), coverage, 0, 0, pad, pad,
+                     cv::BORDER_CONSTANT);
+  const Style style = StyleOf(state);
+  cv::Mat_<cv::Vec3b> label(coverage.size());
+  std::transform(coverage.begin<uchar>(), coverage.end<uchar>(), label.begin(), [&](uchar level) {
+    const cv::Scalar mixed = style.colour + (style.ink - style.colour) * (level / 255.0);
+    return cv::Vec3b(cv::Vec3d(mixed.val));
+  });
+  return label;
+}
+
+// Follows slowly through the detector's jitter, and at once through real movement.
+cv::Rect2f Smoothed(const cv::Rect2f& shown, const cv::Rect2f& detected) {
+  const float share = std::clamp(2.5F * (1 - Overlap(shown, detected)), 0.15F, 1.0F);
+  return {shown.tl() + (detected.tl() - shown.tl()) * share,
+          shown.br() + (detected.br() - shown.br()) * share};
+}
+
+// Four colours are all that is left. A face can be recovered from an ordinary blur or a mosaic.
+void Hide(cv::Mat area) {
+  cv::Mat colours;
+  cv::resize(area, colours, {2, 2}, 0, 0, cv::INTER_AREA);
+  cv::resize(colours, area, area.size(), 0, 0, cv::INTER_LINEAR);
+}
+
+void DrawCorners(cv::Mat& image, const cv::Rect& box, const cv::Scalar& colour, int thickness) {
+  const int arm = std::min(box.width, box.height) / 4;
+  for (const auto& [x, dx] : {std::pair(box.x, arm), std::pair(box.br().x, -arm)}) {
+    for (const auto& [y, dy] : {std::pair(box.y, arm), std::pair(box.br().y, -arm)}) {
+      cv::line(image, {x, y}, {x + dx, y}, colour, thickness);
+      cv::line(image, {x, y}, {x, y + dy}, colour, thickness);
+    }
+  }
+}
+
+void DrawBox(cv::Mat& image, const cv::Rect& box, State state) {
+  const int thickness = std::max(2, FontPx(image.size()) / 8);
+  if (state == State::kPending) {
+    DrawCorners(image, box, cv::Scalar::all(60), thickness + 2);  // Shows on a white wall.
+    DrawCorners(image, box, StyleOf(state).colour, thickness);
+  } else {
+    cv::rectangle(image, box, StyleOf(state).colour, thickness);
+  }
+}
+
+void DrawLabel(cv::Mat& image, cv::Point corner, const cv::Mat& label) {
+  const cv::Rect place = cv::Rect(corner, label.size()) & cv::Rect({}, image.size());
+  label(cv::Rect({}, place.size())).copyTo(image(place));
+}
+
+}  // namespace
+
+cv::Mat Covered(const Picture& picture, std::span<const cv::Rect> areas) {
+  cv::Mat image = picture.Bgr();
+  for (const cv::Rect& area : areas) Hide(image(area));
+  return image;
+}
+
+bool IsHidden(const FrameResult& result, const FaceResult& face) {
+  const cv::Point2f middle = Centre(face.box & cv::Rect2f(result.frame.picture.bounds()));
+  return std::ranges::any_of(result.hidden,
+                             [&](const cv::Rect& area) { return area.contains(middle); });
+}
+
+cv::Mat ShownCrop(const FrameResult& result, const FaceResult& face) {
+  const Picture& picture = result.frame.picture;
+  if (!result.hidden.empty())
+    return CropFace(Picture(Covered(picture, result.hidden)), {face.box, std::nullopt});
+  return face.crop.empty() ? CropFace(picture, {face.box, std::nullopt}) : face.crop;
+}
+
+cv::Mat Overlay::Draw(const FrameResult& result) {
+  cv::Mat image = Covered(result.frame.picture, result.hidden);
+  if (std::exchange(size_, image.size()) != image.size()) marks_.clear();
+  if (!draws_marks_) return image;
+
+  std::map<TrackId, Mark> marks;
+  for (const FaceResult& face : result.faces) {
+    Mark& mark = marks[face.track] = std::move(marks_[face.track]);
+    mark.box = Smoothed(mark.box, face.box);
+    const std::string text = face.verdict.name().value_or("unknown");
+    if (face.verdict.state == State::kPending) {
+      mark.label.release();
+    } else if (mark.label.empty() || mark.text != text || mark.state != face.verdict.state) {
+      mark.label = MakeLabel(text, face.verdict.state, size_);
+    }
+    mark.text = text;
+    mark.state = face.verdict.state;
+    DrawBox(image, mark.box, mark.state);
+  }
+  marks_ = std::move(marks);
+  DrawLabels(image);  // Last, so that no box crosses a name.
+  return image;
+}
+
+void Overlay::DrawLabels(cv::Mat& image) {
+  std::vector<Mark*> labelled;
+  std::vector<LabelPlace> places;
+  for (auto& [track, mark] : marks_) {
+    if (mark.label.empty()) continue;
+    labelled.push_back(&mark);
+    places.push_back({mark.box, mark.label.size(), mark.slot});
+  }
+  LayOutLabels(places, size_);
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    Mark& mark = *labelled[i];
+    mark.slot = places[i].slot;
+    if (mark.slot < 2) continue;
+    const cv::Rect box = mark.box;
+    const cv::Point from(box.x + box.width / 2, mark.slot % 2 == 0 ? box.br().y : box.y);
+    cv::line(image, from, {from.x, places[i].area.y}, StyleOf(mark.state).colour, 2);
+  }
+  for (std::size_t i = 0; i < places.size(); ++i)
+    DrawLabel(image, places[i].area.tl(), labelled[i]->label);
+}
+
+cv::Mat Overlay::DrawGap() const {
+  cv::Mat card(size_, CV_8UC3, cv::Scalar::all(32));
+  const cv::Mat label = MakeLabel("No signal", State::kPending, size_);
+  DrawLabel(card,
+            {std::max(0, size_.width - label.cols) / 2, std::max(0, size_.height - label.rows) / 2},
+            label);
+  return card;
+}
+
+}  // namespace facetally

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <mutex>
+#include <optional>
+#include <type_traits>
+#include <utility>
+
+#include "store/gallery.h"
+#include "util/pool.h"
+
+namespace facetally {
+
+// A gallery for any number of threads. Each gets a connection of its own for the call, which has
+// caught up with whatever other processes did.
+class SharedGallery {
+ public:
+  SharedGallery(const std::string& location, std::stop_token hurry)
+      : hurry_(std::move(hurry)),
+        first_(IsDatabaseAddress(location) ? Gallery::Reconnect(location, hurry_)
+                                           : Gallery(location, hurry_)),
+        shown_(first_->location()),
+        in_database_(first_->shared()),
+        pool_([this] { return Connect(); }, kConnections),
+        location_(in_database_ ? location : shown_) {}
+
+  const std::string& location() const { return shown_; }  // As it may be shown.
+  bool in_database() const { return in_database_; }
+
+  // `work` begins its own transactions.
+  template <typename Work>
+  auto Use(const Work& work) const {
+    const Pool<Gallery>::Lease gallery = pool_.Borrow();
+    gallery->Refresh();
+    return work(*gallery);
+  }
+
+  // Runs `look` on one consistent state, and returns what that returns.
+  template <typename Look>
+  auto Read(const Look& look) const {
+    return Use([&](const Gallery& gallery) {
+      std::optional<std::invoke_result_t<Look, const Gallery&>> result;
+      gallery.Read([&] { result.emplace(look(gallery)); });
+      return std::move(result).value();  // NOLINT(bugprone-unchecked-optional-access)
+    });
+  }
+
+  // A connection to keep. Call Refresh before anything else.
+  Gallery Reconnect() const { return Gallery::Reconnect(location_, hurry_); }
+
+ private:
+  static constexpr int kConnections = 8;
+
+  Gallery Connect() {
+    std::optional<Gallery> first = std::exchange(first_, std::nullopt);
+    return first ? std::move(*first) : Gallery::Reconnect(location_, hurry_);
+  }
+
+  const std::stop_token hurry_;
+
+  std::optional<Gallery> first_;  // A file is opened at once, so that a bad one is refused at once.
+  const std::string shown_;
+  const bool in_database_;
+  mutable Pool<Gallery> pool_;
+  const std::string location_;
+};
+
+}  // namespace facetally

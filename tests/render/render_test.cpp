@@ -1,0 +1,106 @@
+#include <doctest/doctest.h>
+
+#include <opencv2/imgproc.hpp>
+
+#include "cli/narrator.h"
+#include "render/json_lines.h"
+#include "render/label_layout.h"
+#include "render/overlay.h"
+#include "render/text_mask.h"
+
+namespace facetally {
+namespace {
+
+Verdict VerdictOf(State state, const std::string& nearest = "Ada") {
+  return {state, Match{1, nearest, 0.31F}, 7, 8, 0.5};
+}
+
+FrameResult OneFace(cv::Size size, const cv::Rect2f& box, const Verdict& verdict) {
+  return {{{31, 1.24, std::nullopt}, Picture(cv::Mat::zeros(size, CV_8UC3))},
+          {{TrackId{3}, box, verdict}}};
+}
+
+Event EventOf(EventKind kind, State state) {
+  return {kind, {31, 1.24, std::nullopt}, VerdictOf(state), {TrackId{3}, 1.0, 4.5, 9}};
+}
+
+// Round the white ink of a name.
+cv::Rect InkOf(const cv::Mat& image) {
+  cv::Mat white;
+  cv::inRange(image, cv::Scalar::all(200), cv::Scalar::all(255), white);
+  std::vector<cv::Point> points;
+  cv::findNonZero(white, points);
+  cv::Rect ink;
+  for (const cv::Point& point : points) ink |= cv::Rect(point, cv::Size(1, 1));
+  return ink;
+}
+
+}  // namespace
+
+TEST_CASE("the JSON lines are as the manual shows") {
+  CHECK(EventJson("a.mp4", EventOf(EventKind::kIdentified, State::kKnown)) ==
+        R"({"event":"identified","source":"a.mp4","track":3,"frame":31,"time":1.24,)"
+        R"("state":"known","name":"Ada","votes":7,"samples":8,"distance":0.31,"threshold":0.5})");
+  const FrameResult result = OneFace({100, 100}, {-5, 10, 40, 50}, VerdictOf(State::kUnknown));
+  CHECK(FrameJson("a.mp4", result) ==
+        R"({"source":"a.mp4","frame":31,"time":1.24,)"
+        R"("faces":[{"track":3,"box":[0,10,35,50],"state":"unknown","name":null}]})");
+  CHECK(IdentitiesJson("\"a\".jpg", {result, {}, std::nullopt}) ==
+        R"({"file":"\"a\".jpg","faces":[{"state":"unknown","name":null,"nearest":"Ada",)"
+        R"("distance":0.31,"threshold":0.5,"box":[0,10,35,50]}]})");
+}
+
+TEST_CASE("the narrator tells of decided faces only") {
+  std::vector<std::string> lines;
+  Narrator narrator("", [&](const std::string& line) { lines.push_back(line); });
+  narrator.OnEvent(EventOf(EventKind::kAppeared, State::kPending));
+  narrator.OnEvent(EventOf(EventKind::kIdentified, State::kUnknown));
+  narrator.OnEvent(EventOf(EventKind::kIdentified, State::kKnown));
+  narrator.OnEvent(EventOf(EventKind::kLeft, State::kKnown));
+  CHECK(lines == std::vector<std::string>{"0:01.0  An unknown person (#3) appears",
+                                          "0:01.2  An unknown person (#3) turns out to be Ada",
+                                          "0:04.5  Ada leaves after 3.5 s"});
+}
+
+TEST_CASE("a name grows with the frame, and stays whole at its corner") {
+  const auto ink = [](cv::Size size, const cv::Rect2f& box) {
+    return InkOf(Overlay().Draw(OneFace(size, box, VerdictOf(State::kKnown))));
+  };
+  CHECK(ink({176, 144}, {60, 30, 50, 60}).height >= 8);
+  CHECK(ink({3840, 2160}, {600, 300, 50, 60}).height >= 2160 / 50);
+  CHECK(ink({640, 360}, {620, 330, 30, 40}).size() == ink({640, 360}, {300, 100, 30, 40}).size());
+}
+
+TEST_CASE("the three states look different, even without colour") {
+  std::vector<int> drawn;
+  for (const State state : {State::kPending, State::kUnknown, State::kKnown}) {
+    cv::Mat grey;
+    cv::cvtColor(Overlay().Draw(OneFace({640, 360}, {200, 50, 100, 120}, VerdictOf(state))), grey,
+                 cv::COLOR_BGR2GRAY);
+    drawn.push_back(cv::countNonZero(grey.rowRange(176, 360)));  // Below the box.
+  }
+  CHECK(drawn[0] == 0);
+  CHECK(drawn[1] > drawn[2]);
+  CHECK(drawn[2] > 0);
+}
+
+TEST_CASE("text is shaped, is not markup, and is cut to fit") {
+  // Joined Arabic letters are narrower than the same letters kept apart.
+  CHECK(TextMask("سسس", 40, 999).cols < 0.9 * TextMask("س\u200Cس\u200Cس", 40, 999).cols);
+  CHECK(TextMask("<b>A</b>", 20, 999).cols > 3 * TextMask("A", 20, 999).cols);
+  CHECK(TextMask(std::string(200, 'W'), 20, 150).cols <= 150);
+}
+
+TEST_CASE("the labels of a tight group cover neither each other nor the frame's edge") {
+  std::vector<LabelPlace> labels;
+  labels.reserve(8);
+  for (int i = 0; i < 8; ++i) labels.push_back({{20 + 70 * i, 150, 60, 70}, {190, 24}});
+  LayOutLabels(labels, {640, 360});
+  for (const LabelPlace& label : labels) {
+    CHECK((label.area & cv::Rect(0, 0, 640, 360)) == label.area);
+    for (const LabelPlace& other : labels)
+      CHECK((&other == &label || (label.area & other.area).empty()));
+  }
+}
+
+}  // namespace facetally

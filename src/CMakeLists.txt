@@ -84,7 +84,7 @@ facetally_library(config
   PRIVATE PkgConfig::glib)
 
 facetally_library(workspace
-  SOURCES live_recogniser.cpp local_copy.cpp outputs.cpp packs.cpp workspace.cpp
+  SOURCES gallery_poller.cpp local_copy.cpp outputs.cpp packs.cpp workspace.cpp
   PUBLIC facetally_config facetally_engine)
 
 facetally_library(redact

@@ -45,7 +45,7 @@ enum class ErrorKind : std::uint8_t {
   kOtherPack,          // The gallery was made with another pack. Subject: the one that was given.
   kImportOfOtherPack,  // Subjects: the file, and the gallery's pack.
   kHubUnreachable,
-  kNeedsTraining,  // The trained models do not fit the gallery's features.
+  kNeedsTraining,  // The trained models do not fit the gallery's embeddings.
   kTooManyPeople,  // For GELML21.
   kCannotListen,
   kInterrupted,

@@ -30,7 +30,7 @@ struct Face {
   std::optional<std::int64_t> frames;
 
   std::optional<Landmarks> landmarks;  // The classic pack finds none.
-  // Of unit length: a photo's feature, or the mean of a track's. Empty while there is none.
+  // Of unit length: a photo's embedding, or the mean of a track's. Empty while there is none.
   std::vector<float> embedding;
 };
 

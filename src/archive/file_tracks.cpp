@@ -35,7 +35,7 @@ std::vector<SightingId> AddTracks(const Gallery& gallery, const std::string& pat
     sighting.box = track.box;
     const SightingId id = ids.emplace_back(sightings.Put(sighting));
     sightings.SetFaces(id, track.crops);
-    sightings.SetFeatures(id, track.faces);
+    sightings.SetEmbeddings(id, track.faces);
     std::vector<SightingId> beside;
     for (const TrackId other : track.beside) {
       if (stored.contains(other)) beside.push_back(stored[other]);
@@ -62,12 +62,12 @@ std::vector<Successor> Successors(const Sightings& sightings, const FaceModels& 
   const bool same_pictures = known && same_clock;
   std::vector<Successor> pairs;
   for (const TrackPlace& place : old) {
-    std::vector<Feature> features;
+    std::vector<Embedding> embeddings;
     for (const Sample& crop : sightings.Faces(place.track)) {
-      if (std::optional<Embedding> embedding = models.Embed(DecodeJpeg(crop.jpeg)))
-        features.push_back(std::move(embedding->feature));
+      if (std::optional<EmbeddedFace> embedded = models.Embed(DecodeJpeg(crop.jpeg)))
+        embeddings.push_back(std::move(embedded->embedding));
     }
-    const Feature face = features.empty() ? Feature() : MeanFeature(features);
+    const Embedding face = embeddings.empty() ? Embedding() : MeanEmbedding(embeddings);
     for (std::size_t i = 0; i < tracks.size(); ++i) {
       const WholeTrack& track = tracks[i];
       if (same_clock && (track.start_s > place.time_s + place.length_s + kSameTimeS ||

@@ -125,7 +125,7 @@ std::vector<Stretch> Together(const std::vector<Stretch>& first,
 }
 
 std::vector<TrackPlace> PlacesLike(const Gallery& gallery, const std::string& pack,
-                                   const Feature& face, double within) {
+                                   const Embedding& face, double within) {
   std::vector<SightingId> tracks = TracksNear(gallery.index(), pack, {&face, 1}, within);
   for (const Sighting& sighting : gallery.sightings().List({})) {
     if (sighting.IsOf(pack) && DistanceOfStored(sighting.centre, face) <= within)
@@ -144,9 +144,9 @@ std::vector<Stretch> FindStretches(Workspace& workspace, const Query& query,
   if (std::ranges::count(
           std::array{!query.names.empty(), query.group.has_value(), !query.like.empty()}, true) > 1)
     throw InvalidArgument("look for names, a group or a face like a photo, but only one of these");
-  query.group ? SettleGroups(workspace) : FollowGallery(workspace);
-  const Feature face =
-      query.like.empty() ? Feature() : MainFaceOf(workspace, {query.like}, monitor);
+  query.group ? ReclusterIfBehind(workspace) : RelabelIfBehind(workspace);
+  const Embedding face =
+      query.like.empty() ? Embedding() : MainFaceOf(workspace, {query.like}, monitor);
   const FaceModels* models = face.empty() ? nullptr : &workspace.Models();
   return workspace.gallery().Read([&](const Gallery& gallery) {
     const Index index = gallery.index();

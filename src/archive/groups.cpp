@@ -32,13 +32,13 @@ std::vector<TrackPlace> RequireGroup(const Gallery& gallery, GroupId group) {
 }
 
 std::vector<Group> ListGroups(Workspace& workspace, std::int64_t offset, std::int64_t limit) {
-  SettleGroups(workspace);
+  ReclusterIfBehind(workspace);
   return workspace.gallery().Read(
       [&](const Gallery& gallery) { return gallery.index().Groups(offset, limit); });
 }
 
 std::vector<TrackPlace> GroupTracks(Workspace& workspace, GroupId group) {
-  SettleGroups(workspace);
+  ReclusterIfBehind(workspace);
   std::vector<TrackPlace> tracks = workspace.gallery().Read(
       [&](const Gallery& gallery) { return RequireGroup(gallery, group); });
   std::ranges::stable_sort(tracks, std::greater(), [](const TrackPlace& track) {
@@ -49,7 +49,7 @@ std::vector<TrackPlace> GroupTracks(Workspace& workspace, GroupId group) {
 
 void MergeGroups(Workspace& workspace, GroupId from, GroupId into) {
   if (from == into) throw InvalidArgument("a group cannot be merged into itself");
-  SettleGroups(workspace);
+  ReclusterIfBehind(workspace);
   workspace.gallery().Use([&](Gallery& gallery) {
     gallery.WriteSightings([&] {
       const Index index = gallery.index();
@@ -68,7 +68,7 @@ void MergeGroups(Workspace& workspace, GroupId from, GroupId into) {
 }
 
 GroupId SplitGroup(Workspace& workspace, GroupId group, const std::vector<SightingId>& tracks) {
-  SettleGroups(workspace);
+  ReclusterIfBehind(workspace);
   GroupId split = 0;
   workspace.gallery().Use([&](Gallery& gallery) {
     gallery.WriteSightings([&] {

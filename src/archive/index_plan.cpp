@@ -250,7 +250,7 @@ void IndexPlan::Store(const Content& content, FileTracks& found) {
 IndexReport IndexPlan::Finish() {
   if (next_part_ < parts_.size())
     throw InvalidArgument("{} is not done yet", parts_[next_part_].path);
-  SettleGroups(workspace_);
+  ReclusterIfBehind(workspace_);
   return report_;
 }
 

@@ -21,7 +21,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PipelineOptions, exhaustive, search, tracker,
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PackRecord, name, location, identity)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimeSpan, start_s, end_s)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FilePart, path, fingerprint, span)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SightingFace, feature, quality, weight, good_look)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SightingFace, embedding, quality, weight, good_look)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sample, quality, jpeg)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WholeTrack, id, start_s, end_s, middle_s, box.x, box.y,
                                    box.width, box.height, faces, crops, clear, beside)

@@ -20,8 +20,8 @@ struct Recording : Sink {
   void OnFrame(const FrameResult& result) override {
     auto& [time_s, marks] = frames.emplace_back(result.frame.moment.time_s, std::vector<Mark>());
     for (const FaceResult& face : result.faces) {
-      marks.push_back({face.track, face.box, face.verdict.name()});
-      if (const std::optional<std::string> name = face.verdict.name()) names.insert(*name);
+      marks.push_back({face.track, face.box, face.decision.name()});
+      if (const std::optional<std::string> name = face.decision.name()) names.insert(*name);
     }
   }
 

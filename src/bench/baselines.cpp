@@ -40,11 +40,11 @@ double StockLoopFps(const std::string& video, const Pack& pack, int threads, int
   const auto process = [&] {
     cv::Mat faces;
     cv::Mat aligned;
-    cv::Mat feature;
+    cv::Mat embedding;
     detector->detect(frame, faces);
     for (int i = 0; i < faces.rows; ++i) {
       recogniser->alignCrop(frame, faces.row(i), aligned);
-      recogniser->feature(aligned, feature);
+      recogniser->embedding(aligned, embedding);
     }
   };
   process();

@@ -6,7 +6,7 @@
 #include "gallery/train/fit.h"
 #include "history/track_report.h"
 #include "util/stopwatch.h"
-#include "workspace/live_recogniser.h"
+#include "workspace/gallery_poller.h"
 
 namespace facetally {
 namespace {
@@ -74,7 +74,7 @@ SharingCosts MeasureSharing(const std::string& location, SyntheticPeople& synthe
     return loaded;
   };
   {
-    GalleryWatch watch(Gallery(location), load, [](const Warning& /*warning*/) {});
+    GalleryPoller watch(Gallery(location), load, [](const Warning& /*warning*/) {});
     const PipelineSummary run =
         RunPipeline(*bench.Open(), models, watch.recogniser(), bench.config.pipeline, {});
     costs.fps = static_cast<double>(run.frames) / run.seconds;
@@ -136,7 +136,7 @@ class SimulatedMachine {
     sighting.at_s = static_cast<double>(std::time(nullptr));
     sighting.threshold = 0.5;
     const MeanFace& person = people_[random_() % people_.size()];
-    sighting.centre = person.feature;
+    sighting.centre = person.embedding;
     if (random_() % kTracksPerStranger == 0) {
       std::ranges::shuffle(sighting.centre, random_);
     } else {

@@ -10,7 +10,7 @@ namespace {
 struct NameCount : Sink {
   void OnFrame(const FrameResult& result) override {
     faces += static_cast<double>(result.faces.size());
-    for (const FaceResult& face : result.faces) named += face.verdict.name() ? 1 : 0;
+    for (const FaceResult& face : result.faces) named += face.decision.name() ? 1 : 0;
   }
 
   double faces = 0;

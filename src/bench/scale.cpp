@@ -73,10 +73,10 @@ Costs MeasureCosts(const std::filesystem::path& path, const Bench& bench,
 double PercentChangedByShortlist(const Gallery& gallery, SyntheticPeople& synthetic,
                                  const FaceModels& models) {
   const std::vector<MeanFace> people = gallery.MeanFaces();
-  std::vector<Feature> faces;
+  std::vector<Embedding> faces;
   faces.reserve(kDecisions);
   for (std::size_t i = 0; i < kDecisions; ++i) {
-    faces.push_back(synthetic.FaceOf(i % 2 == 0 ? people[i / 2].feature : synthetic.NewPerson()));
+    faces.push_back(synthetic.FaceOf(i % 2 == 0 ? people[i / 2].embedding : synthetic.NewPerson()));
   }
   const auto names = [&](bool exhaustive) {
     const auto recogniser = LoadRecogniser(gallery, models, std::nullopt, exhaustive);

@@ -12,7 +12,7 @@ namespace facetally {
 
 inline constexpr int kManyPeople = 10'000;
 
-// A gallery on disk that holds real features, and so must not outlive the run.
+// A gallery on disk that holds real embeddings, and so must not outlive the run.
 struct ScratchGallery {
   explicit ScratchGallery(int size)
       : path(CacheDir() / fmt::format("bench-{}-{}.db", getpid(), size)), gallery(path) {}

@@ -19,13 +19,13 @@ void AddScaled(std::vector<float>& sum, const std::vector<float>& part, float fa
 
 }  // namespace
 
-double CosineSpread(const std::vector<Feature>& features) {
+double CosineSpread(const std::vector<Embedding>& embeddings) {
   double count = 0;
   double sum = 0;
   double squares = 0;
-  for (std::size_t i = 0; i < features.size(); ++i) {
+  for (std::size_t i = 0; i < embeddings.size(); ++i) {
     for (std::size_t j = 0; j < i; ++j) {
-      const double distance = CosineDistance(features[i], features[j]);
+      const double distance = CosineDistance(embeddings[i], embeddings[j]);
       ++count;
       sum += distance;
       squares += distance * distance;
@@ -36,14 +36,14 @@ double CosineSpread(const std::vector<Feature>& features) {
 
 SyntheticPeople::SyntheticPeople(const Gallery& real, const FaceModels& models) {
   const int side = models.pack().manifest().input.size;
-  length_ = models.Extract(cv::Mat::zeros(side, side, CV_8UC3)).feature.size();
+  length_ = models.Extract(cv::Mat::zeros(side, side, CV_8UC3)).embedding.size();
   mean_.resize(length_);
-  std::vector<Feature> people;
+  std::vector<Embedding> people;
   for (MeanFace& person : real.MeanFaces()) {
-    if (people.size() < kMaxReal) people.push_back(std::move(person.feature));
+    if (people.size() < kMaxReal) people.push_back(std::move(person.embedding));
   }
   if (people.size() < kMinReal) return;
-  for (const Feature& person : people)
+  for (const Embedding& person : people)
     AddScaled(mean_, person, 1 / static_cast<float>(people.size()));
   deviations_ = people;
   for (std::vector<float>& deviation : deviations_) AddScaled(deviation, mean_, -1);
@@ -52,19 +52,19 @@ SyntheticPeople::SyntheticPeople(const Gallery& real, const FaceModels& models) 
   const double wanted = CosineSpread(people);
   for (int step = 20; step >= 0; --step) {
     real_share_ = static_cast<float>(step) / 20;
-    std::vector<Feature> trial(kMaxReal);
-    for (Feature& person : trial) person = NewPerson();
+    std::vector<Embedding> trial(kMaxReal);
+    for (Embedding& person : trial) person = NewPerson();
     if (CosineSpread(trial) <= wanted * 1.02) break;
   }
 }
 
-Feature SyntheticPeople::Noise() {
-  Feature noise(length_);
+Embedding SyntheticPeople::Noise() {
+  Embedding noise(length_);
   for (float& value : noise) value = normal_(random_);
   return Normalised(std::move(noise));
 }
 
-Feature SyntheticPeople::NewPerson() {
+Embedding SyntheticPeople::NewPerson() {
   std::vector<float> person = mean_;
   for (const std::vector<float>& deviation : deviations_) {
     AddScaled(person, deviation,
@@ -75,14 +75,14 @@ Feature SyntheticPeople::NewPerson() {
   return Normalised(std::move(person));
 }
 
-Feature SyntheticPeople::FaceOf(const Feature& person) {
+Embedding SyntheticPeople::FaceOf(const Embedding& person) {
   std::vector<float> face = person;
   AddScaled(face, Noise(), kFaceNoise);
   return Normalised(std::move(face));
 }
 
 PersonId SyntheticPeople::AddTo(Gallery& gallery) {
-  const Feature person = NewPerson();
+  const Embedding person = NewPerson();
   std::vector<Sample> samples(kFacesPerPerson);
   for (Sample& sample : samples) sample = {0, 1, FaceOf(person)};
   const PersonId id = gallery.AddPerson(fmt::format("synthetic person {}", gallery.LastId() + 1));

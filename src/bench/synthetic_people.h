@@ -15,13 +15,13 @@ class SyntheticPeople {
   // With fewer than ten people in `real`, the made-up ones lie in random directions.
   SyntheticPeople(const Gallery& real, const FaceModels& models);
 
-  Feature NewPerson();
-  Feature FaceOf(const Feature& person);
+  Embedding NewPerson();
+  Embedding FaceOf(const Embedding& person);
   // Enrolls a new person with a few faces, without fitting. Call inside Gallery::Write.
   PersonId AddTo(Gallery& gallery);
 
  private:
-  Feature Noise();
+  Embedding Noise();
 
   std::mt19937 random_{1};
   std::normal_distribution<float> normal_;
@@ -31,7 +31,7 @@ class SyntheticPeople {
   float real_share_ = 0;                        // Of a new person's variance; the rest is noise.
 };
 
-// The standard deviation of the cosine between two different features.
-double CosineSpread(const std::vector<Feature>& features);
+// The standard deviation of the cosine between two different embeddings.
+double CosineSpread(const std::vector<Embedding>& embeddings);
 
 }  // namespace facetally

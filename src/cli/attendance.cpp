@@ -14,7 +14,7 @@ void Attendance::OnEvent(const Event& event) {
   if (const std::optional<std::string> name = track.conclusion.name()) {
     seconds_by_name_[*name] += track.last_s - track.first_s;
   } else {
-    ++(event.verdict.state == State::kUnknown ? unknown_ : undecided_);
+    ++(event.decision.state == State::kUnknown ? unknown_ : undecided_);
   }
 }
 

@@ -29,7 +29,7 @@ std::string Describe(const SourcePlan& plan) {
 bool PrintPlan(const EnrollmentPlan& plan) {
   bool all_well = !plan.refusal;
   const bool said_by_refusal = plan.refusal && plan.sources.size() == 1;
-  if (const auto added = std::ssize(plan.NewFeatures()); added > 0) {
+  if (const auto added = std::ssize(plan.NewEmbeddings()); added > 0) {
     Print(fmt::format("Enrolled {}: {}", plan.name, Count(added, "new face")));
   } else if (!plan.refusal) {
     Print(fmt::format("{}: nothing new", plan.name));

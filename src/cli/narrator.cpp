@@ -16,14 +16,14 @@ void Narrator::OnEvent(const Event& event) {
     called_.erase(before);
     return;
   }
-  if (event.verdict.state == State::kPending) return;
+  if (event.decision.state == State::kPending) return;
   const std::string now =
-      event.verdict.name().value_or(fmt::format("An unknown person (#{})", NumberOf(track.id)));
+      event.decision.name().value_or(fmt::format("An unknown person (#{})", NumberOf(track.id)));
   if (before == called_.end()) {
     Say(event, track.first_s, now + " appears");
   } else if (before->second != now) {
     Say(event, event.moment.time_s,
-        event.verdict.name()
+        event.decision.name()
             ? fmt::format("{} turns out to be {}", before->second, now)
             : fmt::format("{} is no longer recognised (#{})", before->second, NumberOf(track.id)));
   }

@@ -8,13 +8,13 @@
 namespace facetally {
 namespace {
 
-float Dot(const Feature& a, const Feature& b) {
+float Dot(const Embedding& a, const Embedding& b) {
   return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0F);
 }
 
 }  // namespace
 
-Feature Normalised(std::vector<float> values) {
+Embedding Normalised(std::vector<float> values) {
   const float length = std::sqrt(Dot(values, values));
   if (length > 0) {
     for (float& value : values) value /= length;
@@ -22,16 +22,16 @@ Feature Normalised(std::vector<float> values) {
   return values;
 }
 
-float CosineDistance(const Feature& a, const Feature& b) { return 1 - Dot(a, b); }
+float CosineDistance(const Embedding& a, const Embedding& b) { return 1 - Dot(a, b); }
 
-Feature MeanFeature(std::span<const Feature> features) {
-  return MeanFeature(features, std::vector<float>(features.size(), 1));
+Embedding MeanEmbedding(std::span<const Embedding> embeddings) {
+  return MeanEmbedding(embeddings, std::vector<float>(embeddings.size(), 1));
 }
 
-Feature MeanFeature(std::span<const Feature> features, std::span<const float> weights) {
-  std::vector<float> sum(features.front().size());
-  for (std::size_t i = 0; i < features.size(); ++i) {
-    std::ranges::transform(sum, features[i], sum.begin(),
+Embedding MeanEmbedding(std::span<const Embedding> embeddings, std::span<const float> weights) {
+  std::vector<float> sum(embeddings.front().size());
+  for (std::size_t i = 0; i < embeddings.size(); ++i) {
+    std::ranges::transform(sum, embeddings[i], sum.begin(),
                            [&](float total, float value) { return total + weights[i] * value; });
   }
   return Normalised(std::move(sum));

@@ -66,7 +66,7 @@ cv::Size ImageSize(const EvalOptions& options, const std::optional<std::string>&
   return {side, side};
 }
 
-Feature HandMadeFeature(const cv::Mat& bgr, const std::string& kind) {
+Embedding HandMadeFeature(const cv::Mat& bgr, const std::string& kind) {
   cv::Mat grey;
   cv::cvtColor(bgr, grey, cv::COLOR_BGR2GRAY);
   if (kind == "lbp") return LbpFeature(grey);
@@ -80,8 +80,8 @@ cv::Mat Mirrored(const cv::Mat& image) {
 }
 
 struct Features {
-  std::vector<Feature> plain;
-  std::vector<Feature> mirrored;
+  std::vector<Embedding> plain;
+  std::vector<Embedding> mirrored;
 
   void AddImage(const cv::Mat& bgr, const EvalOptions& options) {
     plain.push_back(HandMadeFeature(bgr, options.features));
@@ -92,10 +92,10 @@ struct Features {
                int side_px) {
     const cv::Mat crop = DecodeJpeg(face.jpeg);
     if (options.features == "embedding") {
-      plain.push_back(face.feature);
+      plain.push_back(face.embedding);
       if (options.mirror)
         mirrored.push_back(
-            models.Embed(Mirrored(crop)).value_or(Embedding{face.feature, {}}).feature);
+            models.Embed(Mirrored(crop)).value_or(EmbeddedFace{face.embedding, {}}).embedding);
     } else if (const std::optional<cv::Mat> aligned = models.AlignCrop(crop, side_px)) {
       AddImage(*aligned, options);
     }
@@ -152,8 +152,8 @@ FolderDataset LoadFolder(const std::string& folder, const EvalOptions& options,
   for (std::size_t i = 0; i < of_item.size(); ++i) {
     if (of_item[i].plain.empty()) continue;
     loaded.data.items.push_back(
-        {listing.label_of_item[i], FeatureRows(of_item[i].plain),
-         options.mirror ? FeatureRows(of_item[i].mirrored) : elm::MatrixF()});
+        {listing.label_of_item[i], EmbeddingRows(of_item[i].plain),
+         options.mirror ? EmbeddingRows(of_item[i].mirrored) : elm::MatrixF()});
   }
   return loaded;
 }

@@ -14,23 +14,24 @@
 namespace facetally {
 namespace {
 
-using Judgement = std::function<Verdict(const std::vector<Feature>&)>;
+using Judgement = std::function<Decision(const std::vector<Embedding>&)>;
 
 OpenSetResult TryAll(const char* method, double threshold, std::span<const Probe> probes,
                      int set_size, const Judgement& judge) {
   OpenSetResult result{method, threshold, std::vector<Trial>(probes.size())};
   tbb::parallel_for(std::size_t{0}, probes.size(), [&](std::size_t i) {
     const Subject& subject = probes[i].subject;
-    const Verdict verdict = subject.faces.empty() ? Verdict() : judge(SetOf(subject, set_size));
-    result.trials[i] = {&probes[i], verdict.nearest, verdict.state == State::kKnown};
+    const Decision decision = subject.faces.empty() ? Decision() : judge(SetOf(subject, set_size));
+    result.trials[i] = {&probes[i], decision.nearest, decision.state == State::kKnown};
   });
   return result;
 }
 
-Verdict JudgeByCosine(const Feature& mean, const std::vector<MeanFace>& centres, double threshold) {
+Decision JudgeByCosine(const Embedding& mean, const std::vector<MeanFace>& centres,
+                       double threshold) {
   const MeanFace* nearest = NearestMean(centres, mean, kMaxDistance);
   if (nearest == nullptr) return {};
-  const float distance = CosineDistance(mean, nearest->feature);
+  const float distance = CosineDistance(mean, nearest->embedding);
   return {distance <= threshold ? State::kKnown : State::kUnknown,
           Match{nearest->person, nearest->name, distance}};
 }
@@ -87,15 +88,15 @@ std::vector<OpenSetResult> EvaluateOpenSet(Gallery& gallery, std::span<const Pro
       FitEveryone(gallery, config.training, NoProgress);
     });
     const auto recogniser = LoadRecogniser(gallery, models, config.threshold);
-    results.push_back(
-        TryAll(method == Method::kDelm ? "delm" : "gelml21", recogniser->threshold(), probes,
-               set_size, [&](const std::vector<Feature>& set) { return Judge(set, *recogniser); }));
+    results.push_back(TryAll(
+        method == Method::kDelm ? "delm" : "gelml21", recogniser->threshold(), probes, set_size,
+        [&](const std::vector<Embedding>& set) { return Judge(set, *recogniser); }));
   }
   const double threshold = results.front().threshold;
   const std::vector<MeanFace> centres = gallery.MeanFaces();
   results.push_back(
-      TryAll("cosine", threshold, probes, set_size, [&](const std::vector<Feature>& set) {
-        return JudgeByCosine(MeanFeature(set), centres, threshold);
+      TryAll("cosine", threshold, probes, set_size, [&](const std::vector<Embedding>& set) {
+        return JudgeByCosine(MeanEmbedding(set), centres, threshold);
       }));
   return results;
 }

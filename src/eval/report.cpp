@@ -52,7 +52,7 @@ std::string Case(const Trial& trial, const Match& nearest, const Gallery& galler
   const Sample& face = *std::ranges::max_element(subject.faces, {}, &Sample::quality);
   const std::vector<Sample> enrolled = gallery.Samples(nearest.person);
   const Sample& likest = *std::ranges::min_element(enrolled, {}, [&](const Sample& sample) {
-    return CosineDistance(face.feature, sample.feature);
+    return CosineDistance(face.embedding, sample.embedding);
   });
   const std::string who = trial.probe->truth ? trial.probe->truth->name : "A stranger";
   return fmt::format(

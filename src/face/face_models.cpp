@@ -49,7 +49,7 @@ std::future<void> FaceModels::PrepareAside() const {
   return std::async(std::launch::async, [this, side] { embedder_->PrepareOne({side, side}); });
 }
 
-std::optional<Embedding> FaceModels::Embed(const cv::Mat& crop, double least_score) const {
+std::optional<EmbeddedFace> FaceModels::Embed(const cv::Mat& crop, double least_score) const {
   const std::optional<cv::Mat> aligned = AlignCrop(crop, pack_.manifest().input.size, least_score);
   return aligned ? std::optional(Extract(*aligned)) : std::nullopt;
 }
@@ -63,7 +63,7 @@ std::optional<cv::Mat> FaceModels::AlignCrop(const cv::Mat& crop, int size_px,
   return Align(crop, *face, size_px);
 }
 
-Embedding FaceModels::Extract(const cv::Mat& aligned_bgr) const {
+EmbeddedFace FaceModels::Extract(const cv::Mat& aligned_bgr) const {
   const ExtractorInput& input = pack_.manifest().input;
   if (embedder_) {
     const cv::Mat output =
@@ -71,14 +71,14 @@ Embedding FaceModels::Extract(const cv::Mat& aligned_bgr) const {
             ->Run(cv::dnn::blobFromImage(aligned_bgr, 1 / input.std, {input.size, input.size},
                                          cv::Scalar::all(input.mean), input.channels == "rgb"))
             .front();
-    Embedding embedding{Normalised({output.ptr<float>(), output.ptr<float>() + output.total()}),
-                        {}};
+    EmbeddedFace embedded{Normalised({output.ptr<float>(), output.ptr<float>() + output.total()}),
+                          {}};
     if (tells_readability()) {
       const auto [unreadable, clear] = pack_.manifest().lengths;
-      embedding.readability =
+      embedded.readability =
           std::clamp((cv::norm(output) - unreadable) / (clear - unreadable), 0.0, 1.0);
     }
-    return embedding;
+    return embedded;
   }
   cv::Mat grey;
   cv::cvtColor(aligned_bgr, grey, cv::COLOR_BGR2GRAY);

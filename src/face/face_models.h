@@ -14,12 +14,12 @@
 
 namespace facetally {
 
-// A face in colour, upright, centred, with a margin, at a fixed size. Every feature is made from
+// A face in colour, upright, centred, with a margin, at a fixed size. Every embedding is made from
 // such a crop, and the gallery keeps them, so that another pack can find and embed the face again.
 cv::Mat CropFace(const Picture& picture, const Detection& face);
 
-struct Embedding {
-  Feature feature;
+struct EmbeddedFace {
+  Embedding embedding;
   // How well the network could read the face, from 0 to 1; nothing if the pack cannot tell.
   std::optional<float> readability;
 };
@@ -36,7 +36,7 @@ class FaceModels {
   // Whether a second thread in Embed would only wait for the first.
   bool embeds_serially() const { return embedder_ && embedders_ == 1; }
 
-  // Faces that are being embedded, or waiting for that. Live sources hold back while the feature
+  // Faces that are being embedded, or waiting for that. Live sources hold back while the embedding
   // network is busy, since waiting for it would cost them frames. They count for as long as the
   // result of Expect lives, whose holder must wait for nothing else.
   using Backlog = std::shared_ptr<void>;
@@ -49,14 +49,14 @@ class FaceModels {
 
   // Does now whatever would delay the first Embed.
   void Prepare() const;
-  // Loads the feature network on another thread, while the caller searches. The result waits for
+  // Loads the embedding network on another thread, while the caller searches. The result waits for
   // that when it goes. A failure is left for Embed to report.
   std::future<void> PrepareAside() const;
 
-  // Detects the face in the middle of a crop, aligns it and extracts its feature. Detecting again
+  // Detects the face in the middle of a crop, aligns it and extracts its embedding. Detecting again
   // at this fixed scale gives better landmarks than the search did. Nothing if no face is there, or
   // none with that score.
-  std::optional<Embedding> Embed(const cv::Mat& crop, double least_score = 0) const;
+  std::optional<EmbeddedFace> Embed(const cv::Mat& crop, double least_score = 0) const;
   bool tells_readability() const {
     return embedder_ && pack_.manifest().lengths.clear > pack_.manifest().lengths.unreadable;
   }
@@ -64,8 +64,8 @@ class FaceModels {
   // The first half of Embed: the aligned face, as a square of that size.
   std::optional<cv::Mat> AlignCrop(const cv::Mat& crop, int size_px, double least_score = 0) const;
 
-  // The feature of a picture that is already cropped and aligned.
-  Embedding Extract(const cv::Mat& aligned_bgr) const;
+  // The embedding of a picture that is already cropped and aligned.
+  EmbeddedFace Extract(const cv::Mat& aligned_bgr) const;
 
   // Runs each network once, and says what ran them. Empty for a pack without any.
   std::string BackEnd() const;

@@ -34,7 +34,7 @@ unsigned PatternAt(const cv::Mat& grey, int x, int y) {
   return pattern;
 }
 
-Feature Standardised(std::vector<float> values) {
+Embedding Standardised(std::vector<float> values) {
   const float mean = std::reduce(values.begin(), values.end()) / static_cast<float>(values.size());
   for (float& value : values) value -= mean;
   return Normalised(std::move(values));
@@ -48,15 +48,15 @@ std::vector<float> RawPixels(const cv::Mat& grey) {
   return levels;
 }
 
-Feature PixelFeature(const cv::Mat& grey) { return Standardised(RawPixels(grey)); }
+Embedding PixelFeature(const cv::Mat& grey) { return Standardised(RawPixels(grey)); }
 
-Feature EqualisedPixelFeature(const cv::Mat& grey) {
+Embedding EqualisedPixelFeature(const cv::Mat& grey) {
   cv::Mat equalised;
   cv::equalizeHist(grey, equalised);
   return PixelFeature(equalised);
 }
 
-Feature LbpFeature(const cv::Mat& grey) {
+Embedding LbpFeature(const cv::Mat& grey) {
   std::vector<float> histograms(std::size_t{kGrid} * kGrid * kUniformPatterns);
   for (int y = 1; y + 1 < grey.rows; ++y) {
     for (int x = 1; x + 1 < grey.cols; ++x) {

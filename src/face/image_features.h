@@ -9,16 +9,16 @@
 namespace facetally {
 
 // The grey levels, row by row.
-Feature PixelFeature(const cv::Mat& grey);
+Embedding PixelFeature(const cv::Mat& grey);
 
 // The exception: the levels as they are, from 0 to 1, for classifiers that scale their own input.
 std::vector<float> RawPixels(const cv::Mat& grey);
 
 // PixelFeature after histogram equalisation.
-Feature EqualisedPixelFeature(const cv::Mat& grey);
+Embedding EqualisedPixelFeature(const cv::Mat& grey);
 
 // Square roots of the histograms of the 58 uniform local binary patterns, in each cell of a 4x4
 // grid: 928 numbers.
-Feature LbpFeature(const cv::Mat& grey);
+Embedding LbpFeature(const cv::Mat& grey);
 
 }  // namespace facetally

@@ -15,7 +15,7 @@ constexpr double kAmpleSharpness = 0.4;
 
 constexpr double kFrontalTurn = 0.5;
 
-// Under the first, different people's features lie as close as one person's. Under the second, a
+// Under the first, different people's embeddings lie as close as one person's. Under the second, a
 // face is fit to be a probe but not a sample.
 constexpr float kReadable = 0.17F;
 constexpr float kFitToEnroll = 0.33F;

@@ -34,14 +34,14 @@ struct Quality {
   bool frontal = true;
   float readability = 1;  // Known once it has been embedded.
 
-  // Takes in how well the network read it. Returns whether its feature is any evidence.
+  // Takes in how well the network read it. Returns whether its embedding is any evidence.
   bool NoteReadability(std::optional<float> measured);
   bool fit_to_enroll() const;  // As far as the network is concerned.
   // Whether it shows enough to say that this is none of the people who are enrolled.
   bool good_look() const;
 };
 
-// Judges size, pose, sharpness and detector score. Far cheaper than extracting a feature.
+// Judges size, pose, sharpness and detector score. Far cheaper than extracting an embedding.
 Quality Assess(const Picture& picture, const Detection& face, const QualityOptions& options);
 
 }  // namespace facetally

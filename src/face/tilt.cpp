@@ -10,7 +10,7 @@ namespace {
 // probe at that angle scores well only if the head leans its way.
 constexpr float kProbeDegrees = 35;
 constexpr float kSmallStepDegrees = 20;
-constexpr float kLevelDegrees = 12;  // Less tilt than this does the feature no harm.
+constexpr float kLevelDegrees = 12;  // Less tilt than this does the embedding no harm.
 constexpr float kScoreNoise = 0.03F;
 constexpr int kMaxSteps = 2;
 

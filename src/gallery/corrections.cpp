@@ -26,15 +26,15 @@ constexpr std::size_t kSightingsWeighed = 200;  // chosen among its longest.
 struct SeenFaces {
   std::string label;
   PersonId taken_for = 0;
-  std::vector<Sample> samples{};  // With features and crops, the best first.
+  std::vector<Sample> samples{};  // With embeddings and crops, the best first.
 };
 
 SeenFaces FacesOf(const TrackRecord& track) {
-  SeenFaces seen{track.label, track.verdict.person()};
+  SeenFaces seen{track.label, track.decision.person()};
   for (const FaceResult& face : track.faces) {
-    if (face.quality.flaw && track.verdict.person() == 0) continue;
+    if (face.quality.flaw && track.decision.person() == 0) continue;
     seen.samples.push_back(
-        {track.first_s, face.quality.score, face.feature, EncodeJpeg(face.crop)});
+        {track.first_s, face.quality.score, face.embedding, EncodeJpeg(face.crop)});
   }
   return seen;
 }
@@ -47,8 +47,8 @@ SeenFaces FacesOf(Workspace& workspace, const Sighting& sighting) {
                  })};
   const FaceModels& models = workspace.Models();
   for (Sample& sample : seen.samples)
-    sample.feature = models.Embed(DecodeJpeg(sample.jpeg)).value_or(Embedding()).feature;
-  std::erase_if(seen.samples, [](const Sample& sample) { return sample.feature.empty(); });
+    sample.embedding = models.Embed(DecodeJpeg(sample.jpeg)).value_or(EmbeddedFace()).embedding;
+  std::erase_if(seen.samples, [](const Sample& sample) { return sample.embedding.empty(); });
   return seen;
 }
 
@@ -60,14 +60,15 @@ std::vector<Sighting> BestOfGroup(const Gallery& gallery, std::vector<Sighting> 
   group.resize(std::min(group.size(), kSightingsWeighed));
   std::vector<Sample> faces;
   for (const Sighting& member : group) {
-    const std::vector<SightingFace> kept = gallery.sightings().Features(member.id);
+    const std::vector<SightingFace> kept = gallery.sightings().Embeddings(member.id);
     faces.push_back(kept.empty() ? Sample{0, 1, member.centre}
-                                 : Sample{0, kept.front().quality, kept.front().feature});
-    faces.back().feature.resize(faces.front().feature.size());  // An earlier pack may have made it.
+                                 : Sample{0, kept.front().quality, kept.front().embedding});
+    faces.back().embedding.resize(
+        faces.front().embedding.size());  // An earlier pack may have made it.
   }
-  const Feature middle = CentreOf(faces);
+  const Embedding middle = CentreOf(faces);
   for (Sample& face : faces) {
-    if (CosineDistance(face.feature, middle) > kRejectedShareOfThreshold * distances.threshold)
+    if (CosineDistance(face.embedding, middle) > kRejectedShareOfThreshold * distances.threshold)
       face.quality = 0;
   }
   std::vector<Sighting> best;
@@ -123,7 +124,7 @@ class Corrector {
       DropLearnt(gallery, person->id);  // It was judged by that origin.
       taken_back_ = true;
     }
-    const Feature face = CentreOf(seen.samples);
+    const Embedding face = CentreOf(seen.samples);
     CheckHarm(gallery, *person, face);
     gallery.AddRejection(person->id, face, seen.samples.front().jpeg);
     if (person->samples > 0 && gallery.Origins(person->id).empty()) {
@@ -134,10 +135,10 @@ class Corrector {
   }
 
  private:
-  void CheckHarm(const Gallery& gallery, const Person& person, const Feature& face) {
-    const std::vector<Feature> own = gallery.Features(person.id);
+  void CheckHarm(const Gallery& gallery, const Person& person, const Embedding& face) {
+    const std::vector<Embedding> own = gallery.Embeddings(person.id);
     if (own.empty()) return;
-    const double distance = CosineDistance(face, MeanFeature(own));
+    const double distance = CosineDistance(face, MeanEmbedding(own));
     const double threshold = RuleFor(gallery, models_.distances(), workspace_.config().threshold)
                                  .For(gallery.CountPeople());
     if (distance > kRejectedShareOfThreshold * threshold) return;
@@ -158,8 +159,8 @@ class Corrector {
 };
 
 // The best and most varied of all the faces, by track.
-std::vector<SourcePlan> PickFaces(std::span<const SeenFaces> tracks, std::span<const Feature> known,
-                                  int limit, double duplicate) {
+std::vector<SourcePlan> PickFaces(std::span<const SeenFaces> tracks,
+                                  std::span<const Embedding> known, int limit, double duplicate) {
   std::vector<SourcePlan> plans(tracks.size());
   std::vector<Sample> candidates;
   std::vector<std::size_t> track_of;
@@ -190,15 +191,15 @@ Correction NameFaces(Workspace& workspace, std::span<const SeenFaces> tracks,
     }
     const PlanRequest request = MakePlanRequest(gallery, name, {});
     EnrollmentPlan plan{request.name,
-                        PickFaces(tracks, request.known_features, config.enroll.max_samples,
+                        PickFaces(tracks, request.known_embeddings, config.enroll.max_samples,
                                   models.distances().duplicate)};
-    plan.WarnIfUnlike(request.known_features, models.distances());
+    plan.WarnIfUnlike(request.known_embeddings, models.distances());
     SaveEnrollments(gallery, models, config.training, {&plan, 1});
     const Person person = gallery.Require(name);
     const Sightings sightings = gallery.sightings();
     for (const SeenFaces& seen : tracks) CorrectSighting(sightings, seen.label, person.id);
     for (const Sighting& member : group) NameMember(sightings, member, person.id);
-    return Enrolled{person, std::ssize(plan.NewFeatures()), plan.warnings};
+    return Enrolled{person, std::ssize(plan.NewEmbeddings()), plan.warnings};
   });
 }
 
@@ -229,7 +230,7 @@ Correction NameSighting(Workspace& workspace, SightingId sighting, const std::st
 Correction NameGroup(Workspace& workspace, GroupId group, const std::string& name) {
   const FaceModels& models = workspace.Models();
   [[maybe_unused]] const std::future<void> loading = models.PrepareAside();
-  SettleGroups(workspace);
+  ReclusterIfBehind(workspace);
   std::vector<Sighting> members;
   const std::vector<Sighting> best = workspace.gallery().Read([&](const Gallery& gallery) {
     RequireGroup(gallery, group);

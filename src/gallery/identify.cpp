@@ -59,7 +59,7 @@ void IdentifyAll(Workspace& workspace, const std::vector<Media>& sources, const 
   IdentifyEach(workspace, list.media, clips, monitor, deliver);
 }
 
-Feature MainFaceOf(Workspace& workspace, const Media& file, const Monitor& monitor) {
+Embedding MainFaceOf(Workspace& workspace, const Media& file, const Monitor& monitor) {
   RequireFile(file);
   MediaReader reader = workspace.Reader(workspace.Models(monitor), monitor);
   reader.source.self_contained = true;

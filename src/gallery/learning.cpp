@@ -28,7 +28,7 @@ std::vector<Sample> GivenSamples(const Gallery& gallery, PersonId person) {
   }
   std::vector<Sample> samples = gallery.Samples(person);
   std::erase_if(samples, [&](const Sample& sample) {
-    return sample.feature.empty() || !given.contains(sample.origin);
+    return sample.embedding.empty() || !given.contains(sample.origin);
   });
   return samples;
 }
@@ -46,24 +46,24 @@ std::vector<Sample> ViewsToLearn(const Gallery& gallery, PersonId person,
   if (given.empty() || faces.size() < kLeastFaces) return {};
   const FaceMetric metric(models.distances().mean_face);
   const float factor = FactorForPoorFaces(BestQuality(faces), BestQuality(given));
-  const Feature theirs = CentreOf(given);
-  const Feature track = CentreOf(faces);
+  const Embedding theirs = CentreOf(given);
+  const Embedding track = CentreOf(faces);
   const double distance = factor * metric.Distance(track, theirs);
   const auto rival = [&](const MeanFace& other) {
     return other.person != person &&
-           metric.Distance(track, other.feature) < distance + kAheadOfOthers * threshold;
+           metric.Distance(track, other.embedding) < distance + kAheadOfOthers * threshold;
   };
   if (distance > kTrackWithin * threshold || std::ranges::any_of(gallery.MeanFaces(), rival))
     return {};
 
   std::vector<Sample> candidates;
   std::ranges::copy_if(faces, std::back_inserter(candidates), [&](const Sample& face) {
-    return factor * metric.Distance(face.feature, theirs) <= kViewWithin * threshold &&
-           metric.Distance(face.feature, track) <= kTrackWithin * threshold;
+    return factor * metric.Distance(face.embedding, theirs) <= kViewWithin * threshold &&
+           metric.Distance(face.embedding, track) <= kTrackWithin * threshold;
   });
   std::vector<Sample> views;
   for (const std::size_t i :
-       PickVaried(candidates, gallery.Features(person), kViewsFromTrack, kNewView * threshold))
+       PickVaried(candidates, gallery.Embeddings(person), kViewsFromTrack, kNewView * threshold))
     views.push_back(candidates[i]);
   return views;
 }
@@ -91,13 +91,13 @@ std::int64_t DropLearnt(Gallery& gallery, PersonId person) {
 
 void DropLearntUnlikeGiven(Gallery& gallery, PersonId person, const DistanceScale& distances) {
   const std::vector<Sample> given = GivenSamples(gallery, person);
-  const Feature theirs = given.empty() ? Feature() : CentreOf(given);
+  const Embedding theirs = given.empty() ? Embedding() : CentreOf(given);
   const FaceMetric metric(distances.mean_face);
   const std::vector<Origin> origins = gallery.Origins(person);
   for (const Sample& sample : gallery.Samples(person)) {
     if (std::ranges::find(origins, sample.origin, &Origin::id)->learnt() &&
-        (theirs.empty() || sample.feature.empty() ||
-         metric.Distance(sample.feature, theirs) > distances.threshold))
+        (theirs.empty() || sample.embedding.empty() ||
+         metric.Distance(sample.embedding, theirs) > distances.threshold))
       gallery.RemoveSample(sample.id);
   }
 }

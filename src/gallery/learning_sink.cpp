@@ -16,7 +16,7 @@ constexpr std::size_t kFacesHeld = 24;
 
 void Learner::OnFrame(const FrameResult& result) {
   for (const FaceResult& face : result.faces) {
-    if (face.feature.empty() || !face.quality.fit_to_enroll()) continue;
+    if (face.embedding.empty() || !face.quality.fit_to_enroll()) continue;
     std::vector<FaceResult>& faces = faces_[face.track];
     faces.push_back(face);
     if (faces.size() > kFacesHeld)
@@ -35,17 +35,17 @@ void Learner::OnEvent(const Event& event) {
     workspace_.Warn({WarningKind::kOther, fmt::format("cannot learn: {}", failure->what())});
 }
 
-void Learner::Learn(const Verdict& verdict, const std::vector<FaceResult>& faces) {
+void Learner::Learn(const Decision& decision, const std::vector<FaceResult>& faces) {
   const FaceModels& models = workspace_.Models();
-  const PersonId person = verdict.person();
+  const PersonId person = decision.person();
   std::vector<Sample> samples;
   samples.reserve(faces.size());
   for (const FaceResult& face : faces)
-    samples.push_back({0, face.quality.score, face.feature, EncodeJpeg(face.crop)});
+    samples.push_back({0, face.quality.score, face.embedding, EncodeJpeg(face.crop)});
   const auto choose = [&](const Gallery& gallery) {
     // A loose --threshold may name people, but what is learnt outlasts it.
     const double rule = RuleFor(gallery, models.distances()).For(gallery.CountPeople());
-    return ViewsToLearn(gallery, person, samples, models, std::min(verdict.threshold, rule));
+    return ViewsToLearn(gallery, person, samples, models, std::min(decision.threshold, rule));
   };
   if (workspace_.gallery().Read(choose).empty()) return;
 

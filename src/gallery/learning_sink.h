@@ -21,7 +21,7 @@ class Learner : public Sink {
   std::int64_t learnt() const { return learnt_; }
 
  private:
-  void Learn(const Verdict& verdict, const std::vector<FaceResult>& faces);
+  void Learn(const Decision& decision, const std::vector<FaceResult>& faces);
 
   Workspace& workspace_;
   std::map<TrackId, std::vector<FaceResult>> faces_;

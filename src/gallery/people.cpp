@@ -70,8 +70,8 @@ PersonReview ReviewPerson(Workspace& workspace, const PersonRef& who) {
       const auto suspect = suspects.find(sample.id);
       const bool suspicious = suspect != suspects.end();
       review.samples.push_back({sample.id, origins[sample.origin], sample.quality,
-                                sample.quality < kWeakQuality || sample.feature.empty(), suspicious,
-                                suspicious ? suspect->second : std::nullopt});
+                                sample.quality < kWeakQuality || sample.embedding.empty(),
+                                suspicious, suspicious ? suspect->second : std::nullopt});
     }
     return review;
   });
@@ -80,12 +80,12 @@ PersonReview ReviewPerson(Workspace& workspace, const PersonRef& who) {
 std::string Portrait(const Workspace& workspace, const PersonRef& who) {
   return LookAt(workspace, who, [](const Gallery& gallery, const Person& person) {
     std::vector<Sample> samples = gallery.Samples(person.id);
-    std::erase_if(samples, [](const Sample& sample) { return sample.feature.empty(); });
+    std::erase_if(samples, [](const Sample& sample) { return sample.embedding.empty(); });
     if (samples.empty()) return std::string();
     // Typical as well as good, so that a mislabelled sample does not stand for the person.
-    const Feature mean = CentreOf(samples);
+    const Embedding mean = CentreOf(samples);
     const auto merit = [&](const Sample& sample) {
-      return sample.quality / 2 - CosineDistance(sample.feature, mean);
+      return sample.quality / 2 - CosineDistance(sample.embedding, mean);
     };
     return gallery.Crop(std::ranges::max_element(samples, {}, merit)->id);
   });

@@ -61,7 +61,7 @@ PersonChange TakeBack(Workspace& workspace, const PersonRef& who, const Monitor&
   const auto count_named = [&] {
     std::int64_t count = 0;
     FailureOf([&] {
-      SettleGroups(workspace);
+      ReclusterIfBehind(workspace);
       count = workspace.gallery().Read([&](const Gallery& gallery) {
         return std::ssize(gallery.index().PlacesOfPerson(RequirePerson(gallery, who).id));
       });

@@ -76,7 +76,7 @@ void Undo::Revert(Gallery& gallery, PersonId person, const PersonEdit& edit) {
   for (const auto& [origin, samples] : edit.lost_origins)
     gallery.AddSamples(person, origin, samples);
   for (const auto& [rejection, jpeg] : edit.lost_rejections)
-    gallery.AddRejection(person, rejection.feature, jpeg);
+    gallery.AddRejection(person, rejection.embedding, jpeg);
 }
 
 void Undo::Apply(Workspace& workspace) const {

@@ -30,7 +30,7 @@ SightingId NearestGroup(const Sightings& sightings, const Sighting& sighting) {
 
 }  // namespace
 
-double DistanceOfStored(const Feature& a, const Feature& b) {
+double DistanceOfStored(const Embedding& a, const Embedding& b) {
   return a.size() == b.size() && !a.empty() ? CosineDistance(a, b) : kMaxDistance;
 }
 

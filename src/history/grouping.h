@@ -4,8 +4,8 @@
 
 namespace facetally {
 
-// CosineDistance for stored features, which an earlier pack may have made at another length.
-double DistanceOfStored(const Feature& a, const Feature& b);
+// CosineDistance for stored embeddings, which an earlier pack may have made at another length.
+double DistanceOfStored(const Embedding& a, const Embedding& b);
 
 // Stores the sighting in the group where it belongs, and returns its id. With a name it has none,
 // and one that loses its name returns to the group that it had. Otherwise it keeps a group that has

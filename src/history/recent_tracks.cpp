@@ -47,7 +47,7 @@ void RecentTracks::OnEvent(const Event& event) {
   }
   entry.report_at_s = 0;
   if (event.kind != EventKind::kLeft) return;
-  if (event.track.conclusion.state != State::kPending) record.verdict = event.track.conclusion;
+  if (event.track.conclusion.state != State::kPending) record.decision = event.track.conclusion;
   Report(entry);
   entry.ended = true;
 }
@@ -58,12 +58,12 @@ void RecentTracks::OnFrame(const FrameResult& result) {
   for (const FaceResult& face : result.faces) {
     Entry& entry = entries_[face.track];
     TrackRecord& record = entry.record;
-    if (face.verdict.state != State::kPending || record.verdict.person() == 0)
+    if (face.decision.state != State::kPending || record.decision.person() == 0)
       record.last_s = time_s;
-    if (face.verdict.state != State::kPending) record.verdict = face.verdict;
+    if (face.decision.state != State::kPending) record.decision = face.decision;
     if (const bool hidden = IsHidden(result, face); std::exchange(record.hidden, hidden) != hidden)
       record.stand_in = ShownCrop(result, face);
-    if (!face.feature.empty()) {
+    if (!face.embedding.empty()) {
       const auto worse = [&](const FaceResult& kept) {
         return kept.quality.score < face.quality.score;
       };
@@ -75,7 +75,7 @@ void RecentTracks::OnFrame(const FrameResult& result) {
       const auto poor = [](const FaceResult& kept) { return kept.quality.flaw.has_value(); };
       if (!std::ranges::all_of(record.faces, poor)) std::erase_if(record.faces, poor);
       record.faces.resize(std::min(record.faces.size(), kMaxFaces));
-      if (record.faces.front().feature == face.feature) record.best_s = time_s;
+      if (record.faces.front().embedding == face.embedding) record.best_s = time_s;
     }
     if (time_s >= entry.report_at_s) Report(entry);
   }
@@ -83,7 +83,7 @@ void RecentTracks::OnFrame(const FrameResult& result) {
 }
 
 void RecentTracks::Report(Entry& entry) {
-  if (entry.record.verdict.state == State::kPending || entry.record.faces.empty()) return;
+  if (entry.record.decision.state == State::kPending || entry.record.faces.empty()) return;
   report_(entry.record);
   entry.report_at_s = entry.record.last_s + kReportEveryS;
 }

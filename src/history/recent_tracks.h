@@ -31,7 +31,7 @@ struct TrackRecord {
   ClockTime at;
   double first_s = 0;
   double last_s = 0;
-  Verdict verdict;              // The latest that was not pending.
+  Decision decision;            // The latest that was not pending.
   std::vector<KeptFace> faces;  // The best first,
   double best_s = 0;            // and when that was seen.
   std::optional<Visit> visit{};

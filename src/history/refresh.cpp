@@ -8,13 +8,13 @@
 
 namespace facetally {
 
-void FollowGallery(Workspace& workspace, const Monitor& monitor) {
+void RelabelIfBehind(Workspace& workspace, const Monitor& monitor) {
   const Config& config = workspace.config();
   const VoteOptions& vote = config.pipeline.vote;
   workspace.gallery().Use([&](Gallery& gallery) { workspace.Expire(gallery); });
   const bool behind = workspace.gallery().Read([&](const Gallery& gallery) {
     const Index index = gallery.index();
-    return !index.empty() && (index.Judged() != NamingStates(gallery, vote, config.threshold) ||
+    return !index.empty() && (index.Judged() != LabelStates(gallery, vote, config.threshold) ||
                               !index.Waiting(TrackStage::kNew).empty());
   });
   if (!behind) return;
@@ -25,8 +25,8 @@ void FollowGallery(Workspace& workspace, const Monitor& monitor) {
     ReembedSightings(gallery, models, monitor.Stage("Embedding sightings"));
     gallery.WriteSightings([&] {
       loaded = LoadRecogniser(gallery, models, std::nullopt, false, loaded.get());
-      RenewNames(gallery, {*loaded, models.identity(), models.distances().threshold, vote,
-                           config.threshold});
+      Relabel(gallery,
+              {*loaded, models.identity(), models.distances().threshold, vote, config.threshold});
       foreign = gallery.files().CountOfOtherPacks(models.identity());
     });
   });
@@ -37,8 +37,8 @@ void FollowGallery(Workspace& workspace, const Monitor& monitor) {
                    Count(foreign, "file"))});
 }
 
-void SettleGroups(Workspace& workspace) {
-  FollowGallery(workspace);
+void ReclusterIfBehind(Workspace& workspace) {
+  RelabelIfBehind(workspace);
   const auto is_behind = [](const Gallery& gallery) {
     return gallery.files().HasUngrouped() ||
            !gallery.index().Waiting(TrackStage::kNameless).empty();
@@ -55,7 +55,7 @@ void SettleGroups(Workspace& workspace) {
   });
 }
 
-void SettleBeforeOtherPack(Workspace& workspace, const FaceModels& next) {
+void RelabelBeforeOtherPack(Workspace& workspace, const FaceModels& next) {
   const Config& config = workspace.config();
   FailureOf([&] {
     const DistanceScale distances = Pack(workspace.PackOfGallery()).manifest().distances;
@@ -63,8 +63,8 @@ void SettleBeforeOtherPack(Workspace& workspace, const FaceModels& next) {
       const std::string pack = gallery.pack().value_or(PackRecord()).identity;
       if (pack == next.identity() || gallery.index().empty()) return;
       gallery.WriteSightings([&] {
-        RenewNames(gallery, {RecogniserOf(gallery, distances), pack, distances.threshold,
-                             config.pipeline.vote, config.threshold});
+        Relabel(gallery, {RecogniserOf(gallery, distances), pack, distances.threshold,
+                          config.pipeline.vote, config.threshold});
         GroupWaitingTracks(gallery, pack, distances.threshold);
       });
     });

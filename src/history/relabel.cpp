@@ -28,7 +28,7 @@ double ReachOf(const Recogniser& recogniser) {
 }
 
 TrackEvidence EvidenceOf(const Sightings& sightings, const Sighting& sighting) {
-  std::vector<SightingFace> faces = sightings.Features(sighting.id);
+  std::vector<SightingFace> faces = sightings.Embeddings(sighting.id);
   if (faces.empty()) faces.push_back({sighting.centre});
   return {std::move(faces), {}, sighting.file != 0 && sighting.length_s == 0};
 }
@@ -38,48 +38,49 @@ bool IsComparable(const Sighting& sighting, const Naming& naming) {
          (sighting.file != 0 || naming.recogniser.Fits(sighting.centre));
 }
 
-void NoteVote(Sighting& sighting, const Verdict& verdict) {
-  sighting.votes = verdict.votes;
-  sighting.samples = verdict.samples;
+void NoteVote(Sighting& sighting, const Decision& decision) {
+  sighting.votes = decision.votes;
+  sighting.samples = decision.samples;
   sighting.nearest = {};
-  if (verdict.nearest) sighting.nearest = {verdict.nearest->person, verdict.nearest->distance};
+  if (decision.nearest) sighting.nearest = {decision.nearest->person, decision.nearest->distance};
   if (sighting.runner_up.person == sighting.nearest.person) sighting.runner_up = {};
 }
 
 // A camera's sighting may owe its name to faces that it did not keep, so it is given the slack that
 // a name has while it is in view. The threshold that its camera had is never overwritten.
-Verdict VoteAgain(const Sightings& sightings, const Sighting& stored, PersonId voted,
-                  const Naming& naming) {
+Decision VoteAgain(const Sightings& sightings, const Sighting& stored, PersonId voted,
+                   const Naming& naming) {
   const bool looser_camera = stored.threshold > naming.pack_threshold;
   const Recogniser recogniser(naming.recogniser,
                               looser_camera ? stored.threshold : naming.recogniser.threshold());
-  Verdict verdict =
+  Decision decision =
       JudgeFile(std::array{EvidenceOf(sightings, stored)}, naming.vote, recogniser).front();
-  if (!verdict.nearest) return verdict;
-  if (verdict.nearest->distance > stored.threshold) verdict.state = State::kUnknown;
-  if (verdict.nearest->person == voted && verdict.nearest->distance <= recogniser.vote_threshold())
-    verdict.state = State::kKnown;
-  return verdict;
+  if (!decision.nearest) return decision;
+  if (decision.nearest->distance > stored.threshold) decision.state = State::kUnknown;
+  if (decision.nearest->person == voted &&
+      decision.nearest->distance <= recogniser.vote_threshold())
+    decision.state = State::kKnown;
+  return decision;
 }
 
 // A vote could not always bring a camera's name back, so only a change of the people calls for one.
 // The user's threshold merely withholds the names that are beyond it.
-void RenewAtCameras(const Sightings& sightings, std::span<const MeanFace> changed,
-                    const Naming& naming) {
+void RelabelAtCameras(const Sightings& sightings, std::span<const MeanFace> changed,
+                      const Naming& naming) {
   for (Sighting sighting : sightings.List({})) {
     if (sighting.corrected) continue;
     const PersonId before = sighting.withheld ? sighting.nearest.person : sighting.person;
     const auto concerns = [&](const MeanFace& mean) {
       return mean.person == before ||
-             DistanceOfStored(mean.feature, sighting.centre) <= ReachOf(naming.recogniser);
+             DistanceOfStored(mean.embedding, sighting.centre) <= ReachOf(naming.recogniser);
     };
     PersonId voted = before;
     bool noted = false;
     if (IsComparable(sighting, naming) && std::ranges::any_of(changed, concerns)) {
-      const Verdict verdict = VoteAgain(sightings, sighting, before, naming);
-      voted = verdict.person();
+      const Decision decision = VoteAgain(sightings, sighting, before, naming);
+      voted = decision.person();
       noted = voted != before || sighting.samples == 0;
-      if (noted) NoteVote(sighting, verdict);
+      if (noted) NoteVote(sighting, decision);
     }
     sighting.withheld =
         voted != 0 && sighting.nearest.distance > naming.threshold.value_or(kMaxDistance);
@@ -93,22 +94,22 @@ void RenewAtCameras(const Sightings& sightings, std::span<const MeanFace> change
 }
 
 // Their mean face, and that of each enrollment, which may lie far from it.
-std::vector<Feature> LooksOf(const Gallery& gallery, PersonId person) {
-  std::map<OriginId, std::vector<Feature>> by_origin;
+std::vector<Embedding> LooksOf(const Gallery& gallery, PersonId person) {
+  std::map<OriginId, std::vector<Embedding>> by_origin;
   for (const Sample& sample : gallery.Samples(person)) {
-    if (sample.feature.empty()) continue;
+    if (sample.embedding.empty()) continue;
     for (const OriginId origin : {OriginId{0}, sample.origin})
-      by_origin[origin].push_back(sample.feature);
+      by_origin[origin].push_back(sample.embedding);
   }
-  std::vector<Feature> looks;
+  std::vector<Embedding> looks;
   looks.reserve(by_origin.size());
-  for (const auto& [origin, features] : by_origin) looks.push_back(MeanFeature(features));
+  for (const auto& [origin, embeddings] : by_origin) looks.push_back(MeanEmbedding(embeddings));
   return looks;
 }
 
-class Renewal {
+class Relabelling {
  public:
-  Renewal(const Gallery& gallery, const Naming& naming)
+  Relabelling(const Gallery& gallery, const Naming& naming)
       : sightings_(gallery.sightings()),
         index_(gallery.index()),
         naming_(naming),
@@ -123,13 +124,13 @@ class Renewal {
     std::set<SightingId> waiting;
     ForEachFile(tracks, [&](const std::vector<Sighting>& file) {
       const std::vector<TrackEvidence> evidence = EvidenceOf(file);
-      const std::vector<Verdict> verdicts = JudgeFile(evidence, vote_, recogniser_);
+      const std::vector<Decision> decisions = JudgeFile(evidence, vote_, recogniser_);
       bool waits = false;
       for (std::size_t i = 0; i < file.size(); ++i) {
-        usual.Add(evidence[i], verdicts[i]);
-        waits = waits || IsNearMiss(evidence[i], verdicts[i], recogniser_);
+        usual.Add(evidence[i], decisions[i]);
+        waits = waits || IsNearMiss(evidence[i], decisions[i], recogniser_);
       }
-      if (!waits) return StoreAll(file, verdicts);
+      if (!waits) return StoreAll(file, decisions);
       for (const Sighting& track : file) waiting.insert(track.id);
     });
     ForEachFile(waiting, [&](const std::vector<Sighting>& file) {
@@ -163,20 +164,20 @@ class Renewal {
     return evidence;
   }
 
-  void StoreAll(const std::vector<Sighting>& tracks, const std::vector<Verdict>& verdicts) const {
+  void StoreAll(const std::vector<Sighting>& tracks, const std::vector<Decision>& decisions) const {
     for (std::size_t i = 0; i < tracks.size(); ++i) {
       // Most are near somebody by chance alone, and writing that down would take long.
-      const Verdict& verdict = verdicts[i];
-      const bool near = verdict.nearest && verdict.nearest->distance <= verdict.threshold;
-      if (near || verdict.person() != 0 || tracks[i].person != 0 || tracks[i].nearest.person != 0)
-        Store(tracks[i], verdict);
+      const Decision& decision = decisions[i];
+      const bool near = decision.nearest && decision.nearest->distance <= decision.threshold;
+      if (near || decision.person() != 0 || tracks[i].person != 0 || tracks[i].nearest.person != 0)
+        Store(tracks[i], decision);
     }
   }
 
-  void Store(Sighting sighting, const Verdict& verdict) const {
-    const PersonId before = std::exchange(sighting.person, verdict.person());
-    NoteVote(sighting, verdict);
-    sighting.threshold = verdict.threshold;
+  void Store(Sighting sighting, const Decision& decision) const {
+    const PersonId before = std::exchange(sighting.person, decision.person());
+    NoteVote(sighting, decision);
+    sighting.threshold = decision.threshold;
     sightings_.Put(sighting);
     if (sighting.person != before) PutInGroup(sightings_, sighting);
   }
@@ -190,8 +191,8 @@ class Renewal {
 
 }  // namespace
 
-std::map<PersonId, std::string> NamingStates(const Gallery& gallery, const VoteOptions& vote,
-                                             std::optional<double> threshold) {
+std::map<PersonId, std::string> LabelStates(const Gallery& gallery, const VoteOptions& vote,
+                                            std::optional<double> threshold) {
   std::string whole;
   std::string shared;
   for (const std::string& key : gallery.SettingKeys()) {
@@ -204,57 +205,57 @@ std::map<PersonId, std::string> NamingStates(const Gallery& gallery, const VoteO
       {kSharedModels, ShortHash(shared)},
       {kUsersSettings, fmt::format("{} {}", threshold.value_or(-1), vote.min_samples)}};
   for (const MeanFace& mean : gallery.MeanFaces())
-    states[mean.person] = ShortHash(
-        {reinterpret_cast<const char*>(mean.feature.data()), mean.feature.size() * sizeof(float)});
+    states[mean.person] = ShortHash({reinterpret_cast<const char*>(mean.embedding.data()),
+                                     mean.embedding.size() * sizeof(float)});
   for (const Rejection& rejection : gallery.Rejections())
     states[rejection.person] += fmt::format(" {}", rejection.id);
   return states;
 }
 
-void RenewNames(const Gallery& gallery, const Naming& naming) {
+void Relabel(const Gallery& gallery, const Naming& naming) {
   const Index index = gallery.index();
   const std::map<PersonId, std::string> states =
-      NamingStates(gallery, naming.vote, naming.threshold);
+      LabelStates(gallery, naming.vote, naming.threshold);
   std::map<PersonId, std::string> judged = index.Judged();
   const bool same_people = std::ranges::equal(judged | std::views::keys, states | std::views::keys);
   const bool all_changed = judged[0] != states.at(0);
-  if (!same_people || all_changed) index.RenewOrphans();
+  if (!same_people || all_changed) index.MarkOrphansNew();
   const bool judge_whole = judged[kUsersSettings] != states.at(kUsersSettings) ||
                            index.CountTracks() <= kMostTracksJudgedWhole;
 
-  const Renewal renewal(gallery, naming);
+  const Relabelling relabelling(gallery, naming);
   std::set<SightingId> tracks;
   const auto add = [&](const std::vector<SightingId>& more) {
     tracks.insert(more.begin(), more.end());
   };
-  add(index.Named(0, renewal.recogniser().threshold()));  // It tightens as people are added.
+  add(index.Named(0, relabelling.recogniser().threshold()));  // It tightens as people are added.
   if (naming.recogniser.people() > 0) add(index.Waiting(TrackStage::kNew));
-  std::vector<Feature> searched;
+  std::vector<Embedding> searched;
   std::vector<MeanFace> changed;
   for (MeanFace& mean : gallery.MeanFaces()) {
     const bool differs = all_changed || judged[mean.person] != states.at(mean.person);
     if (!differs && !judge_whole) continue;
-    searched.push_back(mean.feature);
+    searched.push_back(mean.embedding);
     add(index.Named(mean.person, -1));
     if (differs) changed.push_back(std::move(mean));
   }
-  add(TracksNear(index, naming.pack, searched, ReachOf(renewal.recogniser())));
-  renewal.JudgeTracks(tracks);
+  add(TracksNear(index, naming.pack, searched, ReachOf(relabelling.recogniser())));
+  relabelling.JudgeTracks(tracks);
   index.MarkJudged();
-  RenewAtCameras(gallery.sightings(), changed, naming);
+  RelabelAtCameras(gallery.sightings(), changed, naming);
   index.SetJudged(states);
 }
 
 std::vector<Sighting> UnnamedSightingsOf(const Gallery& gallery, PersonId person,
                                          const Naming& naming) {
-  const std::vector<Feature> faces = LooksOf(gallery, person);
+  const std::vector<Embedding> faces = LooksOf(gallery, person);
   const Sightings sightings = gallery.sightings();
   const double reach = ReachOf(naming.recogniser);
   std::vector<Sighting> found = sightings.List({.person = 0});
   std::ranges::move(sightings.List({.hidden = true}), std::back_inserter(found));
   std::erase_if(found, [&](const Sighting& one) {
     return std::ranges::none_of(
-        faces, [&](const Feature& face) { return DistanceOfStored(one.centre, face) <= reach; });
+        faces, [&](const Embedding& face) { return DistanceOfStored(one.centre, face) <= reach; });
   });
   for (const SightingId track : TracksNear(gallery.index(), naming.pack, faces, reach)) {
     if (std::optional<Sighting> one = sightings.Find(track); one && one->person == 0)
@@ -263,10 +264,10 @@ std::vector<Sighting> UnnamedSightingsOf(const Gallery& gallery, PersonId person
   std::erase_if(found, [&](const Sighting& one) {
     if (!IsComparable(one, naming)) return true;
     const TrackEvidence evidence = EvidenceOf(sightings, one);
-    const Verdict verdict = JudgeFile({&evidence, 1}, naming.vote, naming.recogniser).front();
-    if (!verdict.nearest || verdict.nearest->person != person) return true;
-    return verdict.person() == 0 &&
-           (one.visit == 0 || !IsNearMiss(evidence, verdict, naming.recogniser) ||
+    const Decision decision = JudgeFile({&evidence, 1}, naming.vote, naming.recogniser).front();
+    if (!decision.nearest || decision.nearest->person != person) return true;
+    return decision.person() == 0 &&
+           (one.visit == 0 || !IsNearMiss(evidence, decision, naming.recogniser) ||
             sightings.List({.person = person, .limit = 1, .visit = one.visit}).empty());
   });
   return found;

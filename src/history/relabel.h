@@ -8,7 +8,7 @@
 #include "recognition/image_set.h"
 #include "store/gallery.h"
 
-// Keeps the names of stored sightings in step with the gallery, from their stored features.
+// Keeps the names of stored sightings in step with the gallery, from their stored embeddings.
 namespace facetally {
 
 // What the names are given by.
@@ -22,14 +22,14 @@ struct Naming {
 
 // For each person, and for the gallery as a whole, a text that changes whenever the names that they
 // would give may.
-std::map<PersonId, std::string> NamingStates(const Gallery& gallery, const VoteOptions& vote,
-                                             std::optional<double> threshold);
+std::map<PersonId, std::string> LabelStates(const Gallery& gallery, const VoteOptions& vote,
+                                            std::optional<double> threshold);
 
 // These two belong inside the transaction in which the recogniser was loaded.
 
 // Judges the new tracks, and those that a change since the last call can have affected. What the
 // user corrected stays, and a call with the earlier threshold undoes all that a threshold changed.
-void RenewNames(const Gallery& gallery, const Naming& naming);
+void Relabel(const Gallery& gallery, const Naming& naming);
 
 // The sightings that have no name, or are hidden, and yet would be named as the person if each were
 // judged alone: one that shares a frame with a nearer face, or that a stricter camera saw. So would

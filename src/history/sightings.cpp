@@ -32,14 +32,14 @@ std::vector<NamedSighting> WithNames(const Gallery& gallery, const std::vector<S
 }  // namespace
 
 std::vector<NamedSighting> ListSightings(Workspace& workspace, const SightingFilter& filter) {
-  FollowGallery(workspace);
+  RelabelIfBehind(workspace);
   return workspace.gallery().Read([&](const Gallery& gallery) {
     return WithNames(gallery, gallery.sightings().List(filter), filter.folded);
   });
 }
 
 std::vector<NamedSighting> LastSeen(Workspace& workspace) {
-  FollowGallery(workspace);
+  RelabelIfBehind(workspace);
   return workspace.gallery().Read([&](const Gallery& gallery) {
     return WithNames(gallery, gallery.sightings().LatestOfEach(), false);
   });

@@ -32,15 +32,15 @@ LinkageInput ReadTracks(const Gallery& gallery, const Tracks& tracks) {
     return found != tracks.end() && found->track == track ? static_cast<int>(found - tracks.begin())
                                                           : -1;
   };
-  const std::vector<SightingFace> newest = gallery.sightings().Features(tracks.back().track);
-  const auto length = newest.empty() ? 0 : std::ssize(newest.front().feature);
+  const std::vector<SightingFace> newest = gallery.sightings().Embeddings(tracks.back().track);
+  const auto length = newest.empty() ? 0 : std::ssize(newest.front().embedding);
   LinkageInput input{
       elm::MatrixF::Zero(length, std::ssize(tracks)), std::vector<bool>(tracks.size()), {}, {}};
   for (const NamelessTrack& track : tracks) input.pinned.push_back(track.pinned ? track.group : 0);
   gallery.index().ForEachCentre([&](const StoredCentre& centre) {
     const int i = position(centre.track);
     if (i < 0 || std::ssize(centre.numbers) != length) return;
-    input.features.col(i) = AsVector(centre).normalized();
+    input.embeddings.col(i) = AsVector(centre).normalized();
     input.clear[i] = centre.clear;
   });
   gallery.index().ForEachPairTogether([&](SightingId one, SightingId other) {
@@ -105,10 +105,10 @@ void GroupTracks(const Gallery& gallery, const Tracks& tracks, double threshold)
 }  // namespace
 
 std::vector<SightingId> TracksNear(const Index& index, const std::string& pack,
-                                   std::span<const Feature> faces, double within) {
+                                   std::span<const Embedding> faces, double within) {
   std::vector<SightingId> near;
   if (faces.empty() || faces.front().empty()) return near;
-  const elm::MatrixF wanted = FeatureRows(faces);
+  const elm::MatrixF wanted = EmbeddingRows(faces);
   constexpr int kBatch = 256;
   elm::MatrixF batch = elm::MatrixF::Zero(wanted.cols(), kBatch);
   std::vector<SightingId> ids;

@@ -10,7 +10,7 @@ namespace facetally {
 
 // That pack's tracks within that cosine distance of any of the faces, by rising id.
 std::vector<SightingId> TracksNear(const Index& index, const std::string& pack,
-                                   std::span<const Feature> faces, double within);
+                                   std::span<const Embedding> faces, double within);
 
 // These two belong inside a transaction. `threshold` is the pack's.
 // Groups all the pack's tracks without a name afresh, but for what the user merged or split. A

@@ -18,23 +18,23 @@ Sighting::Candidate AsCandidate(const std::optional<Match>& match) {
 
 TrackReport ReportOf(const TrackRecord& track, const Recogniser& recogniser,
                      const std::string& pack) {
-  const Verdict& verdict = track.verdict;
+  const Decision& decision = track.decision;
   TrackReport report{.sighting = {track.label,
                                   track.source,
                                   EpochSeconds(track.at),
                                   track.first_s,
                                   track.last_s - track.first_s,
-                                  verdict.person(),
-                                  verdict.votes,
-                                  verdict.samples,
-                                  verdict.threshold,
-                                  AsCandidate(verdict.nearest),
+                                  decision.person(),
+                                  decision.votes,
+                                  decision.samples,
+                                  decision.threshold,
+                                  AsCandidate(decision.nearest),
                                   {},
                                   {}},
                      .visit = track.visit};
-  std::vector<Feature> features;
+  std::vector<Embedding> embeddings;
   for (const FaceResult& face : track.faces) {
-    features.push_back(face.feature);
+    embeddings.push_back(face.embedding);
     report.faces.push_back(AsSightingFace(face));
   }
   for (const auto& [quality, crop] : track.Pictures()) {
@@ -42,9 +42,10 @@ TrackReport ReportOf(const TrackRecord& track, const Recogniser& recogniser,
       report.crops.push_back({0, quality, {}, EncodeJpeg(crop)});
   }
   Sighting& sighting = report.sighting;
-  sighting.centre = MeanFeature(features);
-  if (verdict.nearest)
-    sighting.runner_up = AsCandidate(recogniser.RunnerUp(sighting.centre, verdict.nearest->person));
+  sighting.centre = MeanEmbedding(embeddings);
+  if (decision.nearest)
+    sighting.runner_up =
+        AsCandidate(recogniser.RunnerUp(sighting.centre, decision.nearest->person));
   sighting.pack = pack;
   sighting.best_s = track.best_s;
   sighting.box = track.faces.front().box;
@@ -68,7 +69,7 @@ bool StoreReport(Gallery& gallery, const TrackReport& report, bool stored_before
         ? UpdateSighting(sightings, sighting, report.crops)
         : AddSighting(sightings, sighting, report.crops);
     if (const std::optional<Sighting> stored = sightings.FindByLabel(sighting.label)) {
-      sightings.SetFeatures(stored->id, report.faces);
+      sightings.SetEmbeddings(stored->id, report.faces);
       if (report.visit) sightings.SetVisit(stored->id, report.visit->id, *report.visit->scene);
     }
     kept = true;

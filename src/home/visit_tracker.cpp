@@ -70,13 +70,13 @@ void VisitTracker::Update(const FrameResult& result) {
 }
 
 void VisitTracker::Place(const FaceResult& face, Track& track, const FrameResult& result) {
-  const Verdict& verdict = face.verdict;
+  const Decision& decision = face.decision;
   // Or the gallery has changed, and this is no longer who they were taken for.
   if (track.stay &&
-      (track.stay->over || (verdict.state != State::kPending && track.stay->visit.person != 0 &&
-                            track.stay->visit.person != verdict.person())))
+      (track.stay->over || (decision.state != State::kPending && track.stay->visit.person != 0 &&
+                            track.stay->visit.person != decision.person())))
     track.stay.reset();
-  verdict.person() != 0 ? PlaceNamed(face, track, result) : PlaceUnnamed(face, track, result);
+  decision.person() != 0 ? PlaceNamed(face, track, result) : PlaceUnnamed(face, track, result);
   if (!track.stay) return;
   Stay& stay = *track.stay;
   stay.seen_s = now_s_;
@@ -88,7 +88,7 @@ void VisitTracker::Place(const FaceResult& face, Track& track, const FrameResult
 }
 
 void VisitTracker::PlaceNamed(const FaceResult& face, Track& track, const FrameResult& result) {
-  const PersonId person = face.verdict.person();
+  const PersonId person = face.decision.person();
   if (track.stay && track.stay->visit.person == person) return;
   const auto own =
       std::ranges::find(stays_, person, [](const auto& stay) { return stay->visit.person; });
@@ -99,7 +99,7 @@ void VisitTracker::PlaceNamed(const FaceResult& face, Track& track, const FrameR
   track.stay = theirs ? theirs : stranger;
   if (!stranger) return;
   stranger->visit.person = person;
-  stranger->visit.name = face.verdict.name().value_or("");
+  stranger->visit.name = face.decision.name().value_or("");
   // They may have been shown as a stranger, and be hidden now that they are known.
   if (IsHidden(result, face)) TakePictures(stranger->visit, ShownCrop(result, face), result);
   stranger->over = theirs != nullptr;
@@ -111,7 +111,7 @@ void VisitTracker::PlaceUnnamed(const FaceResult& face, Track& track, const Fram
   if (!track.stay) track.stay = Resembled(face, result, /*named=*/false, distances_.same_person);
   const double patience_s = options_.stranger_after_s *
                             (face.identity == IdentityState::kNearMiss ? kNearMissPatience : 1);
-  if (track.stay || face.verdict.state != State::kUnknown || now_s_ - track.first_s < patience_s)
+  if (track.stay || face.decision.state != State::kUnknown || now_s_ - track.first_s < patience_s)
     return;
   // Perhaps somebody who is here, seen badly. That gets them no name, but raises no alarm either.
   if (!Resembled(face, result, /*named=*/true, distances_.threshold)) Arrive(face, track, result);
@@ -141,8 +141,8 @@ std::shared_ptr<VisitTracker::Stay> VisitTracker::Resembled(const FaceResult& fa
 void VisitTracker::Arrive(const FaceResult& face, Track& track, const FrameResult& result) {
   Visit visit{NewVisitId(process_),
               source_,
-              face.verdict.person(),
-              face.verdict.name().value_or(""),
+              face.decision.person(),
+              face.decision.name().value_or(""),
               now_,
               now_};
   TakePictures(visit, track.crop.empty() ? ShownCrop(result, face) : track.crop, result);

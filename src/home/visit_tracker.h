@@ -43,7 +43,7 @@ class VisitTracker {
     Visit visit;
     double arrived_s = 0;
     double seen_s = 0;
-    std::map<TrackId, std::shared_ptr<const Feature>> faces{};  // Of its latest tracks.
+    std::map<TrackId, std::shared_ptr<const Embedding>> faces{};  // Of its latest tracks.
     bool over = false;
   };
   struct Track {

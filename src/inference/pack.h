@@ -27,7 +27,7 @@ class Pack {
   // Downloads what a named pack lacks into the cache.
   void FetchMissing(const Monitor& monitor) const;
 
-  // A hash of everything that features depend on, the files' bytes included. Packs with the same
+  // A hash of everything that embeddings depend on, the files' bytes included. Packs with the same
   // identity can share a gallery wherever their files lie. All parts must be present.
   std::string Identity() const;
 

@@ -64,8 +64,8 @@ FrameOutcome FrameProcessor::Process(Frame frame) {
   FrameWork work = Begin(std::move(frame));  // Is it a cut? Where has anything new moved?
   Search(work);                              // Look for faces there.
   Track(work);                               // Follow the known faces, and add the new ones.
-  Embed(work);        // Pick some to recognise, align each, and make it a feature.
-  return Vote(work);  // Rebuild the features through everyone's DELM, and name each track.
+  Embed(work);        // Pick some to recognise, align each, and make it an embedding.
+  return Vote(work);  // Rebuild the embeddings through everyone's DELM, and name each track.
 }
 
 FrameWork FrameProcessor::Begin(Frame frame) {
@@ -126,9 +126,9 @@ void FrameProcessor::Embed(FrameWork& work) {
   const auto embed = [&](std::size_t i) {
     Observation& observation = *sampled[i];
     observation.crop = CropFace(work.frame.picture, observation.tracked.face);
-    std::optional<Embedding> embedding = models_.Embed(observation.crop, least_score);
-    if (embedding && observation.quality.NoteReadability(embedding->readability))
-      observation.feature = std::move(embedding->feature);
+    std::optional<EmbeddedFace> embedded = models_.Embed(observation.crop, least_score);
+    if (embedded && observation.quality.NoteReadability(embedded->readability))
+      observation.embedding = std::move(embedded->embedding);
   };
   if (models_.embeds_serially()) {
     for (std::size_t i = 0; i < sampled.size(); ++i) embed(i);

@@ -36,7 +36,7 @@ class FrameProcessor {
  public:
   // The search hears where the known faces are from the frame `feedback_frames` before its own, so
   // that many may be on their way at once, and the results depend on that number alone, not on
-  // threads or timing. For a `live` source they also depend on how busy the feature network is.
+  // threads or timing. For a `live` source they also depend on how busy the embedding network is.
   // The models and the recogniser must outlive it.
   FrameProcessor(const FaceModels& models, const RecogniserSlot& recogniser,
                  const PipelineOptions& options, std::size_t feedback_frames = 1,

@@ -16,7 +16,7 @@ struct SearchOptions {
 // The time between two faces of a track that are recognised.
 struct SamplingOptions {
   double eager_s = 0.08;  // While the track is undecided, or may have changed hands.
-  double steady_s = 0.4;  // While its verdict rests on few faces, or is a close one.
+  double steady_s = 0.4;  // While its decision rests on few faces, or is a close one.
   double settled_s = 2;   // Once it is settled.
   double longest_s = 8;   // Each of those grows while the faces change nothing, up to this.
   // Between routine checks of any two tracks. Spread out, they overlap with decoding.

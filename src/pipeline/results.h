@@ -23,13 +23,13 @@ constexpr std::int64_t NumberOf(TrackId track) { return static_cast<std::int64_t
 struct FaceResult {
   TrackId track{};
   cv::Rect2f box;
-  Verdict verdict{};
+  Decision decision{};
   Quality quality{};
   IdentityState identity = IdentityState::kNew;
   std::optional<Landmarks> landmarks{};
-  std::shared_ptr<const Feature> centre{};  // The mean of its track's image set, if that has any.
+  std::shared_ptr<const Embedding> centre{};  // The mean of its track's image set, if that has any.
   // Only in the frames where the face joined that set.
-  Feature feature{};
+  Embedding embedding{};
   cv::Mat crop{};
   float score = 0;  // The detector's, in a photo.
 };
@@ -60,8 +60,8 @@ struct TrackSummary {
   Detection best{};         // Its best face,
   double best_s = 0;        // and when that was.
   // Set when the track has ended.
-  Verdict conclusion{};
-  std::shared_ptr<const Feature> centre{};
+  Decision conclusion{};
+  std::shared_ptr<const Embedding> centre{};
 };
 
 enum class EventKind : std::uint8_t { kAppeared, kIdentified, kLeft };
@@ -69,7 +69,7 @@ enum class EventKind : std::uint8_t { kAppeared, kIdentified, kLeft };
 struct Event {
   EventKind kind = EventKind::kAppeared;
   Moment moment;
-  Verdict verdict;
+  Decision decision;
   TrackSummary track;
 };
 

@@ -31,7 +31,7 @@ SamplingPriority PriorityFor(const Observation& observation, const SamplingPrior
   return found == priorities.end() ? SamplingPriority::kEager : found->second;
 }
 
-bool HasVerdict(SamplingPriority priority) {
+bool HasDecision(SamplingPriority priority) {
   return priority != SamplingPriority::kEager && priority != SamplingPriority::kPatient;
 }
 
@@ -39,7 +39,7 @@ bool HasVerdict(SamplingPriority priority) {
 bool MustBeChecked(const Observation& observation, SamplingPriority priority) {
   const TrackedFace& tracked = observation.tracked;
   return tracked.after_cut() ||
-         (HasVerdict(priority) && (tracked.after_break() || observation.faded));
+         (HasDecision(priority) && (tracked.after_break() || observation.faded));
 }
 
 double Doubled(double seconds, int times) {
@@ -74,7 +74,7 @@ Sampler::Pace Sampler::PaceOf(const Observation& observation, const History& his
     if (drifted && options_.naming_later) hasten(kDriftedS);
     if (likeness < kNewLook)
       hasten(std::min(Doubled(kNamelessS, history.changed_looks), kLongestNamelessS));
-  } else if (HasVerdict(priority)) {
+  } else if (HasDecision(priority)) {
     if (likeness < kNewLook)
       hasten(std::min(Doubled(kNewLookS, history.changed_looks), kLongestNewLookS));
     if (drifted || priority == SamplingPriority::kWatchful) hasten(kDriftedS);

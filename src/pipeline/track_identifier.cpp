@@ -21,7 +21,7 @@ TrackIdentifier::Outcome TrackIdentifier::Update(
   }
   std::erase_if(departed_, [&](const Departed& departed) {
     return now_.time_s - departed.left_s > kRememberDepartedS ||
-           departed.set.verdict().person() == 0;
+           departed.set.decision().person() == 0;
   });
 
   Outcome outcome;
@@ -107,12 +107,12 @@ void TrackIdentifier::ResumeEarlier(TrackIdentity& identity) const {
 }
 
 void TrackIdentifier::KeepNamesApart(const std::vector<Observation>& observations) {
-  std::multimap<PersonId, std::pair<TrackIdentity*, Verdict>> named;
+  std::multimap<PersonId, std::pair<TrackIdentity*, Decision>> named;
   for (const Observation& observation : observations) {
     TrackIdentity& identity = tracks_.at(observation.tracked.id).identity;
-    const Verdict verdict = identity.Current(*recogniser_);
-    if (observation.tracked.in_view() && verdict.person() != 0)
-      named.emplace(verdict.person(), std::pair(&identity, verdict));
+    const Decision decision = identity.Current(*recogniser_);
+    if (observation.tracked.in_view() && decision.person() != 0)
+      named.emplace(decision.person(), std::pair(&identity, decision));
   }
   for (auto& [person, face] : named) {
     for (auto [other, end] = named.equal_range(person); other != end; ++other) {
@@ -122,7 +122,7 @@ void TrackIdentifier::KeepNamesApart(const std::vector<Observation>& observation
 }
 
 void TrackIdentifier::Announce(Track& track, std::vector<Event>& events) const {
-  const Verdict before = std::exchange(track.announced, track.identity.Current(*recogniser_));
+  const Decision before = std::exchange(track.announced, track.identity.Current(*recogniser_));
   if (before.state != track.announced.state || before.name() != track.announced.name())
     events.emplace_back(EventKind::kIdentified, now_, track.announced, track.summary);
 }
@@ -141,12 +141,12 @@ FaceResult TrackIdentifier::NoteInView(Track& track, const Observation& observat
   }
   return {.track = track.summary.id,
           .box = face.box,
-          .verdict = track.announced,
+          .decision = track.announced,
           .quality = observation.quality,
           .identity = track.identity.state(),
           .landmarks = face.landmarks,
           .centre = track.identity.centre(),
-          .feature = track.joined ? observation.feature.value_or(Feature()) : Feature(),
+          .embedding = track.joined ? observation.embedding.value_or(Embedding()) : Embedding(),
           .crop = track.joined ? observation.crop : cv::Mat()};
 }
 

@@ -13,7 +13,7 @@ namespace facetally {
 // The voting stage: keeps each track's identity, and says who is in view.
 //
 // The box tracker goes by position, so one of its chains can pass to another face at a cut or a
-// crossing. Features show that, and then the track ends and a new one begins on the same chain.
+// crossing. Embeddings show that, and then the track ends and a new one begins on the same chain.
 // TrackIds are therefore given out here.
 class TrackIdentifier {
  public:
@@ -38,7 +38,7 @@ class TrackIdentifier {
   struct Track {
     TrackIdentity identity;
     TrackSummary summary;
-    Verdict announced{};
+    Decision announced{};
     float best_quality = -1;
     std::int64_t frames_in_doubt = 0;  // They count once the name is confirmed.
     bool in_view = true;

@@ -8,7 +8,7 @@
 namespace facetally {
 
 // Who a face or a track is, and the evidence.
-struct Verdict {
+struct Decision {
   State state = State::kPending;
   std::optional<Match> nearest{};  // Named only if the state is known.
   int votes = 0;                   // For the leading choice, which may be "unknown".
@@ -27,7 +27,7 @@ inline constexpr double kBeyondDoubt = 0.6;
 
 // Whether one face takes its name away from another in the same picture. Both may have it only if
 // each is beyond doubt, as with a mirror.
-inline bool Outranks(const Verdict& one, const Verdict& other) {
+inline bool Outranks(const Decision& one, const Decision& other) {
   return other.person() != 0 && one.person() == other.person() && one.nearest && other.nearest &&
          one.nearest->distance < other.nearest->distance &&
          other.nearest->distance > kBeyondDoubt * other.threshold;

@@ -28,7 +28,7 @@ FaceMetric::FaceMetric(const std::vector<float>& mean_face)
   if (unrelated_ <= 0) throw BadInput("the pack's distances.mean_face must be shorter than 1");
 }
 
-float FaceMetric::Distance(const Feature& a, const Feature& b) const {
+float FaceMetric::Distance(const Embedding& a, const Embedding& b) const {
   if (shared_.empty()) return CosineDistance(a, b);
   if (shared_.size() != a.size()) {
     throw BadInput("the pack's distances.mean_face has {} numbers, and its features have {}",

@@ -7,7 +7,7 @@
 // What makes one distance comparable with another.
 namespace facetally {
 
-// One minus the cosine between two features, once the part that all faces share is taken out of
+// One minus the cosine between two embeddings, once the part that all faces share is taken out of
 // both. Otherwise sharp frontal faces, which have most of that part, would lie nearer to everyone
 // than turned or dim ones do. It is scaled so that strangers are as far apart as they are without.
 class FaceMetric {
@@ -15,14 +15,15 @@ class FaceMetric {
   // With an empty `mean_face` it is CosineDistance.
   explicit FaceMetric(const std::vector<float>& mean_face = {});
 
-  float Distance(const Feature& a, const Feature& b) const;
-  // The two factors below were measured for the features that have a mean face, and suit no others.
+  float Distance(const Embedding& a, const Embedding& b) const;
+  // The two factors below were measured for the embeddings that have a mean face, and suit no
+  // others.
   bool has_mean_face() const { return !shared_.empty(); }
   // Between two people who have nothing in common.
   float unrelated() const { return unrelated_; }
 
  private:
-  Feature shared_;
+  Embedding shared_;
   float unrelated_ = 1;
 };
 

@@ -8,14 +8,14 @@
 
 namespace facetally {
 
-// At least one feature, as the rows of a matrix.
-inline elm::MatrixF FeatureRows(std::span<const Feature> features) {
-  elm::MatrixF rows(std::ssize(features), std::ssize(features.front()));
+// At least one embedding, as the rows of a matrix.
+inline elm::MatrixF EmbeddingRows(std::span<const Embedding> embeddings) {
+  elm::MatrixF rows(std::ssize(embeddings), std::ssize(embeddings.front()));
   for (elm::Index i = 0; i < rows.rows(); ++i) {
-    if (std::ssize(features[i]) != rows.cols()) {
+    if (std::ssize(embeddings[i]) != rows.cols()) {
       throw MakeError(ErrorKind::kNeedsTraining, "the gallery's features differ in length");
     }
-    rows.row(i) = Eigen::Map<const Eigen::RowVectorXf>(features[i].data(), rows.cols());
+    rows.row(i) = Eigen::Map<const Eigen::RowVectorXf>(embeddings[i].data(), rows.cols());
   }
   return rows;
 }

@@ -17,39 +17,39 @@ bool AreVeryAlike(const TrackEvidence& one, const TrackEvidence& other, double w
   return std::ranges::any_of(one.faces, [&](const SightingFace& a) {
     return std::ranges::any_of(other.faces, [&](const SightingFace& b) {
       return std::min(a.weight, b.weight) >= kLeastComparedWeight &&
-             CosineDistance(a.feature, b.feature) <= within;
+             CosineDistance(a.embedding, b.embedding) <= within;
     });
   });
 }
 
 // The name of a near miss ranks by its own distance, as far as a name allows.
-Verdict NamedAfter(Match nearest, Verdict verdict) {
-  nearest.distance = std::min(nearest.distance, static_cast<float>(verdict.threshold - 1e-4));
-  verdict.nearest = std::move(nearest);
-  verdict.state = State::kKnown;
-  return verdict;
+Decision NamedAfter(Match nearest, Decision decision) {
+  nearest.distance = std::min(nearest.distance, static_cast<float>(decision.threshold - 1e-4));
+  decision.nearest = std::move(nearest);
+  decision.state = State::kKnown;
+  return decision;
 }
 
-std::vector<Verdict> OneNameAFrame(std::span<const TrackEvidence> tracks,
-                                   const std::vector<Verdict>& claims) {
-  std::vector<Verdict> verdicts = claims;
+std::vector<Decision> OneNameAFrame(std::span<const TrackEvidence> tracks,
+                                    const std::vector<Decision>& claims) {
+  std::vector<Decision> decisions = claims;
   for (std::size_t i = 0; i < tracks.size(); ++i) {
     for (const std::size_t j : tracks[i].beside) {
-      if (Outranks(claims[i], claims[j])) verdicts[j].state = State::kPending;
-      if (Outranks(claims[j], claims[i])) verdicts[i].state = State::kPending;
+      if (Outranks(claims[i], claims[j])) decisions[j].state = State::kPending;
+      if (Outranks(claims[j], claims[i])) decisions[i].state = State::kPending;
     }
   }
-  return verdicts;
+  return decisions;
 }
 
 }  // namespace
 
-void UsualFaces::Add(const TrackEvidence& track, const Verdict& verdict) {
-  if (!verdict.nearest || verdict.person() == 0 ||
-      verdict.nearest->distance > kClearlyTheirs * verdict.threshold)
+void UsualFaces::Add(const TrackEvidence& track, const Decision& decision) {
+  if (!decision.nearest || decision.person() == 0 ||
+      decision.nearest->distance > kClearlyTheirs * decision.threshold)
     return;
-  const Feature centre = WeightedCentre(track.faces);
-  Sum& sum = sums_[verdict.person()];
+  const Embedding centre = WeightedCentre(track.faces);
+  Sum& sum = sums_[decision.person()];
   sum.values.resize(centre.size());
   std::ranges::transform(centre, sum.values, sum.values.begin(), std::plus());
   ++sum.tracks;
@@ -61,22 +61,23 @@ bool UsualFaces::IsLike(PersonId person, const TrackEvidence& track, double with
          CosineDistance(WeightedCentre(track.faces), Normalised(sum->second.values)) <= within;
 }
 
-bool IsNearMiss(const TrackEvidence& track, const Verdict& verdict, const Recogniser& recogniser) {
-  return !track.photo && verdict.person() == 0 && verdict.nearest &&
-         verdict.nearest->distance <= recogniser.vote_threshold();
+bool IsNearMiss(const TrackEvidence& track, const Decision& decision,
+                const Recogniser& recogniser) {
+  return !track.photo && decision.person() == 0 && decision.nearest &&
+         decision.nearest->distance <= recogniser.vote_threshold();
 }
 
-std::vector<Verdict> JudgeFile(std::span<const TrackEvidence> tracks, VoteOptions vote,
-                               const Recogniser& recogniser, const UsualFaces& usual) {
-  std::vector<Verdict> alone;
+std::vector<Decision> JudgeFile(std::span<const TrackEvidence> tracks, VoteOptions vote,
+                                const Recogniser& recogniser, const UsualFaces& usual) {
+  std::vector<Decision> alone;
   for (const TrackEvidence& track : tracks) {
     if (track.photo) vote.min_samples = 1;
-    const bool fits = recogniser.Fits(track.faces.front().feature);
+    const bool fits = recogniser.Fits(track.faces.front().embedding);
     alone.push_back(fits ? ImageSet::JudgeWhole(track.faces, vote, recogniser)
-                         : Verdict{.threshold = recogniser.threshold()});
+                         : Decision{.threshold = recogniser.threshold()});
   }
 
-  std::vector<Verdict> joined = alone;
+  std::vector<Decision> joined = alone;
   for (std::size_t i = 0; i < tracks.size(); ++i) {
     const std::optional<Match>& nearest = alone[i].nearest;
     if (!nearest || !IsNearMiss(tracks[i], alone[i], recogniser)) continue;
@@ -88,8 +89,9 @@ std::vector<Verdict> JudgeFile(std::span<const TrackEvidence> tracks, VoteOption
         continue;
       std::vector<SightingFace> both = tracks[i].faces;
       both.insert(both.end(), tracks[j].faces.begin(), tracks[j].faces.end());
-      Verdict verdict = ImageSet::JudgeWhole(both, vote, recogniser);
-      if (verdict.person() == nearest->person) joined[i] = NamedAfter(*nearest, std::move(verdict));
+      Decision decision = ImageSet::JudgeWhole(both, vote, recogniser);
+      if (decision.person() == nearest->person)
+        joined[i] = NamedAfter(*nearest, std::move(decision));
     }
   }
   return OneNameAFrame(tracks, joined);

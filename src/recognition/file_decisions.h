@@ -20,7 +20,7 @@ struct TrackEvidence {
 // has seen more light and poses than a short enrollment has.
 class UsualFaces {
  public:
-  void Add(const TrackEvidence& track, const Verdict& verdict);
+  void Add(const TrackEvidence& track, const Decision& decision);
   bool IsLike(PersonId person, const TrackEvidence& track, double within) const;
 
  private:
@@ -32,12 +32,12 @@ class UsualFaces {
 };
 
 // Whether a track has no name, but is near enough to one that its faces would vote for it.
-bool IsNearMiss(const TrackEvidence& track, const Verdict& verdict, const Recogniser& recogniser);
+bool IsNearMiss(const TrackEvidence& track, const Decision& decision, const Recogniser& recogniser);
 
-// The verdicts on the tracks of one file. Each whole track votes. A near miss gets the name if it
+// The decisions on the tracks of one file. Each whole track votes. A near miss gets the name if it
 // is like that person's usual face, or very like a track that has the name, as the same scene from
 // a moment later is. Two in one frame do not share a name.
-std::vector<Verdict> JudgeFile(std::span<const TrackEvidence> tracks, VoteOptions vote,
-                               const Recogniser& recogniser, const UsualFaces& usual = {});
+std::vector<Decision> JudgeFile(std::span<const TrackEvidence> tracks, VoteOptions vote,
+                                const Recogniser& recogniser, const UsualFaces& usual = {});
 
 }  // namespace facetally

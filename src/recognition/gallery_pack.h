@@ -7,7 +7,7 @@
 #include "recognition/recogniser.h"
 #include "store/gallery.h"
 
-// What ties a gallery to the pack that made its features.
+// What ties a gallery to the pack that made its embeddings.
 namespace facetally {
 
 // Throws if the gallery has people from another pack.
@@ -21,7 +21,8 @@ void AdoptPack(Gallery& gallery, const FaceModels& models);
 ThresholdRule RuleFor(const Gallery& gallery, const DistanceScale& scale,
                       std::optional<double> fixed = std::nullopt);
 
-// The gallery's models under its own rule, for stored features alone. Call it inside a transaction.
+// The gallery's models under its own rule, for stored embeddings alone. Call it inside a
+// transaction.
 inline Recogniser RecogniserOf(const Gallery& gallery, const DistanceScale& scale) {
   return {gallery, RuleFor(gallery, scale), FaceMetric(scale.mean_face)};
 }

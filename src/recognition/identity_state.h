@@ -14,7 +14,7 @@ enum class IdentityState : std::uint8_t {
   kStranger,
   // These hold until the next face that fits.
   kDisputed,    // Its last face voted against its name, which stands.
-  kSuspect,     // Its last face did not look like the others. The verdict stands.
+  kSuspect,     // Its last face did not look like the others. The decision stands.
   kUnverified,  // It may have passed to another person, so any name is withheld.
   // It has passed to another person. The track ends, and that face starts a new one.
   kReplaced,

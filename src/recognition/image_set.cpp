@@ -22,11 +22,12 @@ void ImageSet::Add(Ballot ballot, const Recogniser& recogniser) {
   Decide(recogniser);
 }
 
-Verdict ImageSet::JudgeWhole(std::span<const SightingFace> faces, const VoteOptions& options,
-                             const Recogniser& recogniser) {
+Decision ImageSet::JudgeWhole(std::span<const SightingFace> faces, const VoteOptions& options,
+                              const Recogniser& recogniser) {
   ImageSet set(options);
   for (const SightingFace& face : faces) {
-    Ballot& ballot = set.ballots_.emplace_back(CastBallot(face.feature, recogniser, face.quality));
+    Ballot& ballot =
+        set.ballots_.emplace_back(CastBallot(face.embedding, recogniser, face.quality));
     ballot.weight = face.weight;
     ballot.good_look = face.good_look;
   }
@@ -38,7 +39,7 @@ void ImageSet::DropLeastUseful() {
   for (const Ballot& ballot : ballots_) {
     float gap = std::numeric_limits<float>::max();
     for (const Ballot& other : ballots_) {
-      if (&other != &ballot) gap = std::min(gap, CosineDistance(ballot.feature, other.feature));
+      if (&other != &ballot) gap = std::min(gap, CosineDistance(ballot.embedding, other.embedding));
     }
     // The fourth root lets variety count, without making an odd face the most valuable.
     uses.push_back(worth_[uses.size()] * std::pow(std::max(gap, 1e-3F), 0.25F));
@@ -51,57 +52,57 @@ void ImageSet::DropLeastUseful() {
 void ImageSet::Recount(const Recogniser& recogniser) {
   if (empty()) return;
   for (Ballot& ballot : ballots_) {
-    const Ballot recast = CastBallot(ballot.feature, recogniser, ballot.quality);
+    const Ballot recast = CastBallot(ballot.embedding, recogniser, ballot.quality);
     ballot.choice = recast.choice;
     ballot.distance = recast.distance;
   }
-  verdict_ = Count(recogniser, verdict_.state != State::kPending);  // No slack from before.
+  decision_ = Count(recogniser, decision_.state != State::kPending);  // No slack from before.
 }
 
-Verdict ImageSet::Count(const Recogniser& recogniser, bool final) const {
-  Verdict verdict = CountBallots(ballots_, recogniser);
-  const double distance = verdict.nearest ? verdict.nearest->distance : kMaxDistance;
+Decision ImageSet::Count(const Recogniser& recogniser, bool final) const {
+  Decision decision = CountBallots(ballots_, recogniser);
+  const double distance = decision.nearest ? decision.nearest->distance : kMaxDistance;
   bool proven = false;
-  if (verdict.state == State::kKnown) {
+  if (decision.state == State::kKnown) {
     const auto missing = static_cast<double>(Needed(1) - std::ssize(ballots_));
     proven =
         missing <= 0 ||
         ((options_.name_early || final) &&
-         distance <= verdict.threshold * (1 - kStricterPerMissingFace * std::min(missing, 2.0)));
+         distance <= decision.threshold * (1 - kStricterPerMissingFace * std::min(missing, 2.0)));
   } else {
     // A near miss waits for more faces, since "unknown" and then a name is flicker too.
     const bool waits = !final && distance <= recogniser.vote_threshold();
     proven = good_looks() >= Needed(waits ? 2 : 1);
   }
-  if (!proven) verdict.state = State::kPending;
-  return verdict;
+  if (!proven) decision.state = State::kPending;
+  return decision;
 }
 
 void ImageSet::Decide(const Recogniser& recogniser) {
-  Verdict next = Count(recogniser, verdict_.state == State::kUnknown);
-  if (verdict_.state == State::kKnown && next.state != State::kKnown) {
+  Decision next = Count(recogniser, decision_.state == State::kUnknown);
+  if (decision_.state == State::kKnown && next.state != State::kKnown) {
     const double slack =
         kSlackShareOfVoteMargin * (recogniser.vote_threshold() - recogniser.threshold());
-    if (CountBallots(ballots_, recogniser, slack).name() == verdict_.name()) return;
+    if (CountBallots(ballots_, recogniser, slack).name() == decision_.name()) return;
   }
-  verdict_ = std::move(next);
+  decision_ = std::move(next);
 }
 
 int ImageSet::good_looks() const {
   return static_cast<int>(std::ranges::count(ballots_, true, &Ballot::good_look));
 }
 
-float ImageSet::DistanceTo(const Feature& feature, float least_weight, PersonId person) const {
+float ImageSet::DistanceTo(const Embedding& embedding, float least_weight, PersonId person) const {
   auto least = static_cast<float>(kMaxDistance);
   for (const Ballot& ballot : ballots_) {
     if (ballot.weight >= least_weight && (person == 0 || ballot.choice == person))
-      least = std::min(least, CosineDistance(feature, ballot.feature));
+      least = std::min(least, CosineDistance(embedding, ballot.embedding));
   }
   return least;
 }
 
-Verdict ImageSet::Conclusion(const Recogniser& recogniser) const {
-  return verdict_.state != State::kPending || empty() ? verdict_ : Count(recogniser, true);
+Decision ImageSet::Conclusion(const Recogniser& recogniser) const {
+  return decision_.state != State::kPending || empty() ? decision_ : Count(recogniser, true);
 }
 
 }  // namespace facetally

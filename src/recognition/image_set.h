@@ -12,7 +12,7 @@ struct VoteOptions {
   bool name_early = true;  // From fewer faces, if they are well within the threshold.
 };
 
-// A track's bounded set of varied faces, and the standing verdict on them.
+// A track's bounded set of varied faces, and the standing decision on them.
 class ImageSet {
  public:
   explicit ImageSet(const VoteOptions& options) : options_(options) {}
@@ -21,9 +21,9 @@ class ImageSet {
   // close to another, or old.
   void Add(Ballot ballot, const Recogniser& recogniser);
 
-  // The verdict on all the faces of a track that has ended, of which there is at least one.
-  static Verdict JudgeWhole(std::span<const SightingFace> faces, const VoteOptions& options,
-                            const Recogniser& recogniser);
+  // The decision on all the faces of a track that has ended, of which there is at least one.
+  static Decision JudgeWhole(std::span<const SightingFace> faces, const VoteOptions& options,
+                             const Recogniser& recogniser);
 
   // Every face votes again, because the gallery has changed.
   void Recount(const Recogniser& recogniser);
@@ -33,28 +33,28 @@ class ImageSet {
   int good_looks() const;
   // To the most like of its faces that weigh at least that much and, unless it is 0, voted for that
   // person.
-  float DistanceTo(const Feature& feature, float least_weight, PersonId person = 0) const;
+  float DistanceTo(const Embedding& embedding, float least_weight, PersonId person = 0) const;
 
   // Pending until there is enough evidence. A name is then kept while its distance stays just past
   // the threshold, with the figures that earned it, so that it does not flicker.
-  const Verdict& verdict() const { return verdict_; }
+  const Decision& decision() const { return decision_; }
 
-  // The verdict when no more faces will come, in which a near miss waits no longer.
-  Verdict Conclusion(const Recogniser& recogniser) const;
+  // The decision when no more faces will come, in which a near miss waits no longer.
+  Decision Conclusion(const Recogniser& recogniser) const;
 
-  // Whether it has as many faces as a verdict should rest on.
+  // Whether it has as many faces as a decision should rest on.
   bool enough() const { return std::ssize(ballots_) >= Needed(1); }
 
  private:
   int Needed(int times) const { return std::min(times * options_.min_samples, options_.set_size); }
   void DropLeastUseful();
-  Verdict Count(const Recogniser& recogniser, bool final) const;
+  Decision Count(const Recogniser& recogniser, bool final) const;
   void Decide(const Recogniser& recogniser);
 
   VoteOptions options_;
   std::vector<Ballot> ballots_;
   std::vector<float> worth_;  // Each face's quality, fading with age.
-  Verdict verdict_;
+  Decision decision_;
 };
 
 }  // namespace facetally

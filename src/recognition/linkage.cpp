@@ -22,7 +22,7 @@ constexpr double kStrictestShare = 0.8;
 class Linkage {
  public:
   explicit Linkage(LinkageInput input)
-      : means_(std::move(input.features)), items_(input.clear.size()), roots_(items_.size()) {
+      : means_(std::move(input.embeddings)), items_(input.clear.size()), roots_(items_.size()) {
     std::iota(roots_.begin(), roots_.end(), 0);
     for (std::size_t i = 0; i < items_.size(); ++i)
       items_[i] = {input.clear[i] || input.pinned[i] != 0 ? 1 : 0, input.pinned[i]};

@@ -9,7 +9,7 @@
 namespace facetally {
 
 struct LinkageInput {
-  elm::MatrixF features;  // A column an item, of unit length.
+  elm::MatrixF embeddings;  // A column an item, of unit length.
   // An item that is not clear may join a cluster, but forms none and draws no other to it.
   std::vector<bool> clear;
   // Items with the same number other than 0 stay together, and apart from those with another.

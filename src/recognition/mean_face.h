@@ -7,32 +7,32 @@
 
 namespace facetally {
 
-// The mean feature of at least one sample, all of which have a feature.
-inline Feature CentreOf(std::span<const Sample> samples) {
-  std::vector<Feature> features;
-  features.reserve(samples.size());
-  for (const Sample& sample : samples) features.push_back(sample.feature);
-  return MeanFeature(features);
+// The mean embedding of at least one sample, all of which have an embedding.
+inline Embedding CentreOf(std::span<const Sample> samples) {
+  std::vector<Embedding> embeddings;
+  embeddings.reserve(samples.size());
+  for (const Sample& sample : samples) embeddings.push_back(sample.embedding);
+  return MeanEmbedding(embeddings);
 }
 
-// The mean feature of at least one ballot or stored face, each by its weight.
+// The mean embedding of at least one ballot or stored face, each by its weight.
 template <typename Faces>
-Feature WeightedCentre(const Faces& faces) {
-  std::vector<Feature> features;
+Embedding WeightedCentre(const Faces& faces) {
+  std::vector<Embedding> embeddings;
   std::vector<float> weights;
   for (const auto& face : faces) {
-    features.push_back(face.feature);
+    embeddings.push_back(face.embedding);
     weights.push_back(face.weight);
   }
-  return MeanFeature(features, weights);
+  return MeanEmbedding(embeddings, weights);
 }
 
 // The nearest of `people` other than `except`, if any is within that distance.
-inline const MeanFace* NearestMean(std::span<const MeanFace> people, const Feature& feature,
+inline const MeanFace* NearestMean(std::span<const MeanFace> people, const Embedding& embedding,
                                    double within, PersonId except = 0) {
   const MeanFace* nearest = nullptr;
   for (const MeanFace& person : people) {
-    const double distance = CosineDistance(feature, person.feature);
+    const double distance = CosineDistance(embedding, person.embedding);
     if (person.person == except || distance > within) continue;
     nearest = &person;
     within = distance;

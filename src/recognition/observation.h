@@ -18,13 +18,13 @@ struct Observation {
   Palette palette{};
   bool sampled = false;  // Chosen to be recognised; if so, the next two are attempted.
   cv::Mat crop{};
-  std::optional<Feature> feature{};  // Only if the network could read the face.
+  std::optional<Embedding> embedding{};  // Only if the network could read the face.
   bool faded = false;  // Its colours have become so different that it may be somebody else.
 };
 
 // How much the vote still wants faces of a track.
 enum class SamplingPriority : std::uint8_t {
-  kEager,     // It has no verdict that holds, and the next face may give one.
+  kEager,     // It has no decision that holds, and the next face may give one.
   kPatient,   // The same, but its last face told nothing.
   kWatchful,  // It has a name, but its last face was much further from that than the one before.
   kSteady,

@@ -34,7 +34,7 @@ struct Recogniser::Models {
     std::string version;
     elm::Delm delm;
     float best_quality;  // Of their samples.
-    std::vector<Feature> rejected;
+    std::vector<Embedding> rejected;
   };
   elm::Index inputs = 0;
   std::vector<std::shared_ptr<const Entry>> entries;  // By id.
@@ -62,7 +62,7 @@ struct Recogniser::Models {
           std::ranges::lower_bound(versions, stored.mean.person, {}, &ModelVersion::person);
       elm::Delm delm(stored.delm);
       std::erase_if(stored.rejected,
-                    [&](const Feature& face) { return std::ssize(face) != delm.inputs(); });
+                    [&](const Embedding& face) { return std::ssize(face) != delm.inputs(); });
       entries[now - versions.begin()] =
           std::make_shared<Entry>(Entry{std::move(stored.mean), now->version, std::move(delm),
                                         stored.best_quality, std::move(stored.rejected)});
@@ -76,7 +76,7 @@ struct Recogniser::Models {
   void GatherMeans() {
     means.resize(inputs, std::ssize(entries));
     for (elm::Index i = 0; i < means.cols(); ++i) {
-      const Feature& mean = entries[i]->mean.feature;
+      const Embedding& mean = entries[i]->mean.embedding;
       elm::RequireIntact(std::ssize(mean) == inputs);
       means.col(i) = Eigen::Map<const Eigen::VectorXf>(mean.data(), inputs);
     }
@@ -123,37 +123,37 @@ std::int64_t Recogniser::people() const { return std::ssize(models_->entries); }
 
 std::int64_t Recogniser::loaded() const { return models_->loaded; }
 
-bool Recogniser::Fits(const Feature& feature) const {
-  return std::ssize(feature) == models_->inputs;
+bool Recogniser::Fits(const Embedding& embedding) const {
+  return std::ssize(embedding) == models_->inputs;
 }
 
-std::optional<Match> Recogniser::Nearest(const Feature& feature, float quality) const {
-  return Best(feature, quality, 0);
+std::optional<Match> Recogniser::Nearest(const Embedding& embedding, float quality) const {
+  return Best(embedding, quality, 0);
 }
 
-std::optional<Match> Recogniser::RunnerUp(const Feature& feature, PersonId nearest) const {
-  return Best(feature, 1, nearest);
+std::optional<Match> Recogniser::RunnerUp(const Embedding& embedding, PersonId nearest) const {
+  return Best(embedding, 1, nearest);
 }
 
-bool Recogniser::Rejects(std::span<const Feature> rejected, float distance,
-                         const Feature& feature) const {
+bool Recogniser::Rejects(std::span<const Embedding> rejected, float distance,
+                         const Embedding& embedding) const {
   const double within = std::max(kRejectedShareOfThreshold * threshold_,
                                  std::min<double>(distance, vote_threshold()));
   return std::ranges::any_of(
-      rejected, [&](const Feature& face) { return CosineDistance(feature, face) <= within; });
+      rejected, [&](const Embedding& face) { return CosineDistance(embedding, face) <= within; });
 }
 
-std::optional<Match> Recogniser::Best(const Feature& feature, float quality,
+std::optional<Match> Recogniser::Best(const Embedding& embedding, float quality,
                                       PersonId except) const {
   std::optional<Match> nearest;
   if (people() == 0) return nearest;
-  const elm::MatrixF row = FeatureRows({&feature, 1});
+  const elm::MatrixF row = EmbeddingRows({&embedding, 1});
   if (models_->inputs != row.cols()) throw AsError({});
   const auto distance_to = [&](const std::shared_ptr<const Models::Entry>& entry) {
     const elm::MatrixF rebuilt = entry->delm.Reconstruct(row);
     return std::max(
         0.0F,
-        metric_.Distance(feature, Normalised({rebuilt.data(), rebuilt.data() + rebuilt.size()})));
+        metric_.Distance(embedding, Normalised({rebuilt.data(), rebuilt.data() + rebuilt.size()})));
   };
   // In a big gallery the people who are asked are the nearest ones, so they are no fair sample.
   std::vector<float> distances;
@@ -172,7 +172,7 @@ std::optional<Match> Recogniser::Best(const Feature& feature, float quality,
                  (distances.empty() ? distance_to(entry) : distances[index]) * shared_camera *
                      FactorForPoorFaces(quality, entry->best_quality));
     if (entry->mean.person == except || (nearest && distance >= nearest->distance)) continue;
-    if (!Rejects(entry->rejected, distance, feature))
+    if (!Rejects(entry->rejected, distance, embedding))
       nearest = Match{entry->mean.person, entry->mean.name, distance};
   }
   return nearest;

@@ -35,7 +35,7 @@ inline constexpr double kRejectedShareOfThreshold = 0.75;
 struct Match {
   PersonId person = 0;
   std::string name;
-  float distance = 0;  // Between a feature and its reconstruction; see distance.h.
+  float distance = 0;  // Between an embedding and its reconstruction; see distance.h.
 };
 
 // The gallery's setting that holds its GELML21 classifier, if it has one. That is closed-set: it
@@ -60,22 +60,23 @@ class Recogniser {
   std::int64_t people() const;
   std::int64_t loaded() const;  // Those of them whose models it had to read.
   std::map<PersonId, std::string> Names() const;
-  bool Fits(const Feature& feature) const;  // One that an earlier pack made may not.
+  bool Fits(const Embedding& embedding) const;  // One that an earlier pack made may not.
   // The most that earns a name, and the most at which a single face still votes for someone.
   double threshold() const { return threshold_; }
   double vote_threshold() const { return threshold_ + vote_margin_; }
 
-  // The person whose model rebuilds the feature best, however badly; in a GELML21 gallery, the
+  // The person whose model rebuilds the embedding best, however badly; in a GELML21 gallery, the
   // person whom that proposes. Nobody is offered for a face that was rejected as them.
-  std::optional<Match> Nearest(const Feature& feature, float quality = 1) const;
+  std::optional<Match> Nearest(const Embedding& embedding, float quality = 1) const;
   // The best of everyone else.
-  std::optional<Match> RunnerUp(const Feature& feature, PersonId nearest) const;
+  std::optional<Match> RunnerUp(const Embedding& embedding, PersonId nearest) const;
 
  private:
   struct Models;
 
-  std::optional<Match> Best(const Feature& feature, float quality, PersonId except) const;
-  bool Rejects(std::span<const Feature> rejected, float distance, const Feature& feature) const;
+  std::optional<Match> Best(const Embedding& embedding, float quality, PersonId except) const;
+  bool Rejects(std::span<const Embedding> rejected, float distance,
+               const Embedding& embedding) const;
   std::shared_ptr<Models> models_;
   FaceMetric metric_;
   double threshold_ = 0;

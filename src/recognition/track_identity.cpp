@@ -15,16 +15,17 @@ constexpr double kSuddenlyFurther = 0.63;
 
 constexpr double kMovedAway = 0.2;  // As in the middle of a dissolve.
 
-bool IsSuddenlyFurther(const Ballot& ballot, const Verdict& verdict) {
-  return verdict.state == State::kKnown && verdict.nearest && ballot.distance > verdict.threshold &&
-         ballot.distance > verdict.nearest->distance + kSuddenlyFurther * verdict.threshold;
+bool IsSuddenlyFurther(const Ballot& ballot, const Decision& decision) {
+  return decision.state == State::kKnown && decision.nearest &&
+         ballot.distance > decision.threshold &&
+         ballot.distance > decision.nearest->distance + kSuddenlyFurther * decision.threshold;
 }
 
-// Whether a good look says that this is not the person whom the verdict names.
-bool Contradicts(const Ballot& ballot, const Verdict& verdict) {
-  if (!ballot.good_look || verdict.state != State::kKnown || !verdict.nearest) return false;
-  if (ballot.distance <= verdict.threshold) return ballot.choice != verdict.person();
-  return IsSuddenlyFurther(ballot, verdict);
+// Whether a good look says that this is not the person whom the decision names.
+bool Contradicts(const Ballot& ballot, const Decision& decision) {
+  if (!ballot.good_look || decision.state != State::kKnown || !decision.nearest) return false;
+  if (ballot.distance <= decision.threshold) return ballot.choice != decision.person();
+  return IsSuddenlyFurther(ballot, decision);
 }
 
 }  // namespace
@@ -42,14 +43,14 @@ bool TrackIdentity::Observe(const Observation& observation, double age_s,
   const Quality& quality = observation.quality;
   Evidence evidence = Evidence::kNone;
   std::optional<Ballot> ballot;
-  if (observation.feature) {
-    ballot = CastBallot(*observation.feature, recogniser, quality.score);
+  if (observation.embedding) {
+    ballot = CastBallot(*observation.embedding, recogniser, quality.score);
     ballot->weight = quality.readability;
     ballot->good_look = quality.good_look();
     evidence = Weigh(*ballot, recogniser);
     // A fair look that is far off proves nothing alone, but with other colours it is a wipe.
     if (evidence == Evidence::kNone && ballot->weight >= kComparableWeight &&
-        IsSuddenlyFurther(*ballot, set_.verdict()) &&
+        IsSuddenlyFurther(*ballot, set_.decision()) &&
         confirmed_.Difference(observation.palette) > kDriftedLevels) {
       evidence = Evidence::kBreak;
     }
@@ -68,7 +69,7 @@ bool TrackIdentity::Observe(const Observation& observation, double age_s,
   if (evidence == Evidence::kFittingFace) confirmed_ = observation.palette;
   if (joins) {
     set_.Add(std::move(*ballot), recogniser);
-    centre_ = std::make_shared<const Feature>(WeightedCentre(set_.ballots()));
+    centre_ = std::make_shared<const Embedding>(WeightedCentre(set_.ballots()));
   }
   state_ = NextState(state_, evidence, StateByVote(age_s, recogniser));
   return joins;
@@ -76,11 +77,11 @@ bool TrackIdentity::Observe(const Observation& observation, double age_s,
 
 Evidence TrackIdentity::Weigh(const Ballot& ballot, const Recogniser& recogniser) const {
   if (set_.empty()) return Evidence::kFittingFace;
-  const Verdict& verdict = set_.verdict();
-  if (Contradicts(ballot, verdict)) return Evidence::kOddFace;
-  const bool named = verdict.state == State::kKnown;
-  const bool agrees = verdict.nearest && verdict.nearest->person == ballot.choice &&
-                      verdict.nearest->distance <= recogniser.vote_threshold();
+  const Decision& decision = set_.decision();
+  if (Contradicts(ballot, decision)) return Evidence::kOddFace;
+  const bool named = decision.state == State::kKnown;
+  const bool agrees = decision.nearest && decision.nearest->person == ballot.choice &&
+                      decision.nearest->distance <= recogniser.vote_threshold();
   const bool after_break = state_ == IdentityState::kUnverified;
 
   const bool dissents = named && !agrees && !ballot.abstains();
@@ -91,9 +92,9 @@ Evidence TrackIdentity::Weigh(const Ballot& ballot, const Recogniser& recogniser
   const bool strict =
       after_break && (named || options_->naming_later || (ballot.choice != 0 && !agrees));
   const bool fits = (agrees && ballot.distance <= recogniser.threshold()) ||
-                    CosineDistance(ballot.feature, *centre_) <=
+                    CosineDistance(ballot.embedding, *centre_) <=
                         (strict ? distances_->threshold : distances_->same_person) ||
-                    set_.DistanceTo(ballot.feature, kComparableWeight, verdict.person()) <=
+                    set_.DistanceTo(ballot.embedding, kComparableWeight, decision.person()) <=
                         kSameInScene * distances_->threshold;
   if (fits) return dissents ? Evidence::kDissentingFace : Evidence::kFittingFace;
   if (ballot.good_look && (named || set_.good_looks() > 0)) return Evidence::kOddFace;
@@ -105,14 +106,14 @@ Evidence TrackIdentity::Weigh(const Ballot& ballot, const Recogniser& recogniser
 
 std::optional<float> TrackIdentity::Resembles(const ImageSet& earlier,
                                               const Recogniser& recogniser) const {
-  const PersonId own = set_.verdict().person();
-  const Verdict& theirs = earlier.verdict();
+  const PersonId own = set_.decision().person();
+  const Decision& theirs = earlier.decision();
   if (resumed_ || theirs.person() == 0 || (own != 0 && own != theirs.person())) return std::nullopt;
   auto least = static_cast<float>(kMaxDistance);
   for (const Ballot& ballot : set_.ballots()) {
     if (Contradicts(ballot, theirs)) return std::nullopt;
     if (ballot.weight >= kComparableWeight)
-      least = std::min(least, earlier.DistanceTo(ballot.feature, kComparableWeight));
+      least = std::min(least, earlier.DistanceTo(ballot.embedding, kComparableWeight));
   }
   const double within =
       (own != 0 ? 1 : kSameInScene) * std::min(recogniser.threshold(), distances_->threshold);
@@ -122,7 +123,7 @@ std::optional<float> TrackIdentity::Resembles(const ImageSet& earlier,
 void TrackIdentity::Resume(const ImageSet& earlier, const Recogniser& recogniser) {
   const ImageSet own = std::exchange(set_, earlier);
   for (const Ballot& ballot : own.ballots()) set_.Add(ballot, recogniser);
-  centre_ = std::make_shared<const Feature>(WeightedCentre(set_.ballots()));
+  centre_ = std::make_shared<const Embedding>(WeightedCentre(set_.ballots()));
   resumed_ = true;
   state_ = NextState(state_, Evidence::kFittingFace, StateByVote(kNewS, recogniser));
 }
@@ -133,11 +134,11 @@ void TrackIdentity::Recount(const Recogniser& recogniser) {
 }
 
 IdentityState TrackIdentity::StateByVote(double age_s, const Recogniser& recogniser) const {
-  const Verdict& verdict = set_.verdict();
-  if (verdict.state == State::kKnown) return IdentityState::kNamed;
-  if (verdict.state == State::kPending)
+  const Decision& decision = set_.decision();
+  if (decision.state == State::kKnown) return IdentityState::kNamed;
+  if (decision.state == State::kPending)
     return age_s < kNewS && !set_.enough() ? IdentityState::kNew : IdentityState::kUndecided;
-  return verdict.nearest && verdict.nearest->distance <= recogniser.vote_threshold()
+  return decision.nearest && decision.nearest->distance <= recogniser.vote_threshold()
              ? IdentityState::kNearMiss
              : IdentityState::kStranger;
 }
@@ -158,23 +159,23 @@ SamplingPriority TrackIdentity::priority() const {
 }
 
 bool TrackIdentity::name_in_doubt() const {
-  return set_.verdict().state == State::kKnown &&
+  return set_.decision().state == State::kKnown &&
          (state_ == IdentityState::kUnverified || state_ == IdentityState::kSuspect);
 }
 
-Verdict TrackIdentity::AsTold(Verdict verdict, const Recogniser& recogniser) const {
-  verdict.threshold = recogniser.threshold();
-  if (Outranks(rival_, verdict)) verdict.state = State::kPending;
-  return verdict;
+Decision TrackIdentity::AsTold(Decision decision, const Recogniser& recogniser) const {
+  decision.threshold = recogniser.threshold();
+  if (Outranks(rival_, decision)) decision.state = State::kPending;
+  return decision;
 }
 
-Verdict TrackIdentity::Current(const Recogniser& recogniser) const {
-  Verdict verdict = AsTold(set_.verdict(), recogniser);
-  if (name_in_doubt()) verdict.state = State::kPending;
-  return verdict;
+Decision TrackIdentity::Current(const Recogniser& recogniser) const {
+  Decision decision = AsTold(set_.decision(), recogniser);
+  if (name_in_doubt()) decision.state = State::kPending;
+  return decision;
 }
 
-Verdict TrackIdentity::Conclusion(const Recogniser& recogniser) const {
+Decision TrackIdentity::Conclusion(const Recogniser& recogniser) const {
   return AsTold(set_.Conclusion(recogniser), recogniser);
 }
 

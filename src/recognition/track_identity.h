@@ -27,7 +27,7 @@ class TrackIdentity {
   void Resume(const ImageSet& earlier, const Recogniser& recogniser);
 
   // A nearer face in the same picture has this one's name.
-  void YieldTo(const Verdict& rival) { rival_ = rival; }
+  void YieldTo(const Decision& rival) { rival_ = rival; }
 
   // Every face votes again, because the gallery has changed.
   void Recount(const Recogniser& recogniser);
@@ -38,25 +38,25 @@ class TrackIdentity {
   // Whether it has a name that the face in view may not deserve.
   bool name_in_doubt() const;
 
-  // The verdict that may be told now, and the one for when no more faces will come.
-  Verdict Current(const Recogniser& recogniser) const;
-  Verdict Conclusion(const Recogniser& recogniser) const;
+  // The decision that may be told now, and the one for when no more faces will come.
+  Decision Current(const Recogniser& recogniser) const;
+  Decision Conclusion(const Recogniser& recogniser) const;
 
   // The mean of the set; null while that is empty.
-  const std::shared_ptr<const Feature>& centre() const { return centre_; }
+  const std::shared_ptr<const Embedding>& centre() const { return centre_; }
 
  private:
   Evidence Weigh(const Ballot& ballot, const Recogniser& recogniser) const;
   IdentityState StateByVote(double age_s, const Recogniser& recogniser) const;
-  Verdict AsTold(Verdict verdict, const Recogniser& recogniser) const;
+  Decision AsTold(Decision decision, const Recogniser& recogniser) const;
 
   const PipelineOptions* options_;
   const DistanceScale* distances_;
   ImageSet set_;
-  std::shared_ptr<const Feature> centre_;
+  std::shared_ptr<const Embedding> centre_;
   IdentityState state_ = IdentityState::kNew;
   Palette confirmed_;  // Of the last face that fitted.
-  Verdict rival_;
+  Decision rival_;
   bool resumed_ = false;
   // Of the last face that was sampled.
   bool told_nothing_ = false;

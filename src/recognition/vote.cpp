@@ -8,14 +8,14 @@
 
 namespace facetally {
 
-Ballot CastBallot(Feature feature, const Recogniser& recogniser, float quality) {
-  const std::optional<Match> nearest = recogniser.Nearest(feature, quality);
+Ballot CastBallot(Embedding embedding, const Recogniser& recogniser, float quality) {
+  const std::optional<Match> nearest = recogniser.Nearest(embedding, quality);
   const bool near = nearest && nearest->distance <= recogniser.vote_threshold();
-  return {std::move(feature), near ? nearest->person : 0,
+  return {std::move(embedding), near ? nearest->person : 0,
           nearest ? nearest->distance : static_cast<float>(kMaxDistance), quality};
 }
 
-Verdict CountBallots(std::span<const Ballot> ballots, const Recogniser& recogniser, double slack) {
+Decision CountBallots(std::span<const Ballot> ballots, const Recogniser& recogniser, double slack) {
   std::map<PersonId, int> tally{{0, 0}};
   int votes = 0;
   for (const Ballot& ballot : ballots) {
@@ -33,19 +33,19 @@ Verdict CountBallots(std::span<const Ballot> ballots, const Recogniser& recognis
     return !majority || ballot.choice == leader->first || (ballot.abstains() && slack == 0);
   });
   const float quality = std::ranges::max_element(counted, {}, &Ballot::quality)->quality;
-  Verdict verdict{State::kUnknown, recogniser.Nearest(WeightedCentre(counted), quality),
-                  leader->second, votes, recogniser.threshold()};
-  if (majority && verdict.nearest && verdict.nearest->person == leader->first &&
-      verdict.nearest->distance <= verdict.threshold + slack) {
-    verdict.state = State::kKnown;
+  Decision decision{State::kUnknown, recogniser.Nearest(WeightedCentre(counted), quality),
+                    leader->second, votes, recogniser.threshold()};
+  if (majority && decision.nearest && decision.nearest->person == leader->first &&
+      decision.nearest->distance <= decision.threshold + slack) {
+    decision.state = State::kKnown;
   }
-  return verdict;
+  return decision;
 }
 
-Verdict Judge(std::span<const Feature> set, const Recogniser& recogniser) {
+Decision Judge(std::span<const Embedding> set, const Recogniser& recogniser) {
   std::vector<Ballot> ballots;
   ballots.reserve(set.size());
-  for (const Feature& feature : set) ballots.push_back(CastBallot(feature, recogniser));
+  for (const Embedding& embedding : set) ballots.push_back(CastBallot(embedding, recogniser));
   return CountBallots(ballots, recogniser);
 }
 

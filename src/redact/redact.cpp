@@ -57,7 +57,7 @@ class Redaction {
     CoverPlan plan;
     plan.OnFrame(result);
     for (const FaceResult& face : result.faces) {
-      if (MayShow(face.verdict)) plan.Show({face.track});
+      if (MayShow(face.decision)) plan.Show({face.track});
     }
     std::vector<uchar> bytes;
     cv::imencode(Lower(std::filesystem::path(output).extension()),
@@ -90,10 +90,10 @@ class Redaction {
   }
 
  private:
-  bool MayShow(const Verdict& verdict) const {
-    if (!hiding_) return IsSurelyNamed(verdict) && people_.contains(verdict.person());
-    return IsSurelyStranger(verdict) ||
-           (IsSurelyNamed(verdict) && !people_.contains(verdict.person()));
+  bool MayShow(const Decision& decision) const {
+    if (!hiding_) return IsSurelyNamed(decision) && people_.contains(decision.person());
+    return IsSurelyStranger(decision) ||
+           (IsSurelyNamed(decision) && !people_.contains(decision.person()));
   }
 
   CoverPlan PlanFor(const std::string& input) const {
@@ -113,9 +113,10 @@ class Redaction {
           evidence.back().beside.push_back(found - tracks.begin());
       }
     }
-    const std::vector<Verdict> verdicts = JudgeFile(evidence, reader_.pipeline.vote, *recogniser_);
+    const std::vector<Decision> decisions =
+        JudgeFile(evidence, reader_.pipeline.vote, *recogniser_);
     for (std::size_t i = 0; i < tracks.size(); ++i) {
-      if (MayShow(verdicts[i])) plan.Show(tracks[i]);
+      if (MayShow(decisions[i])) plan.Show(tracks[i]);
     }
     return plan;
   }

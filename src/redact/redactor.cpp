@@ -16,22 +16,22 @@ constexpr double kSurelyStranger = 1.25;
 
 }  // namespace
 
-bool IsSurelyNamed(const Verdict& verdict) {
-  return verdict.state == State::kKnown && verdict.nearest &&
-         verdict.nearest->distance <= kSurelyNamed * verdict.threshold;
+bool IsSurelyNamed(const Decision& decision) {
+  return decision.state == State::kKnown && decision.nearest &&
+         decision.nearest->distance <= kSurelyNamed * decision.threshold;
 }
 
 // With nobody to compare it with, there is no proof.
-bool IsSurelyStranger(const Verdict& verdict) {
-  return verdict.state == State::kUnknown && verdict.nearest &&
-         verdict.nearest->distance >= kSurelyStranger * verdict.threshold;
+bool IsSurelyStranger(const Decision& decision) {
+  return decision.state == State::kUnknown && decision.nearest &&
+         decision.nearest->distance >= kSurelyStranger * decision.threshold;
 }
 
 bool Redactor::MayShow(const FaceResult& face) const {
   if (blur_ == Blur::kKnown)
-    return face.identity == IdentityState::kStranger && IsSurelyStranger(face.verdict);
+    return face.identity == IdentityState::kStranger && IsSurelyStranger(face.decision);
   return blur_ == Blur::kUnknown && face.identity == IdentityState::kNamed &&
-         IsSurelyNamed(face.verdict);
+         IsSurelyNamed(face.decision);
 }
 
 std::vector<cv::Rect> Redactor::Update(const FrameResult& result,

@@ -20,28 +20,28 @@ void AddMoment(Json& json, const Moment& moment) {
   if (moment.at) json["at"] = UtcText(*moment.at);
 }
 
-void AddName(Json& json, const Verdict& verdict) {
+void AddName(Json& json, const Decision& decision) {
   constexpr std::array kStates{"pending", "known", "unknown"};
-  json["state"] = kStates[static_cast<std::size_t>(verdict.state)];
-  const std::optional<std::string> name = verdict.name();
+  json["state"] = kStates[static_cast<std::size_t>(decision.state)];
+  const std::optional<std::string> name = decision.name();
   json["name"] = name ? Json(*name) : Json();
 }
 
-void AddVotes(Json& json, const Verdict& verdict) {
-  json["votes"] = verdict.votes;
-  json["samples"] = verdict.samples;
+void AddVotes(Json& json, const Decision& decision) {
+  json["votes"] = decision.votes;
+  json["samples"] = decision.samples;
 }
 
-void AddDistance(Json& json, const Verdict& verdict) {
-  json["distance"] = verdict.nearest ? Json(Distance(verdict.nearest->distance)) : Json();
-  json["threshold"] = Distance(verdict.threshold);
+void AddDistance(Json& json, const Decision& decision) {
+  json["distance"] = decision.nearest ? Json(Distance(decision.nearest->distance)) : Json();
+  json["threshold"] = Distance(decision.threshold);
 }
 
-Json Identification(const Verdict& verdict, Json box) {
+Json Identification(const Decision& decision, Json box) {
   Json json;
-  AddName(json, verdict);
-  json["nearest"] = verdict.nearest ? Json(verdict.nearest->name) : Json();
-  AddDistance(json, verdict);
+  AddName(json, decision);
+  json["nearest"] = decision.nearest ? Json(decision.nearest->name) : Json();
+  AddDistance(json, decision);
   json["box"] = std::move(box);
   return json;
 }
@@ -50,7 +50,7 @@ Json TrackedFaces(std::span<const FaceResult> faces, cv::Size picture) {
   Json list = Json::array();
   for (const FaceResult& face : faces) {
     Json entry{{"track", face.track}, {"box", BoxIn(face.box, picture)}};
-    AddName(entry, face.verdict);
+    AddName(entry, face.decision);
     list.push_back(std::move(entry));
   }
   return list;
@@ -59,7 +59,7 @@ Json TrackedFaces(std::span<const FaceResult> faces, cv::Size picture) {
 Json PhotoFaces(const FrameResult& result) {
   Json faces = Json::array();
   for (const FaceResult& face : result.faces) {
-    Json entry = Identification(face.verdict, BoxIn(face.box, result.frame.picture.size()));
+    Json entry = Identification(face.decision, BoxIn(face.box, result.frame.picture.size()));
     if (face.quality.flaw) entry["flaw"] = Describe(*face.quality.flaw);
     faces.push_back(std::move(entry));
   }
@@ -89,9 +89,9 @@ std::string EventJson(const std::string& source, const Event& event) {
             {"source", source},
             {"track", event.track.id}};
   AddMoment(json, event.moment);
-  AddName(json, event.verdict);
-  AddVotes(json, event.verdict);
-  AddDistance(json, event.verdict);
+  AddName(json, event.decision);
+  AddVotes(json, event.decision);
+  AddDistance(json, event.decision);
   if (event.kind == EventKind::kLeft) json["last_seen"] = Seconds(event.track.last_s);
   return Line(json);
 }

@@ -114,14 +114,14 @@ cv::Mat Overlay::Draw(const FrameResult& result) {
   for (const FaceResult& face : result.faces) {
     Mark& mark = marks[face.track] = std::move(marks_[face.track]);
     mark.box = Smoothed(mark.box, face.box);
-    const std::string text = face.verdict.name().value_or("unknown");
-    if (face.verdict.state == State::kPending) {
+    const std::string text = face.decision.name().value_or("unknown");
+    if (face.decision.state == State::kPending) {
       mark.label.release();
-    } else if (mark.label.empty() || mark.text != text || mark.state != face.verdict.state) {
-      mark.label = MakeLabel(text, face.verdict.state, size_);
+    } else if (mark.label.empty() || mark.text != text || mark.state != face.decision.state) {
+      mark.label = MakeLabel(text, face.decision.state, size_);
     }
     mark.text = text;
-    mark.state = face.verdict.state;
+    mark.state = face.decision.state;
     DrawBox(image, mark.box, mark.state);
   }
   marks_ = std::move(marks);

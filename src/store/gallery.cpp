@@ -198,7 +198,7 @@ void Gallery::AddSamples(PersonId person, const Origin& origin, std::span<const 
   for (const Sample& sample : samples) {
     const SampleId id = database().Insert(
         "INSERT INTO samples (origin_id, time_s, quality, feature) VALUES (?, ?, ?, ?)", origin_id,
-        sample.time_s, double{sample.quality}, sql::AsBlob(sample.feature));
+        sample.time_s, double{sample.quality}, sql::AsBlob(sample.embedding));
     database().Execute("INSERT INTO crops VALUES (?, ?)", id, sql::Blob{sample.jpeg});
   }
 }
@@ -228,12 +228,12 @@ std::vector<Sample> Gallery::Samples(PersonId person) const {
   return samples;
 }
 
-std::vector<Feature> Gallery::Features(PersonId person) const {
-  std::vector<Feature> features;
+std::vector<Embedding> Gallery::Embeddings(PersonId person) const {
+  std::vector<Embedding> embeddings;
   for (Sample& sample : Samples(person)) {
-    if (!sample.feature.empty()) features.push_back(std::move(sample.feature));
+    if (!sample.embedding.empty()) embeddings.push_back(std::move(sample.embedding));
   }
-  return features;
+  return embeddings;
 }
 
 bool Gallery::HasSample(PersonId person, SampleId sample) const {
@@ -248,8 +248,8 @@ std::string Gallery::Crop(SampleId sample) const {
   return row.Step() ? std::string(row.Unsealed(0)) : "";
 }
 
-void Gallery::SetFeature(SampleId sample, const Feature& feature) {
-  database().Execute("UPDATE samples SET feature = ? WHERE id = ?", sql::AsBlob(feature), sample);
+void Gallery::SetEmbedding(SampleId sample, const Embedding& embedding) {
+  database().Execute("UPDATE samples SET feature = ? WHERE id = ?", sql::AsBlob(embedding), sample);
 }
 
 }  // namespace facetally

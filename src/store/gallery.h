@@ -127,16 +127,16 @@ class Gallery {
   void RemoveSample(SampleId sample);  // And its origin, if that leaves it empty.
 
   std::vector<Sample> Samples(PersonId person) const;
-  std::vector<Feature> Features(PersonId person) const;  // Those that are not empty.
+  std::vector<Embedding> Embeddings(PersonId person) const;  // Those that are not empty.
 
   bool HasSample(PersonId person, SampleId sample) const;
   std::string Crop(SampleId sample) const;
-  void SetFeature(SampleId sample, const Feature& feature);
+  void SetEmbedding(SampleId sample, const Embedding& embedding);
 
   std::vector<Rejection> Rejections() const;  // Everyone's, by id.
   std::string RejectionCrop(RejectionId rejection) const;
-  void AddRejection(PersonId person, const Feature& feature, const std::string& jpeg);
-  void SetRejectionFeature(RejectionId rejection, const Feature& feature);
+  void AddRejection(PersonId person, const Embedding& embedding, const std::string& jpeg);
+  void SetRejectionEmbedding(RejectionId rejection, const Embedding& embedding);
   void RemoveRejection(RejectionId rejection);
 
   // Of everyone who has a model, by id.
@@ -145,7 +145,7 @@ class Gallery {
   // Of those people, who are in order of id.
   void ForEachModel(std::span<const PersonId> people,
                     const std::function<void(StoredModel)>& visit) const;
-  void SetModel(PersonId person, const Feature& centre, const std::string& delm);
+  void SetModel(PersonId person, const Embedding& centre, const std::string& delm);
   void RemoveModel(PersonId person);
 
  private:

@@ -20,11 +20,11 @@ std::vector<SightingId> AsIds(sql::Statement row) {
   return ids;
 }
 
-std::string InEightBits(const Feature& feature) {
+std::string InEightBits(const Embedding& embedding) {
   float largest = 1e-9F;
-  for (const float number : feature) largest = std::max(largest, std::abs(number));
+  for (const float number : embedding) largest = std::max(largest, std::abs(number));
   std::string bytes;
-  for (const float number : feature)
+  for (const float number : embedding)
     bytes += static_cast<char>(std::lround(127 * number / largest));
   return bytes;
 }
@@ -41,7 +41,7 @@ std::int64_t Index::CountAtCameras() const {
   return database_.Integer("SELECT count(*) FROM sightings WHERE file_id IS NULL");
 }
 
-void Index::Add(SightingId track, const Feature& centre, bool clear,
+void Index::Add(SightingId track, const Embedding& centre, bool clear,
                 std::span<const SightingId> beside) const {
   database_.Execute("UPDATE sightings SET stage = 0 WHERE id = ?", track);
   database_.Execute("INSERT INTO centres VALUES (?, ?, ?)", track, std::int64_t{clear},
@@ -100,7 +100,7 @@ std::vector<SightingId> Index::OfOtherPacks(const std::string& pack) const {
   return tracks;
 }
 
-void Index::RenewOrphans() const {
+void Index::MarkOrphansNew() const {
   constexpr std::string_view kSetAside =
       "absent_person = CASE WHEN corrected != 0 AND person > 0 THEN person ELSE {0} END,"
       " absent_gallery = CASE WHEN corrected != 0 AND person > 0 THEN gallery_id ELSE {1} END";

@@ -57,7 +57,7 @@ class Index {
 
   // Completes a file's track that was just put among the sightings, and makes it new. `beside` are
   // the earlier tracks that shared a frame with it.
-  void Add(SightingId track, const Feature& centre, bool clear,
+  void Add(SightingId track, const Embedding& centre, bool clear,
            std::span<const SightingId> beside) const;
   void ForEachCentre(const std::function<void(const StoredCentre&)>& visit) const;
   void ForEachPairTogether(const std::function<void(SightingId, SightingId)>& visit) const;
@@ -68,11 +68,11 @@ class Index {
   // Those that are named `person`, or anyone if that is 0, at a distance over `beyond`.
   std::vector<SightingId> Named(PersonId person, double beyond) const;
   std::vector<NamelessTrack> Nameless() const;  // By rising id, as is the next.
-  // The tracks of files whose features another pack made, so that they compare with nothing.
+  // The tracks of files whose embeddings another pack made, so that they compare with nothing.
   std::vector<SightingId> OfOtherPacks(const std::string& pack) const;
   // Makes new the tracks of files whose people the gallery does not have. A name that the user gave
   // is set aside, and comes back with its person.
-  void RenewOrphans() const;
+  void MarkOrphansNew() const;
   void MarkJudged() const;  // All that are new.
   void SetGroups(std::span<const std::pair<SightingId, GroupId>> tracks) const;  // 0 for none.
   // Moves all of a group, with the tracks that have left it for a name.

@@ -29,7 +29,7 @@ void Gallery::ForEachModel(std::span<const PersonId> people,
                            const std::function<void(StoredModel)>& visit) const {
   sql::ForEachBatch(people, [&](std::span<const PersonId> batch) {
     const std::string among = fmt::format("person_id IN ({})", fmt::join(batch, ", "));
-    std::map<PersonId, std::vector<Feature>> rejected;
+    std::map<PersonId, std::vector<Embedding>> rejected;
     if (connection_->has_rejections()) {
       sql::Statement row =
           database().Query("SELECT person_id, feature FROM rejections WHERE " + among);
@@ -49,7 +49,7 @@ void Gallery::ForEachModel(std::span<const PersonId> people,
   });
 }
 
-void Gallery::SetModel(PersonId person, const Feature& centre, const std::string& delm) {
+void Gallery::SetModel(PersonId person, const Embedding& centre, const std::string& delm) {
   database().Execute(
       "INSERT INTO models VALUES (?, ?, ?)"
       " ON CONFLICT (person_id) DO UPDATE SET centre = excluded.centre, delm = excluded.delm",

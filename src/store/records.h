@@ -38,8 +38,8 @@ struct Origin {
 struct Sample {
   double time_s = 0;
   float quality = 0;
-  Feature feature;     // Empty if the gallery's pack finds no face in the crop.
-  std::string jpeg{};  // The crop. Reading samples leaves it empty; ask for it by id.
+  Embedding embedding;  // Empty if the gallery's pack finds no face in the crop.
+  std::string jpeg{};   // The crop. Reading samples leaves it empty; ask for it by id.
   // The gallery fills in the rest.
   SampleId id = 0;
   OriginId origin = 0;
@@ -49,21 +49,21 @@ struct Sample {
 struct Rejection {
   RejectionId id = 0;
   PersonId person = 0;
-  Feature feature;  // Empty if the gallery's pack finds no face in the crop.
+  Embedding embedding;  // Empty if the gallery's pack finds no face in the crop.
 };
 
-// The pack that made all the gallery's features and models.
+// The pack that made all the gallery's embeddings and models.
 struct PackRecord {
   std::string name;
   std::string location;
   std::string identity;
 };
 
-// The mean of a trained person's features.
+// The mean of a trained person's embeddings.
 struct MeanFace {
   PersonId person = 0;
   std::string name;
-  Feature feature;
+  Embedding embedding;
 };
 
 // All that it takes to name one person.
@@ -71,7 +71,7 @@ struct StoredModel {
   MeanFace mean;
   std::string_view delm;   // Valid only while it is being visited.
   float best_quality = 0;  // Of their samples.
-  std::vector<Feature> rejected{};
+  std::vector<Embedding> rejected{};
 };
 
 struct ModelVersion {
@@ -99,7 +99,7 @@ struct Sighting {
   double threshold = 0;
   Candidate nearest;
   Candidate runner_up;
-  Feature centre;            // The mean of its faces. The Index keeps that of a file's track.
+  Embedding centre;          // The mean of its faces. The Index keeps that of a file's track.
   SightingId group = 0;      // Shared by the sightings of one unknown person; 0 for none.
   bool corrected = false;    // `person` is the user's word, not the vote's.
   FileId file = 0;           // 0 at a camera.
@@ -109,7 +109,8 @@ struct Sighting {
   bool pinned = false;       // That group, or `group`, is the user's word.
   // A camera's vote named `nearest`, but the threshold that was last asked for is stricter.
   bool withheld = false;
-  std::string pack{};  // The identity of the one that made its features; empty if it is not known.
+  std::string
+      pack{};  // The identity of the one that made its embeddings; empty if it is not known.
   // The store fills in the rest.
   SightingId id = 0;
   std::int64_t group_size = 0;
@@ -120,7 +121,7 @@ struct Sighting {
 
 // One of the faces that decide a sighting's name.
 struct SightingFace {
-  Feature feature;
+  Embedding embedding;
   float quality = 1;
   float weight = 1;
   bool good_look = true;

@@ -17,13 +17,13 @@ std::string Gallery::RejectionCrop(RejectionId rejection) const {
   return row.Step() ? std::string(row.Unsealed(0)) : "";
 }
 
-void Gallery::AddRejection(PersonId person, const Feature& feature, const std::string& jpeg) {
+void Gallery::AddRejection(PersonId person, const Embedding& embedding, const std::string& jpeg) {
   database().Execute("INSERT INTO rejections (person_id, feature, jpeg) VALUES (?, ?, ?)", person,
-                     sql::AsBlob(feature), sql::Blob{jpeg});
+                     sql::AsBlob(embedding), sql::Blob{jpeg});
 }
 
-void Gallery::SetRejectionFeature(RejectionId rejection, const Feature& feature) {
-  database().Execute("UPDATE rejections SET feature = ? WHERE id = ?", sql::AsBlob(feature),
+void Gallery::SetRejectionEmbedding(RejectionId rejection, const Embedding& embedding) {
+  database().Execute("UPDATE rejections SET feature = ? WHERE id = ?", sql::AsBlob(embedding),
                      rejection);
 }
 

@@ -133,7 +133,7 @@ std::vector<Sample> Sightings::Faces(SightingId sighting) const {
   return faces;
 }
 
-std::vector<SightingFace> Sightings::Features(SightingId sighting) const {
+std::vector<SightingFace> Sightings::Embeddings(SightingId sighting) const {
   std::vector<SightingFace> faces;
   sql::Statement row = database_.Query(
       "SELECT feature, quality, weight, good_look FROM features WHERE sighting_id = ?"
@@ -191,11 +191,12 @@ void Sightings::SetFaces(SightingId sighting, std::span<const Sample> faces) con
   }
 }
 
-void Sightings::SetFeatures(SightingId sighting, std::span<const SightingFace> faces) const {
+void Sightings::SetEmbeddings(SightingId sighting, std::span<const SightingFace> faces) const {
   database_.Execute("DELETE FROM features WHERE sighting_id = ?", sighting);
   for (const SightingFace& face : faces) {
     database_.Execute("INSERT INTO features VALUES (?, ?, ?, ?, ?)", sighting, double{face.quality},
-                      double{face.weight}, std::int64_t{face.good_look}, sql::AsBlob(face.feature));
+                      double{face.weight}, std::int64_t{face.good_look},
+                      sql::AsBlob(face.embedding));
   }
 }
 
@@ -246,8 +247,8 @@ std::vector<std::string> Sightings::Sources() const {
   return sources;
 }
 
-std::vector<std::pair<SightingId, Feature>> Sightings::FirstOfGroups(SightingId except) const {
-  std::vector<std::pair<SightingId, Feature>> firsts;
+std::vector<std::pair<SightingId, Embedding>> Sightings::FirstOfGroups(SightingId except) const {
+  std::vector<std::pair<SightingId, Embedding>> firsts;
   // Of a whole site's groups, a machine fetches those of the newest 2,000 unknown sightings.
   sql::Statement row = database_.Query(
       database_.Either(

@@ -25,7 +25,7 @@ class Sightings {
   std::optional<Sighting> FindByLabel(const std::string& label) const;
   std::vector<Sample> Faces(SightingId sighting) const;  // Crops and qualities, in their order.
 
-  std::vector<SightingFace> Features(SightingId sighting) const;  // Older formats kept none.
+  std::vector<SightingFace> Embeddings(SightingId sighting) const;  // Older formats kept none.
 
   // Adds one without an id, and otherwise replaces the one with that id. Returns the id.
   SightingId Put(const Sighting& sighting) const;
@@ -33,7 +33,7 @@ class Sightings {
   // a sighting that is gone.
   void Assign(const Sighting& sighting) const;
   void SetFaces(SightingId sighting, std::span<const Sample> faces) const;
-  void SetFeatures(SightingId sighting, std::span<const SightingFace> faces) const;
+  void SetEmbeddings(SightingId sighting, std::span<const SightingFace> faces) const;
   void Remove(SightingId sighting) const;
 
   // Makes it part of that visit. The scene is kept with the visit's first sighting, and goes with
@@ -50,7 +50,7 @@ class Sightings {
 
   // The id and the mean face of each group's first sighting at a camera, not counting `except`. Of
   // a shared gallery, it gives only the groups that were seen lately.
-  std::vector<std::pair<SightingId, Feature>> FirstOfGroups(SightingId except) const;
+  std::vector<std::pair<SightingId, Embedding>> FirstOfGroups(SightingId except) const;
 
   // The first of that many ids, which no group has ever had.
   GroupId NewGroups(std::int64_t count = 1) const;

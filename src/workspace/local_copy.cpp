@@ -10,7 +10,7 @@ constexpr const char* kCopiedRevision = "copied.revision";
 constexpr std::int64_t kDeliveredAtOnce = 50;
 
 TrackReport ReportFrom(const Sightings& waiting, const Sighting& sighting) {
-  TrackReport report{sighting, waiting.Faces(sighting.id), waiting.Features(sighting.id)};
+  TrackReport report{sighting, waiting.Faces(sighting.id), waiting.Embeddings(sighting.id)};
   report.sighting.id = report.sighting.group = report.sighting.former_group = 0;
   report.sighting.group_size = 0;
   if (sighting.visit != 0) {
@@ -65,8 +65,8 @@ void CopyModels(const Gallery& shared, Gallery& copy) {
     const PersonId person = model.mean.person;
     copy.RestorePerson(person, model.mean.name);
     copy.AddSamples(person, {versions[person], ""}, std::array{Sample{0, model.best_quality, {}}});
-    copy.SetModel(person, model.mean.feature, std::string(model.delm));
-    for (const Feature& rejected : model.rejected) copy.AddRejection(person, rejected, "");
+    copy.SetModel(person, model.mean.embedding, std::string(model.delm));
+    for (const Embedding& rejected : model.rejected) copy.AddRejection(person, rejected, "");
   });
 }
 
@@ -107,7 +107,7 @@ void LocalCopy::Keep(const TrackReport& report) const {
     const Sightings waiting = copy.sightings();
     const SightingId id = waiting.Put(report.sighting);  // In place of an earlier report.
     waiting.SetFaces(id, report.crops);
-    waiting.SetFeatures(id, report.faces);
+    waiting.SetEmbeddings(id, report.faces);
     if (report.visit) waiting.SetVisit(id, report.visit->id, *report.visit->scene);
   });
 }

@@ -21,8 +21,8 @@ Config WithCopiesOfNetworks(Config config, Workload workload) {
   RuntimeOptions& runtime = config.runtime;
   runtime.detectors = std::min(config.threads, 4);
   if (runtime.embedders == 0) {
-    const bool mostly_features = workload == Workload::kBatch || config.pipeline.exhaustive;
-    runtime.embedders = std::clamp(mostly_features ? config.threads : config.threads / 4, 1, 4);
+    const bool mostly_embeddings = workload == Workload::kBatch || config.pipeline.exhaustive;
+    runtime.embedders = std::clamp(mostly_embeddings ? config.threads : config.threads / 4, 1, 4);
   }
   return config;
 }
@@ -89,7 +89,7 @@ void Workspace::Warn(const Warning& warning) const {
 }
 
 bool Workspace::away() const {
-  const GalleryWatch* watch = ready_watch_;
+  const GalleryPoller* watch = ready_watch_;
   return watch != nullptr ? watch->away() : started_away_;
 }
 
@@ -182,7 +182,7 @@ const FaceModels& Workspace::Models(const Monitor& monitor) {
   return models;
 }
 
-GalleryWatch& Workspace::Watch(const Monitor& monitor) {
+GalleryPoller& Workspace::Watch(const Monitor& monitor) {
   const auto load = [this, &models = ModelsForAnyGallery(monitor)](const Gallery& gallery,
                                                                    const Recogniser* earlier) {
     const Stopwatch watch;
@@ -194,7 +194,7 @@ GalleryWatch& Workspace::Watch(const Monitor& monitor) {
   };
   const std::scoped_lock lock(loading_);
   if (watch_) return *watch_;
-  GalleryWatch& watch = watch_.emplace(
+  GalleryPoller& watch = watch_.emplace(
       gallery_.Reconnect(), load, [this](const Warning& warning) { Warn(warning); }, StandIn());
   ready_watch_ = &watch;
   return watch;
@@ -210,7 +210,7 @@ std::shared_ptr<const Recogniser> Workspace::LoadedRecogniser() const {
 }
 
 std::shared_ptr<const Recogniser> Workspace::CurrentRecogniser(const Monitor& monitor) {
-  GalleryWatch& watch = Watch(monitor);
+  GalleryPoller& watch = Watch(monitor);
   if (const std::exception_ptr failure = watch.away() ? nullptr : watch.Refresh())
     std::rethrow_exception(failure);
   return watch.recogniser().Get();

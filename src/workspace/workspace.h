@@ -8,13 +8,13 @@
 
 #include "config/config.h"
 #include "util/monitor.h"
-#include "workspace/live_recogniser.h"
+#include "workspace/gallery_poller.h"
 #include "workspace/local_copy.h"
 #include "workspace/shared_gallery.h"
 
 namespace facetally {
 
-// Watching video needs few features and should be light; other work is mostly features. Cameras
+// Watching video needs few embeddings and should be light; other work is mostly embeddings. Cameras
 // are watched even if their database is away at the start.
 enum class Workload : std::uint8_t { kWatching, kCameras, kBatch };
 
@@ -83,7 +83,7 @@ class Workspace {
   std::optional<Gallery> StandIn() const;  // The local copy, while the database is away.
   std::optional<PackRecord> PackOfPeople() const;
   Pack ObtainPack(const Monitor& monitor) const;
-  GalleryWatch& Watch(const Monitor& monitor);
+  GalleryPoller& Watch(const Monitor& monitor);
 
   const Config config_;
   const WarningHandler warn_;
@@ -93,8 +93,8 @@ class Workspace {
   std::timed_mutex changing_;
   mutable std::mutex loading_;
   std::optional<FaceModels> models_;
-  std::optional<GalleryWatch> watch_;
-  std::atomic<const GalleryWatch*> ready_watch_ = nullptr;  // That one, without the lock.
+  std::optional<GalleryPoller> watch_;
+  std::atomic<const GalleryPoller*> ready_watch_ = nullptr;  // That one, without the lock.
 };
 
 }  // namespace facetally

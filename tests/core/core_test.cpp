@@ -12,12 +12,12 @@
 
 namespace facetally {
 
-TEST_CASE("distances and means of features") {
-  const std::vector<Feature> axes{Normalised({3, 0}), Normalised({0, 2})};
+TEST_CASE("distances and means of embeddings") {
+  const std::vector<Embedding> axes{Normalised({3, 0}), Normalised({0, 2})};
   CHECK(CosineDistance(axes[0], axes[0]) == doctest::Approx(0));
   CHECK(CosineDistance(axes[0], axes[1]) == doctest::Approx(1));
-  CHECK(MeanFeature(axes)[1] == doctest::Approx(std::sqrt(0.5)));
-  CHECK(Normalised({0, 0}) == Feature{0, 0});
+  CHECK(MeanEmbedding(axes)[1] == doctest::Approx(std::sqrt(0.5)));
+  CHECK(Normalised({0, 0}) == Embedding{0, 0});
 }
 
 TEST_CASE("overlap is intersection over union") {

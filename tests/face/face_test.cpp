@@ -73,13 +73,13 @@ TEST_CASE("quality names each flaw") {
   CHECK(Assess(Picture(image), face, {}).flaw == expected);
 }
 
-TEST_CASE("hand-made features are standardised, and blind to brightness") {
+TEST_CASE("hand-made embeddings are standardised, and blind to brightness") {
   const cv::Mat grey = Noise(CV_8UC1);
   for (const auto extract : {PixelFeature, EqualisedPixelFeature, LbpFeature}) {
-    const Feature feature = extract(grey);
-    CHECK(std::abs(cv::sum(feature)[0]) < 1e-2);
-    CHECK(cv::norm(feature) == doctest::Approx(1).epsilon(1e-3));
-    CHECK(CosineDistance(feature, extract(grey + 40)) < 1e-3);
+    const Embedding embedding = extract(grey);
+    CHECK(std::abs(cv::sum(embedding)[0]) < 1e-2);
+    CHECK(cv::norm(embedding) == doctest::Approx(1).epsilon(1e-3));
+    CHECK(CosineDistance(embedding, extract(grey + 40)) < 1e-3);
   }
   CHECK(LbpFeature(grey).size() == 928);
 }

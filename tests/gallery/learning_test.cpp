@@ -19,7 +19,7 @@ struct Learning {
     for (int shot = 0; shot < faces; ++shot) {
       const std::array parts{test::FaceOf(1, view, distance),
                              test::Direction(100 * view + 500 + shot)};
-      track.push_back({0, 1, MeanFeature(parts, std::array{1.0F, 0.4F}), "crop"});
+      track.push_back({0, 1, MeanEmbedding(parts, std::array{1.0F, 0.4F}), "crop"});
     }
     const std::vector<Sample> views = ViewsToLearn(gallery, person, track, models, 0.5);
     if (!views.empty()) AddLearnt(gallery, person, views);
@@ -48,7 +48,7 @@ TEST_CASE_FIXTURE(Learning, "learnt views are bounded, and can all be taken back
   for (unsigned view = 1; view < 100; ++view) Offer(view, 0.3F);
   CHECK(gallery.Samples(person).size() <= 61);
   CHECK(DropLearnt(gallery, person) > 50);
-  CHECK(gallery.Features(person) == std::vector<Feature>{test::FaceOf(1, 0, 0)});
+  CHECK(gallery.Embeddings(person) == std::vector<Embedding>{test::FaceOf(1, 0, 0)});
 }
 
 }  // namespace

@@ -13,8 +13,8 @@ TEST_CASE("a rejected look-alike loses the name, the person keeps it, and it goe
   const test::Store store;
   Workspace workspace(ResolveConfig({store.location()}), Workload::kBatch, nullptr, {});
   Gallery gallery = store.Open();
-  const Feature lookalike = test::FaceOf(1, 77, 0.45F);
-  const auto name_of = [&](const Feature& face) {
+  const Embedding lookalike = test::FaceOf(1, 77, 0.45F);
+  const auto name_of = [&](const Embedding& face) {
     const Recogniser recogniser(gallery, test::kRule);
     const Ballot ballot = CastBallot(face, recogniser);
     return CountBallots({&ballot, 1}, recogniser).name().value_or("nobody");
@@ -28,7 +28,7 @@ TEST_CASE("a rejected look-alike loses the name, the person keeps it, and it goe
 
   gallery.Write([&] { gallery.AddRejection(1, lookalike, "crop"); });
   CHECK(name_of(lookalike) == "nobody");
-  CHECK(name_of(MeanFeature(std::vector{lookalike, lookalike, test::FaceOf(1, 78, 0.45F)})) ==
+  CHECK(name_of(MeanEmbedding(std::vector{lookalike, lookalike, test::FaceOf(1, 78, 0.45F)})) ==
         "nobody");
   for (unsigned shot = 0; shot < 20; ++shot) CHECK(name_of(test::FaceOf(1, shot, 0.3F)) == "P1");
   CHECK(Recogniser(gallery, test::kRule).RunnerUp(test::Direction(1), 1).value_or(Match()).name ==

@@ -12,7 +12,7 @@ using test::FaceOf;
 
 constexpr DistanceScale kScale{.threshold = 0.5};
 
-FaceTrack TrackOf(const Feature& face, double prominence, float x, TimeSpan span = {0, 0}) {
+FaceTrack TrackOf(const Embedding& face, double prominence, float x, TimeSpan span = {0, 0}) {
   return {{}, {}, face, prominence, span.start_s, span.end_s, {x, 0.5F}};
 }
 
@@ -58,7 +58,7 @@ TEST_CASE("picking tracks the best first, and no duplicate or known face") {
                                   {0, 0.9F, FaceOf(1, 0)},
                                   {0, 0.6F, FaceOf(1, 1)},
                                   {0, 1, FaceOf(1, 2)}};
-  const std::vector<Feature> known{FaceOf(1, 2)};
+  const std::vector<Embedding> known{FaceOf(1, 2)};
   CHECK(PickVaried(faces, known, 10, 0.03) == std::vector<std::size_t>{1, 2});
   CHECK(PickVaried(faces, {}, 1, 0.03) == std::vector<std::size_t>{3});
 }

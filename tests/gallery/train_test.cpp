@@ -21,7 +21,7 @@ std::vector<Subject> Strangers(unsigned count, float nearest = 0.4F) {
   return strangers;
 }
 
-void AddFile(Gallery& gallery, PersonId person, const std::string& file, const Feature& face) {
+void AddFile(Gallery& gallery, PersonId person, const std::string& file, const Embedding& face) {
   const Sample sample{0, 1, face};
   gallery.AddSamples(person, {file, file, 0, 1}, {&sample, 1});
 }

@@ -14,7 +14,7 @@ FrameResult AdaAt(int frame, std::vector<cv::Rect> hidden) {
   cv::Mat noise(300, 300, CV_8UC3);
   cv::RNG(frame + 1).fill(noise, cv::RNG::UNIFORM, 0, 256);
   FaceResult face{TrackId{1}, kFace, {State::kKnown, Match{1, "Ada", 0.2F}, 3, 3, 0.5}};
-  face.feature = {1, 0};
+  face.embedding = {1, 0};
   face.crop = CropFace(Picture(noise), {kFace, std::nullopt});
   return {{{frame, frame / 5.0, std::nullopt}, Picture(noise)}, {face}, std::move(hidden)};
 }

@@ -11,7 +11,7 @@
 namespace facetally {
 namespace {
 
-Sighting Unknown(const std::string& visit, const Feature& face) {
+Sighting Unknown(const std::string& visit, const Embedding& face) {
   Sighting sighting;
   sighting.label = visit;
   sighting.threshold = 0.5;
@@ -27,10 +27,10 @@ TEST_CASE("a chain of near faces does not join two people in one group") {
   const test::Store store;
   const Gallery gallery = store.Create();
   const Sightings sightings = gallery.sightings();
-  const Feature one = test::Direction(1);
-  const Feature other = test::Direction(2);
+  const Embedding one = test::Direction(1);
+  const Embedding other = test::Direction(2);
   AddSighting(sightings, Unknown("one", one), {});
-  AddSighting(sightings, Unknown("between", MeanFeature(std::vector{one, other})), {});
+  AddSighting(sightings, Unknown("between", MeanEmbedding(std::vector{one, other})), {});
   AddSighting(sightings, Unknown("other", other), {});
   const std::vector<Sighting> groups = sightings.List({.latest_of_groups = true});
   REQUIRE(groups.size() == 2);

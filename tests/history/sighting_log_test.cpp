@@ -16,7 +16,7 @@ TEST_CASE("sightings that cannot be stored wait in a bounded queue, and the olde
     SightingLog log(workspace, 3);
     scratch.Write("g.db.sightings", std::string(5000, 'x'));
     TrackRecord track{"", "door", std::chrono::system_clock::now(), 0, 1, {}, {{}}};
-    track.faces[0].feature = test::Direction(1);
+    track.faces[0].embedding = test::Direction(1);
     track.faces[0].crop = cv::Mat::zeros(8, 8, CV_8UC3);
     for (const char* label : {"a", "b", "a", "c", "d", "e"}) {
       track.label = label;

@@ -21,14 +21,14 @@ struct OneTrack {
     for (unsigned shot = 0; shot < 6; ++shot) See(FaceOf(1, shot));
   }
 
-  FaceResult See(std::optional<Feature> feature, bool in_doubt = false) {
+  FaceResult See(std::optional<Embedding> embedding, bool in_doubt = false) {
     const Observation observation{
         {kChain, {{0, 0, 50, 50}, {}, 0.9F}, in_doubt ? doubt : Presence::kDetected},
         quality,
         palette,
         true,
         {},
-        std::move(feature)};
+        std::move(embedding)};
     ++frame;
     last = identifier.Update({frame, 0.1 * frame, std::nullopt}, {observation}, recogniser);
     for (const Event& event : last.events) kinds.push_back(event.kind);
@@ -54,14 +54,14 @@ TEST_CASE_FIXTURE(OneTrack, "a track appears, is identified once, settles and le
   CHECK(last.priorities.at(kChain) == SamplingPriority::kSettled);
   const Event left = identifier.Close().at(0);
   CHECK(left.kind == EventKind::kLeft);
-  CHECK(left.verdict.name() == "P1");
+  CHECK(left.decision.name() == "P1");
   CHECK(left.track.frames == 6);
 }
 
 TEST_CASE_FIXTURE(OneTrack, "a stranger in a doubtful track is never given its name") {
   const FaceResult stranger = See(FaceOf(50, 0), /*in_doubt=*/true);
   CHECK(stranger.track == TrackId{2});
-  CHECK_FALSE(stranger.verdict.name());
+  CHECK_FALSE(stranger.decision.name());
 }
 
 TEST_CASE_FIXTURE(OneTrack,
@@ -76,17 +76,17 @@ TEST_CASE_FIXTURE(OneTrack,
 }
 
 TEST_CASE_FIXTURE(OneTrack, "a doubt that the face dispels does not interrupt the name") {
-  CHECK(See(FaceOf(1, 9), /*in_doubt=*/true).verdict.name() == "P1");
+  CHECK(See(FaceOf(1, 9), /*in_doubt=*/true).decision.name() == "P1");
   CHECK(kinds.size() == 2);
 }
 
 TEST_CASE_FIXTURE(OneTrack, "a doubt that cannot be checked withholds the name until it can") {
-  CHECK(See(std::nullopt, /*in_doubt=*/true).verdict.state == State::kPending);
+  CHECK(See(std::nullopt, /*in_doubt=*/true).decision.state == State::kPending);
   CHECK(kinds.back() == EventKind::kIdentified);
-  CHECK(See(std::nullopt).verdict.state == State::kPending);
+  CHECK(See(std::nullopt).decision.state == State::kPending);
   const FaceResult again = See(FaceOf(1, 9));
   CHECK(again.track == TrackId{1});
-  CHECK(again.verdict.name() == "P1");
+  CHECK(again.decision.name() == "P1");
 }
 
 TEST_CASE_FIXTURE(OneTrack, "a swap that raised no doubt heals at the second odd face") {
@@ -94,14 +94,14 @@ TEST_CASE_FIXTURE(OneTrack, "a swap that raised no doubt heals at the second odd
   CHECK(last.priorities.at(kChain) == SamplingPriority::kEager);
   CHECK(See(FaceOf(2, 1)).track == TrackId{2});
   See(FaceOf(2, 2));
-  CHECK(See(FaceOf(2, 3)).verdict.name() == "P2");
+  CHECK(See(FaceOf(2, 3)).decision.name() == "P2");
 }
 
 TEST_CASE_FIXTURE(OneTrack, "a track's identity goes through the states that the manual draws") {
   using enum IdentityState;
   CHECK(See(std::nullopt).identity == kNamed);
   quality.frontal = false;
-  CHECK(See(MeanFeature(std::array{FaceOf(1, 7, 0), FaceOf(2, 7, 0)}, std::array{0.8F, 1.0F}))
+  CHECK(See(MeanEmbedding(std::array{FaceOf(1, 7, 0), FaceOf(2, 7, 0)}, std::array{0.8F, 1.0F}))
             .identity == kDisputed);
   quality.frontal = true;
   CHECK(See(std::nullopt).identity == kDisputed);
@@ -118,15 +118,15 @@ TEST_CASE_FIXTURE(OneTrack, "a stranger's track does not take in the person who 
   for (unsigned shot = 0; shot < 3; ++shot) See(FaceOf(50, shot), /*in_doubt=*/shot == 0);
   const FaceResult face = See(FaceOf(1, 9), /*in_doubt=*/true);
   CHECK(face.track == TrackId{3});
-  CHECK(face.verdict.name() == "P1");
+  CHECK(face.decision.name() == "P1");
 }
 
 TEST_CASE_FIXTURE(OneTrack, "a name is withheld once the colours have drifted far, unchecked") {
   palette = PaletteOf(125);
-  CHECK(See(std::nullopt).verdict.name() == "P1");
+  CHECK(See(std::nullopt).decision.name() == "P1");
   palette = PaletteOf(150);
-  CHECK(See(std::nullopt).verdict.state == State::kPending);
-  CHECK(See(FaceOf(1, 9)).verdict.name() == "P1");
+  CHECK(See(std::nullopt).decision.state == State::kPending);
+  CHECK(See(FaceOf(1, 9)).decision.name() == "P1");
 }
 
 TEST_CASE_FIXTURE(OneTrack, "a person's time ends where their name fell into doubt for good") {
@@ -141,14 +141,14 @@ TEST_CASE_FIXTURE(OneTrack, "after a cut, a face that cannot be checked starts a
   doubt = Presence::kDetectedAfterCut;
   const FaceResult face = See(std::nullopt, /*in_doubt=*/true);
   CHECK(face.track == TrackId{2});
-  CHECK(face.verdict.state == State::kPending);
+  CHECK(face.decision.state == State::kPending);
 }
 
 TEST_CASE_FIXTURE(OneTrack, "a view that was seen a moment ago is named at once, but not later") {
   doubt = Presence::kDetectedAfterCut;
   quality.frontal = false;
-  const Feature profile = FaceOf(1, 7, 0.58F);
-  CHECK(See(profile).verdict.name() == "P1");
+  const Embedding profile = FaceOf(1, 7, 0.58F);
+  CHECK(See(profile).decision.name() == "P1");
   See(FaceOf(2, 0), /*in_doubt=*/true);
   bool soon = true;
   SUBCASE("soon") {}
@@ -158,7 +158,7 @@ TEST_CASE_FIXTURE(OneTrack, "a view that was seen a moment ago is named at once,
   }
   const FaceResult back = See(profile, /*in_doubt=*/true);
   CHECK(back.track == TrackId{3});
-  CHECK(back.verdict.state == (soon ? State::kKnown : State::kPending));
+  CHECK(back.decision.state == (soon ? State::kKnown : State::kPending));
 }
 
 TEST_CASE_FIXTURE(OneTrack, "two faces share a name only if each is beyond doubt") {
@@ -173,7 +173,7 @@ TEST_CASE_FIXTURE(OneTrack, "two faces share a name only if each is beyond doubt
                       FaceOf(2, chain, chain == 5 ? 0.1F : distance)});
     }
     const auto faces = TrackIdentifier(options, distances).Update({}, both, recogniser).faces;
-    return std::pair(faces.at(0).verdict.state, faces.at(1).verdict.state);
+    return std::pair(faces.at(0).decision.state, faces.at(1).decision.state);
   };
   CHECK(names_with(0.15F) == std::pair(State::kKnown, State::kKnown));
   CHECK(names_with(0.4F) == std::pair(State::kKnown, State::kPending));
@@ -181,9 +181,9 @@ TEST_CASE_FIXTURE(OneTrack, "two faces share a name only if each is beyond doubt
 
 TEST_CASE_FIXTURE(OneTrack, "a new recogniser takes effect at once") {
   recogniser = test::RecogniserOf(0);
-  CHECK(See(std::nullopt).verdict.state == State::kUnknown);
+  CHECK(See(std::nullopt).decision.state == State::kUnknown);
   recogniser = test::RecogniserOf(3);
-  CHECK(See(std::nullopt).verdict.name() == "P1");
+  CHECK(See(std::nullopt).decision.name() == "P1");
 }
 
 }  // namespace facetally

@@ -12,11 +12,11 @@ namespace {
 
 // Item i is a face of person i % people.
 LinkageInput Crowd(unsigned people, unsigned faces) {
-  std::vector<Feature> features;
-  features.reserve(faces);
+  std::vector<Embedding> embeddings;
+  embeddings.reserve(faces);
   for (unsigned i = 0; i < faces; ++i)
-    features.push_back(test::FaceOf(i % people, i / people, 0.2F));
-  return {FeatureRows(features).transpose(),
+    embeddings.push_back(test::FaceOf(i % people, i / people, 0.2F));
+  return {EmbeddingRows(embeddings).transpose(),
           std::vector(faces, true),
           std::vector<std::int64_t>(faces),
           {}};

@@ -8,7 +8,7 @@ namespace {
 
 using test::FaceOf;
 
-Verdict VerdictOn(const std::vector<Feature>& faces, const Recogniser& recogniser) {
+Decision DecisionOn(const std::vector<Embedding>& faces, const Recogniser& recogniser) {
   return Judge(faces, recogniser);
 }
 
@@ -28,8 +28,8 @@ TEST_CASE("people with one sample hold their own beside people with many") {
   FitEveryone(gallery, {}, NoProgress);
   const Recogniser recogniser(gallery, test::kRule);
   for (unsigned person = 1; person <= 8; ++person) {
-    CHECK(VerdictOn({FaceOf(person, 99)}, recogniser).name() == "P" + std::to_string(person));
-    CHECK(VerdictOn({FaceOf(100 + person, 0)}, recogniser).state == State::kUnknown);
+    CHECK(DecisionOn({FaceOf(person, 99)}, recogniser).name() == "P" + std::to_string(person));
+    CHECK(DecisionOn({FaceOf(100 + person, 0)}, recogniser).state == State::kUnknown);
   }
 }
 
@@ -41,7 +41,7 @@ TEST_CASE("in a big gallery a newcomer is fitted alone") {
   const PersonId newcomer = test::AddPerson(gallery, 500, 3);
   FitAfterGrowth(gallery, {&newcomer, 1}, {});
   CHECK(gallery.Setting("delm.global") == global);
-  CHECK(VerdictOn({FaceOf(500, 9)}, Recogniser(gallery, test::kRule)).name() == "P500");
+  CHECK(DecisionOn({FaceOf(500, 9)}, Recogniser(gallery, test::kRule)).name() == "P500");
 }
 
 TEST_CASE("the shortlist finds the person that asking everyone finds") {
@@ -52,7 +52,7 @@ TEST_CASE("the shortlist finds the person that asking everyone finds") {
   const Recogniser fast(gallery, test::kRule);
   const Recogniser reference(gallery, test::kRule, FaceMetric(), /*exhaustive=*/true);
   for (unsigned person = 150; person <= 250; ++person) {
-    const Feature face = FaceOf(person, 9, 0.3F);
+    const Embedding face = FaceOf(person, 9, 0.3F);
     CHECK(fast.Nearest(face).value_or(Match()).person ==
           reference.Nearest(face).value_or(Match{-1, ""}).person);
   }
@@ -77,21 +77,21 @@ TEST_CASE("after a removal the models are as if that person had never been enrol
 
 TEST_CASE("a name needs more than half of the votes, unknown ones included") {
   const auto recogniser = test::RecogniserOf(2);
-  const Verdict won = VerdictOn({FaceOf(1, 0), FaceOf(1, 1), FaceOf(50, 0)}, *recogniser);
+  const Decision won = DecisionOn({FaceOf(1, 0), FaceOf(1, 1), FaceOf(50, 0)}, *recogniser);
   CHECK(won.name() == "P1");
   CHECK(won.votes == 2);
   CHECK(won.samples == 3);
-  CHECK_FALSE(VerdictOn({FaceOf(1, 0), FaceOf(50, 0)}, *recogniser).name());
-  CHECK_FALSE(VerdictOn({FaceOf(1, 0), FaceOf(2, 0)}, *recogniser).name());
-  CHECK_FALSE(VerdictOn({FaceOf(1, 0), FaceOf(50, 0), FaceOf(51, 0)}, *recogniser).name());
+  CHECK_FALSE(DecisionOn({FaceOf(1, 0), FaceOf(50, 0)}, *recogniser).name());
+  CHECK_FALSE(DecisionOn({FaceOf(1, 0), FaceOf(2, 0)}, *recogniser).name());
+  CHECK_FALSE(DecisionOn({FaceOf(1, 0), FaceOf(50, 0), FaceOf(51, 0)}, *recogniser).name());
 }
 
 TEST_CASE("noisy faces earn a name by their mean, and a steady lookalike does not") {
   const auto recogniser = test::RecogniserOf(1);
-  const Feature near_miss = FaceOf(1, 0, 0.56F);
+  const Embedding near_miss = FaceOf(1, 0, 0.56F);
   CHECK(CastBallot(near_miss, *recogniser).choice != 0);
-  CHECK(VerdictOn({near_miss, near_miss, near_miss}, *recogniser).state == State::kUnknown);
-  CHECK(VerdictOn({near_miss, FaceOf(1, 1, 0.56F), FaceOf(1, 2, 0.56F)}, *recogniser).name() ==
+  CHECK(DecisionOn({near_miss, near_miss, near_miss}, *recogniser).state == State::kUnknown);
+  CHECK(DecisionOn({near_miss, FaceOf(1, 1, 0.56F), FaceOf(1, 2, 0.56F)}, *recogniser).name() ==
         "P1");
 }
 
@@ -100,13 +100,13 @@ TEST_CASE("an image set waits for enough faces, stays bounded, and lets old face
   ImageSet set({.min_samples = 3, .set_size = 8, .name_early = false});
   for (unsigned shot = 0; shot < 30; ++shot) {
     set.Add(CastBallot(FaceOf(1, shot), *recogniser, 0.9F), *recogniser);
-    CHECK(set.verdict().state == (shot < 2 ? State::kPending : State::kKnown));
+    CHECK(set.decision().state == (shot < 2 ? State::kPending : State::kKnown));
   }
-  CHECK(set.verdict().samples == 8);
+  CHECK(set.decision().samples == 8);
   for (unsigned shot = 0; shot < 12; ++shot) {
     set.Add(CastBallot(FaceOf(2, shot), *recogniser, 0.8F), *recogniser);
   }
-  CHECK(set.verdict().name() == "P2");
+  CHECK(set.decision().name() == "P2");
 }
 
 TEST_CASE("a name does not flicker at the threshold") {
@@ -114,7 +114,7 @@ TEST_CASE("a name does not flicker at the threshold") {
   ImageSet set({.min_samples = 1, .set_size = 1});
   const auto after = [&](float distance) {
     set.Add(CastBallot(FaceOf(1, 0, distance), *recogniser), *recogniser);
-    return set.verdict().state;
+    return set.decision().state;
   };
   CHECK(after(0.51F) == State::kUnknown);
   CHECK(after(0.49F) == State::kKnown);
@@ -144,13 +144,13 @@ TEST_CASE("unknown takes three good looks, and poor faces never add up to it") {
     ballot.good_look = shot >= 8;
     set.Add(ballot, *recogniser);
   }
-  CHECK(set.verdict().state == State::kUnknown);
+  CHECK(set.decision().state == State::kUnknown);
 }
 
 TEST_CASE("what all faces share does not count as likeness") {
-  Feature mean = test::Direction(99);
+  Embedding mean = test::Direction(99);
   const auto frontal = [&](unsigned person) {
-    return MeanFeature(std::array{test::Direction(person), test::Direction(99)});
+    return MeanEmbedding(std::array{test::Direction(person), test::Direction(99)});
   };
   for (float& value : mean) value *= 0.3F;
   const FaceMetric metric(mean);

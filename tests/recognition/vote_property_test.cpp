@@ -32,15 +32,15 @@ TEST_CASE("a name always has a majority and is within the threshold, in any orde
     CAPTURE(seed);
     std::mt19937 chance(seed);
     std::vector<Ballot> ballots = RandomBallots(chance, 1, *recogniser);
-    const Verdict verdict = CountBallots(ballots, *recogniser);
+    const Decision decision = CountBallots(ballots, *recogniser);
     std::ranges::shuffle(ballots, chance);
-    CHECK(CountBallots(ballots, *recogniser).name() == verdict.name());
-    if (!verdict.name()) continue;
+    CHECK(CountBallots(ballots, *recogniser).name() == decision.name());
+    if (!decision.name()) continue;
     ++named;
-    const Match match = verdict.nearest.value_or(Match());
-    CHECK(verdict.votes == std::ranges::count(ballots, match.person, &Ballot::choice));
-    CHECK(2 * verdict.votes > verdict.samples);
-    CHECK(match.distance <= verdict.threshold);
+    const Match match = decision.nearest.value_or(Match());
+    CHECK(decision.votes == std::ranges::count(ballots, match.person, &Ballot::choice));
+    CHECK(2 * decision.votes > decision.samples);
+    CHECK(match.distance <= decision.threshold);
     // As many votes again for "unknown" take any name away.
     ballots.resize(2 * ballots.size(), CastBallot(test::FaceOf(50, seed), *recogniser));
     CHECK_FALSE(CountBallots(ballots, *recogniser).name());
@@ -58,8 +58,8 @@ TEST_CASE("a set of strangers stays bounded, and is never named on the way") {
     for (Ballot& ballot : RandomBallots(chance, kEnrolled + seed, *recogniser)) {
       ballot.quality = static_cast<float>(chance() % 100) / 100;
       set.Add(ballot, *recogniser);
-      REQUIRE(set.verdict().samples <= options.set_size);
-      REQUIRE_FALSE(set.verdict().name());
+      REQUIRE(set.decision().samples <= options.set_size);
+      REQUIRE_FALSE(set.decision().name());
     }
     CHECK(set.Conclusion(*recogniser).state == (set.enough() ? State::kUnknown : State::kPending));
   }

@@ -7,7 +7,7 @@ namespace {
 
 const cv::Rect kBox(200, 100, 60, 80);
 
-// A face in the steady state of that verdict, or in doubt.
+// A face in the steady state of that decision, or in doubt.
 FrameResult At(double time_s, std::optional<State> state = {}, bool doubtful = false) {
   constexpr std::array kSteady{IdentityState::kNew, IdentityState::kNamed,
                                IdentityState::kStranger};
@@ -41,7 +41,7 @@ TEST_CASE("a weak detection is hidden at once, and for a second after it is lost
 TEST_CASE("a narrow margin, or nobody to compare with, shows no face") {
   const auto hidden = [](Blur blur, State state, const std::optional<Match>& nearest) {
     FrameResult result = At(0, state);
-    result.faces.front().verdict.nearest = nearest;
+    result.faces.front().decision.nearest = nearest;
     return Hides(Redactor(blur).Update(result, {}));
   };
   CHECK(hidden(Blur::kUnknown, State::kKnown, Match{1, "Ada", 0.53F}));
@@ -49,7 +49,7 @@ TEST_CASE("a narrow margin, or nobody to compare with, shows no face") {
   CHECK(hidden(Blur::kKnown, State::kUnknown, std::nullopt));
 }
 
-TEST_CASE("only a sure verdict of the other kind shows a face") {
+TEST_CASE("only a sure decision of the other kind shows a face") {
   const std::vector<Detection> found{{kBox, std::nullopt, 0.9F}};
   for (const auto& [blur, shown] :
        {std::pair(Blur::kUnknown, State::kKnown), {Blur::kKnown, State::kUnknown}}) {

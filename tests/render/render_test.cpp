@@ -11,17 +11,17 @@
 namespace facetally {
 namespace {
 
-Verdict VerdictOf(State state, const std::string& nearest = "Ada") {
+Decision DecisionOf(State state, const std::string& nearest = "Ada") {
   return {state, Match{1, nearest, 0.31F}, 7, 8, 0.5};
 }
 
-FrameResult OneFace(cv::Size size, const cv::Rect2f& box, const Verdict& verdict) {
+FrameResult OneFace(cv::Size size, const cv::Rect2f& box, const Decision& decision) {
   return {{{31, 1.24, std::nullopt}, Picture(cv::Mat::zeros(size, CV_8UC3))},
-          {{TrackId{3}, box, verdict}}};
+          {{TrackId{3}, box, decision}}};
 }
 
 Event EventOf(EventKind kind, State state) {
-  return {kind, {31, 1.24, std::nullopt}, VerdictOf(state), {TrackId{3}, 1.0, 4.5, 9}};
+  return {kind, {31, 1.24, std::nullopt}, DecisionOf(state), {TrackId{3}, 1.0, 4.5, 9}};
 }
 
 // Round the white ink of a name.
@@ -41,7 +41,7 @@ TEST_CASE("the JSON lines are as the manual shows") {
   CHECK(EventJson("a.mp4", EventOf(EventKind::kIdentified, State::kKnown)) ==
         R"({"event":"identified","source":"a.mp4","track":3,"frame":31,"time":1.24,)"
         R"("state":"known","name":"Ada","votes":7,"samples":8,"distance":0.31,"threshold":0.5})");
-  const FrameResult result = OneFace({100, 100}, {-5, 10, 40, 50}, VerdictOf(State::kUnknown));
+  const FrameResult result = OneFace({100, 100}, {-5, 10, 40, 50}, DecisionOf(State::kUnknown));
   CHECK(FrameJson("a.mp4", result) ==
         R"({"source":"a.mp4","frame":31,"time":1.24,)"
         R"("faces":[{"track":3,"box":[0,10,35,50],"state":"unknown","name":null}]})");
@@ -64,7 +64,7 @@ TEST_CASE("the narrator tells of decided faces only") {
 
 TEST_CASE("a name grows with the frame, and stays whole at its corner") {
   const auto ink = [](cv::Size size, const cv::Rect2f& box) {
-    return InkOf(Overlay().Draw(OneFace(size, box, VerdictOf(State::kKnown))));
+    return InkOf(Overlay().Draw(OneFace(size, box, DecisionOf(State::kKnown))));
   };
   CHECK(ink({176, 144}, {60, 30, 50, 60}).height >= 8);
   CHECK(ink({3840, 2160}, {600, 300, 50, 60}).height >= 2160 / 50);
@@ -75,7 +75,7 @@ TEST_CASE("the three states look different, even without colour") {
   std::vector<int> drawn;
   for (const State state : {State::kPending, State::kUnknown, State::kKnown}) {
     cv::Mat grey;
-    cv::cvtColor(Overlay().Draw(OneFace({640, 360}, {200, 50, 100, 120}, VerdictOf(state))), grey,
+    cv::cvtColor(Overlay().Draw(OneFace({640, 360}, {200, 50, 100, 120}, DecisionOf(state))), grey,
                  cv::COLOR_BGR2GRAY);
     drawn.push_back(cv::countNonZero(grey.rowRange(176, 360)));  // Below the box.
   }

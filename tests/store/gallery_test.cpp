@@ -25,7 +25,7 @@ TEST_CASE("a gallery is stored by the first write") {
   CHECK(reopened.stored());
   const Person person = reopened.Require("p1");
   CHECK(person.samples == 3);
-  CHECK(reopened.Features(person.id).at(2) == test::FaceOf(1, 2));
+  CHECK(reopened.Embeddings(person.id).at(2) == test::FaceOf(1, 2));
   CHECK(reopened.Crop(reopened.Samples(person.id).at(0).id) == "crop");
 }
 
@@ -97,18 +97,18 @@ TEST_CASE("removal leaves no byte of the person on the disk") {
   const test::Store store;
   Gallery gallery = store.Open();
   const Sample sample{0, 1, test::Direction(7), std::string(20000, 'J') + "their crop"};
-  const std::string feature(reinterpret_cast<const char*>(sample.feature.data()), 32);
+  const std::string embedding(reinterpret_cast<const char*>(sample.embedding.data()), 32);
   gallery.Write([&] {
     test::AddPerson(gallery, 1, 2);
     gallery.AddSamples(gallery.AddPerson("Leaver"), {"their-clip.mp4", "", 0, 1}, {&sample, 1});
   });
-  REQUIRE(Has(store.Bytes(), feature));
+  REQUIRE(Has(store.Bytes(), embedding));
   gallery.Write([&] { gallery.RemovePerson(gallery.Require("Leaver").id); });
   if (test::Store::shared()) gallery.Scrub();  // A file overwrites its rows at once.
   const std::string bytes = store.Bytes();
   for (const char* trace : {"Leaver", "leaver", "their crop", "their-clip", "JJJJJJJJ"})
     CHECK_FALSE(Has(bytes, trace));
-  CHECK_FALSE(Has(bytes, feature));
+  CHECK_FALSE(Has(bytes, embedding));
 }
 
 TEST_CASE("only the people who changed are loaded again, where the store can tell") {

@@ -9,11 +9,11 @@ import subprocess
 import time
 
 import pytest
+from drawn_faces import NAMES, draw
 from harness import ROOT
 from web import serving
 
 FIXTURES = ROOT / "tests/fixtures"
-from drawn_faces import NAMES, draw
 
 
 @pytest.fixture

@@ -10,23 +10,23 @@
 #include "recognition/recogniser.h"
 #include "store/gallery.h"
 
-// People who are only features: each is a random direction, and their faces scatter round it.
+// People who are only embeddings: each is a random direction, and their faces scatter round it.
 namespace facetally::test {
 
 inline constexpr ThresholdRule kRule{0.5, 0.03, 0.1};
 
-inline Feature Direction(unsigned seed) {
+inline Embedding Direction(unsigned seed) {
   std::mt19937 random(seed);
   std::normal_distribution<float> normal;
-  Feature values(128);
+  Embedding values(128);
   for (float& value : values) value = normal(random);
   return Normalised(values);
 }
 
 // A face of `person` at exactly that distance from their direction.
-inline Feature FaceOf(unsigned person, unsigned shot, float distance = 0.15F) {
-  Feature face = Direction(person);
-  Feature aside = Direction(1'000'000 + 1000 * person + shot);
+inline Embedding FaceOf(unsigned person, unsigned shot, float distance = 0.15F) {
+  Embedding face = Direction(person);
+  Embedding aside = Direction(1'000'000 + 1000 * person + shot);
   const float shared = 1 - CosineDistance(face, aside);
   for (std::size_t i = 0; i < face.size(); ++i) aside[i] -= shared * face[i];
   aside = Normalised(aside);

@@ -8,17 +8,17 @@
 namespace facetally {
 namespace {
 
-Face FaceWith(const Verdict& verdict, const std::shared_ptr<const Feature>& centre) {
+Face FaceWith(const Decision& decision, const std::shared_ptr<const Embedding>& centre) {
   Face face;
-  face.state = verdict.state;
-  face.name = verdict.name();
-  if (verdict.nearest) {
-    face.nearest = verdict.nearest->name;
-    face.distance = verdict.nearest->distance;
+  face.state = decision.state;
+  face.name = decision.name();
+  if (decision.nearest) {
+    face.nearest = decision.nearest->name;
+    face.distance = decision.nearest->distance;
   }
-  face.threshold = verdict.threshold;
-  face.votes = verdict.votes;
-  face.samples = verdict.samples;
+  face.threshold = decision.threshold;
+  face.votes = decision.votes;
+  face.samples = decision.samples;
   if (centre) face.embedding = *centre;
   return face;
 }
@@ -55,7 +55,7 @@ Media MediaOf(const Input& input) {
 std::vector<Face> PublicFaces(const FrameResult& result) {
   std::vector<Face> faces;
   for (const FaceResult& seen : result.faces) {
-    Face& face = faces.emplace_back(FaceWith(seen.verdict, seen.centre));
+    Face& face = faces.emplace_back(FaceWith(seen.decision, seen.centre));
     face.box = cv::Rect(seen.box) & result.frame.picture.bounds();
     face.landmarks = seen.landmarks;
     face.track = NumberOf(seen.track);
@@ -70,7 +70,7 @@ std::vector<Face> PublicFaces(const Identities& identities) {
     faces = PublicFaces(*identities.photo);
     for (std::size_t i = 0; i < faces.size(); ++i) {
       faces[i].track.reset();
-      faces[i].embedding = identities.photo->faces[i].feature;
+      faces[i].embedding = identities.photo->faces[i].embedding;
     }
   }
   for (const TrackSummary& track : identities.tracks) faces.push_back(FaceOf(track));

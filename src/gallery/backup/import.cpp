@@ -43,7 +43,7 @@ void CopyRejections(const Gallery& from, Gallery& into, const std::map<PersonId,
   for (const Rejection& rejection : from.Rejections()) {
     const PersonId person = ids.at(rejection.person);
     const std::string jpeg = from.RejectionCrop(rejection.id);
-    if (known.emplace(person, jpeg).second) into.AddRejection(person, rejection.feature, jpeg);
+    if (known.emplace(person, jpeg).second) into.AddRejection(person, rejection.embedding, jpeg);
   }
 }
 
@@ -60,7 +60,7 @@ void CopyModels(const Gallery& from, Gallery& into, const std::map<PersonId, Per
   people.reserve(ids.size());
   for (const auto& [person, id] : ids) people.push_back(person);
   from.ForEachModel(people, [&](const StoredModel& model) {
-    into.SetModel(ids.at(model.mean.person), model.mean.feature, std::string(model.delm));
+    into.SetModel(ids.at(model.mean.person), model.mean.embedding, std::string(model.delm));
   });
 }
 

@@ -116,7 +116,7 @@ Enrolled EnrollOrThrow(Workspace& workspace, const EnrollRequest& request, const
 
   Enrolled enrolled{
       workspace.gallery().Read([&](const Gallery& gallery) { return gallery.Require(plan.name); }),
-      std::ssize(plan.NewFeatures()),
+      std::ssize(plan.NewEmbeddings()),
       {}};
   const auto skipped = [&](const std::string& why) {
     enrolled.warnings.push_back({WarningKind::kSkippedInput, why});

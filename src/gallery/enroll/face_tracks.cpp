@@ -67,12 +67,12 @@ class FaceTrackCollector : public Sink {
 
  private:
   void Keep(FaceTrack& track, const FaceResult& face, double time_s) const {
-    const bool readable = !face.feature.empty() && face.quality.fit_to_enroll();
+    const bool readable = !face.embedding.empty() && face.quality.fit_to_enroll();
     if (face.quality.flaw && !(poor_faces_ && readable)) {
       ++track.flawed[*face.quality.flaw];
-      if (track.centre.empty()) track.centre = face.feature;
-    } else if (!face.feature.empty()) {
-      track.samples.push_back({time_s, face.quality.score, face.feature, EncodeJpeg(face.crop)});
+      if (track.centre.empty()) track.centre = face.embedding;
+    } else if (!face.embedding.empty()) {
+      track.samples.push_back({time_s, face.quality.score, face.embedding, EncodeJpeg(face.crop)});
       if (track.samples.size() > 2 * kFacesPerTrack) {
         track.samples.erase(std::ranges::min_element(track.samples, {}, &Sample::quality));
       }

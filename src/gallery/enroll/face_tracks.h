@@ -13,7 +13,7 @@ namespace facetally {
 struct FaceTrack {
   std::vector<Sample> samples;  // Its good faces, with their crops.
   std::map<Flaw, int> flawed;   // How many of the others had each flaw.
-  Feature centre;               // Empty if none of its faces could be embedded.
+  Embedding centre;             // Empty if none of its faces could be embedded.
   // 1 for the largest, most central face in every frame that has a face; less otherwise.
   double prominence = 0;
   double first_s = 0;

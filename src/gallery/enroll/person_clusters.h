@@ -19,7 +19,7 @@ struct FaceTrackRef {
 // The tracks that show one person.
 struct PersonCluster {
   std::vector<FaceTrackRef> tracks;  // The earliest first.
-  Feature centre;
+  Embedding centre;
   double prominence = 0;
 };
 

@@ -7,11 +7,11 @@
 namespace facetally {
 
 std::vector<std::size_t> PickVaried(std::span<const Sample> candidates,
-                                    std::span<const Feature> known, int limit, double duplicate) {
+                                    std::span<const Embedding> known, int limit, double duplicate) {
   std::vector<float> gaps(candidates.size(), 1);  // To the nearest face that is known or picked.
-  const auto narrow = [&](const Feature& feature) {
+  const auto narrow = [&](const Embedding& embedding) {
     for (std::size_t i = 0; i < gaps.size(); ++i) {
-      gaps[i] = std::min(gaps[i], CosineDistance(candidates[i].feature, feature));
+      gaps[i] = std::min(gaps[i], CosineDistance(candidates[i].embedding, embedding));
     }
   };
   std::ranges::for_each(known, narrow);
@@ -28,7 +28,7 @@ std::vector<std::size_t> PickVaried(std::span<const Sample> candidates,
     }
     if (!best) break;
     picked.push_back(*best);
-    narrow(candidates[*best].feature);
+    narrow(candidates[*best].embedding);
     gaps[*best] = 0;
   }
   return picked;

@@ -11,6 +11,6 @@ namespace facetally {
 // The indices of up to `limit` of the candidates that are good and differ from each other and from
 // `known`, by more than `duplicate`. The best comes first, then whichever adds most.
 std::vector<std::size_t> PickVaried(std::span<const Sample> candidates,
-                                    std::span<const Feature> known, int limit, double duplicate);
+                                    std::span<const Embedding> known, int limit, double duplicate);
 
 }  // namespace facetally

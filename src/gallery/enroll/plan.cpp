@@ -115,7 +115,7 @@ const PersonCluster* Choose(std::span<const PersonCluster> clusters,
 
 void PlanSource(SourcePlan& plan, const SourceFaces& found,
                 const std::vector<const FaceTrack*>& tracks, const PlanRequest& request,
-                std::vector<Feature>& known, int limit, double duplicate) {
+                std::vector<Embedding>& known, int limit, double duplicate) {
   std::vector<Sample> candidates;
   for (const FaceTrack* track : tracks) {
     for (const auto& [flaw, count] : track->flawed)
@@ -132,7 +132,7 @@ void PlanSource(SourcePlan& plan, const SourceFaces& found,
   }
   for (const std::size_t i : PickVaried(candidates, known, limit, duplicate)) {
     plan.samples.push_back(candidates[i]);
-    known.push_back(candidates[i].feature);
+    known.push_back(candidates[i].embedding);
   }
   std::ranges::sort(plan.samples, {}, &Sample::time_s);
   if (const auto rest = static_cast<int>(candidates.size() - plan.samples.size()); rest > 0) {
@@ -174,22 +174,22 @@ PlanRequest MakePlanRequest(const Gallery& gallery, const std::string& name,
   const std::optional<Person> person = gallery.Find(name);
   if (!person) return {TidyName(name), std::move(sources), {}, {}};
   return {person->name, std::move(sources), gallery.Origins(person->id),
-          gallery.Features(person->id)};
+          gallery.Embeddings(person->id)};
 }
 
-std::vector<Feature> EnrollmentPlan::NewFeatures() const {
-  std::vector<Feature> features;
+std::vector<Embedding> EnrollmentPlan::NewEmbeddings() const {
+  std::vector<Embedding> embeddings;
   for (const SourcePlan& source : sources) {
-    for (const Sample& sample : source.samples) features.push_back(sample.feature);
+    for (const Sample& sample : source.samples) embeddings.push_back(sample.embedding);
   }
-  return features;
+  return embeddings;
 }
 
-void EnrollmentPlan::WarnIfUnlike(std::span<const Feature> earlier,
+void EnrollmentPlan::WarnIfUnlike(std::span<const Embedding> earlier,
                                   const DistanceScale& distances) {
-  const std::vector<Feature> added = NewFeatures();
+  const std::vector<Embedding> added = NewEmbeddings();
   if (added.empty() || earlier.empty() ||
-      CosineDistance(MeanFeature(added), MeanFeature(earlier)) <= distances.same_person)
+      CosineDistance(MeanEmbedding(added), MeanEmbedding(earlier)) <= distances.same_person)
     return;
   warnings.push_back({WarningKind::kUnlikeEarlier,
                       fmt::format("these faces do not look like the {} enrolled before", name),
@@ -228,7 +228,7 @@ EnrollmentPlan PlanEnrollment(const PlanRequest& request, const MediaReader& rea
       }
     }
   }
-  std::vector<Feature> known = request.known_features;
+  std::vector<Embedding> known = request.known_embeddings;
   for (std::size_t i = 0; i < found.size(); ++i) {
     if (!is_new(plan.sources[i])) continue;
     PlanSource(plan.sources[i], found[i], tracks[i], request, known, limits.max_samples,
@@ -236,7 +236,7 @@ EnrollmentPlan PlanEnrollment(const PlanRequest& request, const MediaReader& rea
   }
   plan.refusal = WhyNothing(plan);
 
-  plan.WarnIfUnlike(request.known_features, distances);
+  plan.WarnIfUnlike(request.known_embeddings, distances);
   return plan;
 }
 

@@ -22,7 +22,7 @@ struct PlanRequest {
   std::vector<Media> sources;
   // What the gallery has of this person already.
   std::vector<Origin> known_origins{};
-  std::vector<Feature> known_features{};
+  std::vector<Embedding> known_embeddings{};
   std::optional<int> face{};  // Which of several people, from 1; otherwise the dominant one.
   // Another program sends them again and again. Turned or blurred faces are then taken too, if the
   // network can read them, and no rejection of the user's is undone.
@@ -61,9 +61,9 @@ struct EnrollmentPlan {
   std::vector<std::string> choices{};
   bool by_program = false;  // As in its request.
 
-  std::vector<Feature> NewFeatures() const;
+  std::vector<Embedding> NewEmbeddings() const;
   // Warns if those do not look like the person's earlier ones.
-  void WarnIfUnlike(std::span<const Feature> earlier, const DistanceScale& distances);
+  void WarnIfUnlike(std::span<const Embedding> earlier, const DistanceScale& distances);
 };
 
 // Reads the sources, picks the person, and picks their good, varied faces.

@@ -14,8 +14,8 @@ void UndoRejections(Gallery& gallery, PersonId person, const EnrollmentPlan& pla
                     double threshold) {
   if (plan.by_program) return;
   for (const Rejection& rejection : gallery.Rejections()) {
-    if (rejection.person != person || rejection.feature.empty()) continue;
-    if (CosineDistance(rejection.feature, MeanFeature(plan.NewFeatures())) <=
+    if (rejection.person != person || rejection.embedding.empty()) continue;
+    if (CosineDistance(rejection.embedding, MeanEmbedding(plan.NewEmbeddings())) <=
         kRejectedShareOfThreshold * threshold) {
       gallery.RemoveRejection(rejection.id);
     }
@@ -25,12 +25,12 @@ void UndoRejections(Gallery& gallery, PersonId person, const EnrollmentPlan& pla
 // By mean faces, since loading every model of a big gallery would cost more than the enrollment.
 void WarnOfDoubles(const std::vector<MeanFace>& everyone, double threshold, EnrollmentPlan& plan,
                    PersonId person) {
-  const Feature face = MeanFeature(plan.NewFeatures());
+  const Embedding face = MeanEmbedding(plan.NewEmbeddings());
   const MeanFace* other = NearestMean(everyone, face, threshold, person);
   if (other == nullptr) return;
   plan.warnings.push_back({WarningKind::kKnownFace,
                            fmt::format("this face already belongs to {} (distance {:.2f})",
-                                       other->name, CosineDistance(face, other->feature)),
+                                       other->name, CosineDistance(face, other->embedding)),
                            {plan.name, other->name}});
 }
 

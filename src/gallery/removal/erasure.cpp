@@ -12,8 +12,8 @@ namespace {
 // Those that were rejected as the person go with them. These are their own face, rejected as
 // somebody else.
 bool IsTheirs(const Rejection& rejection, PersonId person, const Recogniser& recogniser) {
-  if (!recogniser.Fits(rejection.feature)) return false;
-  const std::optional<Match> nearest = recogniser.Nearest(rejection.feature);
+  if (!recogniser.Fits(rejection.embedding)) return false;
+  const std::optional<Match> nearest = recogniser.Nearest(rejection.embedding);
   return nearest && nearest->person == person && nearest->distance <= recogniser.threshold();
 }
 
@@ -23,7 +23,7 @@ Erasure::Erasure(Workspace& workspace, const Monitor& monitor)
     : workspace_(workspace), monitor_(monitor) {
   FailureOf([&] { distances_ = Pack(workspace.PackOfGallery()).manifest().distances; });
   FailureOf([&] {
-    FollowGallery(workspace, monitor);
+    RelabelIfBehind(workspace, monitor);
     const auto has_visits = [](const Gallery& gallery) {
       return !gallery.sightings().List({.limit = 1, .in_visits = true}).empty();
     };

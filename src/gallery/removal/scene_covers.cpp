@@ -47,14 +47,14 @@ std::vector<Scene> ListScenes(const Sightings& sightings, std::span<const Sighti
 
 bool MayBeTheirs(const FaceResult& face, PersonId person, const Scene& scene,
                  const Recogniser& recogniser) {
-  const Verdict& verdict = face.verdict;
-  if (verdict.person() != 0 || scene.beside.empty()) return verdict.person() == person;
+  const Decision& decision = face.decision;
+  if (decision.person() != 0 || scene.beside.empty()) return decision.person() == person;
   const double within = recogniser.vote_threshold();
-  return !face.quality.good_look() || face.feature.empty() ||
-         (verdict.nearest && verdict.nearest->person == person &&
-          verdict.nearest->distance <= within) ||
+  return !face.quality.good_look() || face.embedding.empty() ||
+         (decision.nearest && decision.nearest->person == person &&
+          decision.nearest->distance <= within) ||
          std::ranges::any_of(scene.beside, [&](const Sighting* own) {
-           return DistanceOfStored(own->centre, face.feature) <= within;
+           return DistanceOfStored(own->centre, face.embedding) <= within;
          });
 }
 

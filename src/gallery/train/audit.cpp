@@ -27,8 +27,8 @@ struct Look {
 };
 
 // The look that most origins have. Of equals it is the earliest that is nobody else's.
-Look MainLook(const std::map<OriginId, Feature>& means, std::span<const Origin> origins,
-              double same_person, const std::function<bool(const Feature&)>& is_somebody_else) {
+Look MainLook(const std::map<OriginId, Embedding>& means, std::span<const Origin> origins,
+              double same_person, const std::function<bool(const Embedding&)>& is_somebody_else) {
   std::vector<Look> looks;
   for (const Origin& origin : origins) {
     const auto mean = means.find(origin.id);
@@ -38,7 +38,7 @@ Look MainLook(const std::map<OriginId, Feature>& means, std::span<const Origin> 
     });
     if (look == looks.end()) {
       if (looks.size() == kMaxLooks) continue;
-      look = looks.insert(look, {Feature(mean->second.size())});
+      look = looks.insert(look, {Embedding(mean->second.size())});
     }
     std::ranges::transform(look->sum, mean->second, look->sum.begin(), std::plus<>());
     look->origins.insert(origin.id);
@@ -51,7 +51,7 @@ Look MainLook(const std::map<OriginId, Feature>& means, std::span<const Origin> 
 }
 
 // The look without that origin, unless it has no other.
-Feature RestOf(const Look& look, OriginId origin, const Feature& mean) {
+Embedding RestOf(const Look& look, OriginId origin, const Embedding& mean) {
   std::vector<float> sum = look.sum;
   if (look.origins.contains(origin) && look.origins.size() > 1)
     std::ranges::transform(sum, mean, sum.begin(), std::minus<>());
@@ -63,25 +63,25 @@ Feature RestOf(const Look& look, OriginId origin, const Feature& mean) {
 std::map<SampleId, std::optional<std::string>> SuspectSamples(
     std::span<const Sample> samples, std::span<const Origin> origins, PersonId person,
     std::span<const MeanFace> everyone, double threshold, double same_person) {
-  std::map<OriginId, std::vector<Feature>> own;
+  std::map<OriginId, std::vector<Embedding>> own;
   for (const Sample& sample : samples) {
-    if (!sample.feature.empty()) own[sample.origin].push_back(sample.feature);
+    if (!sample.embedding.empty()) own[sample.origin].push_back(sample.embedding);
   }
   if (own.empty()) return {};
-  std::map<OriginId, Feature> means;
-  for (const auto& [origin, features] : own) means[origin] = MeanFeature(features);
-  const Look main = MainLook(means, origins, same_person, [&](const Feature& face) {
+  std::map<OriginId, Embedding> means;
+  for (const auto& [origin, embeddings] : own) means[origin] = MeanEmbedding(embeddings);
+  const Look main = MainLook(means, origins, same_person, [&](const Embedding& face) {
     return NearestMean(everyone, face, threshold, person) != nullptr;
   });
-  std::map<OriginId, Feature> rests;
+  std::map<OriginId, Embedding> rests;
   for (const auto& [origin, mean] : means) rests[origin] = RestOf(main, origin, mean);
 
   std::map<SampleId, std::optional<std::string>> suspects;
   for (const Sample& sample : samples) {
-    if (sample.feature.empty()) continue;
-    const double distance = CosineDistance(sample.feature, rests[sample.origin]);
+    if (sample.embedding.empty()) continue;
+    const double distance = CosineDistance(sample.embedding, rests[sample.origin]);
     if (distance <= threshold) continue;
-    if (const MeanFace* other = NearestMean(everyone, sample.feature, threshold, person)) {
+    if (const MeanFace* other = NearestMean(everyone, sample.embedding, threshold, person)) {
       suspects[sample.id] = other->name;
     } else if (distance > same_person) {
       suspects[sample.id] = std::nullopt;
@@ -116,13 +116,13 @@ std::vector<Suspect> FindSuspects(const Gallery& gallery, double threshold, doub
 std::vector<Double> FindDoubles(const Gallery& gallery, double threshold) {
   constexpr elm::Index kBlock = 512;
   const std::vector<MeanFace> centres = gallery.MeanFaces();
-  std::vector<Feature> features;
-  features.reserve(centres.size());
-  for (const MeanFace& centre : centres) features.push_back(centre.feature);
+  std::vector<Embedding> embeddings;
+  embeddings.reserve(centres.size());
+  for (const MeanFace& centre : centres) embeddings.push_back(centre.embedding);
   std::vector<Double> doubles;
-  if (features.empty()) return doubles;
+  if (embeddings.empty()) return doubles;
 
-  const elm::MatrixF rows = FeatureRows(features);
+  const elm::MatrixF rows = EmbeddingRows(embeddings);
   for (elm::Index first = 0; first < rows.rows(); first += kBlock) {
     const elm::Index count = std::min(kBlock, rows.rows() - first);
     const elm::MatrixF cosines = elm::Product(elm::MatrixF(rows.topRows(first + count)),

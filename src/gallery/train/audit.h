@@ -8,7 +8,7 @@
 
 #include "store/gallery.h"
 
-// Looks for mistakes in a gallery's labels. It compares mean features, not reconstructions,
+// Looks for mistakes in a gallery's labels. It compares mean embeddings, not reconstructions,
 // because a model that was fitted on a wrong face rebuilds that face well.
 namespace facetally {
 

@@ -20,18 +20,18 @@ void FitPeople(Gallery& gallery, std::span<const PersonId> people, const elm::Gl
                const elm::DelmOptions& options, const Progress& progress) {
   for (std::size_t first = 0; first < people.size(); first += kBatch) {
     const auto batch = people.subspan(first, std::min(kBatch, people.size() - first));
-    std::vector<std::vector<Feature>> features;
-    for (const PersonId person : batch) features.push_back(gallery.Features(person));
+    std::vector<std::vector<Embedding>> embeddings;
+    for (const PersonId person : batch) embeddings.push_back(gallery.Embeddings(person));
     std::vector<std::string> models(batch.size());
     tbb::parallel_for(std::size_t{0}, batch.size(), [&](std::size_t i) {
-      if (features[i].empty()) return;
-      models[i] = elm::Delm(FeatureRows(features[i]).cast<double>(), global, options).Save();
+      if (embeddings[i].empty()) return;
+      models[i] = elm::Delm(EmbeddingRows(embeddings[i]).cast<double>(), global, options).Save();
     });
     for (std::size_t i = 0; i < batch.size(); ++i) {
-      if (features[i].empty()) {
+      if (embeddings[i].empty()) {
         gallery.RemoveModel(batch[i]);
       } else {
-        gallery.SetModel(batch[i], MeanFeature(features[i]), models[i]);
+        gallery.SetModel(batch[i], MeanEmbedding(embeddings[i]), models[i]);
       }
     }
     progress(static_cast<double>(first + batch.size()), static_cast<double>(people.size()));
@@ -40,17 +40,17 @@ void FitPeople(Gallery& gallery, std::span<const PersonId> people, const elm::Gl
 
 void FitEveryDelm(Gallery& gallery, const elm::DelmOptions& options, const Progress& progress) {
   std::vector<PersonId> people;
-  std::vector<Feature> everyone;
+  std::vector<Embedding> everyone;
   for (const Person& person : gallery.People()) {
     people.push_back(person.id);
-    std::ranges::move(gallery.Features(person.id), std::back_inserter(everyone));
+    std::ranges::move(gallery.Embeddings(person.id), std::back_inserter(everyone));
   }
   if (everyone.empty()) {
     gallery.SetSetting(kGlobalModel, std::nullopt);
     for (const PersonId person : people) gallery.RemoveModel(person);
     return;
   }
-  const elm::GlobalDelm global(FeatureRows(everyone).cast<double>(), options);
+  const elm::GlobalDelm global(EmbeddingRows(everyone).cast<double>(), options);
   gallery.SetSetting(kGlobalModel, global.Save());
   FitPeople(gallery, people, global, options, progress);
 }

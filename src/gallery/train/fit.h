@@ -6,7 +6,7 @@
 #include "store/gallery.h"
 #include "util/progress.h"
 
-// Fits a gallery's models to its features. They follow its TrainingSettings, and use `options`
+// Fits a gallery's models to its embeddings. They follow its TrainingSettings, and use `options`
 // unless that has tuned ones. Call them inside Gallery::Write.
 namespace facetally {
 

@@ -14,7 +14,7 @@ constexpr int kMaxPeople = 2000;
 }  // namespace
 
 GalleryClasses::GalleryClasses(const Gallery& gallery) {
-  std::vector<Feature> features;
+  std::vector<Embedding> embeddings;
   std::map<std::string, int> group_of_source;
   for (const Person& person : gallery.People()) {
     std::map<OriginId, int> group_of;
@@ -24,15 +24,15 @@ GalleryClasses::GalleryClasses(const Gallery& gallery) {
           group_of_source.try_emplace(source, std::ssize(group_of_source)).first->second;
     }
     for (Sample& sample : gallery.Samples(person.id)) {
-      if (sample.feature.empty()) continue;
+      if (sample.embedding.empty()) continue;
       if (people.empty() || people.back() != person.id) people.push_back(person.id);
-      features.push_back(std::move(sample.feature));
+      embeddings.push_back(std::move(sample.embedding));
       data.labels.push_back(static_cast<int>(people.size()) - 1);
       groups.push_back(group_of[sample.origin]);
     }
   }
   data.classes = static_cast<int>(people.size());
-  if (!features.empty()) data.x = FeatureRows(features);
+  if (!embeddings.empty()) data.x = EmbeddingRows(embeddings);
 }
 
 void FitProposer(Gallery& gallery, const std::optional<elm::ElmOptions>& options) {

@@ -8,7 +8,7 @@
 
 namespace facetally {
 
-// A gallery's features with a class for each person who has any, in order of id.
+// A gallery's embeddings with a class for each person who has any, in order of id.
 struct GalleryClasses {
   explicit GalleryClasses(const Gallery& gallery);
 

@@ -17,11 +17,11 @@ constexpr std::size_t kCropsAtOnce = 64;  // Or sightings, each with its few.
 std::vector<SightingFace> FacesIn(const std::vector<Sample>& crops, const FaceModels& models) {
   std::vector<SightingFace> faces;
   for (const Sample& crop : crops) {
-    std::optional<Embedding> embedding = models.Embed(DecodeJpeg(crop.jpeg));
+    std::optional<EmbeddedFace> embedded = models.Embed(DecodeJpeg(crop.jpeg));
     Quality quality;
-    if (!embedding || !quality.NoteReadability(embedding->readability)) continue;
+    if (!embedded || !quality.NoteReadability(embedded->readability)) continue;
     faces.push_back(
-        {std::move(embedding->feature), crop.quality, quality.readability, quality.good_look()});
+        {std::move(embedded->embedding), crop.quality, quality.readability, quality.good_look()});
   }
   return faces;
 }
@@ -43,22 +43,23 @@ std::vector<LostCrops> Reembed(Gallery& gallery, const FaceModels& models,
     const std::size_t count = std::min(kCropsAtOnce, samples.size() - first);
     std::vector<std::string> crops(count);
     for (std::size_t i = 0; i < count; ++i) crops[i] = gallery.Crop(samples[first + i].first);
-    std::vector<Feature> features(count);
+    std::vector<Embedding> embeddings(count);
     tbb::parallel_for(std::size_t{0}, count, [&](std::size_t i) {
-      features[i] = models.Embed(DecodeJpeg(crops[i])).value_or(Embedding()).feature;
+      embeddings[i] = models.Embed(DecodeJpeg(crops[i])).value_or(EmbeddedFace()).embedding;
     });
     for (std::size_t i = 0; i < count; ++i) {
       const auto& [sample, person] = samples[first + i];
-      gallery.SetFeature(sample, features[i]);
-      if (features[i].empty()) ++people[person].lost;
+      gallery.SetEmbedding(sample, embeddings[i]);
+      if (embeddings[i].empty()) ++people[person].lost;
     }
     progress(static_cast<double>(first + count), static_cast<double>(samples.size()));
   }
-  // A rejection's feature is the mean of several faces, which one crop cannot improve on.
+  // A rejection's embedding is the mean of several faces, which one crop cannot improve on.
   if (gallery.pack().value_or(PackRecord()).identity != models.identity()) {
     for (const Rejection& rejection : gallery.Rejections()) {
       const cv::Mat crop = DecodeJpeg(gallery.RejectionCrop(rejection.id));
-      gallery.SetRejectionFeature(rejection.id, models.Embed(crop).value_or(Embedding()).feature);
+      gallery.SetRejectionEmbedding(rejection.id,
+                                    models.Embed(crop).value_or(EmbeddedFace()).embedding);
     }
   }
   AdoptPack(gallery, models);
@@ -77,7 +78,7 @@ void ReembedSightings(Gallery& gallery, const FaceModels& models, const Progress
     const bool hand_made = models.pack().manifest().features.file.empty();
     std::erase_if(others, [&](const Sighting& sighting) {
       if (hand_made && (sighting.person != 0 || sighting.withheld)) return true;
-      return sighting.pack.empty() ? sighting.centre.size() == people.front().feature.size()
+      return sighting.pack.empty() ? sighting.centre.size() == people.front().embedding.size()
                                    : sighting.pack == models.identity();
     });
   });
@@ -97,10 +98,10 @@ void ReembedSightings(Gallery& gallery, const FaceModels& models, const Progress
         std::optional<Sighting> sighting = sightings.Find(others[first + i].id);
         if (!sighting) continue;
         sighting->pack = models.identity();
-        sighting->centre = faces[i].empty() ? Feature() : WeightedCentre(faces[i]);
+        sighting->centre = faces[i].empty() ? Embedding() : WeightedCentre(faces[i]);
         sighting->threshold = threshold;
         sighting->votes = sighting->samples = 0;
-        sightings.SetFeatures(sightings.Put(*sighting), faces[i]);
+        sightings.SetEmbeddings(sightings.Put(*sighting), faces[i]);
       }
       gallery.index().SetJudged({});
     });

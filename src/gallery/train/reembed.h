@@ -17,7 +17,7 @@ struct LostCrops {
   std::int64_t total = 0;
 };
 
-// Makes every sample's feature anew from its stored crop, and makes the pack the gallery's.
+// Makes every sample's embedding anew from its stored crop, and makes the pack the gallery's.
 // Call inside Gallery::Write, and fit the models afterwards.
 std::vector<LostCrops> Reembed(Gallery& gallery, const FaceModels& models,
                                const Progress& progress);

@@ -124,7 +124,7 @@ TrainReport Train(Workspace& workspace, const TrainRequest& request, const Monit
                              monitor.Stage("Reading strangers"));
   }
 
-  SettleBeforeOtherPack(workspace, models);
+  RelabelBeforeOtherPack(workspace, models);
   TrainReport report;
   report.pack = models.pack().manifest().name;
   workspace.Change([&](Gallery& gallery) {
@@ -139,7 +139,7 @@ TrainReport Train(Workspace& workspace, const TrainRequest& request, const Monit
     report.doubles = FindDoubles(gallery, own_threshold);
   });
   // The gallery is trained, so a failure here is left for the next question to report.
-  FailureOf([&] { FollowGallery(workspace, monitor); });
+  FailureOf([&] { RelabelIfBehind(workspace, monitor); });
   return report;
 }
 

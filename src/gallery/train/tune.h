@@ -13,7 +13,7 @@ struct TuningResult {
   double tighten_by = 0;
 };
 
-// Cross-validates the method's settings on the gallery's own features, never splitting a file
+// Cross-validates the method's settings on the gallery's own embeddings, never splitting a file
 // across folds. Nothing unless there are two people, and one of them has two files.
 std::optional<TuningResult> TuneOnGallery(const Gallery& gallery, Method method,
                                           const TrainingOptions& base);

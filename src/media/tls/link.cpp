@@ -170,8 +170,8 @@ std::optional<TlsFailure> TlsLink::Check(const TlsServer& server, const TlsTrust
     return refusal("its certificate is not the one that you trusted");
   }
   if (trust.ca_file_is_own && FileHolds(trust.ca_file, certificate)) return std::nullopt;
-  if (const long verdict = SSL_get_verify_result(session_.get()); verdict != X509_V_OK)
-    return refusal(X509_verify_cert_error_string(verdict));
+  if (const long decision = SSL_get_verify_result(session_.get()); decision != X509_V_OK)
+    return refusal(X509_verify_cert_error_string(decision));
   if (!IsFor(certificate, server.host)) return refusal("its certificate is for another host");
   return std::nullopt;
 }

@@ -10,7 +10,7 @@
 namespace facetally {
 namespace {
 
-// A weaker detection than `min_score` counts as a face if the feature network can read it.
+// A weaker detection than `min_score` counts as a face if the embedding network can read it.
 constexpr float kLeastPhotoScore = 0.6F;
 
 constexpr float kReadWell = 0.75F;
@@ -20,26 +20,27 @@ constexpr double kSecondTryShare = 0.9;
 
 float TotalReadability(std::span<const FaceResult> faces) {
   float total = 0;
-  for (const FaceResult& face : faces) total += face.feature.empty() ? 0 : face.quality.readability;
+  for (const FaceResult& face : faces)
+    total += face.embedding.empty() ? 0 : face.quality.readability;
   return total;
 }
 
 void Decide(std::span<FaceResult> faces, const Recogniser& recogniser, double share_of_threshold) {
   for (FaceResult& face : faces) {
-    Verdict& verdict = face.verdict = {.threshold = recogniser.threshold()};
-    if (face.feature.empty()) continue;
-    verdict = CountBallots(std::array{CastBallot(face.feature, recogniser, face.quality.score)},
-                           recogniser);
-    const bool proven = verdict.state == State::kKnown && verdict.nearest
-                            ? verdict.nearest->distance <= share_of_threshold * verdict.threshold
+    Decision& decision = face.decision = {.threshold = recogniser.threshold()};
+    if (face.embedding.empty()) continue;
+    decision = CountBallots(std::array{CastBallot(face.embedding, recogniser, face.quality.score)},
+                            recogniser);
+    const bool proven = decision.state == State::kKnown && decision.nearest
+                            ? decision.nearest->distance <= share_of_threshold * decision.threshold
                             : face.quality.good_look();
-    if (!proven) verdict.state = State::kPending;
+    if (!proven) decision.state = State::kPending;
   }
   for (FaceResult& face : faces) {
     const auto outranks = [&](const FaceResult& other) {
-      return Outranks(other.verdict, face.verdict);
+      return Outranks(other.decision, face.decision);
     };
-    if (std::ranges::any_of(faces, outranks)) face.verdict.state = State::kPending;
+    if (std::ranges::any_of(faces, outranks)) face.decision.state = State::kPending;
   }
 }
 
@@ -67,17 +68,17 @@ std::vector<FaceResult> FindPhotoFaces(const Picture& picture, const FaceModels&
     face.quality = Assess(picture, found[i], options.quality);
     if (face.quality.flaw == Flaw::kSmall) return;
     face.crop = CropFace(picture, found[i]);
-    std::optional<Embedding> embedding = models.Embed(face.crop);
-    if (!embedding) {
+    std::optional<EmbeddedFace> embedded = models.Embed(face.crop);
+    if (!embedded) {
       face.quality.flaw = Flaw::kUnclear;
-    } else if (face.quality.NoteReadability(embedding->readability)) {
-      face.feature = std::move(embedding->feature);
+    } else if (face.quality.NoteReadability(embedded->readability)) {
+      face.embedding = std::move(embedded->embedding);
     }
   });
 
   std::vector<FaceResult> faces;
   for (std::size_t i = 0; i < all.size(); ++i) {
-    if (found[i].score < min_score && all[i].feature.empty()) continue;
+    if (found[i].score < min_score && all[i].embedding.empty()) continue;
     all[i].track = static_cast<TrackId>(faces.size() + 1);
     faces.push_back(std::move(all[i]));
   }
@@ -89,7 +90,7 @@ std::vector<FaceResult> IdentifyPhotoFaces(const Picture& picture, const FaceMod
                                            const Recogniser& recogniser) {
   std::vector<FaceResult> faces = FindPhotoFaces(picture, models, options);
   Decide(faces, recogniser, 1);
-  const auto named = [](const FaceResult& face) { return face.verdict.state == State::kKnown; };
+  const auto named = [](const FaceResult& face) { return face.decision.state == State::kKnown; };
   if (!models.tells_readability() || TotalReadability(faces) >= kReadWell ||
       std::ranges::any_of(faces, named))
     return faces;

@@ -8,12 +8,12 @@
 
 namespace facetally {
 
-// The faces in a photo, the largest first, each with its crop and feature. The verdicts are
-// pending. A face that is too small, or cannot be read, has no feature.
+// The faces in a photo, the largest first, each with its crop and embedding. The decisions are
+// pending. A face that is too small, or cannot be read, has no embedding.
 std::vector<FaceResult> FindPhotoFaces(const Picture& picture, const FaceModels& models,
                                        const PipelineOptions& options);
 
-// The same with their verdicts; each is an image set of one. A dark photo in which little can be
+// The same with their decisions; each is an image set of one. A dark photo in which little can be
 // read gets a second try, with its light evened out.
 std::vector<FaceResult> IdentifyPhotoFaces(const Picture& picture, const FaceModels& models,
                                            const PipelineOptions& options,

@@ -46,7 +46,7 @@ FileTracks ReadPhotoTracks(const Media& file, const MediaReader& reader) {
 }  // namespace
 
 SightingFace AsSightingFace(const FaceResult& face) {
-  return {face.feature, face.quality.score, face.quality.readability, face.quality.good_look()};
+  return {face.embedding, face.quality.score, face.quality.readability, face.quality.good_look()};
 }
 
 void WholeTracks::OnFrame(const FrameResult& result) {
@@ -65,7 +65,7 @@ void WholeTracks::OnFrame(const FrameResult& result) {
       track.end_s = time_s;
     }
     living.boxes[time_s] = cv::Rect(face.box) & result.frame.picture.bounds();
-    if (face.feature.empty()) continue;
+    if (face.embedding.empty()) continue;
     living.confirmed_s = time_s;
     const auto worse = [&](const FaceResult& look) {
       return look.quality.score < face.quality.score;

@@ -81,7 +81,7 @@ class Face:
     landmarks: NDArray[np.float32] | None = field(repr=False, compare=False)
     """Five rows of x and y: the eyes, the nose's tip and the mouth's corners."""
     embedding: NDArray[np.float32] | None = field(repr=False, compare=False)
-    """Of unit length: a photo's feature, or the mean of a track's so far."""
+    """Of unit length: a photo's embedding, or the mean of a track's so far."""
 
 
 def as_faces(found: list[dict[str, Any]]) -> list[Face]:

@@ -63,11 +63,11 @@ Reply PostFaces(Service& service, const Request& request) {
                {"x_max", box.br().x},
                {"y_max", box.br().y}};
     if (request.path.ends_with("/recognize")) {
-      const Verdict& verdict = face.verdict;
-      const double confidence = verdict.person() != 0 && verdict.nearest
-                                    ? ConfidenceAt(verdict.nearest->distance, verdict.threshold)
+      const Decision& decision = face.decision;
+      const double confidence = decision.person() != 0 && decision.nearest
+                                    ? ConfidenceAt(decision.nearest->distance, decision.threshold)
                                     : -1;
-      found["userid"] = confidence >= least ? verdict.name().value_or("") : "unknown";
+      found["userid"] = confidence >= least ? decision.name().value_or("") : "unknown";
       found["confidence"] = confidence >= least ? confidence : 0;
     } else if (face.score < least) {
       continue;

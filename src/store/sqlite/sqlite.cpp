@@ -176,8 +176,8 @@ void Database::Scrub() const {
 }
 
 void Database::CheckStructure() const {
-  sql::Statement verdict = Query(fmt::format("PRAGMA {}.integrity_check(1)", kind_.schema));
-  if (!verdict.Step() || verdict.Text(0) != "ok") throw Damaged(kind_, handle_.get());
+  sql::Statement decision = Query(fmt::format("PRAGMA {}.integrity_check(1)", kind_.schema));
+  if (!decision.Step() || decision.Text(0) != "ok") throw Damaged(kind_, handle_.get());
 }
 
 bool Database::HasMoved() const {

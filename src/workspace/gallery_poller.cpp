@@ -1,4 +1,4 @@
-#include "workspace/live_recogniser.h"
+#include "workspace/gallery_poller.h"
 
 #include <utility>
 
@@ -8,8 +8,8 @@
 
 namespace facetally {
 
-GalleryWatch::GalleryWatch(Gallery gallery, Loader load, std::function<void(const Warning&)> warn,
-                           const std::optional<Gallery>& stand_in)
+GalleryPoller::GalleryPoller(Gallery gallery, Loader load, std::function<void(const Warning&)> warn,
+                             const std::optional<Gallery>& stand_in)
     : load_(std::move(load)),
       warn_(std::move(warn)),
       gallery_(std::move(gallery)),
@@ -21,7 +21,7 @@ GalleryWatch::GalleryWatch(Gallery gallery, Loader load, std::function<void(cons
         while (SleepFor(0.5, stop)) Refresh();
       }) {}
 
-void GalleryWatch::CatchUp() {
+void GalleryPoller::CatchUp() {
   if (failure_) gallery_.Reopen();
   const Gallery::Revision revision = gallery_.Refresh();
   if (failure_ || revision != loaded_) slot_.Set(load_(gallery_, slot_.Get().get()));
@@ -30,7 +30,7 @@ void GalleryWatch::CatchUp() {
   if (away_.exchange(false)) log::Info("The gallery {} is back.", gallery_.location());
 }
 
-std::exception_ptr GalleryWatch::Refresh() {
+std::exception_ptr GalleryPoller::Refresh() {
   const std::scoped_lock lock(mutex_);
   try {
     CatchUp();

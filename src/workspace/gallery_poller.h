@@ -11,7 +11,7 @@ namespace facetally {
 
 // Keeps a recogniser in step with a gallery that others change, create, replace or delete. It looks
 // twice a second, on a thread and a connection of its own.
-class GalleryWatch {
+class GalleryPoller {
  public:
   using Loader =
       std::function<std::shared_ptr<const Recogniser>(const Gallery&, const Recogniser* earlier)>;
@@ -19,8 +19,8 @@ class GalleryWatch {
   // Throws if the first load fails. After a later failure it warns once and names nobody, since
   // the old models could name someone who has been removed. While a database is only away, it warns
   // once and keeps them. If it is away already, the first load is from `stand_in`.
-  GalleryWatch(Gallery gallery, Loader load, std::function<void(const Warning&)> warn,
-               const std::optional<Gallery>& stand_in = std::nullopt);
+  GalleryPoller(Gallery gallery, Loader load, std::function<void(const Warning&)> warn,
+                const std::optional<Gallery>& stand_in = std::nullopt);
 
   const RecogniserSlot& recogniser() const { return slot_; }
   bool away() const { return away_; }

@@ -1,6 +1,6 @@
 facetally_library(util
   SOURCES addresses.cpp fingerprint.cpp json.cpp log.cpp output_file.cpp sha256.cpp staged_file.cpp
-          temp_folder.cpp text.cpp url.cpp user_dirs.cpp yaml_fields.cpp
+          temp_folder.cpp text.cpp time.cpp url.cpp user_dirs.cpp yaml_fields.cpp
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json opencv_core Threads::Threads
   PRIVATE OpenSSL::Crypto PkgConfig::glib PkgConfig::yaml spdlog::spdlog)
 
@@ -76,7 +76,7 @@ facetally_library(pipeline
   SOURCES face_locator.cpp frame_processor.cpp pipeline.cpp sampler.cpp search_planner.cpp
           sink_thread.cpp track_identifier.cpp files/batch.cpp files/identify_file.cpp
           files/photo_faces.cpp files/whole_tracks.cpp
-  PUBLIC facetally_media facetally_recognition facetally_redact)
+  PUBLIC facetally_media facetally_recognition)
 
 facetally_library(config
   SOURCES config.cpp home_config.cpp
@@ -84,11 +84,12 @@ facetally_library(config
   PRIVATE PkgConfig::glib)
 
 facetally_library(workspace
-  SOURCES gallery_poller.cpp local_copy.cpp outputs.cpp packs.cpp workspace.cpp
-  PUBLIC facetally_config facetally_engine)
+  SOURCES fallback.cpp gallery_poller.cpp gallery_writer.cpp local_copy.cpp outputs.cpp
+          pack_loader.cpp packs.cpp recogniser_cache.cpp workspace.cpp
+  PUBLIC facetally_config)
 
 facetally_library(redact
-  SOURCES cover_plan.cpp redact.cpp redactor.cpp
+  SOURCES cover_plan.cpp covers.cpp redact.cpp redactor.cpp
   PUBLIC facetally_workspace
   PRIVATE opencv_imgproc)
 
@@ -101,14 +102,15 @@ facetally_library(render
 set_source_files_properties(render/window.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 facetally_library(home
-  SOURCES broker.cpp still_faces.cpp visit_tracker.cpp visits.cpp webhook.cpp mqtt/client.cpp
-          mqtt/discovery.cpp mqtt/publisher.cpp mqtt/sweep.cpp
+  SOURCES broker.cpp still_faces.cpp visit.cpp visit_tracker.cpp visits.cpp webhook.cpp
+          mqtt/client.cpp mqtt/discovery.cpp mqtt/publisher.cpp mqtt/sweep.cpp
   PUBLIC facetally_redact
   PRIVATE CURL::libcurl opencv_imgproc PkgConfig::glib PkgConfig::mosquitto)
 
 facetally_library(history
-  SOURCES grouping.cpp recent_tracks.cpp refresh.cpp relabel.cpp sighting_edits.cpp sighting_log.cpp
-          sightings.cpp track_groups.cpp track_report.cpp
+  SOURCES grouping.cpp recent_tracks.cpp reembed_sightings.cpp refresh.cpp relabel.cpp
+          sighting_edits.cpp sighting_log.cpp sightings.cpp spool.cpp track_groups.cpp
+          track_report.cpp
   PUBLIC facetally_home
   PRIVATE PkgConfig::glib)
 
@@ -124,9 +126,9 @@ facetally_library(gallery
 
 facetally_library(archive
   SOURCES file_parts.cpp file_tracks.cpp find.cpp groups.cpp index_plan.cpp index_tasks.cpp
-          indexing.cpp report.cpp export/exports.cpp export/reel.cpp export/sidecars.cpp
-          export/smpte.cpp export/subtitles.cpp export/tables.cpp export/timelines.cpp
-          export/xmp.cpp
+          indexing.cpp read_tracks.cpp report.cpp export/exports.cpp export/reel.cpp
+          export/sidecars.cpp export/smpte.cpp export/subtitles.cpp export/tables.cpp
+          export/timelines.cpp export/xmp.cpp
   PUBLIC facetally_gallery
   PRIVATE opencv_imgproc PkgConfig::exiv2 PkgConfig::glib)
 target_compile_definitions(facetally_archive PRIVATE FACETALLY_VERSION="${PROJECT_VERSION}")

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/files/whole_tracks.h"
+#include "archive/read_tracks.h"
 
 // A long clip is indexed in parts, so that several machines can share it. One machine reads the
 // same parts, and so comes to the same index.

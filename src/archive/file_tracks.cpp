@@ -5,7 +5,7 @@
 #include "history/grouping.h"
 #include "media/jpeg.h"
 #include "recognition/mean_face.h"
-#include "util/text.h"
+#include "util/time.h"
 
 namespace facetally {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "pipeline/files/whole_tracks.h"
+#include "archive/read_tracks.h"
 #include "store/gallery.h"
 
 namespace facetally {

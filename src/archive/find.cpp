@@ -9,7 +9,7 @@
 #include "history/refresh.h"
 #include "history/track_groups.h"
 #include "media/input/source_name.h"
-#include "util/text.h"
+#include "util/time.h"
 
 namespace facetally {
 namespace {
@@ -147,7 +147,7 @@ std::vector<Stretch> FindStretches(Workspace& workspace, const Query& query,
   query.group ? ReclusterIfBehind(workspace) : RelabelIfBehind(workspace);
   const Embedding face =
       query.like.empty() ? Embedding() : MainFaceOf(workspace, {query.like}, monitor);
-  const FaceModels* models = face.empty() ? nullptr : &workspace.Models();
+  const FaceModels* models = face.empty() ? nullptr : &workspace.packs().Models();
   return workspace.gallery().Read([&](const Gallery& gallery) {
     const Index index = gallery.index();
     std::map<PersonId, std::string> names;

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "history/grouping.h"
 #include "history/refresh.h"
 
 namespace facetally {
@@ -22,14 +23,6 @@ bool ShareAFrame(const Index& index, const std::set<SightingId>& later,
 }
 
 }  // namespace
-
-std::vector<TrackPlace> RequireGroup(const Gallery& gallery, GroupId group) {
-  std::vector<TrackPlace> tracks = gallery.index().PlacesOfGroup(group);
-  if (tracks.empty())
-    throw MakeError(ErrorKind::kNotFound,
-                    "there is no group {}; it may have been named, or have joined another", group);
-  return tracks;
-}
 
 std::vector<Group> ListGroups(Workspace& workspace, std::int64_t offset, std::int64_t limit) {
   ReclusterIfBehind(workspace);

@@ -20,7 +20,4 @@ void MergeGroups(Workspace& workspace, GroupId from, GroupId into);
 // Moves some of a group's tracks to a new one, and returns that.
 GroupId SplitGroup(Workspace& workspace, GroupId group, const std::vector<SightingId>& tracks);
 
-// Inside a transaction.
-std::vector<TrackPlace> RequireGroup(const Gallery& gallery, GroupId group);
-
 }  // namespace facetally

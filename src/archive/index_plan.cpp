@@ -24,7 +24,7 @@ constexpr std::size_t kProbedAtOnce = 200;
 const FaceModels& ModelsToIndex(Workspace& workspace, const std::vector<std::string>& paths,
                                 const Monitor& monitor) {
   if (paths.empty()) throw InvalidArgument("give at least one file or folder to index");
-  return workspace.Models(monitor);
+  return workspace.packs().Models(monitor);
 }
 
 }  // namespace

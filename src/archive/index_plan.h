@@ -6,7 +6,7 @@
 #include <variant>
 #include <vector>
 
-#include "pipeline/files/whole_tracks.h"
+#include "archive/read_tracks.h"
 #include "workspace/workspace.h"
 
 namespace facetally {

@@ -39,7 +39,7 @@ std::int64_t Forget(const Workspace& workspace,
       for (const FilePath& path : choose(gallery.files())) gallery.files().RemovePath(path.path);
       forgotten = gallery.files().RemovePathless();
     });
-    workspace.Scrub(gallery, Scrubbed::kSightings);
+    workspace.writer().Scrub(gallery, Scrubbed::kSightings);
   });
   return forgotten;
 }
@@ -49,16 +49,6 @@ Error NoSuchFile(FileId file) {
 }
 
 }  // namespace
-
-std::string IndexedPath(const std::string& path) {
-  namespace fs = std::filesystem;
-  if (path.empty()) throw InvalidArgument("a path is empty; give a file or a folder");
-  const fs::path whole = fs::absolute(path);
-  std::error_code ignored;
-  return fs::is_directory(whole, ignored)
-             ? fs::weakly_canonical(whole, ignored)
-             : fs::weakly_canonical(whole.parent_path(), ignored) / whole.filename();
-}
 
 IndexReport IndexFiles(Workspace& workspace, const std::vector<std::string>& paths,
                        const Monitor& monitor, const IndexPlan::OnFailure& on_failure,

@@ -9,9 +9,6 @@
 
 namespace facetally {
 
-// As the index holds it: absolute, with links in its folders followed.
-std::string IndexedPath(const std::string& path);
-
 // Delivers a result for each of a plan's parts. `progress` takes the bytes that are done.
 using PartReader =
     std::function<void(IndexPlan& plan, const std::function<void(double)>& progress)>;

@@ -4,7 +4,7 @@
 
 #include "archive/find.h"
 #include "gallery/people.h"
-#include "util/text.h"
+#include "util/time.h"
 
 namespace facetally {
 

@@ -74,7 +74,9 @@ SharingCosts MeasureSharing(const std::string& location, SyntheticPeople& synthe
     return loaded;
   };
   {
-    GalleryPoller watch(Gallery(location), load, [](const Warning& /*warning*/) {});
+    std::atomic<bool> away = false;
+    GalleryPoller watch(
+        Gallery(location), load, [](const Warning& /*warning*/) {}, away);
     const PipelineSummary run =
         RunPipeline(*bench.Open(), models, watch.recogniser(), bench.config.pipeline, {});
     costs.fps = static_cast<double>(run.frames) / run.seconds;

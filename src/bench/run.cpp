@@ -22,7 +22,7 @@ Gallery PeopleFor(Workspace& workspace, const std::string& folder, const Monitor
   Gallery own = workspace.gallery().Reconnect();
   own.Refresh();
   if (folder.empty() && own.CountPeople() > 0) return own;
-  const FaceModels models(workspace.Models(monitor).pack(), workspace.config().runtime);
+  const FaceModels models(workspace.packs().Models(monitor).pack(), workspace.config().runtime);
   if (!folder.empty()) return EnrollInMemory(workspace, models, folder, monitor);
   Gallery scratch;
   SyntheticPeople synthetic(scratch, models);
@@ -45,7 +45,7 @@ Figures RunBenchmark(Workspace& workspace, const BenchOptions& options, const Mo
   RequireReadableFile(video);
 
   const Gallery people = PeopleFor(workspace, options.people, monitor);
-  const Pack& pack = workspace.Models(monitor).pack();
+  const Pack& pack = workspace.packs().Models(monitor).pack();
   log::Info("{}: {} on {}, {}, {}", video, pack.manifest().name, ListPacks(workspace).back_end,
             Count(config.threads, "thread"), Count(people.CountPeople(), "person", "people"));
   const std::map<std::string, Figures (*)(const Bench&)> suites{

@@ -14,6 +14,7 @@
 #include "cli/context.h"
 #include "redact/redact.h"
 #include "util/text.h"
+#include "util/time.h"
 
 namespace facetally::cli {
 namespace {

@@ -14,6 +14,7 @@
 #include "util/line_writer.h"
 #include "util/log.h"
 #include "util/text.h"
+#include "util/time.h"
 
 namespace facetally::cli {
 namespace {

@@ -6,6 +6,7 @@
 #include "cli/console.h"
 #include "cli/interrupt.h"
 #include "gallery/enroll/enroll.h"
+#include "history/spool.h"
 
 namespace facetally::cli {
 
@@ -18,7 +19,7 @@ ClipOptions ClipsFrom(const CommonArgs& args);
 struct Context {
   explicit Context(const CommonArgs& args, Workload workload = Workload::kWatching,
                    bool at_home = true)
-      : workspace(ConfigFrom(args, at_home), workload, Warn, Stop().get_token()),
+      : workspace(ConfigFrom(args, at_home), workload, DeliverWaiting, Warn, Stop().get_token()),
         thread_limit(tbb::global_control::max_allowed_parallelism, workspace.config().threads) {}
 
   Workspace workspace;

@@ -57,7 +57,7 @@ void EvalFolder(Context& context, const EvalArgs& args) {
     throw InvalidArgument("with a folder, --dims is the size of the --subspace; give one");
   }
   const auto reader = [&] {
-    return context.workspace.Reader(context.workspace.ModelsForAnyGallery(context.monitor),
+    return context.workspace.Reader(context.workspace.packs().ModelsForAnyGallery(context.monitor),
                                     context.monitor);
   };
   const FolderDataset loaded =

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "util/text.h"
+#include "util/time.h"
 
 namespace facetally {
 

@@ -4,6 +4,7 @@
 #include "gallery/people_edits.h"
 #include "render/json_lines.h"
 #include "util/text.h"
+#include "util/time.h"
 
 namespace facetally::cli {
 namespace {

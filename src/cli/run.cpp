@@ -53,12 +53,12 @@ bool RunSources(Context& context, const RunArgs& args, bool narrate) {
                           !config.mqtt.url.empty() || !config.webhooks.empty();
   CheckForPeople(context.workspace, has_visits);
   const std::vector<std::string> names = watch.names();
-  std::optional<Visits> visits;
+  std::unique_ptr<Visits> visits;
   std::optional<Serving> serving;
   std::optional<Service> unserved;
   if (has_visits) {
-    context.workspace.Models(context.monitor);
-    visits.emplace(context.workspace, watch);
+    context.workspace.packs().Models(context.monitor);
+    visits = watch.FollowVisits();
     if (address) serving.emplace(context, *address, *visits, &watch);
     if (!address && shares_history) unserved.emplace(context.workspace, *visits).Show(watch);
   }

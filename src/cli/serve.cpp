@@ -16,7 +16,7 @@ int Serve(const CommonArgs& common, const std::optional<std::string>& listen) {
   config.RequireEnvironment();
   const std::string usual = config.server.listen.empty() ? "8080" : config.server.listen;
   const http::Address address = http::CheckedAddress(listen.value_or(usual), config.server.token);
-  context.workspace.Models(context.monitor);
+  context.workspace.packs().Models(context.monitor);
   Visits visits(context.workspace);
   const Serving serving(context, address, visits, nullptr);
   while (SleepFor(3600, context.monitor.stop)) {

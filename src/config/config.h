@@ -4,16 +4,21 @@
 #include <optional>
 #include <string>
 
+#include "config/home_options.h"
 #include "config/source_config.h"
 #include "facetally/types.h"
-#include "gallery/enroll/plan.h"
-#include "home/mqtt/client.h"
-#include "home/webhook.h"
+#include "inference/runtime.h"
 #include "recognition/training_settings.h"
+#include "util/error.h"
 
 namespace facetally {
 
 inline constexpr int kMaxThreads = 256;
+
+struct EnrollLimits {
+  int max_samples = 20;  // From one source.
+  double live_s = 5;     // How long a camera or a stream is watched, unless told.
+};
 
 struct ServerOptions {
   std::string token;  // Empty for none, which only loopback allows.

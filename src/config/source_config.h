@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "home/visit_tracker.h"
+#include "config/home_options.h"
 #include "media/input/source.h"
 #include "pipeline/options.h"
 

@@ -7,14 +7,9 @@
 #include <vector>
 
 #include "core/picture.h"
+#include "util/time.h"
 
 namespace facetally {
-
-using ClockTime = std::chrono::system_clock::time_point;
-
-inline double EpochSeconds(ClockTime time) {
-  return std::chrono::duration<double>(time.time_since_epoch()).count();
-}
 
 // A place in a source.
 struct Moment {

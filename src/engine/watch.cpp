@@ -8,6 +8,7 @@
 #include "gallery/learning_sink.h"
 #include "media/input/source_name.h"
 #include "pipeline/frame_processor.h"
+#include "redact/redactor.h"
 #include "render/json_sink.h"
 #include "util/text.h"
 #include "workspace/outputs.h"
@@ -141,7 +142,14 @@ std::shared_ptr<LineWriter> Watch::OpenLines(const std::string& file) const {
   return std::make_shared<LineWriter>(file, stop_.get_token(), live);
 }
 
-std::shared_ptr<LineWriter> Watch::OpenVisits() { return visits_ = OpenLines(request_.visits); }
+std::unique_ptr<Visits> Watch::FollowVisits() {
+  std::vector<SourceConfig> sources;
+  for (const Job& job : jobs_) sources.emplace_back(job.config).name = job.name;
+  auto visits = std::make_unique<Visits>(workspace_, sources,
+                                         [&] { return visits_ = OpenLines(request_.visits); });
+  for (std::size_t i = 0; i < sources.size(); ++i) Observe(i, visits->observer(i));
+  return visits;
+}
 
 void Watch::OpenOutputs() {
   const std::scoped_lock lock(outputs_mutex_);
@@ -164,8 +172,8 @@ void Watch::CommitLines() {
 }
 
 bool Watch::Run(const Monitor& monitor, const std::function<void()>& meanwhile) {
-  const FaceModels& models = workspace_.Models(monitor);
-  const RecogniserSlot& recogniser = workspace_.LiveRecogniser(monitor);
+  const FaceModels& models = workspace_.packs().Models(monitor);
+  const RecogniserSlot& recogniser = workspace_.recogniser().Live(monitor);
   std::atomic<std::size_t> next = 0;
   const auto work_through_queue = [&] {
     for (std::size_t i = next++; i < jobs_.size() && !stop_.stop_requested(); i = next++) {
@@ -227,10 +235,14 @@ SourceOutcome Watch::RunSource(Job& job, const FaceModels& models,
     sinks.push_back(observer);
   }
 
+  Redactor redactor(options.blur);
+  const auto covers = [&](const FrameResult& result) {
+    return redactor.Update(result, result.found);
+  };
   SourceOutcome outcome;
   try {
     outcome.summary = RunPipeline(source, models, RecogniserSlot(recogniser, job.config.threshold),
-                                  options, sinks);
+                                  options, sinks, covers);
   } catch (const Error&) {
     // The fault may be another output's, and a part is better than no file.
     if (!WouldReplaceData(job.recording)) recording.Commit();

@@ -8,7 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "pipeline/pipeline.h"
+#include "home/visits.h"
+#include "pipeline/source_observer.h"
 #include "render/picture_sink.h"
 #include "util/line_writer.h"
 #include "workspace/workspace.h"
@@ -25,29 +26,7 @@ struct WatchRequest {
   Display display{};
   int rotation = 0;      // Clockwise, in degrees.
   bool marks = true;     // Boxes and names, in the recordings and the display.
-  std::string visits{};  // JSON Lines, which the Watch opens, and Visits writes.
-};
-
-// How a source ended.
-struct SourceOutcome {
-  std::optional<Error> failure;
-  // The rest is set if it ran and did not fail.
-  std::optional<PipelineSummary> summary;
-  std::optional<std::int64_t> dropped;  // By a live source.
-  std::string recording;
-  std::optional<std::string> damage;
-  std::optional<std::int64_t> learnt;  // Views that were added, if learning is on.
-};
-
-// A sink that also hears what becomes of its source. These calls come from the source's threads.
-class SourceObserver : public Sink {
- public:
-  // Before the first frame. The source is there for as long as frames come.
-  virtual void OnOpened(const Source& /*source*/) {}
-  // With the reason when an outage begins, and with nothing when it ends.
-  virtual void OnOutage(const std::optional<Error>& /*trouble*/) {}
-  // Always last.
-  virtual void OnEnded(const SourceOutcome& /*outcome*/) {}
+  std::string visits{};  // JSON Lines, written under FollowVisits.
 };
 
 // Names the people in several sources. Those that are live, shown or served run side by side, and
@@ -68,8 +47,8 @@ class Watch {
   const SourceConfig& config(std::size_t source) const { return jobs_.at(source).config; }
   // Before Run.
   void Observe(std::size_t source, SourceObserver& observer);
-  // Null if none was asked for.
-  std::shared_ptr<LineWriter> OpenVisits();
+  // Also before Run, which the result must outlast.
+  std::unique_ptr<Visits> FollowVisits();
 
   // Loads the models, and runs until every source has ended. Returns whether none failed. What is
   // made of files replaces an earlier output only if they were read to the end.

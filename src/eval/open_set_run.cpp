@@ -16,7 +16,7 @@ std::vector<std::string> OpenSetFolders::Files() const {
 
 OpenSetRun::OpenSetRun(Workspace& workspace, const OpenSetFolders& folders,
                        const Monitor& monitor) {
-  const FaceModels& models = workspace.ModelsForAnyGallery(monitor);
+  const FaceModels& models = workspace.packs().ModelsForAnyGallery(monitor);
   gallery_ = EnrollInMemory(workspace, models, folders.enroll, monitor);
 
   std::vector<Media> files;

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <limits>
 
-#include "archive/groups.h"
 #include "gallery/enroll/pick_varied.h"
 #include "gallery/enroll/save.h"
 #include "gallery/learning.h"
 #include "gallery/train/fit.h"
+#include "history/grouping.h"
 #include "history/refresh.h"
 #include "history/sighting_edits.h"
 #include "history/sightings.h"
@@ -45,7 +45,7 @@ SeenFaces FacesOf(Workspace& workspace, const Sighting& sighting) {
                  workspace.gallery().Read([&](const Gallery& gallery) {
                    return gallery.sightings().Faces(sighting.id);
                  })};
-  const FaceModels& models = workspace.Models();
+  const FaceModels& models = workspace.packs().Models();
   for (Sample& sample : seen.samples)
     sample.embedding = models.Embed(DecodeJpeg(sample.jpeg)).value_or(EmbeddedFace()).embedding;
   std::erase_if(seen.samples, [](const Sample& sample) { return sample.embedding.empty(); });
@@ -87,14 +87,14 @@ Error NoClearFace() {
 class Corrector {
  public:
   Corrector(Workspace& workspace, IfHarmful if_harmful)
-      : workspace_(workspace), models_(workspace.Models()), if_harmful_(if_harmful) {}
+      : workspace_(workspace), models_(workspace.packs().Models()), if_harmful_(if_harmful) {}
 
   // `change` returns whom it named, if anyone. `group` holds any sightings besides those of
   // the tracks.
   template <typename Change>
   Correction Run(std::span<const SeenFaces> tracks, std::vector<Sighting> group,
                  const std::string& name, const Change& change) {
-    workspace_.Change([&](Gallery& gallery) {
+    workspace_.writer().Change([&](Gallery& gallery) {
       gallery.Write([&] {
         std::set<PersonId> people{name.empty() ? 0 : gallery.Find(name).value_or(Person()).id};
         std::set<std::string> labels{kLearntLabel};
@@ -108,7 +108,7 @@ class Corrector {
         result_.enrolled = change(gallery);
         result_.undo.After(gallery, result_.enrolled.person.id);
       });
-      if (taken_back_) workspace_.Scrub(gallery, Scrubbed::kPeople);
+      if (taken_back_) workspace_.writer().Scrub(gallery, Scrubbed::kPeople);
     });
     std::ranges::move(warnings_, std::back_inserter(result_.enrolled.warnings));
     return std::move(result_);
@@ -182,7 +182,7 @@ Correction NameFaces(Workspace& workspace, std::span<const SeenFaces> tracks,
   const auto faceless = [](const SeenFaces& seen) { return seen.samples.empty(); };
   if (std::ranges::all_of(tracks, faceless)) throw NoClearFace();
   const Config& config = workspace.config();
-  const FaceModels& models = workspace.Models();
+  const FaceModels& models = workspace.packs().Models();
   Corrector corrector(workspace, if_harmful);
   return corrector.Run(tracks, group, name, [&](Gallery& gallery) {
     const PersonId known = gallery.Find(name).value_or(Person()).id;
@@ -228,7 +228,7 @@ Correction NameSighting(Workspace& workspace, SightingId sighting, const std::st
 }
 
 Correction NameGroup(Workspace& workspace, GroupId group, const std::string& name) {
-  const FaceModels& models = workspace.Models();
+  const FaceModels& models = workspace.packs().Models();
   [[maybe_unused]] const std::future<void> loading = models.PrepareAside();
   ReclusterIfBehind(workspace);
   std::vector<Sighting> members;

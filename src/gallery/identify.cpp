@@ -21,7 +21,7 @@ void IdentifyEach(Workspace& workspace, std::span<const Media> files, const Clip
                   const std::function<void(const FileIdentities&)>& deliver) {
   const MediaReader reader = clips.ReaderOf(workspace, monitor);
   [[maybe_unused]] const std::future<void> loading = reader.models.PrepareAside();
-  const RecogniserSlot recogniser(workspace.CurrentRecogniser(monitor));
+  const RecogniserSlot recogniser(workspace.recogniser().Current(monitor));
   std::vector<FileIdentities> answers(files.size());
   const auto identify = [&](std::size_t i, const Progress& progress) {
     FileIdentities& answer = answers[i];
@@ -61,7 +61,7 @@ void IdentifyAll(Workspace& workspace, const std::vector<Media>& sources, const 
 
 Embedding MainFaceOf(Workspace& workspace, const Media& file, const Monitor& monitor) {
   RequireFile(file);
-  MediaReader reader = workspace.Reader(workspace.Models(monitor), monitor);
+  MediaReader reader = workspace.Reader(workspace.packs().Models(monitor), monitor);
   reader.source.self_contained = true;
   const Subject subject = ReadSubjects({&file, 1}, reader, monitor.Stage("Reading")).front();
   if (subject.faces.empty())
@@ -73,9 +73,10 @@ float Compare(Workspace& workspace, const Media& first, const Media& second,
               const Monitor& monitor) {
   RequireFile(first);
   RequireFile(second);
-  const std::vector<Subject> subjects = ReadSubjects(
-      std::array{first, second}, workspace.Reader(workspace.ModelsForAnyGallery(monitor), monitor),
-      monitor.Stage("Comparing"));
+  const std::vector<Subject> subjects =
+      ReadSubjects(std::array{first, second},
+                   workspace.Reader(workspace.packs().ModelsForAnyGallery(monitor), monitor),
+                   monitor.Stage("Comparing"));
   for (const Subject& subject : subjects) {
     if (!subject.faces.empty()) continue;
     throw MakeError(ErrorKind::kNoFace, "the {} picture ({}) has no usable face",

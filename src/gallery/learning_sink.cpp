@@ -28,7 +28,7 @@ void Learner::OnFrame(const FrameResult& result) {
 void Learner::OnEvent(const Event& event) {
   if (event.kind != EventKind::kLeft) return;
   const auto faces = faces_.extract(event.track.id);
-  if (!faces || event.track.conclusion.person() == 0 || workspace_.away()) return;
+  if (!faces || event.track.conclusion.person() == 0 || workspace_.fallback().away()) return;
   const std::optional<Error> failure =
       FailureOf([&] { Learn(event.track.conclusion, faces.mapped()); });
   if (failure && failure->kind() != ErrorKind::kDatabaseAway && !std::exchange(warned_, true))
@@ -36,7 +36,7 @@ void Learner::OnEvent(const Event& event) {
 }
 
 void Learner::Learn(const Decision& decision, const std::vector<FaceResult>& faces) {
-  const FaceModels& models = workspace_.Models();
+  const FaceModels& models = workspace_.packs().Models();
   const PersonId person = decision.person();
   std::vector<Sample> samples;
   samples.reserve(faces.size());
@@ -50,7 +50,7 @@ void Learner::Learn(const Decision& decision, const std::vector<FaceResult>& fac
   if (workspace_.gallery().Read(choose).empty()) return;
 
   std::vector<Sample> views;
-  workspace_.Change([&](Gallery& gallery) {
+  workspace_.writer().Change([&](Gallery& gallery) {
     gallery.Write([&] {
       RequireSamePack(gallery, models);
       views = choose(gallery);

@@ -56,8 +56,8 @@ PersonSources ListSources(const Workspace& workspace, const PersonRef& who) {
 }
 
 PersonReview ReviewPerson(Workspace& workspace, const PersonRef& who) {
-  const double threshold = workspace.LiveRecogniser().Get()->threshold();
-  const double same_person = workspace.ModelsForAnyGallery({}).distances().same_person;
+  const double threshold = workspace.recogniser().Live().Get()->threshold();
+  const double same_person = workspace.packs().ModelsForAnyGallery({}).distances().same_person;
   return LookAt(workspace, who, [&](const Gallery& gallery, const Person& person) {
     const std::vector<Sample> samples = gallery.Samples(person.id);
     const std::vector<Origin> all = gallery.Origins(person.id);

@@ -22,13 +22,13 @@ namespace {
 template <typename Change>
 PersonChange ChangePerson(Workspace& workspace, const PersonRef& who, const Change& change) {
   PersonChange result;
-  workspace.Change([&](Gallery& gallery) {
+  workspace.writer().Change([&](Gallery& gallery) {
     RequirePerson(gallery, who);  // Before Write, which would create a missing gallery.
     gallery.Write([&] {
       result.before = RequirePerson(gallery, who);
       result.after = gallery.FindById(change(gallery, result.before)).value_or(Person());
     });
-    workspace.Scrub(gallery, Scrubbed::kPeople);
+    workspace.writer().Scrub(gallery, Scrubbed::kPeople);
   });
   if (result.after.name != result.before.name)
     ClearBroker(workspace, result.before.id, result.before.name);
@@ -123,7 +123,7 @@ PersonChange RemovePerson(Workspace& workspace, const PersonRef& who, const Moni
     return person.id;
   });
   workspace.gallery().Use(
-      [&](Gallery& gallery) { workspace.Scrub(gallery, Scrubbed::kSightings); });
+      [&](Gallery& gallery) { workspace.writer().Scrub(gallery, Scrubbed::kSightings); });
   change.removed = removed;
   return change;
 }
@@ -189,7 +189,7 @@ std::string RemovalText(const PersonChange& change) {
 std::int64_t Unlearn(Workspace& workspace, const std::optional<PersonRef>& who,
                      const Monitor& monitor) {
   std::int64_t dropped = 0;
-  workspace.Change([&](Gallery& gallery) {
+  workspace.writer().Change([&](Gallery& gallery) {
     const auto people = [&] {
       return who ? std::vector{RequirePerson(gallery, *who)} : gallery.People();
     };
@@ -199,7 +199,7 @@ std::int64_t Unlearn(Workspace& workspace, const std::optional<PersonRef>& who,
       if (dropped > 0)
         FitEveryone(gallery, workspace.config().training, monitor.Stage("Refitting"));
     });
-    workspace.Scrub(gallery, Scrubbed::kPeople);
+    workspace.writer().Scrub(gallery, Scrubbed::kPeople);
   });
   return dropped;
 }

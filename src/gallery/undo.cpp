@@ -80,8 +80,8 @@ void Undo::Revert(Gallery& gallery, PersonId person, const PersonEdit& edit) {
 }
 
 void Undo::Apply(Workspace& workspace) const {
-  const FaceModels& models = workspace.Models();
-  workspace.Change([&](Gallery& gallery) {
+  const FaceModels& models = workspace.packs().Models();
+  workspace.writer().Change([&](Gallery& gallery) {
     if (gallery.Setting("id").value_or("") != gallery_id_)
       throw Error(ErrorKind::kConflict, "that cannot be undone, since the gallery was replaced");
     gallery.Write([&] {
@@ -97,7 +97,7 @@ void Undo::Apply(Workspace& workspace) const {
       }
       FitEveryone(gallery, workspace.config().training, NoProgress);
     });
-    workspace.Scrub(gallery, Scrubbed::kPeople);
+    workspace.writer().Scrub(gallery, Scrubbed::kPeople);
   });
 }
 

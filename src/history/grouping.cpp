@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "util/error.h"
+
 namespace facetally {
 namespace {
 
@@ -47,6 +49,14 @@ SightingId PutInGroup(const Sightings& sightings, Sighting sighting) {
   if (sighting.person == 0 && !returns && !sighting.pinned && sighting.group_size <= 1)
     sighting.group = NearestGroup(sightings, sighting);
   return sightings.Put(sighting);
+}
+
+std::vector<TrackPlace> RequireGroup(const Gallery& gallery, GroupId group) {
+  std::vector<TrackPlace> tracks = gallery.index().PlacesOfGroup(group);
+  if (tracks.empty())
+    throw MakeError(ErrorKind::kNotFound,
+                    "there is no group {}; it may have been named, or have joined another", group);
+  return tracks;
 }
 
 }  // namespace facetally

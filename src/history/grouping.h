@@ -1,6 +1,6 @@
 #pragma once
 
-#include "store/sightings.h"
+#include "store/gallery.h"
 
 namespace facetally {
 
@@ -11,5 +11,8 @@ double DistanceOfStored(const Embedding& a, const Embedding& b);
 // and one that loses its name returns to the group that it had. Otherwise it keeps a group that has
 // other members or that the user chose, or joins that of the most like unknown face, or a new one.
 SightingId PutInGroup(const Sightings& sightings, Sighting sighting);
+
+// A group's tracks, the longest first, inside a transaction. Throws if there is no such group.
+std::vector<TrackPlace> RequireGroup(const Gallery& gallery, GroupId group);
 
 }  // namespace facetally

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "media/jpeg.h"
-#include "render/overlay.h"
-#include "util/text.h"
+#include "redact/covers.h"
+#include "util/time.h"
 
 namespace facetally {
 namespace {

@@ -1,6 +1,6 @@
 #include "history/refresh.h"
 
-#include "gallery/train/reembed.h"
+#include "history/reembed_sightings.h"
 #include "history/relabel.h"
 #include "history/track_groups.h"
 #include "recognition/gallery_pack.h"
@@ -11,15 +11,15 @@ namespace facetally {
 void RelabelIfBehind(Workspace& workspace, const Monitor& monitor) {
   const Config& config = workspace.config();
   const VoteOptions& vote = config.pipeline.vote;
-  workspace.gallery().Use([&](Gallery& gallery) { workspace.Expire(gallery); });
+  workspace.gallery().Use([&](Gallery& gallery) { workspace.writer().Expire(gallery); });
   const bool behind = workspace.gallery().Read([&](const Gallery& gallery) {
     const Index index = gallery.index();
     return !index.empty() && (index.Judged() != LabelStates(gallery, vote, config.threshold) ||
                               !index.Waiting(TrackStage::kNew).empty());
   });
   if (!behind) return;
-  const FaceModels& models = workspace.Models();
-  std::shared_ptr<const Recogniser> loaded = workspace.LoadedRecogniser();
+  const FaceModels& models = workspace.packs().Models();
+  std::shared_ptr<const Recogniser> loaded = workspace.recogniser().Loaded();
   std::int64_t foreign = 0;
   workspace.gallery().Use([&](Gallery& gallery) {
     ReembedSightings(gallery, models, monitor.Stage("Embedding sightings"));
@@ -44,7 +44,7 @@ void ReclusterIfBehind(Workspace& workspace) {
            !gallery.index().Waiting(TrackStage::kNameless).empty();
   };
   if (!workspace.gallery().Read(is_behind)) return;
-  const FaceModels& models = workspace.Models();
+  const FaceModels& models = workspace.packs().Models();
   const double threshold = models.distances().threshold;
   workspace.gallery().Use([&](Gallery& gallery) {
     gallery.WriteSightings([&] {
@@ -58,7 +58,7 @@ void ReclusterIfBehind(Workspace& workspace) {
 void RelabelBeforeOtherPack(Workspace& workspace, const FaceModels& next) {
   const Config& config = workspace.config();
   FailureOf([&] {
-    const DistanceScale distances = Pack(workspace.PackOfGallery()).manifest().distances;
+    const DistanceScale distances = Pack(workspace.packs().PackOfGallery()).manifest().distances;
     workspace.gallery().Use([&](Gallery& gallery) {
       const std::string pack = gallery.pack().value_or(PackRecord()).identity;
       if (pack == next.identity() || gallery.index().empty()) return;

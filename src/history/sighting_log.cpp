@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "history/spool.h"
 #include "media/input/source_name.h"
 #include "util/log.h"
 #include "util/sleep.h"
@@ -36,11 +37,11 @@ bool Enqueue(std::deque<Track>& queue, Track track, std::size_t most) {
 
 SightingLog::SightingLog(Workspace& workspace, std::size_t most_waiting)
     : workspace_(workspace),
-      recogniser_(workspace.LiveRecogniser()),
-      pack_(workspace.ModelsForAnyGallery({}).identity()),
+      recogniser_(workspace.recogniser().Live()),
+      pack_(workspace.packs().ModelsForAnyGallery({}).identity()),
       most_waiting_(most_waiting),
       days_(workspace.config().sightings.days.value_or(Retention().days)) {
-  if (!workspace.away()) StoreAll(/*last=*/false);
+  if (!workspace.fallback().away()) StoreAll(/*last=*/false);
   since_expiry_.reset();
   thread_ = std::jthread([this](const std::stop_token& stop) { Work(stop); });
 }
@@ -62,7 +63,7 @@ void SightingLog::Note(const TrackRecord& track) {
 void SightingLog::Work(const std::stop_token& stop) {
   bool failing = false;
   bool warned = false;
-  const std::optional<LocalCopy>& copy = workspace_.local_copy();
+  const std::optional<LocalCopy>& copy = workspace_.fallback().local_copy();
   for (bool last = false; !last;) {
     if (failing) SleepFor(kRetryS, stop);
     std::unique_lock lock(mutex_);
@@ -110,8 +111,8 @@ void SightingLog::TakeNoted() {
 }
 
 void SightingLog::StoreOrKeep(bool last) {
-  const std::optional<LocalCopy>& copy = workspace_.local_copy();
-  const bool away = workspace_.away();
+  const std::optional<LocalCopy>& copy = workspace_.fallback().local_copy();
+  const bool away = workspace_.fallback().away();
   const std::optional<Error> failure = away ? std::nullopt : FailureOf([&] { StoreAll(last); });
   if (copy && (away || failure)) KeepOnDisk(*copy);
   if (failure) throw Error(*failure);
@@ -120,8 +121,8 @@ void SightingLog::StoreOrKeep(bool last) {
 void SightingLog::KeepOnDisk(const LocalCopy& copy) {
   if (queue_.empty() && copied_ == nullptr && on_disk_ > 0) return;
   copied_ = nullptr;
-  for (; !queue_.empty(); queue_.pop_front(), --waiting_) copy.Keep(queue_.front());
-  on_disk_ = copy.CountWaiting();
+  for (; !queue_.empty(); queue_.pop_front(), --waiting_) KeepWaiting(copy, queue_.front());
+  on_disk_ = CountWaiting(copy);
 }
 
 // Before any later report is stored. A copy that cannot be written must not hold those up.
@@ -140,7 +141,7 @@ void SightingLog::FollowOnDisk(const LocalCopy& copy, Gallery& gallery) {
 }
 
 void SightingLog::StoreAll(bool last) {
-  const std::optional<LocalCopy>& copy = workspace_.local_copy();
+  const std::optional<LocalCopy>& copy = workspace_.fallback().local_copy();
   const bool expiry_due =
       last || !copy || !since_expiry_ || since_expiry_->seconds() > kExpiryEveryS;
   if (queue_.empty() && !expiry_due && copied_ == recogniser_.Get()) return;

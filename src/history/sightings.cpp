@@ -52,7 +52,7 @@ std::string VisitPicture(const Workspace& workspace, const Visits& visits, Visit
     if (!scene) return *present.face;
     // A removal may have covered somebody in the stored one.
     std::string stored;
-    if (!workspace.away())
+    if (!workspace.fallback().away())
       stored = workspace.gallery().Read(
           [&](const Gallery& gallery) { return gallery.sightings().Scene(visit); });
     return stored.empty() ? *present.scene : stored;

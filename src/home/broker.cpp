@@ -1,6 +1,5 @@
 #include "home/broker.h"
 
-#include "gallery/people.h"
 #include "home/mqtt/sweep.h"
 
 namespace facetally {
@@ -11,7 +10,8 @@ void ClearBroker(const Workspace& workspace, PersonId person, const std::string&
   std::optional<std::string> trouble;
   const std::optional<Error> failure = FailureOf([&] {
     Sweep sweep{.people = {}, .former = {{person, former_name}}};
-    for (const Person& other : ListPeople(workspace)) sweep.people[other.id] = other.name;
+    for (const Person& other : workspace.gallery().Read(std::mem_fn(&Gallery::People)))
+      sweep.people[other.id] = other.name;
     trouble = SweepBroker(broker, sweep);
   });
   if (failure) trouble = failure->what();

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "config/home_options.h"
 #include "core/frame.h"
 #include "facetally/types.h"
 
@@ -26,9 +27,6 @@ struct Visit {
 
 // The last two are of a source, and their visit has nothing but that.
 enum class VisitEventKind : std::uint8_t { kArrived, kCorrected, kDeparted, kDown, kUp };
-
-inline constexpr std::array<const char*, 5> kVisitEventNames{"arrived", "corrected", "departed",
-                                                             "down", "up"};
 
 struct VisitEvent {
   VisitEventKind kind = VisitEventKind::kArrived;

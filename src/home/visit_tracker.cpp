@@ -4,7 +4,7 @@
 
 #include "core/limits.h"
 #include "media/jpeg.h"
-#include "render/overlay.h"
+#include "redact/covers.h"
 
 namespace facetally {
 namespace {

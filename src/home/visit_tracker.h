@@ -3,16 +3,12 @@
 #include <functional>
 #include <map>
 
+#include "config/home_options.h"
 #include "home/still_faces.h"
 #include "home/visit.h"
-#include "pipeline/frame_processor.h"
+#include "inference/manifest.h"
 
 namespace facetally {
-
-struct VisitOptions {
-  double gap_s = 30;            // Unseen for this long, somebody has left.
-  double stranger_after_s = 2;  // In view for this long without a name, they are a stranger.
-};
 
 // Joins one source's tracks into visits. One thread at a time.
 class VisitTracker {

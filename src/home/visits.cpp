@@ -11,8 +11,8 @@ class Visits::SourceVisits : public SourceObserver {
       : owner_(owner),
         index_(index),
         name_(name),
-        tracker_(name, owner.workspace_.ProcessNumber(), options,
-                 owner.workspace_.Models().distances(),
+        tracker_(name, owner.workspace_.recogniser().ProcessNumber(), options,
+                 owner.workspace_.packs().Models().distances(),
                  [this](const VisitEvent& event) { news_.push_back(event); }) {}
 
   void OnFrame(const FrameResult& result) override {
@@ -83,13 +83,16 @@ class Visits::SourceVisits : public SourceObserver {
 };
 
 Visits::Visits(Workspace& workspace)
-    : workspace_(workspace), recogniser_(workspace.LiveRecogniser()) {
+    : workspace_(workspace), recogniser_(workspace.recogniser().Live()) {
   FollowPeople();
 }
 
-Visits::Visits(Workspace& workspace, Watch& watch) : Visits(workspace) {
+Visits::Visits(Workspace& workspace, const std::vector<SourceConfig>& sources,
+               const std::function<std::shared_ptr<LineWriter>()>& open_file)
+    : Visits(workspace) {
   const Config& config = workspace.config();
-  const std::vector<std::string> names = watch.names();
+  std::vector<std::string> names;
+  std::ranges::transform(sources, std::back_inserter(names), &SourceConfig::name);
   const auto warn = [this](const std::string& trouble) {
     workspace_.Warn({WarningKind::kOther, trouble});
   };
@@ -104,10 +107,9 @@ Visits::Visits(Workspace& workspace, Watch& watch) : Visits(workspace) {
     }
     webhooks_.emplace_back(hook, warn);
   }
-  file_ = watch.OpenVisits();
+  file_ = open_file();
   for (std::size_t i = 0; i < names.size(); ++i)
-    watch.Observe(i, *sources_.emplace_back(std::make_unique<SourceVisits>(
-                         *this, i, names[i], watch.config(i).visits)));
+    sources_.push_back(std::make_unique<SourceVisits>(*this, i, names[i], sources[i].visits));
   people_thread_ = std::jthread([this](const std::stop_token& done) {
     while (SleepFor(0.25, done)) FollowPeople();
   });
@@ -116,6 +118,8 @@ Visits::Visits(Workspace& workspace, Watch& watch) : Visits(workspace) {
 Visits::~Visits() {
   for (Webhook& hook : webhooks_) hook.Stop();  // So that their last seconds pass side by side.
 }
+
+SourceObserver& Visits::observer(std::size_t source) { return *sources_.at(source); }
 
 void Visits::FollowPeople() {
   const std::scoped_lock lock(people_mutex_);

@@ -4,25 +4,31 @@
 #include <mutex>
 #include <thread>
 
-#include "engine/watch.h"
 #include "home/mqtt/publisher.h"
 #include "home/visit_tracker.h"
 #include "home/webhook.h"
+#include "pipeline/source_observer.h"
 #include "util/event_feed.h"
+#include "util/line_writer.h"
+#include "workspace/workspace.h"
 
 namespace facetally {
 
-// Follows the visits at the sources of a Watch, and tells of them: to a file, to listeners, and to
+// Follows the visits at some sources, and tells of them: to a file, to listeners, and to
 // the broker and the webhooks of the config. Any thread may call it.
 class Visits {
  public:
   // For a server that watches nothing.
   explicit Visits(Workspace& workspace);
-  // Before the watch runs.
-  Visits(Workspace& workspace, Watch& watch);
+  // `open_file` may give null. It is called once the broker's settings have proved usable.
+  Visits(Workspace& workspace, const std::vector<SourceConfig>& sources,
+         const std::function<std::shared_ptr<LineWriter>()>& open_file);
   ~Visits();
 
-  // Hears, on the source's thread, of the visit of each face in view. Set it before the watch runs.
+  // What that source must report to.
+  SourceObserver& observer(std::size_t source);
+
+  // Hears, on the source's thread, of the visit of each face in view. Set it before they run.
   using TrackListener = std::function<void(std::size_t source, TrackId track, const Visit& visit)>;
   void ListenToTracks(TrackListener listener) { track_listener_ = std::move(listener); }
 

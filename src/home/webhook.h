@@ -9,22 +9,10 @@
 #include <thread>
 #include <vector>
 
+#include "config/home_options.h"
 #include "home/visit.h"
 
 namespace facetally {
-
-struct WebhookOptions {
-  std::string url;
-  // The filter. An empty list lets everything through.
-  std::vector<std::string> events;
-  std::vector<std::string> sources;
-  std::vector<std::string> people;
-  std::vector<std::string> states;
-  std::string body = "json";                   // Or the face, or the scene.
-  std::map<std::string, std::string> headers;  // {name}, {source} and {event} are filled in.
-  double timeout_s = 5;
-  int retries = 2;
-};
 
 // Posts events to one URL, in order, on a thread of its own.
 class Webhook {

@@ -57,8 +57,7 @@ FrameProcessor::FrameProcessor(const FaceModels& models, const RecogniserSlot& r
       planner_(PlannerFor(models, options, live)),
       locator_(models.detector(), options_),
       sampler_(options_),
-      identifier_(options_, models.distances()),
-      redactor_(options.blur) {}
+      identifier_(options_, models.distances()) {}
 
 FrameOutcome FrameProcessor::Process(Frame frame) {
   FrameWork work = Begin(std::move(frame));  // Is it a cut? Where has anything new moved?
@@ -143,7 +142,7 @@ FrameOutcome FrameProcessor::Vote(FrameWork& work) {
   priorities_ = std::move(outcome.priorities);
   FrameResult result{std::move(work.frame), std::move(outcome.faces)};
   if (!work.to_hide.empty()) work.found = std::move(work.to_hide);
-  result.hidden = redactor_.Update(result, work.found);
+  if (options_.blur != Blur::kNone) result.hidden = {result.frame.picture.bounds()};
   result.cut = work.cut;
   result.found = std::move(work.found);
   rotation_known_ = rotation_known_ || std::ranges::any_of(work.observations, IsSureAndStanding);

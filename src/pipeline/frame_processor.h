@@ -8,7 +8,6 @@
 #include "pipeline/sampler.h"
 #include "pipeline/search_planner.h"
 #include "pipeline/track_identifier.h"
-#include "redact/redactor.h"
 #include "track/cut_detector.h"
 
 namespace facetally {
@@ -76,7 +75,6 @@ class FrameProcessor {
   bool rotation_known_ = false;
   Sampler sampler_;
   TrackIdentifier identifier_;
-  Redactor redactor_;
 };
 
 // Compiles the networks for frames of that size, so that a live source need not wait for that.

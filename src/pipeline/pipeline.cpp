@@ -26,8 +26,9 @@ struct Token {
 class Pipeline {
  public:
   Pipeline(Source& source, const FaceModels& models, const RecogniserSlot& recogniser,
-           const PipelineOptions& options)
+           const PipelineOptions& options, const PlanCovers& covers)
       : source_(source),
+        covers_(covers),
         threads_(options.threads),
         tokens_(source.info().live ? kLiveFramesInFlight : kFileFramesInFlight),
         processor_(models, recogniser, options, tokens_.size(), source.info().live),
@@ -129,7 +130,10 @@ class Pipeline {
   void Recognise(Token& token) {
     Step(token, kEmbed, [&] { processor_.Embed(token.work); });
     FrameOutcome outcome;
-    Step(token, kVote, [&] { outcome = processor_.Vote(token.work); });
+    Step(token, kVote, [&] {
+      outcome = processor_.Vote(token.work);
+      if (covers_) outcome.result.hidden = covers_(outcome.result);
+    });
     if (token.failed) return;
     summary_.frames += outcome.result.frame.is_gap() ? 0 : 1;
     summary_.searches += token.work.plan.views.empty() ? 0 : 1;
@@ -142,6 +146,7 @@ class Pipeline {
   }
 
   Source& source_;
+  const PlanCovers& covers_;
   const int threads_;
   std::vector<Token> tokens_;  // Used in rotation.
   std::array<HandOver, std::max(kFileFramesInFlight, kLiveFramesInFlight)>
@@ -159,8 +164,8 @@ class Pipeline {
 
 PipelineSummary RunPipeline(Source& source, const FaceModels& models,
                             const RecogniserSlot& recogniser, const PipelineOptions& options,
-                            const std::vector<Sink*>& sinks) {
-  return Pipeline(source, models, recogniser, options).Run(sinks);
+                            const std::vector<Sink*>& sinks, const PlanCovers& covers) {
+  return Pipeline(source, models, recogniser, options, covers).Run(sinks);
 }
 
 }  // namespace facetally

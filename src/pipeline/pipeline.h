@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <string_view>
 #include <vector>
 
@@ -29,6 +30,10 @@ struct PipelineSummary {
 inline constexpr std::size_t kFileFramesInFlight = 8;
 inline constexpr std::size_t kLiveFramesInFlight = 5;
 
+// Says what to hide in each frame, in their order. Under a blur, a frame is hidden whole without
+// it.
+using PlanCovers = std::function<std::vector<cv::Rect>(const FrameResult&)>;
+
 // Runs FrameProcessor's stages as a TBB pipeline, until the source ends or is closed:
 //
 //     read -> search -> track -> embed and vote -> sinks
@@ -38,6 +43,6 @@ inline constexpr std::size_t kLiveFramesInFlight = 5;
 // A failure closes the source, lets the frames in flight and the sinks finish, and is rethrown.
 PipelineSummary RunPipeline(Source& source, const FaceModels& models,
                             const RecogniserSlot& recogniser, const PipelineOptions& options,
-                            const std::vector<Sink*>& sinks);
+                            const std::vector<Sink*>& sinks, const PlanCovers& covers = nullptr);
 
 }  // namespace facetally

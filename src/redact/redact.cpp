@@ -10,8 +10,8 @@
 #include "pipeline/files/progress_sink.h"
 #include "recognition/file_decisions.h"
 #include "redact/cover_plan.h"
+#include "redact/covers.h"
 #include "redact/redactor.h"
-#include "render/overlay.h"
 #include "util/fingerprint.h"
 #include "util/output_file.h"
 #include "util/text.h"
@@ -42,8 +42,8 @@ class Redaction {
             people.insert(gallery.Require(name).id);
           return people;
         })),
-        reader_(workspace.Reader(workspace.Models(monitor), monitor)),
-        recogniser_(workspace.CurrentRecogniser(monitor)) {
+        reader_(workspace.Reader(workspace.packs().Models(monitor), monitor)),
+        recogniser_(workspace.recogniser().Current(monitor)) {
     reader_.pipeline.blur = Blur::kAll;  // Which searches all of every frame.
     reader_.source.self_contained = true;
   }

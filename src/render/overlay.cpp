@@ -5,7 +5,7 @@
 #include <opencv2/imgproc.hpp>
 #include <utility>
 
-#include "pipeline/frame_processor.h"
+#include "redact/covers.h"
 #include "render/label_layout.h"
 #include "render/text_mask.h"
 
@@ -52,13 +52,6 @@ cv::Rect2f Smoothed(const cv::Rect2f& shown, const cv::Rect2f& detected) {
           shown.br() + (detected.br() - shown.br()) * share};
 }
 
-// Four colours are all that is left. A face can be recovered from an ordinary blur or a mosaic.
-void Hide(cv::Mat area) {
-  cv::Mat colours;
-  cv::resize(area, colours, {2, 2}, 0, 0, cv::INTER_AREA);
-  cv::resize(colours, area, area.size(), 0, 0, cv::INTER_LINEAR);
-}
-
 void DrawCorners(cv::Mat& image, const cv::Rect& box, const cv::Scalar& colour, int thickness) {
   const int arm = std::min(box.width, box.height) / 4;
   for (const auto& [x, dx] : {std::pair(box.x, arm), std::pair(box.br().x, -arm)}) {
@@ -85,25 +78,6 @@ void DrawLabel(cv::Mat& image, cv::Point corner, const cv::Mat& label) {
 }
 
 }  // namespace
-
-cv::Mat Covered(const Picture& picture, std::span<const cv::Rect> areas) {
-  cv::Mat image = picture.Bgr();
-  for (const cv::Rect& area : areas) Hide(image(area));
-  return image;
-}
-
-bool IsHidden(const FrameResult& result, const FaceResult& face) {
-  const cv::Point2f middle = Centre(face.box & cv::Rect2f(result.frame.picture.bounds()));
-  return std::ranges::any_of(result.hidden,
-                             [&](const cv::Rect& area) { return area.contains(middle); });
-}
-
-cv::Mat ShownCrop(const FrameResult& result, const FaceResult& face) {
-  const Picture& picture = result.frame.picture;
-  if (!result.hidden.empty())
-    return CropFace(Picture(Covered(picture, result.hidden)), {face.box, std::nullopt});
-  return face.crop.empty() ? CropFace(picture, {face.box, std::nullopt}) : face.crop;
-}
 
 cv::Mat Overlay::Draw(const FrameResult& result) {
   cv::Mat image = Covered(result.frame.picture, result.hidden);

@@ -8,14 +8,6 @@
 
 namespace facetally {
 
-// The picture in BGR, with nothing left of those areas but four colours each.
-cv::Mat Covered(const Picture& picture, std::span<const cv::Rect> areas);
-
-// Whether that face of the frame lies under a cover.
-bool IsHidden(const FrameResult& result, const FaceResult& face);
-// A small picture of it as the frame may be shown, with its own cover and its neighbours'.
-cv::Mat ShownCrop(const FrameResult& result, const FaceResult& face);
-
 // Hides what is to be hidden, and draws boxes and names, at a size that follows the frame's. The
 // three states differ in shape as well as colour: a name has a green frame, "unknown" an orange one
 // with its label, and a face that is not decided yet only grey corners.

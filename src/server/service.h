@@ -23,7 +23,7 @@ struct Service {
     for (const std::string& name : watch.names()) {
       const std::size_t index = sources.size();
       watch.Observe(index, sources.emplace_back(name, watch.config(index), events, log,
-                                                workspace.ProcessNumber()));
+                                                workspace.recogniser().ProcessNumber()));
     }
     visits.ListenToTracks([this](std::size_t source, TrackId track, const Visit& visit) {
       sources[source].SetVisit(track, visit);

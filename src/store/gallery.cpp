@@ -6,7 +6,7 @@
 #include "store/copy.h"
 #include "store/postgres/connection.h"
 #include "util/error.h"
-#include "util/text.h"
+#include "util/time.h"
 
 namespace facetally {
 namespace {

@@ -1,5 +1,9 @@
 #include "store/indexed_files.h"
 
+#include <filesystem>
+
+#include "util/error.h"
+
 namespace facetally {
 namespace {
 
@@ -117,6 +121,16 @@ std::int64_t IndexedFiles::RemovePathless() const {
   const std::int64_t count = database_.Integer("SELECT count(*) " + pathless);
   if (count > 0) database_.Execute("DELETE " + pathless);
   return count;
+}
+
+std::string IndexedPath(const std::string& path) {
+  namespace fs = std::filesystem;
+  if (path.empty()) throw InvalidArgument("a path is empty; give a file or a folder");
+  const fs::path whole = fs::absolute(path);
+  std::error_code ignored;
+  return fs::is_directory(whole, ignored)
+             ? fs::weakly_canonical(whole, ignored)
+             : fs::weakly_canonical(whole.parent_path(), ignored) / whole.filename();
 }
 
 }  // namespace facetally

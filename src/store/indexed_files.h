@@ -10,6 +10,9 @@
 
 namespace facetally {
 
+// As the index holds it: absolute, with links in its folders followed.
+std::string IndexedPath(const std::string& path);
+
 // Where a file was found. Copies of one content are one file with several paths.
 struct FilePath {
   std::string path;

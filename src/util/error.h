@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <functional>
 #include <optional>
 #include <utility>
 
@@ -25,6 +26,8 @@ template <typename... Args>
 Error InvalidArgument(fmt::format_string<Args...> format, Args&&... args) {
   return MakeError(ErrorKind::kInvalidArgument, format, std::forward<Args>(args)...);
 }
+
+using WarningHandler = std::function<void(const Warning&)>;
 
 // The same error, with its cause after "`context`: ".
 inline Error InContext(const std::string& context, const Error& error) {

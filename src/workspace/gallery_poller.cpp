@@ -8,14 +8,14 @@
 
 namespace facetally {
 
-GalleryPoller::GalleryPoller(Gallery gallery, Loader load, std::function<void(const Warning&)> warn,
-                             const std::optional<Gallery>& stand_in)
+GalleryPoller::GalleryPoller(Gallery gallery, Loader load, WarningHandler warn,
+                             std::atomic<bool>& away, const std::optional<Gallery>& stand_in)
     : load_(std::move(load)),
       warn_(std::move(warn)),
       gallery_(std::move(gallery)),
       loaded_(stand_in ? std::nullopt : std::optional(gallery_.Refresh())),
       process_number_(gallery_.TakeNumber()),
-      away_(stand_in.has_value()),
+      away_(away),
       slot_(load_(stand_in ? *stand_in : gallery_, nullptr)),
       thread_([this](const std::stop_token& stop) {
         while (SleepFor(0.5, stop)) Refresh();

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "recognition/recogniser.h"
+#include "util/error.h"
 
 namespace facetally {
 
@@ -18,12 +19,11 @@ class GalleryPoller {
 
   // Throws if the first load fails. After a later failure it warns once and names nobody, since
   // the old models could name someone who has been removed. While a database is only away, it warns
-  // once and keeps them. If it is away already, the first load is from `stand_in`.
-  GalleryPoller(Gallery gallery, Loader load, std::function<void(const Warning&)> warn,
+  // once, sets `away`, and keeps them. If it is away already, the first load is from `stand_in`.
+  GalleryPoller(Gallery gallery, Loader load, WarningHandler warn, std::atomic<bool>& away,
                 const std::optional<Gallery>& stand_in = std::nullopt);
 
   const RecogniserSlot& recogniser() const { return slot_; }
-  bool away() const { return away_; }
   std::optional<int> process_number() const { return process_number_; }
 
   // Looks now, and returns why nobody is named, if that is so. Any thread may call it.
@@ -33,13 +33,13 @@ class GalleryPoller {
   void CatchUp();
 
   const Loader load_;
-  const std::function<void(const Warning&)> warn_;
+  const WarningHandler warn_;
   std::mutex mutex_;
   Gallery gallery_;
   std::optional<Gallery::Revision> loaded_;
   const std::optional<int> process_number_;
   std::exception_ptr failure_;
-  std::atomic<bool> away_;
+  std::atomic<bool>& away_;
   RecogniserSlot slot_;
   std::jthread thread_;
 };

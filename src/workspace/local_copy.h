@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "history/track_report.h"
+#include "store/gallery.h"
 
 namespace facetally {
 
@@ -11,19 +11,21 @@ namespace facetally {
 // machine's processes share it, and any thread may use this object.
 class LocalCopy {
  public:
-  explicit LocalCopy(const std::string& address);
+  // Moves the sightings that wait in the copy to the shared gallery.
+  using Deliver = void (*)(Gallery& copy, Gallery& shared);
+
+  LocalCopy(const std::string& address, Deliver deliver);
 
   bool exists() const;
   Gallery Open() const { return Gallery(file_); }
+  Gallery Connect() const { return Gallery::Reconnect(file_, {}); }  // To write it.
 
   // Stores what waits in the shared gallery, and then makes the copy, or brings it up to date.
   // Call it outside a transaction.
   void CatchUp(Gallery& shared) const;
 
-  void Keep(const TrackReport& report) const;
-  std::int64_t CountWaiting() const;
-
  private:
+  Deliver deliver_;
   std::filesystem::path file_;
 };
 

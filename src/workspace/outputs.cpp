@@ -7,7 +7,6 @@
 #include <filesystem>
 #include <set>
 
-#include "archive/indexing.h"
 #include "media/input/source_name.h"
 #include "util/error.h"
 #include "util/staged_file.h"
@@ -103,7 +102,8 @@ void CheckOutputs(const Workspace& workspace, const std::vector<std::string>& ou
       return gallery.files().At(IndexedPath(output)) || gallery.files().At(fs::canonical(output));
     };
     // A camera must start even if its database is away, or its sightings are damaged.
-    if (!workspace.away()) FailureOf([&] { indexed = workspace.gallery().Read(is_indexed); });
+    if (!workspace.fallback().away())
+      FailureOf([&] { indexed = workspace.gallery().Read(is_indexed); });
     if (!indexed && !IsDatabaseFile(output)) continue;
     throw MakeError(ErrorKind::kCannotWrite, "{} is {}; choose another name, or delete it first",
                     output, indexed ? "in the index" : "a gallery or another database");

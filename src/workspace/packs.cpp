@@ -3,7 +3,7 @@
 namespace facetally {
 
 PackOverview ListPacks(const Workspace& workspace) {
-  const Pack wanted(workspace.WantedPack());
+  const Pack wanted(workspace.packs().WantedPack());
   const RuntimeOptions& runtime = workspace.config().runtime;
   PackOverview overview{{wanted},
                         wanted.MissingParts().empty() ? FaceModels(wanted, runtime).BackEnd() : ""};

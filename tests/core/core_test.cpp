@@ -8,6 +8,7 @@
 #include "util/pool.h"
 #include "util/sha256.h"
 #include "util/text.h"
+#include "util/time.h"
 #include "util/url.h"
 
 namespace facetally {

@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include "gallery/people_edits.h"
+#include "history/spool.h"
 #include "recognition/vote.h"
 #include "support/made_up_people.h"
 #include "support/store.h"
@@ -11,7 +12,8 @@ TEST_SUITE_BEGIN("store");
 
 TEST_CASE("a rejected look-alike loses the name, the person keeps it, and it goes with them") {
   const test::Store store;
-  Workspace workspace(ResolveConfig({store.location()}), Workload::kBatch, nullptr, {});
+  Workspace workspace(ResolveConfig({store.location()}), Workload::kBatch, DeliverWaiting, nullptr,
+                      {});
   Gallery gallery = store.Open();
   const Embedding lookalike = test::FaceOf(1, 77, 0.45F);
   const auto name_of = [&](const Embedding& face) {
@@ -47,8 +49,9 @@ TEST_CASE("a rejected look-alike loses the name, the person keeps it, and it goe
 
 TEST_CASE("renaming onto a name, and merging someone with themselves, are refused") {
   const test::Store store;
-  Workspace workspace(ResolveConfig({store.location()}), Workload::kBatch, nullptr, {});
-  workspace.Change([](Gallery& gallery) {
+  Workspace workspace(ResolveConfig({store.location()}), Workload::kBatch, DeliverWaiting, nullptr,
+                      {});
+  workspace.writer().Change([](Gallery& gallery) {
     gallery.Write([&] {
       test::AddPerson(gallery, 1, 1);
       test::AddPerson(gallery, 2, 1);

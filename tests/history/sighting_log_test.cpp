@@ -2,6 +2,7 @@
 
 #include <doctest/doctest.h>
 
+#include "history/spool.h"
 #include "support/made_up_people.h"
 #include "support/scratch.h"
 
@@ -11,7 +12,7 @@ TEST_CASE("sightings that cannot be stored wait in a bounded queue, and the olde
   const test::Scratch scratch;
   std::atomic<int> warnings = 0;
   Workspace workspace(ResolveConfig({scratch / "g.db", "classic"}), Workload::kWatching,
-                      [&](const Warning& /*warning*/) { ++warnings; }, {});
+                      DeliverWaiting, [&](const Warning& /*warning*/) { ++warnings; }, {});
   {
     SightingLog log(workspace, 3);
     scratch.Write("g.db.sightings", std::string(5000, 'x'));

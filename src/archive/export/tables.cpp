@@ -2,6 +2,7 @@
 
 #include "util/csv.h"
 #include "util/json.h"
+#include "util/time.h"
 
 namespace facetally {
 namespace {

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <stop_token>
 
+#include "history/spool.h"
 #include "workspace/workspace.h"
 
 namespace facetally {
@@ -14,7 +15,8 @@ class EngineState {
  public:
   explicit EngineState(const EngineOptions& options)
       : workspace_(std::make_shared<Workspace>(ResolveConfig(options), Workload::kBatch,
-                                               options.on_warning, closing_.get_token())) {}
+                                               DeliverWaiting, options.on_warning,
+                                               closing_.get_token())) {}
 
   // Whoever holds the result keeps it alive past Close.
   std::shared_ptr<Workspace> workspace() const {

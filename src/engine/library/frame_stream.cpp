@@ -17,7 +17,7 @@ class FrameStream::Impl : public SourceObserver {
         workspace_(engine_->workspace()),
         stop_with_engine_(engine_->closing(), [this] { stop_.request_stop(); }),
         watch_(*workspace_, request, stop_.get_token()) {
-    workspace_->CurrentRecogniser(monitor);  // So that the caller gets any failure to load.
+    workspace_->recogniser().Current(monitor);  // So that the caller gets any failure to load.
     watch_.Observe(0, *this);
     thread_ = std::jthread([this] {
       // A source that is stopped before it starts tells of no end.

@@ -15,7 +15,7 @@ class Tracker::Impl {
       : engine_(std::move(engine)),
         workspace_(engine_->workspace()),
         arena_(workspace_->config().threads),
-        processor_(workspace_->Models(monitor), workspace_->LiveRecogniser(monitor),
+        processor_(workspace_->packs().Models(monitor), workspace_->recogniser().Live(monitor),
                    workspace_->config().pipeline) {}
 
   std::vector<Face> Update(const cv::Mat& image, std::optional<double> given_s) {

@@ -124,7 +124,7 @@ ImportSummary ImportGallery(Workspace& workspace, const std::string& file, bool 
     if (has_people) summary = ImportPeople(from, into, config.training, ids);
     if (with_sightings) summary.sightings = into.AddSightingsOf(from, ids);
   };
-  workspace.Change([&](Gallery& into) {
+  workspace.writer().Change([&](Gallery& into) {
     if (with_sightings) into.PrepareSightings();
     from.Read([&] { into.Write([&] { import(into); }); });
   });

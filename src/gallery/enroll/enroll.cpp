@@ -68,7 +68,7 @@ std::vector<EnrollmentPlan> EnrollAll(Workspace& workspace,
                                       const ClipOptions& clips, const Monitor& monitor) {
   const MediaReader reader = clips.ReaderOf(workspace, monitor);
   std::vector<EnrollmentPlan> plans = PlanAll(requests, reader, workspace.config().enroll, monitor);
-  workspace.Change(
+  workspace.writer().Change(
       [&](Gallery& gallery) { Save(gallery, reader.models, workspace.config(), plans); });
   return plans;
 }
@@ -78,7 +78,7 @@ std::vector<EnrollmentPlan> EnrollAll(Workspace& workspace,
 MediaReader ClipOptions::ReaderOf(Workspace& workspace, const Monitor& monitor) const {
   if (!(span.start_s >= 0 && span.end_s > span.start_s))
     throw InvalidArgument("the start must be 0 or more, and the end later than the start");
-  MediaReader reader = workspace.Reader(workspace.Models(monitor), monitor);
+  MediaReader reader = workspace.Reader(workspace.packs().Models(monitor), monitor);
   reader.source.span = span;
   reader.source.self_contained = self_contained;
   reader.source.rotation = rotation;

@@ -13,6 +13,7 @@
 #include "pipeline/results.h"
 #include "util/sha256.h"
 #include "util/text.h"
+#include "util/time.h"
 
 namespace facetally {
 namespace {

@@ -5,17 +5,13 @@
 #include <string>
 #include <vector>
 
+#include "config/config.h"
 #include "pipeline/files/batch.h"
 #include "store/gallery.h"
 
 // Enrollment has two steps. Planning, here, does the slow work and touches nothing; saving is one
 // transaction.
 namespace facetally {
-
-struct EnrollLimits {
-  int max_samples = 20;  // From one source.
-  double live_s = 5;     // How long a camera or a stream is watched, unless told.
-};
 
 struct PlanRequest {
   std::string name;

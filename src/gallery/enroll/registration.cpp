@@ -21,8 +21,8 @@ bool IsRegistered(const Origin& origin) { return origin.label.starts_with(kRegis
 
 void RegisterWithoutSamples(Workspace& workspace, const std::string& name,
                             const std::string& label) {
-  const FaceModels& models = workspace.Models();
-  workspace.Change([&](Gallery& gallery) {
+  const FaceModels& models = workspace.packs().Models();
+  workspace.writer().Change([&](Gallery& gallery) {
     gallery.Write([&] {
       RequireSamePack(gallery, models);
       AdoptPack(gallery, models);
@@ -74,9 +74,9 @@ void Unregister(Workspace& workspace, const std::string& name) {
     return std::ranges::any_of(OriginsOf(gallery, name), IsRegistered);
   };
   if (!workspace.gallery().Read(has_any)) return;
-  const FaceModels& models = workspace.Models();
+  const FaceModels& models = workspace.packs().Models();
   std::int64_t photos = 0;
-  workspace.Change([&](Gallery& gallery) {
+  workspace.writer().Change([&](Gallery& gallery) {
     gallery.Write([&] {
       for (const Origin& origin : OriginsOf(gallery, name)) {
         if (!IsRegistered(origin)) continue;
@@ -86,7 +86,7 @@ void Unregister(Workspace& workspace, const std::string& name) {
       DropLearntUnlikeGiven(gallery, gallery.Find(name).value_or(Person()).id, models.distances());
       FitEveryone(gallery, workspace.config().training, NoProgress);
     });
-    workspace.Scrub(gallery, Scrubbed::kPeople);
+    workspace.writer().Scrub(gallery, Scrubbed::kPeople);
   });
   log::Info("A client took back {} that it had registered.", Count(photos, "photo"));
 }

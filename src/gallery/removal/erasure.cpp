@@ -21,13 +21,13 @@ bool IsTheirs(const Rejection& rejection, PersonId person, const Recogniser& rec
 
 Erasure::Erasure(Workspace& workspace, const Monitor& monitor)
     : workspace_(workspace), monitor_(monitor) {
-  FailureOf([&] { distances_ = Pack(workspace.PackOfGallery()).manifest().distances; });
+  FailureOf([&] { distances_ = Pack(workspace.packs().PackOfGallery()).manifest().distances; });
   FailureOf([&] {
     RelabelIfBehind(workspace, monitor);
     const auto has_visits = [](const Gallery& gallery) {
       return !gallery.sightings().List({.limit = 1, .in_visits = true}).empty();
     };
-    if (workspace.gallery().Read(has_visits)) models_ = &workspace.Models();
+    if (workspace.gallery().Read(has_visits)) models_ = &workspace.packs().Models();
   });
 }
 

@@ -7,7 +7,7 @@
 #include "media/jpeg.h"
 #include "pipeline/files/photo_faces.h"
 #include "pipeline/isolated_for.h"
-#include "render/overlay.h"
+#include "redact/covers.h"
 
 namespace facetally {
 namespace {

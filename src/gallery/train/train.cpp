@@ -116,7 +116,7 @@ TrainReport Train(Workspace& workspace, const TrainRequest& request, const Monit
     throw InvalidArgument("the false-accept rate must be over 0, and at most 0.5");
   workspace.RequirePeople();
   workspace.gallery().Use(std::mem_fn(&Gallery::Check));
-  const FaceModels& models = workspace.ModelsForAnyGallery(monitor);
+  const FaceModels& models = workspace.packs().ModelsForAnyGallery(monitor);
   const Stopwatch watch;
   std::vector<Subject> strangers;
   if (!request.strangers.empty()) {
@@ -127,7 +127,7 @@ TrainReport Train(Workspace& workspace, const TrainRequest& request, const Monit
   RelabelBeforeOtherPack(workspace, models);
   TrainReport report;
   report.pack = models.pack().manifest().name;
-  workspace.Change([&](Gallery& gallery) {
+  workspace.writer().Change([&](Gallery& gallery) {
     gallery.Write([&] {
       Trainer(gallery, models, workspace.config(), request, report).Run(strangers, monitor);
     });

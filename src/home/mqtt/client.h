@@ -10,22 +10,12 @@
 #include <thread>
 #include <vector>
 
+#include "config/home_options.h"
+
 struct mosquitto;
 struct mosquitto_message;  // NOLINT(readability-identifier-naming)
 
 namespace facetally {
-
-struct MqttOptions {
-  std::string url;  // Empty for no MQTT.
-  std::string username;
-  std::string password;
-  std::string ca_file;
-  std::string topic = "facetally";
-  std::string id;  // Tells this machine from others; the host's name if it is empty.
-  bool discovery = true;
-  std::string discovery_topic = "homeassistant";
-  bool one_of_several = false;  // Other machines may have cameras of the same names.
-};
 
 using MqttTopics = std::map<std::string, std::string>;  // With their payloads.
 

@@ -1,6 +1,7 @@
 #include "home/mqtt/publisher.h"
 
 #include "util/json.h"
+#include "util/time.h"
 
 namespace facetally {
 namespace {

@@ -11,6 +11,7 @@ extern "C" {
 
 #include "media/input/photo_metadata.h"
 #include "util/text.h"
+#include "util/time.h"
 
 namespace facetally {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "media/exiv2.h"
 #include "media/input/heif_metadata.h"
-#include "util/text.h"
+#include "util/time.h"
 
 namespace facetally {
 namespace {

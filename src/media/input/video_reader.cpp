@@ -10,7 +10,7 @@
 #include "media/input/main_stream.h"
 #include "media/input/source_name.h"
 #include "util/stopwatch.h"
-#include "util/text.h"
+#include "util/time.h"
 
 namespace facetally {
 namespace {

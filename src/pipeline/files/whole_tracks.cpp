@@ -1,9 +1,6 @@
 #include "pipeline/files/whole_tracks.h"
 
-#include "media/input/photo_metadata.h"
 #include "media/jpeg.h"
-#include "pipeline/files/photo_faces.h"
-#include "pipeline/files/progress_sink.h"
 #include "pipeline/pipeline.h"
 
 namespace facetally {
@@ -12,36 +9,6 @@ namespace {
 constexpr std::size_t kLooksOfTrack = 8;
 constexpr std::size_t kCropsOfTrack = 3;
 constexpr int kCropQuality = 90;
-constexpr double kFrameEveryS = 0.125;
-constexpr double kSearchEveryS = 0.37;  // Every third of those frames.
-constexpr double kFirstLooksEveryS = 0.5;
-
-// Notes a clip's size and length as they turn out to be.
-struct Extent : Sink {
-  void OnFrame(const FrameResult& result) override {
-    last_s = result.frame.moment.time_s;
-    if (!size.empty()) return;
-    size = result.frame.picture.size();
-    first_s = last_s;
-  }
-
-  cv::Size size;
-  double first_s = 0;
-  double last_s = 0;
-};
-
-FileTracks ReadPhotoTracks(const Media& file, const MediaReader& reader) {
-  const Photo photo = file.ReadAsPhoto();
-  const FrameResult result{{{}, photo.picture},
-                           FindPhotoFaces(photo.picture, reader.models, reader.pipeline)};
-  WholeTracks tracks;
-  tracks.OnFrame(result);
-  for (const FaceResult& face : result.faces)
-    tracks.OnEvent({EventKind::kLeft, {}, {}, {.id = face.track}});
-  return {{.at_s = file.picture ? 0 : TakenAt(file.source), .size = photo.picture.size()},
-          tracks.Take(),
-          photo.left_out};
-}
 
 }  // namespace
 
@@ -103,42 +70,6 @@ void RunWithoutNames(Source& source, const MediaReader& reader, const std::vecto
   PipelineOptions options = reader.pipeline;
   options.naming_later = true;
   RunPipeline(source, reader.models, nobody, options, sinks);
-}
-
-FileTracks ReadTracks(const Media& file, MediaReader reader, const Progress& progress) {
-  if (file.is_photo()) return ReadPhotoTracks(file, reader);
-  PipelineOptions& options = reader.pipeline;
-  if (!options.exhaustive) {
-    reader.source.frame_every_s = kFrameEveryS;
-    options.search.interval_s = std::max(options.search.interval_s, kSearchEveryS);
-    options.sampling.eager_s = kFirstLooksEveryS;
-  }
-  const std::unique_ptr<Source> source = OpenSource(file.source, reader.source, reader.stop);
-  const SourceInfo info = source->info();
-  WholeTracks tracks;
-  Extent extent;
-  ProgressSink reporter(info, reader.source.span, progress);
-  RunWithoutNames(*source, reader, {&tracks, &extent, &reporter});
-
-  // A face came and went somewhere among the frames that were passed over.
-  const double every_s = reader.source.frame_every_s;
-  const double margin_s = std::clamp(every_s - 1 / info.fps, 0.0, every_s / 2);
-  const double least_s = extent.last_s + 1 / info.fps;
-  const double length_s = std::max(least_s, std::min(info.duration_s, least_s + 2 * margin_s));
-  FileTracks found{{.at_s = info.recorded_s,
-                    .length_s = length_s,
-                    .fps = info.fps,
-                    .size = extent.size,
-                    .timecode = info.timecode,
-                    .sound_channels = info.sound_channels},
-                   tracks.Take(),
-                   WhatWasNotRead(*source)};
-  const double first_s = reader.source.span.start_s > 0 ? 0 : extent.first_s;
-  for (WholeTrack& track : found.tracks) {
-    track.start_s = std::max(first_s, track.start_s - margin_s);
-    track.end_s = std::min(length_s, track.end_s + margin_s + 1 / info.fps);
-  }
-  return found;
 }
 
 }  // namespace facetally

@@ -102,7 +102,7 @@ Reply PostMatch(Service& service, const Request& request) {
   });
   return Succeeded(
       {{"similarity",
-        ConfidenceAt(distance, service.workspace.LiveRecogniser().Get()->threshold())}});
+        ConfidenceAt(distance, service.workspace.recogniser().Live().Get()->threshold())}});
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 #include "core/name.h"
 #include "server/routes/advice.h"
-#include "util/text.h"
+#include "util/time.h"
 
 namespace facetally::api {
 namespace {

@@ -5,7 +5,7 @@
 #include "history/sightings.h"
 #include "server/routes/json.h"
 #include "util/csv.h"
-#include "util/text.h"
+#include "util/time.h"
 
 namespace facetally::api {
 namespace {

@@ -16,17 +16,17 @@ Reply GetOpenApi(Service& /*service*/, const Request& /*request*/) {
 
 Reply GetStatus(Service& service, const Request& /*request*/) {
   const Config& config = service.workspace.config();
-  const bool indexed =
-      !service.workspace.away() && service.workspace.gallery().Read([](const Gallery& gallery) {
-        return !gallery.files().empty();
-      });
-  return JsonReply({{"people", service.workspace.LiveRecogniser().Get()->people()},
-                    {"sources", service.sources.size()},
-                    {"pack", service.workspace.ModelsForAnyGallery({}).pack().manifest().name},
-                    {"sighting_days", service.log.days()},
-                    {"indexed", indexed},
-                    {"may_index", !config.server.archive.empty()},
-                    {"max_upload_mb", config.server.max_upload_mb}});
+  const bool indexed = !service.workspace.fallback().away() &&
+                       service.workspace.gallery().Read(
+                           [](const Gallery& gallery) { return !gallery.files().empty(); });
+  return JsonReply(
+      {{"people", service.workspace.recogniser().Live().Get()->people()},
+       {"sources", service.sources.size()},
+       {"pack", service.workspace.packs().ModelsForAnyGallery({}).pack().manifest().name},
+       {"sighting_days", service.log.days()},
+       {"indexed", indexed},
+       {"may_index", !config.server.archive.empty()},
+       {"max_upload_mb", config.server.max_upload_mb}});
 }
 
 Reply OpenSession(Service& service, const Request& request) {
@@ -51,7 +51,8 @@ Reply GetMetrics(Service& service, const Request& /*request*/) {
     }
   };
   head("people", "People who can be named.");
-  text += fmt::format("facetally_people {}\n", service.workspace.LiveRecogniser().Get()->people());
+  text +=
+      fmt::format("facetally_people {}\n", service.workspace.recogniser().Live().Get()->people());
   head("events_total", "Events of all sources.");
   text += fmt::format("facetally_events_total {}\n", service.events.count());
   const Visits::Drops drops = service.visits.drops();
@@ -64,7 +65,7 @@ Reply GetMetrics(Service& service, const Request& /*request*/) {
   head("webhook_dropped_total", "Posts that failed their last try, or found no room.");
   text += fmt::format("facetally_webhook_dropped_total {}\n", drops.webhooks);
   head("gallery_up", "0 while the gallery's database is away.");
-  text += fmt::format("facetally_gallery_up {:d}\n", !service.workspace.away());
+  text += fmt::format("facetally_gallery_up {:d}\n", !service.workspace.fallback().away());
   head("sightings_waiting", "Sightings that are yet to be stored.");
   text += fmt::format("facetally_sightings_waiting {}\n", service.log.waiting());
   head("sightings_dropped_total", "Reports of tracks for which the queue had no room.");

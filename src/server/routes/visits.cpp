@@ -2,7 +2,7 @@
 #include "server/routes/json.h"
 #include "server/routes/routes.h"
 #include "util/json.h"
-#include "util/text.h"
+#include "util/time.h"
 
 namespace facetally::api {
 namespace {

@@ -1,0 +1,67 @@
+#include "workspace/pack_loader.h"
+
+#include "inference/known_packs.h"
+#include "recognition/gallery_pack.h"
+
+namespace facetally {
+namespace {
+
+constexpr const char* kUsesClassic =
+    "this gallery uses the classic pack, which only knows people in the camera and light they "
+    "were enrolled in";
+
+}  // namespace
+
+std::optional<PackRecord> PackLoader::PackOfPeople() const {
+  return fallback_.Read([](const Gallery& gallery) {
+    return gallery.CountPeople() > 0 ? gallery.pack() : std::nullopt;
+  });
+}
+
+std::string PackLoader::WantedPack() const {
+  return config_.models.empty() ? PackOfGallery() : config_.models;
+}
+
+std::string PackLoader::PackOfGallery() const {
+  const std::optional<PackRecord> pack = PackOfPeople();
+  if (!pack) return kDefaultPack;
+  return gallery_.in_database() ? FindPack(pack->name, pack->identity, pack->location)
+                                : pack->location;
+}
+
+Pack PackLoader::ObtainPack(const Monitor& monitor) const {
+  Pack pack(WantedPack());
+  try {
+    pack.FetchMissing(monitor);
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::kHubUnreachable || !config_.models.empty() ||
+        fallback_.Read(std::mem_fn(&Gallery::CountPeople)) > 0) {
+      throw;
+    }
+    warn_({WarningKind::kClassicPack, fmt::format("{}, so {}", error.what(), kUsesClassic)});
+    return Pack(kClassicPack);
+  }
+  return pack;
+}
+
+const FaceModels& PackLoader::ModelsForAnyGallery(const Monitor& monitor) {
+  const std::scoped_lock lock(mutex_);
+  if (models_) return *models_;
+  const FaceModels& models = models_.emplace(ObtainPack(monitor), config_.runtime);
+  if (gallery_.in_database()) RememberPack(models.pack(), models.identity());
+  return models;
+}
+
+const FaceModels& PackLoader::Models(const Monitor& monitor) {
+  const FaceModels& models = ModelsForAnyGallery(monitor);
+  if (!fallback_.away())
+    gallery_.Use([&](const Gallery& gallery) { RequireSamePack(gallery, models); });
+  return models;
+}
+
+void PackLoader::WarnOfClassic() const {
+  if (config_.models.empty() && PackOfPeople().value_or(PackRecord()).location == kClassicPack)
+    warn_({WarningKind::kClassicPack, kUsesClassic});
+}
+
+}  // namespace facetally

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <mutex>
+#include <optional>
+#include <string>
+
+#include "config/config.h"
+#include "face/face_models.h"
+#include "util/monitor.h"
+#include "workspace/fallback.h"
+
+namespace facetally {
+
+// Chooses the pack for a gallery, downloads it if need be, and loads it once. Any thread may use
+// it.
+class PackLoader {
+ public:
+  PackLoader(const Config& config, const SharedGallery& gallery, const Fallback& fallback,
+             WarningHandler warn)
+      : config_(config), gallery_(gallery), fallback_(fallback), warn_(std::move(warn)) {}
+
+  // The gallery's pack, or the default while it has no people.
+  std::string PackOfGallery() const;
+  // The pack that was asked for, or else that one.
+  std::string WantedPack() const;
+  // The wanted pack, downloaded if need be. A new gallery for which none was asked starts on
+  // `classic` when the hub cannot be reached.
+  const FaceModels& ModelsForAnyGallery(const Monitor& monitor);
+  // The same, but it throws if the gallery has people from another pack.
+  const FaceModels& Models(const Monitor& monitor = {});
+
+  // Warns if the gallery is on `classic` without that having been asked for.
+  void WarnOfClassic() const;
+
+ private:
+  std::optional<PackRecord> PackOfPeople() const;
+  Pack ObtainPack(const Monitor& monitor) const;
+
+  const Config& config_;
+  const SharedGallery& gallery_;
+  const Fallback& fallback_;
+  const WarningHandler warn_;
+  std::mutex mutex_;
+  std::optional<FaceModels> models_;
+};
+
+}  // namespace facetally

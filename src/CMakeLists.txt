@@ -68,14 +68,15 @@ facetally_library(store
   PRIVATE PkgConfig::glib PkgConfig::pq PkgConfig::sqlite ZLIB::ZLIB)
 
 facetally_library(recognition
-  SOURCES calibrate.cpp distance.cpp file_decisions.cpp gallery_pack.cpp image_set.cpp linkage.cpp
-          recogniser.cpp track_identity.cpp training_settings.cpp vote.cpp
+  SOURCES calibrate.cpp distance.cpp face_distances.cpp face_switch.cpp file_decisions.cpp
+          gallery_pack.cpp image_set.cpp linkage.cpp one_name.cpp person_models.cpp recogniser.cpp
+          reidentifier.cpp shortlist.cpp track_identity.cpp training_settings.cpp vote.cpp
   PUBLIC facetally_elm facetally_face facetally_store facetally_track)
 
 facetally_library(pipeline
-  SOURCES face_locator.cpp frame_processor.cpp pipeline.cpp sampler.cpp search_planner.cpp
-          sink_thread.cpp track_identifier.cpp files/batch.cpp files/identify_file.cpp
-          files/photo_faces.cpp files/whole_tracks.cpp
+  SOURCES face_locator.cpp frame_processor.cpp pipeline.cpp sampler.cpp sampling_priority.cpp
+          search_planner.cpp sink_thread.cpp track_identifier.cpp files/batch.cpp
+          files/identify_file.cpp files/photo_faces.cpp files/whole_tracks.cpp
   PUBLIC facetally_media facetally_recognition)
 
 facetally_library(config
@@ -108,9 +109,9 @@ facetally_library(home
   PRIVATE CURL::libcurl opencv_imgproc PkgConfig::glib PkgConfig::mosquitto)
 
 facetally_library(history
-  SOURCES grouping.cpp recent_tracks.cpp reembed_sightings.cpp refresh.cpp relabel.cpp
-          sighting_edits.cpp sighting_log.cpp sightings.cpp spool.cpp track_groups.cpp
-          track_report.cpp
+  SOURCES grouping.cpp naming.cpp recent_tracks.cpp reembed_sightings.cpp refresh.cpp relabel.cpp
+          sighting_edits.cpp sighting_log.cpp sightings.cpp spool.cpp stale_labels.cpp
+          track_groups.cpp track_report.cpp
   PUBLIC facetally_home
   PRIVATE PkgConfig::glib)
 
@@ -119,8 +120,8 @@ facetally_library(gallery
           undo.cpp backup/export.cpp backup/import.cpp enroll/enroll.cpp enroll/face_tracks.cpp
           enroll/person_clusters.cpp enroll/pick_varied.cpp enroll/plan.cpp enroll/registration.cpp
           enroll/save.cpp enroll/subjects.cpp removal/erasure.cpp removal/scene_covers.cpp
-          train/audit.cpp train/fit.cpp train/proposer.cpp train/reembed.cpp train/train.cpp
-          train/tune.cpp
+          removal/unnamed_sightings.cpp train/audit.cpp train/fit.cpp train/proposer.cpp
+          train/reembed.cpp train/train.cpp train/tune.cpp
   PUBLIC facetally_history
   PRIVATE PkgConfig::glib)
 

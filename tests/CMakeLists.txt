@@ -1,6 +1,7 @@
 add_executable(unit_tests EXCLUDE_FROM_ALL
   main.cpp
   archive/timelines_test.cpp
+  cli/narrator_test.cpp
   config/config_test.cpp
   core/core_test.cpp
   elm/classifier_test.cpp
@@ -41,7 +42,8 @@ add_executable(unit_tests EXCLUDE_FROM_ALL
   store/gallery_test.cpp
   track/box_tracker_property_test.cpp
   track/box_tracker_test.cpp
-  util/staged_file_test.cpp)
+  util/staged_file_test.cpp
+  util/util_test.cpp)
 target_include_directories(unit_tests PRIVATE .)
 target_compile_definitions(unit_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS
   EXAMPLE_CONFIG="${PROJECT_SOURCE_DIR}/config/example.yaml"

@@ -44,7 +44,7 @@ double StockLoopFps(const std::string& video, const Pack& pack, int threads, int
     detector->detect(frame, faces);
     for (int i = 0; i < faces.rows; ++i) {
       recogniser->alignCrop(frame, faces.row(i), aligned);
-      recogniser->embedding(aligned, embedding);
+      recogniser->feature(aligned, embedding);
     }
   };
   process();

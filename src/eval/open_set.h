@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "config/config.h"
+#include "face/face_models.h"
 #include "recognition/decision.h"
 #include "recognition/subject.h"
 

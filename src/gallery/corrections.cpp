@@ -15,6 +15,7 @@
 #include "pipeline/isolated_for.h"
 #include "recognition/gallery_pack.h"
 #include "recognition/mean_face.h"
+#include "recognition/rejection.h"
 
 namespace facetally {
 namespace {

@@ -5,6 +5,7 @@
 #include "gallery/learning.h"
 #include "gallery/train/fit.h"
 #include "media/jpeg.h"
+#include "pipeline/best_faces.h"
 #include "recognition/gallery_pack.h"
 
 namespace facetally {
@@ -16,12 +17,8 @@ constexpr std::size_t kFacesHeld = 24;
 
 void Learner::OnFrame(const FrameResult& result) {
   for (const FaceResult& face : result.faces) {
-    if (face.embedding.empty() || !face.quality.fit_to_enroll()) continue;
-    std::vector<FaceResult>& faces = faces_[face.track];
-    faces.push_back(face);
-    if (faces.size() > kFacesHeld)
-      faces.erase(std::ranges::min_element(
-          faces, {}, [](const FaceResult& held) { return held.quality.score; }));
+    if (!face.embedding.empty() && face.quality.fit_to_enroll())
+      KeepBest(faces_[face.track], face, kFacesHeld);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "recognition/nearest.h"
 #include "util/error.h"
 
 namespace facetally {
@@ -18,16 +19,12 @@ double GroupRadius(double threshold, std::int64_t groups) {
 // A face is compared with the first of each group alone, so that a chain of near faces cannot lead
 // from one person to another.
 SightingId NearestGroup(const Sightings& sightings, const Sighting& sighting) {
-  SightingId group = sighting.group;
   const auto firsts = sightings.FirstOfGroups(sighting.id);
-  double within = GroupRadius(sighting.threshold, std::ssize(firsts));
-  for (const auto& [id, first] : firsts) {
-    const double distance = DistanceOfStored(sighting.centre, first);
-    if (distance > within) continue;
-    group = id;
-    within = distance;
-  }
-  return group != 0 ? group : sightings.NewGroups();
+  const auto* nearest = NearestWithin(
+      firsts, GroupRadius(sighting.threshold, std::ssize(firsts)),
+      [&](const auto& first) { return DistanceOfStored(sighting.centre, first.second); });
+  if (nearest != nullptr) return nearest->first;
+  return sighting.group != 0 ? sighting.group : sightings.NewGroups();
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "media/jpeg.h"
+#include "pipeline/best_faces.h"
 #include "redact/covers.h"
 #include "util/time.h"
 
@@ -15,6 +16,17 @@ constexpr std::size_t kMaxFaces = 10;
 constexpr double kReportEveryS = 10;
 constexpr double kRememberS = 120;
 constexpr std::ptrdiff_t kMaxEnded = 30;
+
+// Poor faces are kept only for want of others, since these may be enrolled.
+void Keep(TrackRecord& record, const FrameResult& result, const FaceResult& face) {
+  const auto poor = [](const FaceResult& kept) { return kept.quality.flaw.has_value(); };
+  if (!poor(face)) std::erase_if(record.faces, poor);
+  if (poor(face) && !std::ranges::all_of(record.faces, poor)) return;
+  const bool plain = record.hidden || result.hidden.empty();
+  KeepBest(record.faces, {face, record.hidden, plain ? cv::Mat() : ShownCrop(result, face)},
+           kMaxFaces);
+  if (record.faces.front().embedding == face.embedding) record.best_s = result.frame.moment.time_s;
+}
 
 }  // namespace
 
@@ -63,20 +75,7 @@ void RecentTracks::OnFrame(const FrameResult& result) {
     if (face.decision.state != State::kPending) record.decision = face.decision;
     if (const bool hidden = IsHidden(result, face); std::exchange(record.hidden, hidden) != hidden)
       record.stand_in = ShownCrop(result, face);
-    if (!face.embedding.empty()) {
-      const auto worse = [&](const FaceResult& kept) {
-        return kept.quality.score < face.quality.score;
-      };
-      record.faces.insert(
-          std::ranges::find_if(record.faces, worse),
-          {face, record.hidden,
-           record.hidden || result.hidden.empty() ? cv::Mat() : ShownCrop(result, face)});
-      // Poor faces are kept only for want of others, since these may be enrolled.
-      const auto poor = [](const FaceResult& kept) { return kept.quality.flaw.has_value(); };
-      if (!std::ranges::all_of(record.faces, poor)) std::erase_if(record.faces, poor);
-      record.faces.resize(std::min(record.faces.size(), kMaxFaces));
-      if (record.faces.front().embedding == face.embedding) record.best_s = time_s;
-    }
+    if (!face.embedding.empty()) Keep(record, result, face);
     if (time_s >= entry.report_at_s) Report(entry);
   }
   ForgetEnded(time_s);

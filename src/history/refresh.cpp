@@ -2,6 +2,7 @@
 
 #include "history/reembed_sightings.h"
 #include "history/relabel.h"
+#include "history/stale_labels.h"
 #include "history/track_groups.h"
 #include "recognition/gallery_pack.h"
 #include "util/text.h"

@@ -4,6 +4,7 @@
 
 #include "core/limits.h"
 #include "media/jpeg.h"
+#include "recognition/nearest.h"
 #include "redact/covers.h"
 
 namespace facetally {
@@ -120,22 +121,20 @@ void VisitTracker::PlaceUnnamed(const FaceResult& face, Track& track, const Fram
 std::shared_ptr<VisitTracker::Stay> VisitTracker::Resembled(const FaceResult& face,
                                                             const FrameResult& result, bool named,
                                                             double within) const {
-  std::shared_ptr<Stay> nearest;
-  for (const std::shared_ptr<Stay>& stay : stays_) {
+  const auto* nearest = NearestWithin(stays_, within, [&](const std::shared_ptr<Stay>& stay) {
     const auto has_it = [&](const FaceResult& other) {
       return other.track != face.track && stay->faces.contains(other.track);
     };
+    double least = kRuledOut;
     if (!face.centre || (stay->visit.person != 0) != named ||
         std::ranges::any_of(result.faces, has_it))
-      continue;
+      return least;
     for (const auto& [id, earlier] : stay->faces) {
-      const double distance = CosineDistance(*face.centre, *earlier);
-      if (id == face.track || distance > within) continue;
-      nearest = stay;
-      within = distance;
+      if (id != face.track) least = std::min<double>(least, CosineDistance(*face.centre, *earlier));
     }
-  }
-  return nearest;
+    return least;
+  });
+  return nearest != nullptr ? *nearest : nullptr;
 }
 
 void VisitTracker::Arrive(const FaceResult& face, Track& track, const FrameResult& result) {

@@ -39,7 +39,7 @@ fs::path Pack::FileOf(const PackPart& part) const {
 
 std::vector<PackPart> Pack::MissingParts() const {
   std::vector<PackPart> missing;
-  for (const PackPart& part : {manifest_.detector, manifest_.embeddings}) {
+  for (const PackPart& part : {manifest_.detector, manifest_.features}) {
     if (!part.file.empty() && !fs::is_regular_file(FileOf(part))) missing.push_back(part);
   }
   return missing;
@@ -56,7 +56,7 @@ std::string Pack::Identity() const {
   const ExtractorInput& input = manifest_.input;
   std::string recipe =
       fmt::format("{} {} {:.6f} {:.6f}", input.size, input.channels, input.mean, input.std);
-  for (const PackPart& part : {manifest_.detector, manifest_.embeddings}) {
+  for (const PackPart& part : {manifest_.detector, manifest_.features}) {
     recipe += fmt::format(" {} {}", part.type, part.file.empty() ? "" : Sha256OfFile(FileOf(part)));
   }
   return Sha256(recipe).substr(0, 16);

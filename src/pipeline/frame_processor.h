@@ -8,6 +8,7 @@
 #include "pipeline/sampler.h"
 #include "pipeline/search_planner.h"
 #include "pipeline/track_identifier.h"
+#include "recognition/recogniser_slot.h"
 #include "track/cut_detector.h"
 
 namespace facetally {

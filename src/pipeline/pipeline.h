@@ -10,6 +10,7 @@
 #include "media/input/source.h"
 #include "pipeline/options.h"
 #include "pipeline/results.h"
+#include "recognition/recogniser_slot.h"
 
 namespace facetally {
 

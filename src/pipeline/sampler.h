@@ -5,7 +5,7 @@
 #include <span>
 
 #include "pipeline/options.h"
-#include "recognition/observation.h"
+#include "pipeline/sampling_priority.h"
 
 namespace facetally {
 

@@ -3,13 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "recognition/one_name.h"
+
 namespace facetally {
-namespace {
-
-constexpr double kRememberDepartedS = 30;
-constexpr std::size_t kMaxDeparted = 16;
-
-}  // namespace
 
 TrackIdentifier::Outcome TrackIdentifier::Update(
     const Moment& moment, const std::vector<Observation>& observations,
@@ -17,12 +13,9 @@ TrackIdentifier::Outcome TrackIdentifier::Update(
   now_ = moment;
   if (std::exchange(recogniser_, recogniser) != recogniser) {
     for (auto& [id, track] : tracks_) track.identity.Recount(*recogniser_);
-    for (Departed& departed : departed_) departed.set.Recount(*recogniser_);
+    reidentifier_.Recount(*recogniser_);
   }
-  std::erase_if(departed_, [&](const Departed& departed) {
-    return now_.time_s - departed.left_s > kRememberDepartedS ||
-           departed.set.decision().person() == 0;
-  });
+  reidentifier_.Forget(now_.time_s);
 
   Outcome outcome;
   std::map<BoxTrackId, Track> living;
@@ -39,12 +32,13 @@ TrackIdentifier::Outcome TrackIdentifier::Update(
   for (auto& [id, track] : tracks_) {
     if (track.joined) ResumeEarlier(track.identity);
   }
-  KeepNamesApart(observations);
+  KeepNamesApart();
   for (const Observation& observation : observations) {
     Track& track = tracks_.at(observation.tracked.id);
     Announce(track, outcome.events);
     if (track.in_view) outcome.faces.push_back(NoteInView(track, observation));
-    outcome.priorities[observation.tracked.id] = track.identity.priority();
+    outcome.priorities[observation.tracked.id] =
+        track.need.PriorityOf(track.identity, options_.blur != Blur::kNone);
   }
   std::ranges::sort(outcome.faces, {}, &FaceResult::track);
   return outcome;
@@ -60,7 +54,7 @@ std::vector<Event> TrackIdentifier::Close() {
 TrackIdentifier::Track TrackIdentifier::Begin(const Observation& observation,
                                               std::vector<Event>& events) {
   const double time_s = now_.time_s;
-  Track track{{options_, distances_},
+  Track track{{options_.vote, options_.quality, {distances_, options_.naming_later}},
               {TrackId{++begun_}, time_s, time_s, 0, observation.tracked.face, time_s}};
   track.announced.threshold = recogniser_->threshold();
   events.emplace_back(EventKind::kAppeared, now_, track.announced, track.summary);
@@ -71,54 +65,42 @@ void TrackIdentifier::End(Track& track, std::vector<Event>& events) {
   track.summary.conclusion = track.identity.Conclusion(*recogniser_);
   track.summary.centre = track.identity.centre();
   events.emplace_back(EventKind::kLeft, now_, track.announced, track.summary);
-  if (track.summary.conclusion.person() == 0) return;
-  departed_.push_back({track.identity.set(), now_.time_s});
-  if (departed_.size() > kMaxDeparted) departed_.pop_front();
+  if (track.summary.conclusion.person() != 0)
+    reidentifier_.Remember(track.identity.set(), now_.time_s);
 }
 
 void TrackIdentifier::Observe(Track& track, const Observation& observation,
                               std::vector<Event>& events) {
-  track.joined =
+  Observed look =
       track.identity.Observe(observation, now_.time_s - track.summary.first_s, *recogniser_);
   if (track.identity.state() == IdentityState::kReplaced) {
     End(track, events);
     track = Begin(observation, events);
-    track.joined = track.identity.Observe(observation, 0, *recogniser_);
+    look = track.identity.Observe(observation, 0, *recogniser_);
   }
+  if (observation.sampled) track.need.Note(look, recogniser_->threshold());
+  track.joined = look.joined;
   track.in_view = observation.tracked.in_view();
 }
 
 void TrackIdentifier::ResumeEarlier(TrackIdentity& identity) const {
-  std::vector<const ImageSet*> earlier;
-  earlier.reserve(departed_.size());
-  for (const Departed& departed : departed_) earlier.push_back(&departed.set);
+  std::vector<const ImageSet*> out_of_view;
   for (const auto& [id, track] : tracks_) {
-    if (!track.in_view && track.announced.person() != 0) earlier.push_back(&track.identity.set());
+    if (!track.in_view && track.announced.person() != 0)
+      out_of_view.push_back(&track.identity.set());
   }
-  const ImageSet* nearest = nullptr;
-  double least = kMaxDistance;
-  for (const ImageSet* set : earlier) {
-    const std::optional<float> distance = identity.Resembles(*set, *recogniser_);
-    if (!distance || *distance > least) continue;
-    nearest = set;
-    least = *distance;
-  }
-  if (nearest != nullptr) identity.Resume(*nearest, *recogniser_);
+  reidentifier_.Resume(identity, out_of_view, *recogniser_);
 }
 
-void TrackIdentifier::KeepNamesApart(const std::vector<Observation>& observations) {
-  std::multimap<PersonId, std::pair<TrackIdentity*, Decision>> named;
-  for (const Observation& observation : observations) {
-    TrackIdentity& identity = tracks_.at(observation.tracked.id).identity;
-    const Decision decision = identity.Current(*recogniser_);
-    if (observation.tracked.in_view() && decision.person() != 0)
-      named.emplace(decision.person(), std::pair(&identity, decision));
+void TrackIdentifier::KeepNamesApart() {
+  std::vector<TrackIdentity*> in_view;
+  std::vector<Decision> claims;
+  for (auto& [id, track] : tracks_) {
+    if (!track.in_view) continue;
+    in_view.push_back(&track.identity);
+    claims.push_back(track.identity.Current(*recogniser_));
   }
-  for (auto& [person, face] : named) {
-    for (auto [other, end] = named.equal_range(person); other != end; ++other) {
-      if (Outranks(other->second.second, face.second)) face.first->YieldTo(other->second.second);
-    }
-  }
+  for (const auto& [loser, rival] : Outranked(claims)) in_view[loser]->YieldTo(claims[rival]);
 }
 
 void TrackIdentifier::Announce(Track& track, std::vector<Event>& events) const {

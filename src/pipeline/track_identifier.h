@@ -1,12 +1,13 @@
 #pragma once
 
-#include <deque>
 #include <map>
 #include <memory>
 #include <vector>
 
+#include "pipeline/options.h"
 #include "pipeline/results.h"
-#include "recognition/track_identity.h"
+#include "pipeline/sampling_priority.h"
+#include "recognition/reidentifier.h"
 
 namespace facetally {
 
@@ -19,7 +20,7 @@ class TrackIdentifier {
  public:
   // Both must outlive it.
   TrackIdentifier(const PipelineOptions& options, const DistanceScale& distances)
-      : options_(options), distances_(distances) {}
+      : options_(options), distances_(distances), reidentifier_(distances.threshold) {}
 
   struct Outcome {
     std::vector<FaceResult> faces;
@@ -38,6 +39,7 @@ class TrackIdentifier {
   struct Track {
     TrackIdentity identity;
     TrackSummary summary;
+    SamplingNeed need{};
     Decision announced{};
     float best_quality = -1;
     std::int64_t frames_in_doubt = 0;  // They count once the name is confirmed.
@@ -45,18 +47,11 @@ class TrackIdentifier {
     bool joined = false;  // Its face in this frame joined the image set.
   };
 
-  // The evidence of a named track that has ended.
-  struct Departed {
-    ImageSet set;
-    double left_s = 0;
-  };
-
   Track Begin(const Observation& observation, std::vector<Event>& events);
   void End(Track& track, std::vector<Event>& events);
   void Observe(Track& track, const Observation& observation, std::vector<Event>& events);
-  // If the same person was in view a moment ago, as in shot and counter-shot.
   void ResumeEarlier(TrackIdentity& identity) const;
-  void KeepNamesApart(const std::vector<Observation>& observations);
+  void KeepNamesApart();
   void Announce(Track& track, std::vector<Event>& events) const;
   FaceResult NoteInView(Track& track, const Observation& observation) const;
 
@@ -65,7 +60,7 @@ class TrackIdentifier {
   std::shared_ptr<const Recogniser> recogniser_;
   Moment now_;
   std::map<BoxTrackId, Track> tracks_;
-  std::deque<Departed> departed_;
+  Reidentifier reidentifier_;
   std::int64_t begun_ = 0;
 };
 

@@ -25,12 +25,4 @@ struct Decision {
 // A distance within this share of the threshold puts a name beyond doubt.
 inline constexpr double kBeyondDoubt = 0.6;
 
-// Whether one face takes its name away from another in the same picture. Both may have it only if
-// each is beyond doubt, as with a mirror.
-inline bool Outranks(const Decision& one, const Decision& other) {
-  return other.person() != 0 && one.person() == other.person() && one.nearest && other.nearest &&
-         one.nearest->distance < other.nearest->distance &&
-         other.nearest->distance > kBeyondDoubt * other.threshold;
-}
-
 }  // namespace facetally

@@ -1,6 +1,7 @@
 #include "recognition/file_decisions.h"
 
 #include "recognition/mean_face.h"
+#include "recognition/one_name.h"
 
 namespace facetally {
 namespace {
@@ -28,18 +29,6 @@ Decision NamedAfter(Match nearest, Decision decision) {
   decision.nearest = std::move(nearest);
   decision.state = State::kKnown;
   return decision;
-}
-
-std::vector<Decision> OneNameAFrame(std::span<const TrackEvidence> tracks,
-                                    const std::vector<Decision>& claims) {
-  std::vector<Decision> decisions = claims;
-  for (std::size_t i = 0; i < tracks.size(); ++i) {
-    for (const std::size_t j : tracks[i].beside) {
-      if (Outranks(claims[i], claims[j])) decisions[j].state = State::kPending;
-      if (Outranks(claims[j], claims[i])) decisions[i].state = State::kPending;
-    }
-  }
-  return decisions;
 }
 
 }  // namespace
@@ -94,7 +83,14 @@ std::vector<Decision> JudgeFile(std::span<const TrackEvidence> tracks, VoteOptio
         joined[i] = NamedAfter(*nearest, std::move(decision));
     }
   }
-  return OneNameAFrame(tracks, joined);
+  const auto together = [&](std::size_t one, std::size_t other) {
+    return std::ranges::count(tracks[one].beside, other) +
+               std::ranges::count(tracks[other].beside, one) >
+           0;
+  };
+  for (const auto& [loser, rival] : Outranked(joined, together))
+    joined[loser].state = State::kPending;
+  return joined;
 }
 
 }  // namespace facetally

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "recognition/nearest.h"
 #include "store/records.h"
 
 namespace facetally {
@@ -30,14 +31,9 @@ Embedding WeightedCentre(const Faces& faces) {
 // The nearest of `people` other than `except`, if any is within that distance.
 inline const MeanFace* NearestMean(std::span<const MeanFace> people, const Embedding& embedding,
                                    double within, PersonId except = 0) {
-  const MeanFace* nearest = nullptr;
-  for (const MeanFace& person : people) {
-    const double distance = CosineDistance(embedding, person.embedding);
-    if (person.person == except || distance > within) continue;
-    nearest = &person;
-    within = distance;
-  }
-  return nearest;
+  return NearestWithin(people, within, [&](const MeanFace& other) {
+    return other.person == except ? kRuledOut : CosineDistance(embedding, other.embedding);
+  });
 }
 
 }  // namespace facetally

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <thread>
 
-#include "recognition/recogniser.h"
+#include "recognition/recogniser_slot.h"
 #include "util/error.h"
 
 namespace facetally {

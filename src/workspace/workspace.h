@@ -29,6 +29,7 @@ class Workspace {
   const PackLoader& packs() const { return packs_; }
   RecogniserCache& recogniser() { return recogniser_; }
   GalleryWriter& writer() { return writer_; }
+  const GalleryWriter& writer() const { return writer_; }
   void Warn(const Warning& warning) const { warn_(warning); }
 
   std::int64_t CountPeople() const;

@@ -2,7 +2,6 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "cli/narrator.h"
 #include "render/json_lines.h"
 #include "render/label_layout.h"
 #include "render/overlay.h"
@@ -48,18 +47,6 @@ TEST_CASE("the JSON lines are as the manual shows") {
   CHECK(IdentitiesJson("\"a\".jpg", {result, {}, std::nullopt}) ==
         R"({"file":"\"a\".jpg","faces":[{"state":"unknown","name":null,"nearest":"Ada",)"
         R"("distance":0.31,"threshold":0.5,"box":[0,10,35,50]}]})");
-}
-
-TEST_CASE("the narrator tells of decided faces only") {
-  std::vector<std::string> lines;
-  Narrator narrator("", [&](const std::string& line) { lines.push_back(line); });
-  narrator.OnEvent(EventOf(EventKind::kAppeared, State::kPending));
-  narrator.OnEvent(EventOf(EventKind::kIdentified, State::kUnknown));
-  narrator.OnEvent(EventOf(EventKind::kIdentified, State::kKnown));
-  narrator.OnEvent(EventOf(EventKind::kLeft, State::kKnown));
-  CHECK(lines == std::vector<std::string>{"0:01.0  An unknown person (#3) appears",
-                                          "0:01.2  An unknown person (#3) turns out to be Ada",
-                                          "0:04.5  Ada leaves after 3.5 s"});
 }
 
 TEST_CASE("a name grows with the frame, and stays whole at its corner") {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "gallery/enroll/plan.h"
 #include "workspace/workspace.h"
 
 namespace facetally {

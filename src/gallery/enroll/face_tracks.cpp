@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "media/jpeg.h"
+#include "pipeline/best_faces.h"
 #include "pipeline/files/photo_faces.h"
 #include "pipeline/files/progress_sink.h"
 #include "pipeline/pipeline.h"
@@ -59,6 +60,7 @@ class FaceTrackCollector : public Sink {
     found.helpful_rotation = helpful_rotation_;
     for (auto& [id, track] : tracks_) {
       track.prominence /= static_cast<double>(frames_with_faces_);
+      std::ranges::stable_sort(track.samples, {}, &Sample::time_s);
       if (!track.samples.empty()) track.centre = CentreOf(track.samples);
       found.tracks.push_back(std::move(track));
     }
@@ -72,10 +74,8 @@ class FaceTrackCollector : public Sink {
       ++track.flawed[*face.quality.flaw];
       if (track.centre.empty()) track.centre = face.embedding;
     } else if (!face.embedding.empty()) {
-      track.samples.push_back({time_s, face.quality.score, face.embedding, EncodeJpeg(face.crop)});
-      if (track.samples.size() > 2 * kFacesPerTrack) {
-        track.samples.erase(std::ranges::min_element(track.samples, {}, &Sample::quality));
-      }
+      KeepBest(track.samples, {time_s, face.quality.score, face.embedding, EncodeJpeg(face.crop)},
+               2 * kFacesPerTrack);
     }
   }
 

@@ -5,6 +5,8 @@
 #include <functional>
 #include <tuple>
 
+#include "recognition/nearest.h"
+
 namespace facetally {
 namespace {
 
@@ -38,21 +40,16 @@ std::vector<PersonCluster> JoinOnce(std::vector<PersonCluster> clusters,
   std::ranges::stable_sort(clusters, std::greater(), &PersonCluster::prominence);
   std::vector<PersonCluster> joined;
   for (PersonCluster& cluster : clusters) {
-    PersonCluster* nearest = nullptr;
-    double least = distances.same_person;
     const std::size_t source = cluster.tracks.front().source;
-    for (PersonCluster& other : joined) {
-      if (cluster.centre.empty() || other.centre.empty()) continue;
-      const double distance = CosineDistance(cluster.centre, other.centre);
-      // Within one clip, camera and light are the same, so one person's tracks lie closer.
-      const bool same_clip = other.tracks.front().source == source && !found[source].photo;
-      if (distance > least || (same_clip && distance > distances.threshold) ||
-          SeenTogether(cluster, other)) {
-        continue;
-      }
-      least = distance;
-      nearest = &other;
-    }
+    PersonCluster* nearest =
+        NearestWithin(joined, distances.same_person, [&](const PersonCluster& other) {
+          if (cluster.centre.empty() || other.centre.empty()) return kRuledOut;
+          const double distance = CosineDistance(cluster.centre, other.centre);
+          // Within one clip, camera and light are the same, so one person's tracks lie closer.
+          const bool same_clip = other.tracks.front().source == source && !found[source].photo;
+          const bool too_far = distance > (same_clip ? distances.threshold : distances.same_person);
+          return too_far || SeenTogether(cluster, other) ? kRuledOut : distance;
+        });
     if (nearest != nullptr) {
       Absorb(*nearest, cluster);
     } else {

@@ -5,6 +5,7 @@
 #include "gallery/train/fit.h"
 #include "recognition/gallery_pack.h"
 #include "recognition/mean_face.h"
+#include "recognition/rejection.h"
 
 namespace facetally {
 namespace {

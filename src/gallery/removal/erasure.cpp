@@ -1,8 +1,8 @@
 #include "gallery/removal/erasure.h"
 
 #include "gallery/removal/scene_covers.h"
+#include "gallery/removal/unnamed_sightings.h"
 #include "history/refresh.h"
-#include "history/relabel.h"
 #include "recognition/gallery_pack.h"
 #include "util/text.h"
 

@@ -8,6 +8,7 @@
 #include "elm/linear_algebra.h"
 #include "recognition/embedding_rows.h"
 #include "recognition/mean_face.h"
+#include "recognition/nearest.h"
 
 namespace facetally {
 namespace {
@@ -33,12 +34,12 @@ Look MainLook(const std::map<OriginId, Embedding>& means, std::span<const Origin
   for (const Origin& origin : origins) {
     const auto mean = means.find(origin.id);
     if (mean == means.end()) continue;
-    auto look = std::ranges::find_if(looks, [&](const Look& other) {
-      return CosineDistance(Normalised(other.sum), mean->second) <= same_person;
+    Look* look = NearestWithin(looks, same_person, [&](const Look& other) {
+      return CosineDistance(Normalised(other.sum), mean->second);
     });
-    if (look == looks.end()) {
+    if (look == nullptr) {
       if (looks.size() == kMaxLooks) continue;
-      look = looks.insert(look, {Embedding(mean->second.size())});
+      look = &looks.emplace_back(Look{Embedding(mean->second.size())});
     }
     std::ranges::transform(look->sum, mean->second, look->sum.begin(), std::plus<>());
     look->origins.insert(origin.id);

@@ -2,6 +2,7 @@
 
 #include "pipeline/files/batch.h"
 #include "pipeline/results.h"
+#include "recognition/recogniser_slot.h"
 
 namespace facetally {
 

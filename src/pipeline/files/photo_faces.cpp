@@ -5,6 +5,7 @@
 #include "face/photo_search.h"
 #include "face/relight.h"
 #include "pipeline/isolated_for.h"
+#include "recognition/one_name.h"
 #include "recognition/vote.h"
 
 namespace facetally {
@@ -36,12 +37,10 @@ void Decide(std::span<FaceResult> faces, const Recogniser& recogniser, double sh
                             : face.quality.good_look();
     if (!proven) decision.state = State::kPending;
   }
-  for (FaceResult& face : faces) {
-    const auto outranks = [&](const FaceResult& other) {
-      return Outranks(other.decision, face.decision);
-    };
-    if (std::ranges::any_of(faces, outranks)) face.decision.state = State::kPending;
-  }
+  std::vector<Decision> claims;
+  std::ranges::transform(faces, std::back_inserter(claims), &FaceResult::decision);
+  for (const auto& [loser, rival] : Outranked(claims))
+    faces[loser].decision.state = State::kPending;
 }
 
 }  // namespace

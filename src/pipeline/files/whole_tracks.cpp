@@ -1,6 +1,7 @@
 #include "pipeline/files/whole_tracks.h"
 
 #include "media/jpeg.h"
+#include "pipeline/best_faces.h"
 #include "pipeline/pipeline.h"
 
 namespace facetally {
@@ -34,11 +35,7 @@ void WholeTracks::OnFrame(const FrameResult& result) {
     living.boxes[time_s] = cv::Rect(face.box) & result.frame.picture.bounds();
     if (face.embedding.empty()) continue;
     living.confirmed_s = time_s;
-    const auto worse = [&](const FaceResult& look) {
-      return look.quality.score < face.quality.score;
-    };
-    living.looks.insert(std::ranges::find_if(living.looks, worse), face);
-    if (living.looks.size() > kLooksOfTrack) living.looks.pop_back();
+    KeepBest(living.looks, face, kLooksOfTrack);
   }
 }
 

@@ -2,7 +2,7 @@ facetally_library(util
   SOURCES addresses.cpp fingerprint.cpp json.cpp log.cpp output_file.cpp sha256.cpp staged_file.cpp
           temp_folder.cpp text.cpp time.cpp url.cpp user_dirs.cpp yaml_fields.cpp
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json opencv_core Threads::Threads
-  PRIVATE OpenSSL::Crypto PkgConfig::glib PkgConfig::yaml spdlog::spdlog)
+  PRIVATE CURL::libcurl OpenSSL::Crypto PkgConfig::glib PkgConfig::yaml spdlog::spdlog)
 
 facetally_library(core
   SOURCES embedding.cpp name.cpp picture.cpp tone_map.cpp

@@ -1,10 +1,13 @@
 #include "util/url.h"
 
+#include <curl/curl.h>
 #include <glib.h>
 
-#include "util/text.h"
-
+#include <algorithm>
 #include <memory>
+#include <vector>
+
+#include "util/text.h"
 
 namespace facetally {
 namespace {
@@ -21,24 +24,51 @@ std::size_t FindSecretField(const std::string& text) {
   return found && g_match_info_fetch_pos(match, 0, &start, nullptr) != 0 ? start : text.size();
 }
 
+std::optional<std::string> PartOf(CURLU* url, CURLUPart part) {
+  char* text = nullptr;
+  if (curl_url_get(url, part, &text, 0) != CURLUE_OK) return std::nullopt;
+  return std::unique_ptr<char, decltype(&curl_free)>(text, curl_free).get();
+}
+
+enum class HostChance : std::uint8_t { kNone, kPossible, kSure };
+
+// Whether the text begins with a host. "admin:123/x" may be one, or a login.
+HostChance ChanceOfHost(const std::string& text, bool web) {
+  const std::string authority = text.substr(0, text.find_first_of("/?"));
+  if (authority.find_first_of("@#") != std::string::npos || authority.ends_with(':'))
+    return HostChance::kNone;
+  const std::optional<HostAndPort> place = HostOfUrl("http://" + authority);
+  if (!place) return HostChance::kNone;
+  // As it was typed: curl would turn a user called 1234 into the address 0.0.4.210.
+  const std::string host = Lower(authority.substr(0, authority.find(':')));
+  if (host == "localhost" || host.starts_with('[') || g_hostname_is_ip_address(host.c_str()) != 0)
+    return HostChance::kSure;
+  // A web path may end in a name like "a@2x.mp4".
+  const bool file_name = web && !place->port && authority == text;
+  return host.find('.') != std::string::npos && !file_name ? HostChance::kSure
+                                                           : HostChance::kPossible;
+}
+
 // Where the host begins in what follows "://". A path may hold an @ too, so of the start and the
 // places after an @, it is the first that surely has a host, or else the first that may.
 std::size_t FindHost(const std::string& rest, bool web) {
-  // A web path may end in a name like "a@2x.mp4".
-  const char* surely =
-      web ? R"(^(([\d.]+|\[[\da-f:.]+\]|localhost)(:\d+)?([/?]|$)|[\w-]+\.[\w.-]+(:\d+)?[/?]|[\w.-]+\.[\w-]+:\d+$))"
-          : R"(^([\w-]+\.[\w.-]+|\[[\da-f:.]+\]|localhost)(:\d+)?([/?]|$))";
-  for (const char* pattern : {surely, R"(^[\w.-]+(:\d+)?([/?]|$))"}) {
-    std::size_t at = 0;
-    do {
-      if (FitsPattern(pattern, rest.substr(at))) return at;
-      at = rest.find('@', at) + 1;
-    } while (at != 0);
-  }
-  return 0;
+  std::vector<std::size_t> places{0};
+  while (const std::size_t next = rest.find('@', places.back()) + 1) places.push_back(next);
+  return *std::ranges::max_element(
+      places, {}, [&](std::size_t at) { return ChanceOfHost(rest.substr(at), web); });
 }
 
 }  // namespace
+
+std::optional<HostAndPort> HostOfUrl(const std::string& url) {
+  const std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> parsed(curl_url(), curl_url_cleanup);
+  if (curl_url_set(parsed.get(), CURLUPART_URL, url.c_str(), CURLU_NON_SUPPORT_SCHEME) != CURLUE_OK)
+    return std::nullopt;
+  const std::string host = PartOf(parsed.get(), CURLUPART_HOST).value_or("");
+  const std::optional<std::string> port = PartOf(parsed.get(), CURLUPART_PORT);
+  return HostAndPort{host.starts_with('[') ? host.substr(1, host.size() - 2) : host,
+                     port ? std::optional(std::stoi(*port)) : std::nullopt};
+}
 
 std::string MendedUrl(const std::string& url) {
   const std::size_t start = url.find("://") + 3;

@@ -1,8 +1,17 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 namespace facetally {
+
+struct HostAndPort {
+  std::string host;  // An IPv6 address has no brackets.
+  std::optional<int> port;
+};
+
+// What a URL without a login points to. Nothing if it has no valid host or port.
+std::optional<HostAndPort> HostOfUrl(const std::string& url);
 
 // The URL as it may be shown and stored. It loses its user, password and query, and its path is cut
 // where it has "password=" or the like: cameras put secrets in all of these.

@@ -33,6 +33,10 @@ TEST_CASE("text for people") {
 TEST_CASE("a URL is mended only where its password needs it") {
   CHECK(MendedUrl("RTSP://admin:a#b/c?d@cam/Live") == "rtsp://admin:a%23b%2Fc%3Fd@cam/Live");
   CHECK(MendedUrl("rtsp://admin:123/x@10.0.0.1:554") == "rtsp://admin:123%2Fx@10.0.0.1:554");
+  CHECK(MendedUrl("rtsp://admin:123456/x@cam/live") == "rtsp://admin:123456%2Fx@cam/live");
+  CHECK(MendedUrl("rtsp://admin:#1@cam") == "rtsp://admin:%231@cam");
+  CHECK(MendedUrl("rtsp://1234:5678/x@door.local/a") == "rtsp://1234:5678%2Fx@door.local/a");
+  CHECK(MendedUrl("http://admin:12?a@b@cam.local:81") == "http://admin:12%3Fa@b@cam.local:81");
   for (const char* url : {"http://nas:8080/a@2x.mp4", "rtsp://10.0.0.1:554/a?mail=b@c.org",
                           "http://a:b@[::1]:80/c", "http://nas/a:b@10.0.0.1/"})
     CHECK(MendedUrl(url) == url);

@@ -48,18 +48,14 @@ std::string ClientId(const std::string& status_topic) {
 
 MqttClient::MqttClient(const MqttOptions& options, OwnTopics own, Listener listener)
     : options_(options), own_(std::move(own)), listener_(std::move(listener)) {
-  // GLib would refuse an @ in the password, so it gets the rest alone.
   const std::string url = MendedUrl(options.url);
   const std::size_t start = url.find("://") + 3;
   const std::size_t at = url.rfind('@');
-  const std::unique_ptr<GUri, decltype(&g_uri_unref)> uri(
-      g_uri_parse(PublicUrl(url).c_str(), G_URI_FLAGS_NONE, nullptr), g_uri_unref);
-  if (!uri || g_uri_get_host(uri.get()) == nullptr || *g_uri_get_host(uri.get()) == '\0')
-    throw BadInput("mqtt.url must be like mqtt://host:1883, not {}", PublicUrl(url));
-  host_ = g_uri_get_host(uri.get());
+  const std::optional<HostAndPort> broker = HostOfUrl(PublicUrl(url));
+  if (!broker) throw BadInput("mqtt.url must be like mqtt://host:1883, not {}", PublicUrl(url));
+  host_ = broker->host;
   tls_ = url.starts_with("mqtts:");
-  port_ = g_uri_get_port(uri.get());
-  if (port_ < 0) port_ = tls_ ? 8883 : 1883;
+  port_ = broker->port.value_or(tls_ ? 8883 : 1883);
   if (at != std::string::npos) {
     const auto unescaped = [](const std::string& text) {
       const std::unique_ptr<char, decltype(&g_free)> plain(

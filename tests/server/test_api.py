@@ -1,6 +1,7 @@
 """The HTTP API with no source: people, uploads, and who is let in."""
 
 import base64
+import http.client
 import socket
 
 import pytest
@@ -154,6 +155,42 @@ def test_another_sites_page_can_neither_read_nor_change(user, api):
         assert b" 403 " in client.recv(4096)
         client.send(hidden)
     assert list(user.people()) == ["Actor", "Presenter"]
+
+
+def test_a_connection_carries_further_requests_unless_a_body_was_left_unread(user, api):
+    connection = http.client.HTTPConnection("127.0.0.1", api.port)
+    connection.connect()
+    first = connection.sock
+    for method, path, body, status in (
+        ("GET", "/api/people", None, 200),
+        ("HEAD", "/api/people", None, 200),
+        ("PATCH", "/api/people/1", b'{"name": "Ada"}', 200),
+        ("GET", "/nothing", None, 404),
+    ):
+        connection.request(method, path, body)
+        with connection.getresponse() as reply:
+            reply.read()
+        assert (reply.status, connection.sock) == (status, first)
+    connection.close()
+
+    hidden = b"DELETE /api/people/1 HTTP/1.1\r\nHost: localhost\r\n\r\n"
+    for path, lengths in ("/nothing", [len(hidden)]), ("/api/people", [len(hidden), 0]):
+        head = f"GET {path} HTTP/1.1\r\nHost: localhost\r\n"
+        head += "".join(f"Content-Length: {length}\r\n" for length in lengths) + "\r\n"
+        with socket.create_connection(("127.0.0.1", api.port)) as client:
+            client.sendall(head.encode())
+            assert b"connection: close" in client.recv(4096).lower()
+            client.send(hidden)
+    assert list(user.people()) == ["Ada", "Presenter"]
+
+
+def test_a_refused_upload_is_not_asked_for(api):
+    head = "POST /api/identify HTTP/1.1\r\nHost: localhost\r\nExpect: 100-continue\r\n"
+    head += "Content-Type: multipart/form-data; boundary=b\r\nContent-Length: {}\r\n\r\n"
+    for length, status in (1000, b"100"), (10**10, b"413"):
+        with socket.create_connection(("127.0.0.1", api.port)) as client:
+            client.sendall(head.format(length).encode())
+            assert client.recv(4096).split()[1] == status
 
 
 def test_a_token_guards_everything_but_the_page_itself(user, long_scene):

@@ -1,5 +1,6 @@
 #include "server/http/connections.h"
 
+#include <Poco/Net/HTTPServerConnection.h>
 #include <fcntl.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -8,6 +9,31 @@
 #include "util/sleep.h"
 
 namespace facetally::http {
+namespace {
+
+constexpr int kSendBufferBytes = 256 << 10;  // A slow viewer skips frames instead of queueing them.
+
+// Poco's HTTPServer would do, but that it has no deadline for a request's head, and queues new
+// clients behind slow ones. So each connection is run on its own, under the Deadline.
+void AnswerRequests(Poco::Net::StreamSocket& socket, Site& site, Deadline& deadline) {
+  struct Exchanges : Poco::Net::HTTPRequestHandlerFactory {
+    Exchanges(Site& its_site, Deadline& its_deadline) : site(its_site), deadline(its_deadline) {}
+    Poco::Net::HTTPRequestHandler* createRequestHandler(
+        const Poco::Net::HTTPServerRequest& request) override {
+      return BeginExchange(request, site, deadline).release();
+    }
+    Site& site;
+    Deadline& deadline;
+  };
+  Poco::Net::HTTPServerParams::Ptr settings = new Poco::Net::HTTPServerParams;
+  settings->setTimeout({kSilenceS, 0});
+  settings->setKeepAliveTimeout({kSilenceS, 0});
+  socket.setSendTimeout({kSilenceS, 0});
+  socket.setSendBufferSize(kSendBufferBytes);
+  Poco::Net::HTTPServerConnection(socket, settings, new Exchanges(site, deadline)).run();
+}
+
+}  // namespace
 
 void Connections::Client::Cut() {
   shutdown(handle, SHUT_RDWR);
@@ -42,7 +68,7 @@ void Connections::Serve(Poco::Net::StreamSocket& socket, Site& site) {
   client->handle = fcntl(socket.impl()->sockfd(), F_DUPFD_CLOEXEC, 0);
   lock.unlock();
   try {
-    Exchange(socket, site, client->deadline);
+    AnswerRequests(socket, site, client->deadline);
   } catch (const std::exception& error) {
     log::Debug("server", "lost a client: {}", error.what());
   }

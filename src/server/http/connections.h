@@ -1,5 +1,7 @@
 #pragma once
 
+#include <Poco/Net/StreamSocket.h>
+
 #include <list>
 #include <mutex>
 #include <thread>
@@ -16,7 +18,7 @@ class Connections {
  public:
   Connections();
 
-  // Returns when the exchange is over, however it went.
+  // Answers its requests, and returns when it has ended, however that came.
   void Serve(Poco::Net::StreamSocket& socket, Site& site);
 
   void CloseAll();

@@ -6,12 +6,15 @@
 
 namespace facetally::http {
 
+inline constexpr int kSilenceS =
+    5;  // A client that neither sends nor takes for so long is dropped.
+
 // The time by which a client must have sent or taken what we are waiting for. A timeout for each
 // read would not do, since a byte now and then meets that for ever.
 class Deadline {
  public:
   // The client has a few seconds from now,
-  void Start() { at_s_ = Now() + kGraceS; }
+  void Start(double extra_s = 0) { at_s_ = Now() + kGraceS + extra_s; }
   // and more for the bytes that it moves.
   void Allow(std::int64_t bytes) { at_s_ = at_s_ + static_cast<double>(bytes) / kLeastBytesPerS; }
   // While it is the client that waits.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <Poco/Net/StreamSocket.h>
+#include <Poco/Net/HTTPRequestHandler.h>
 
 #include <semaphore>
 
@@ -25,8 +25,9 @@ struct Site {
   std::atomic<std::int64_t> uploaded_bytes = 0;
 };
 
-// Answers one request. A connection carries no second one, since the body of a refused request is
-// never read, and must not pass for the next. Throws if the connection fails.
-void Exchange(Poco::Net::StreamSocket& socket, Site& site, Deadline& deadline);
+// Takes a request whose head has come, and gives what reads its body and answers it. The arguments
+// must outlive that.
+std::unique_ptr<Poco::Net::HTTPRequestHandler> BeginExchange(
+    const Poco::Net::HTTPServerRequest& request, Site& site, Deadline& deadline);
 
 }  // namespace facetally::http

@@ -19,7 +19,7 @@ NAME = '=SUM(1,2) <b>"Zoë"</b> &amp; {\\an8} --> ;'
 TIMINGS = {
     "film": ("fps=24000/1001", 24000 / 1001),
     "pal": ("fps=25", 25),
-    "varied": ("select='if(lt(t,2),not(mod(n,5)),1)'", None),
+    "varied": ("select='if(lt(t,2),not(mod(n,5)),1)'", 50),  # 10 fps, and then 50.
 }
 
 
@@ -59,7 +59,7 @@ def test_every_format_has_the_right_times_and_keeps_the_name(editor, clip):
 
     (part,) = otio.adapters.read_from_string(exported("otio")).video_tracks()[0]
     rate = part.source_range.duration.rate
-    assert part.name == NAME and rate == pytest.approx(TIMINGS[clip][1] or rate)
+    assert part.name == NAME and rate == pytest.approx(TIMINGS[clip][1])
     assert otio.url_utils.filepath_from_url(part.media_reference.target_url) == found["file"]
     (event,) = otio.adapters.read_from_string(
         exported("edl"), "cmx_3600", rate=rate

@@ -175,7 +175,8 @@ def test_boxes_follow_a_change_of_size(frames, reader, folder):
     assert_same_people(frames["size-change.ts"][14], frames["scene.mp4"][14])
     assert_same_people(frames["size-change.ts"][-1], frames["scene.mp4"][-1], scale=1.5)
     tracks = reader.json("identify", folder / "size-change.ts")[0]["faces"]
-    assert all(track["box"][2] > 40 for track in tracks)
+    assert {track["name"] for track in tracks} == {"Actor", None, "Presenter"}
+    assert min(track["box"][2] for track in tracks) > 40
 
 
 def test_no_form_is_taken_for_damage(reader, folder):

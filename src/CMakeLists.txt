@@ -26,10 +26,9 @@ facetally_library(media
           input/clip_metadata.cpp input/clocked_packets.cpp input/companions.cpp input/demuxer.cpp
           input/file_length.cpp input/heif.cpp input/jpeg_stream.cpp input/live_source.cpp
           input/main_stream.cpp input/media_folder.cpp input/photo.cpp input/photo_metadata.cpp
-          input/probe.cpp input/read_ahead.cpp input/reconnecting_source.cpp input/source.cpp
-          input/source_name.cpp input/stream_errors.cpp input/tiff.cpp input/upright_filter.cpp
-          input/video_reader.cpp output/sound_track.cpp output/video_writer.cpp tls/link.cpp
-          tls/relay.cpp
+          input/read_ahead.cpp input/reconnecting_source.cpp input/source.cpp input/source_name.cpp
+          input/stream_errors.cpp input/tiff.cpp input/upright_filter.cpp input/video_reader.cpp
+          output/sound_track.cpp output/video_writer.cpp tls/link.cpp tls/relay.cpp
   PUBLIC facetally_core opencv_imgcodecs PkgConfig::ffmpeg
   PRIVATE opencv_imgproc opencv_videoio OpenSSL::SSL PkgConfig::exiv2 PkgConfig::heif TIFF::TIFF)
 
@@ -103,8 +102,8 @@ facetally_library(render
 set_source_files_properties(render/window.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 facetally_library(home
-  SOURCES broker.cpp still_faces.cpp visit.cpp visit_tracker.cpp visits.cpp webhook.cpp
-          mqtt/client.cpp mqtt/discovery.cpp mqtt/publisher.cpp mqtt/sweep.cpp
+  SOURCES still_faces.cpp visit.cpp visit_tracker.cpp visits.cpp webhook.cpp mqtt/client.cpp
+          mqtt/discovery.cpp mqtt/publisher.cpp mqtt/sweep.cpp
   PUBLIC facetally_redact
   PRIVATE CURL::libcurl opencv_imgproc PkgConfig::glib PkgConfig::mosquitto)
 
@@ -120,8 +119,8 @@ facetally_library(gallery
           undo.cpp backup/export.cpp backup/import.cpp enroll/enroll.cpp enroll/face_tracks.cpp
           enroll/person_clusters.cpp enroll/pick_varied.cpp enroll/plan.cpp enroll/registration.cpp
           enroll/save.cpp enroll/subjects.cpp removal/erasure.cpp removal/scene_covers.cpp
-          removal/unnamed_sightings.cpp train/audit.cpp train/fit.cpp train/proposer.cpp
-          train/reembed.cpp train/train.cpp train/tune.cpp
+          train/audit.cpp train/fit.cpp train/proposer.cpp train/reembed.cpp train/train.cpp
+          train/tune.cpp
   PUBLIC facetally_history
   PRIVATE PkgConfig::glib)
 
@@ -176,10 +175,9 @@ facetally_library(server
   PRIVATE PkgConfig::glib Poco::Net)
 
 facetally_library(cli
-  SOURCES advice.cpp archive.cpp attendance.cpp bench.cpp cameras.cpp cluster.cpp command_line.cpp
-          console.cpp context.cpp demo.cpp enroll.cpp eval.cpp gallery.cpp identify.cpp
-          interrupt.cpp models.cpp narrator.cpp people.cpp run.cpp serve.cpp source_report.cpp
-          suggestion.cpp train.cpp
+  SOURCES advice.cpp archive.cpp bench.cpp cameras.cpp cluster.cpp command_line.cpp console.cpp
+          context.cpp demo.cpp enroll.cpp eval.cpp gallery.cpp identify.cpp interrupt.cpp models.cpp
+          narrator.cpp people.cpp run.cpp source_report.cpp train.cpp
   PUBLIC facetally_bench facetally_demo facetally_eval facetally_server
   PRIVATE CLI11::CLI11 PkgConfig::glib)
 # The parser runs once, and optimising it would take longer than compiling any other file.

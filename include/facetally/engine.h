@@ -80,12 +80,10 @@ class FACETALLY_API Engine {
   double Train(const TrainOptions& options = {}, const std::stop_token& stop = {});
 
   // Rejected faces and sightings are of passers-by, and are left out unless they are asked for.
-  void Export(const std::string& file) const;
-  void Export(const std::string& file, bool with_rejections) const;
-  void Export(const std::string& file, bool with_rejections, bool with_sightings) const;
+  void Export(const std::string& file, bool with_rejections = false,
+              bool with_sightings = false) const;
   // Returns the number of samples that were new. A database always takes the file's sightings.
-  std::int64_t Import(const std::string& file);
-  std::int64_t Import(const std::string& file, bool with_sightings);
+  std::int64_t Import(const std::string& file, bool with_sightings = false);
 
   // Archives; docs/archives.md explains them. Index warns of each file that cannot be read, and
   // keeps the files that it finished before a stop.

@@ -2,8 +2,6 @@
 
 #include <set>
 
-#include "archive/groups.h"
-#include "archive/indexing.h"
 #include "gallery/identify.h"
 #include "history/grouping.h"
 #include "history/refresh.h"

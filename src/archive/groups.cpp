@@ -43,39 +43,35 @@ std::vector<TrackPlace> GroupTracks(Workspace& workspace, GroupId group) {
 void MergeGroups(Workspace& workspace, GroupId from, GroupId into) {
   if (from == into) throw InvalidArgument("a group cannot be merged into itself");
   ReclusterIfBehind(workspace);
-  workspace.gallery().Use([&](Gallery& gallery) {
-    gallery.WriteSightings([&] {
-      const Index index = gallery.index();
-      const std::set<SightingId> moving = IdsOf(RequireGroup(gallery, from));
-      const std::set<SightingId> staying = IdsOf(RequireGroup(gallery, into));
-      if (ShareAFrame(index, moving, staying) || ShareAFrame(index, staying, moving)) {
-        throw MakeError(ErrorKind::kConflict,
-                        "groups {} and {} are in one picture together, so they are two people; if "
-                        "that is a mirror, give both the same name",
-                        from, into);
-      }
-      index.MergeGroups(from, into);
-      index.PinGroup(into);
-    });
+  workspace.gallery().WriteSightings([&](Gallery& gallery) {
+    const Index index = gallery.index();
+    const std::set<SightingId> moving = IdsOf(RequireGroup(gallery, from));
+    const std::set<SightingId> staying = IdsOf(RequireGroup(gallery, into));
+    if (ShareAFrame(index, moving, staying) || ShareAFrame(index, staying, moving)) {
+      throw MakeError(ErrorKind::kConflict,
+                      "groups {} and {} are in one picture together, so they are two people; if "
+                      "that is a mirror, give both the same name",
+                      from, into);
+    }
+    index.MergeGroups(from, into);
+    index.PinGroup(into);
   });
 }
 
 GroupId SplitGroup(Workspace& workspace, GroupId group, const std::vector<SightingId>& tracks) {
   ReclusterIfBehind(workspace);
   GroupId split = 0;
-  workspace.gallery().Use([&](Gallery& gallery) {
-    gallery.WriteSightings([&] {
-      const std::set<SightingId> all = IdsOf(RequireGroup(gallery, group));
-      const std::set<SightingId> moving(tracks.begin(), tracks.end());
-      if (moving.empty() || moving == all || !std::ranges::includes(all, moving))
-        throw InvalidArgument("to split group {}, give some of its tracks, but not all", group);
-      split = gallery.sightings().NewGroups();
-      std::vector<std::pair<SightingId, GroupId>> moves;
-      moves.reserve(moving.size());
-      for (const SightingId track : moving) moves.emplace_back(track, split);
-      gallery.index().PinGroup(group);
-      gallery.index().SetGroups(moves);
-    });
+  workspace.gallery().WriteSightings([&](Gallery& gallery) {
+    const std::set<SightingId> all = IdsOf(RequireGroup(gallery, group));
+    const std::set<SightingId> moving(tracks.begin(), tracks.end());
+    if (moving.empty() || moving == all || !std::ranges::includes(all, moving))
+      throw InvalidArgument("to split group {}, give some of its tracks, but not all", group);
+    split = gallery.sightings().NewGroups();
+    std::vector<std::pair<SightingId, GroupId>> moves;
+    moves.reserve(moving.size());
+    for (const SightingId track : moving) moves.emplace_back(track, split);
+    gallery.index().PinGroup(group);
+    gallery.index().SetGroups(moves);
   });
   return split;
 }

@@ -6,13 +6,12 @@
 
 #include "archive/file_parts.h"
 #include "archive/file_tracks.h"
-#include "archive/indexing.h"
 #include "history/refresh.h"
 #include "media/input/media_folder.h"
-#include "media/input/probe.h"
+#include "media/input/photo_metadata.h"
 #include "media/input/source_name.h"
+#include "media/input/video_reader.h"
 #include "util/fingerprint.h"
-#include "util/text.h"
 
 namespace facetally {
 namespace {
@@ -68,23 +67,30 @@ bool IndexPlan::HasRightTimes(const StoredFile& file, const std::string& path,
   if (file.pack != models_.identity() || file.clock_checked) return IsCurrent(file);
   std::optional<IndexedFile> stored = workspace_.gallery().Read(
       [&](const Gallery& gallery) { return gallery.files().Find(file.id); });
-  const FileFacts facts = ProbeFile(path);
-  if (!stored || facts.first_picture_s > kLateStartS ||
-      (facts.length_s > 0 && std::abs(facts.length_s - stored->length_s) > kOtherLengthS))
-    return false;
-  if (facts.at_s != 0) stored->at_s = facts.at_s;
-  stored->timecode = facts.timecode;
-  stored->sound_channels = facts.sound_channels;
+  if (!stored) return false;
+  SourceInfo info;
+  if (IsPhoto(path)) {
+    info.recorded_s = TakenAt(path);
+  } else {
+    VideoReader reader(path, {.self_contained = true}, {});
+    const std::optional<Frame> first = reader.Read();
+    if (!first) throw MakeError(ErrorKind::kInterrupted, "stopped while reading {}", path);
+    info = reader.info();
+    if (first->moment.time_s > kLateStartS ||
+        (info.duration_s > 0 && std::abs(info.duration_s - stored->length_s) > kOtherLengthS))
+      return false;
+  }
+  if (info.recorded_s != 0) stored->at_s = info.recorded_s;
+  stored->timecode = info.timecode;
+  stored->sound_channels = info.sound_channels;
   probed.push_back(std::move(*stored));
   return true;
 }
 
 void IndexPlan::StoreProbed(std::vector<IndexedFile>& probed) const {
   if (probed.empty()) return;
-  workspace_.gallery().Use([&](Gallery& gallery) {
-    gallery.WriteSightings([&] {
-      for (const IndexedFile& file : probed) gallery.files().SetClock(file);
-    });
+  workspace_.gallery().WriteSightings([&](Gallery& gallery) {
+    for (const IndexedFile& file : probed) gallery.files().SetClock(file);
   });
   probed.clear();
 }
@@ -172,10 +178,8 @@ void IndexPlan::DropCopiesInBins(const std::vector<std::string>& folders) const 
     return paths;
   });
   if (copies.empty()) return;
-  workspace_.gallery().Use([&](Gallery& gallery) {
-    gallery.WriteSightings([&] {
-      for (const std::string& path : copies) gallery.files().RemovePath(path);
-    });
+  workspace_.gallery().WriteSightings([&](Gallery& gallery) {
+    for (const std::string& path : copies) gallery.files().RemovePath(path);
   });
 }
 

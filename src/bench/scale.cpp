@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
 
-#include <atomic>
 #include <filesystem>
 
 #include "bench/scratch_gallery.h"

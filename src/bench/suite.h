@@ -57,7 +57,7 @@ Figures MeasureShared(const Bench& bench);
 // Simulated machines that write sightings as fast as the database takes them.
 Figures MeasureWriters(const Bench& bench);
 // DELM on synthetic data of the size of its paper's YouTube Celebrities test: 47 people with 3 sets
-// of 160 faces, 928 embeddings, width 40. On one thread, and on `threads`.
+// of 160 faces, 928 features, width 40. On one thread, and on `threads`.
 Figures MeasureDelm(int threads);
 
 // The value at that share of the sorted values, of which there is at least one.

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <limits>
 
 namespace facetally {
 namespace {
@@ -17,8 +16,7 @@ void AddScaled(std::vector<float>& sum, const std::vector<float>& part, float fa
   for (std::size_t i = 0; i < sum.size(); ++i) sum[i] += factor * part[i];
 }
 
-}  // namespace
-
+// The standard deviation of the cosine between two different embeddings.
 double CosineSpread(const std::vector<Embedding>& embeddings) {
   double count = 0;
   double sum = 0;
@@ -33,6 +31,8 @@ double CosineSpread(const std::vector<Embedding>& embeddings) {
   }
   return std::sqrt(squares / count - sum * sum / (count * count));
 }
+
+}  // namespace
 
 SyntheticPeople::SyntheticPeople(const Gallery& real, const FaceModels& models) {
   const int side = models.pack().manifest().input.size;

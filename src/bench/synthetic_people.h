@@ -31,7 +31,4 @@ class SyntheticPeople {
   float real_share_ = 0;                        // Of a new person's variance; the rest is noise.
 };
 
-// The standard deviation of the cosine between two different embeddings.
-double CosineSpread(const std::vector<Embedding>& embeddings);
-
 }  // namespace facetally

@@ -37,10 +37,9 @@ void PrintStretches(const std::vector<Stretch>& stretches) {
   const IndexedFile* last = nullptr;
   for (const Stretch& stretch : stretches) {
     const IndexedFile& file = *stretch.file;
-    if (std::exchange(last, &file) != &file)
-      Print(fmt::format("{}  ({})", file.path, LocalDay(file.at_s)));
-    Print(fmt::format("  {:>9}  {:>9}  {}", When(file, stretch.start_s),
-                      file.is_photo() ? "" : Timecode(stretch.end_s), Caption(stretch)));
+    if (std::exchange(last, &file) != &file) Print("{}  ({})", file.path, LocalDay(file.at_s));
+    Print("  {:>9}  {:>9}  {}", When(file, stretch.start_s),
+          file.is_photo() ? "" : Timecode(stretch.end_s), Caption(stretch));
   }
 }
 
@@ -51,9 +50,9 @@ void PrintPeriod(const Period& period) {
     return When(*moment.file, moment.time_s) + (period.file.empty() ? " in " + file : "");
   };
   for (const Period::Presence& person : period.people)
-    Print(fmt::format("  {:>7}  {}, from {} to {}", Duration(person.seconds), person.name,
-                      where(person.first), where(person.last)));
-  if (!period.absent.empty()) Print(fmt::format("   absent  {}", fmt::join(period.absent, ", ")));
+    Print("  {:>7}  {}, from {} to {}", Duration(person.seconds), person.name, where(person.first),
+          where(person.last));
+  if (!period.absent.empty()) Print("   absent  {}", fmt::join(period.absent, ", "));
 }
 
 }  // namespace
@@ -65,13 +64,12 @@ int IndexArchive(const CommonArgs& common, const ArchiveArgs& args) {
     if (args.json) PrintJson(FilesJson(files));
     for (const IndexedFile& file : files) {
       if (!args.json)
-        Print(fmt::format("{}  {:>9}  {}", LocalDay(file.at_s), When(file, file.length_s),
-                          file.path));
+        Print("{}  {:>9}  {}", LocalDay(file.at_s), When(file, file.length_s), file.path);
     }
     return 0;
   }
   if (args.forget) {
-    Print(fmt::format("Forgot {}.", Count(ForgetFiles(context.workspace, args.paths), "file")));
+    Print("Forgot {}.", Count(ForgetFiles(context.workspace, args.paths), "file"));
     return 0;
   }
   const Stopwatch watch;
@@ -79,9 +77,9 @@ int IndexArchive(const CommonArgs& common, const ArchiveArgs& args) {
       context.workspace, args.paths, context.monitor,
       [](const Error& error) { Complain(Explained(error)); },
       args.cluster ? OnCluster(*args.cluster) : nullptr);
-  Print(fmt::format("Indexed {} with {} in {}; {} known already{}.", Count(report.indexed, "file"),
-                    Count(report.tracks, "track"), Duration(watch.seconds()), report.known,
-                    report.failed > 0 ? fmt::format(", and {} not read", report.failed) : ""));
+  Print("Indexed {} with {} in {}; {} known already{}.", Count(report.indexed, "file"),
+        Count(report.tracks, "track"), Duration(watch.seconds()), report.known,
+        report.failed > 0 ? fmt::format(", and {} not read", report.failed) : "");
   if (report.tracks > 0)
     Tell(
         "`facetally groups` lists the people without a name, and `facetally serve` shows their "
@@ -99,8 +97,8 @@ int ShowGroups(const CommonArgs& common, const ArchiveArgs& args) {
   } else {
     Print("  group     seen    files   tracks");
     for (const Group& group : groups)
-      Print(fmt::format("{:7}  {:>7}  {:7}  {:7}", group.id, Duration(group.seconds), group.files,
-                        group.tracks));
+      Print("{:7}  {:>7}  {:7}  {:7}", group.id, Duration(group.seconds), group.files,
+            group.tracks);
     Tell(
         "`facetally find --group ID` says where one is, and `facetally enroll NAME --group ID` "
         "names it.");
@@ -111,14 +109,13 @@ int ShowGroups(const CommonArgs& common, const ArchiveArgs& args) {
 int MergeGroups(const CommonArgs& common, const ArchiveArgs& args) {
   Context context(common);
   MergeGroups(context.workspace, args.group, args.into);
-  Print(fmt::format("Merged group {} into group {}.", args.group, args.into));
+  Print("Merged group {} into group {}.", args.group, args.into);
   return 0;
 }
 
 int SplitGroup(const CommonArgs& common, const ArchiveArgs& args) {
   Context context(common);
-  Print(fmt::format("Those tracks are now group {}.",
-                    SplitGroup(context.workspace, args.group, args.tracks)));
+  Print("Those tracks are now group {}.", SplitGroup(context.workspace, args.group, args.tracks));
   return 0;
 }
 
@@ -163,8 +160,7 @@ int Report(const CommonArgs& common, const ArchiveArgs& args) {
 int Redact(const CommonArgs& common, const ArchiveArgs& args) {
   Context context(common, Workload::kBatch);
   Redact(context.workspace, args.input, args.output, args.redact, context.monitor);
-  Tell(fmt::format("Wrote {}. Look it through before you publish it, since a face can be missed.",
-                   args.output));
+  Tell("Wrote {}. Look it through before you publish it, since a face can be missed.", args.output);
   return 0;
 }
 

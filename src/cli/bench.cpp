@@ -1,28 +1,23 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <nlohmann/json.hpp>
 
 #include "bench/run.h"
 #include "cli/context.h"
+#include "util/json.h"
 
 namespace facetally::cli {
 namespace {
 
 void PrintFigures(const Figures& figures, bool as_json) {
-  nlohmann::ordered_json json;
+  Json json;
   for (const Figure& figure : figures) {
     const double value = figure.value.value_or(0);
     const bool whole = value == std::round(value);
-    if (figure.value) {
-      json[figure.key] =
-          whole ? nlohmann::ordered_json(std::llround(value)) : nlohmann::ordered_json(value);
-    } else {
-      json[figure.key] = nullptr;
-    }
+    json[figure.key] = figure.value && whole ? Json(std::llround(value)) : OrNull(figure.value);
     const std::string text =
         fmt::format("{:.{}f}", value, whole || value >= 100 ? 0 : (value < 1 ? 3 : 2));
-    if (!as_json) Print(fmt::format("{:>8}  {}", figure.value ? text : "-", figure.meaning));
+    if (!as_json) Print("{:>8}  {}", figure.value ? text : "-", figure.meaning);
   }
   if (as_json) PrintJson(json.dump());
 }

@@ -8,8 +8,8 @@ int Cameras(const CommonArgs& common) {
   const std::vector<CameraInfo> cameras = ListCameras();
   if (cameras.empty()) Tell("No camera found. Plug one in, or give `run` a file or a stream URL.");
   for (const CameraInfo& camera : cameras) {
-    Print(fmt::format("{}  {}  {}", camera.index, camera.device, camera.name));
-    if (!camera.obstacle.empty()) Tell(fmt::format("{} {}", camera.device, camera.obstacle));
+    Print("{}  {}  {}", camera.index, camera.device, camera.name);
+    if (!camera.obstacle.empty()) Tell("{} {}", camera.device, camera.obstacle);
   }
   return 0;
 }

@@ -45,13 +45,12 @@ class DaskClient {
     const std::array<const char*, 5> command{python_.c_str(), "-m", "facetally._cluster_pipe",
                                              address.c_str()};
     // So that it imports nothing from the present folder.
-    const std::unique_ptr<char*, decltype(&g_strfreev)> environment(
-        g_environ_setenv(g_get_environ(), "PYTHONSAFEPATH", "1", TRUE), g_strfreev);
+    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "PYTHONSAFEPATH", "1", TRUE);
     const int quiet = log::Wants(LogLevel::kDebug) ? 0 : G_SPAWN_STDERR_TO_DEV_NULL;
     int input = -1;
     int output = -1;
     if (g_spawn_async_with_pipes(
-            nullptr, const_cast<char**>(command.data()), environment.get(),
+            nullptr, const_cast<char**>(command.data()), environment,
             static_cast<GSpawnFlags>(G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | quiet),
             nullptr, nullptr, &process_, &input, &output, nullptr, nullptr) == 0)
       throw NoDask(python_);

@@ -6,7 +6,6 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/flags.h"
-#include "cli/suggestion.h"
 #include "config/config.h"
 #include "util/error.h"
 #include "util/url.h"
@@ -356,7 +355,7 @@ class CommandLine {
   std::optional<std::string> listen_;
   ArchiveArgs archive_;
   PeopleArgs people_;
-  TrainArgs train_;
+  TrainOptions train_;
   EvalArgs eval_;
   BenchArgs bench_;
 };

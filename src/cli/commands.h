@@ -7,6 +7,7 @@
 #include "bench/bench_options.h"
 #include "eval/eval_options.h"
 #include "facetally/archive.h"
+#include "facetally/engine.h"
 #include "facetally/types.h"
 
 // Each command's arguments and its entry, which returns the exit status. Only command_line.cpp
@@ -107,14 +108,7 @@ struct GalleryArgs {
 int ExportGallery(const CommonArgs& common, const GalleryArgs& args);
 int ImportGallery(const CommonArgs& common, const GalleryArgs& args);
 
-struct TrainArgs {
-  std::optional<std::string> method;
-  bool tune = false;
-  bool reset = false;
-  std::string strangers;
-  double false_accept = 0.001;
-};
-int Train(const CommonArgs& common, const TrainArgs& args);
+int Train(const CommonArgs& common, const TrainOptions& args);
 
 struct EvalArgs {
   std::string folder;

@@ -18,6 +18,15 @@ void Complain(const std::string& line) noexcept;
 
 void Warn(const Warning& warning);
 
+template <typename... Args>
+requires(sizeof...(Args) > 0) void Print(fmt::format_string<Args...> format, Args&&... args) {
+  Print(fmt::format(format, std::forward<Args>(args)...));
+}
+template <typename... Args>
+requires(sizeof...(Args) > 0) void Tell(fmt::format_string<Args...> format, Args&&... args) {
+  Tell(fmt::format(format, std::forward<Args>(args)...));
+}
+
 // Sends the log to standard error: its news, and with `verbose` all of it, with the time.
 void ShowLog(bool verbose);
 

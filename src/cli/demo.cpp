@@ -11,12 +11,9 @@ void SuggestNextSteps(const std::string& output) {
   const char* launcher = std::getenv("FACETALLY_LAUNCHER");
   const std::string program = launcher != nullptr ? launcher : "facetally";
   Print("");
-  Print(
-      fmt::format("Open {} in a browser or a player to see the names. Then try your own:", output));
-  Print(fmt::format("  {} enroll \"Your Name\" 0   # 5 s from the webcam; or give a clip or photos",
-                    program));
-  Print(fmt::format("  {} run 0 --show           # the webcam; or give a file or a stream URL",
-                    program));
+  Print("Open {} in a browser or a player to see the names. Then try your own:", output);
+  Print("  {} enroll \"Your Name\" 0   # 5 s from the webcam; or give a clip or photos", program);
+  Print("  {} run 0 --show           # the webcam; or give a file or a stream URL", program);
 }
 
 }  // namespace

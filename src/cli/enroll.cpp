@@ -30,9 +30,9 @@ bool PrintPlan(const EnrollmentPlan& plan) {
   bool all_well = !plan.refusal;
   const bool said_by_refusal = plan.refusal && plan.sources.size() == 1;
   if (const auto added = std::ssize(plan.NewEmbeddings()); added > 0) {
-    Print(fmt::format("Enrolled {}: {}", plan.name, Count(added, "new face")));
+    Print("Enrolled {}: {}", plan.name, Count(added, "new face"));
   } else if (!plan.refusal) {
-    Print(fmt::format("{}: nothing new", plan.name));
+    Print("{}: nothing new", plan.name);
   }
   for (const SourcePlan& source : plan.sources) {
     if (said_by_refusal) break;
@@ -42,7 +42,7 @@ bool PrintPlan(const EnrollmentPlan& plan) {
     }
     const bool judged = !plan.refusal || !source.unusable.empty();
     if (judged && !source.failure) {
-      Print(fmt::format("  {}: {}", source.source, Describe(source)));
+      Print("  {}: {}", source.source, Describe(source));
     }
   }
   if (plan.refusal)
@@ -55,8 +55,8 @@ bool PrintPlan(const EnrollmentPlan& plan) {
 int EnrollGroup(const CommonArgs& common, const std::string& name, GroupId group) {
   Context context(common, Workload::kBatch);
   const Enrolled enrolled = NameGroup(context.workspace, group, name).enrolled;
-  Print(fmt::format("Enrolled {}: {} from group {}", enrolled.person.name,
-                    Count(enrolled.added, "new face"), group));
+  Print("Enrolled {}: {} from group {}", enrolled.person.name, Count(enrolled.added, "new face"),
+        group);
   std::ranges::for_each(enrolled.warnings, Warn);
   return 0;
 }
@@ -106,8 +106,8 @@ int Enroll(const CommonArgs& common, const EnrollArgs& args) {
   const bool all_well = PrintReport(report);
   const auto enrolled =
       std::ranges::count_if(report.plans, [](const EnrollmentPlan& plan) { return !plan.refusal; });
-  Tell(fmt::format("{} of {} enrolled; the gallery has {}.", enrolled, report.plans.size(),
-                   Count(context.workspace.CountPeople(), "person", "people")));
+  Tell("{} of {} enrolled; the gallery has {}.", enrolled, report.plans.size(),
+       Count(context.workspace.CountPeople(), "person", "people"));
   return all_well ? 0 : 1;
 }
 

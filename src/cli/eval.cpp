@@ -1,13 +1,11 @@
 #include <fmt/format.h>
 
-#include <cmath>
-#include <nlohmann/json.hpp>
-
 #include "cli/context.h"
 #include "eval/closed_set.h"
 #include "eval/load_dataset.h"
 #include "eval/open_set_run.h"
 #include "eval/report.h"
+#include "util/json.h"
 #include "util/output_file.h"
 #include "util/text.h"
 #include "workspace/outputs.h"
@@ -15,29 +13,26 @@
 namespace facetally::cli {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-Json Rounded(std::optional<double> value, double steps = 100) {
-  return value ? Json(std::round(*value * steps) / steps) : Json();
+Json RoundedOrNull(std::optional<double> value, double steps = 100) {
+  return value ? Json(Rounded(*value, steps)) : Json();
 }
 
 void PrintClosedSet(const ClosedSetResult& r, bool json) {
   if (json) {
     PrintJson(Json{{"method", r.method},
-                   {"accuracy", Rounded(r.accuracy)},
-                   {"sd", Rounded(r.sd)},
-                   {"train_seconds", Rounded(r.train_seconds, 1e4)},
-                   {"test_seconds", Rounded(r.test_seconds, 1e4)},
-                   {"tune_seconds", Rounded(r.tune_seconds, 1e4)},
+                   {"accuracy", RoundedOrNull(r.accuracy)},
+                   {"sd", RoundedOrNull(r.sd)},
+                   {"train_seconds", RoundedOrNull(r.train_seconds, 1e4)},
+                   {"test_seconds", RoundedOrNull(r.test_seconds, 1e4)},
+                   {"tune_seconds", RoundedOrNull(r.tune_seconds, 1e4)},
                    {"repeats", r.repeats},
-                   {"nodes", Rounded(r.nodes, 1)},
+                   {"nodes", RoundedOrNull(r.nodes, 1)},
                    {"settings", r.settings}}
                   .dump());
     return;
   }
-  Print(fmt::format("{:8} {:7.2f}% {:5.2f} {:8.3f} {:7.3f}  {}{}", r.method, r.accuracy, r.sd,
-                    r.train_seconds, r.test_seconds, r.settings,
-                    r.nodes ? fmt::format(", {:.0f} nodes", *r.nodes) : ""));
+  Print("{:8} {:7.2f}% {:5.2f} {:8.3f} {:7.3f}  {}{}", r.method, r.accuracy, r.sd, r.train_seconds,
+        r.test_seconds, r.settings, r.nodes ? fmt::format(", {:.0f} nodes", *r.nodes) : "");
 }
 
 void RunClosedSet(const Dataset& data, const Dataset* test, const EvalArgs& args,
@@ -71,13 +66,13 @@ void PrintOpenSet(const OpenSetResult& r, bool json) {
   const std::optional<double> at_01 = r.NamedAtFalseAccept(0.001);
   if (json) {
     PrintJson(Json{{"method", r.method},
-                   {"rank1", Rounded(r.Rank1())},
-                   {"named_at_1_percent", Rounded(at_1)},
-                   {"named_at_0_1_percent", Rounded(at_01)},
-                   {"threshold", Rounded(r.threshold, 1e4)},
-                   {"named_right", Rounded(r.NamedRight())},
-                   {"named_wrong", Rounded(r.NamedWrong())},
-                   {"strangers_named", Rounded(r.StrangersNamed())},
+                   {"rank1", RoundedOrNull(r.Rank1())},
+                   {"named_at_1_percent", RoundedOrNull(at_1)},
+                   {"named_at_0_1_percent", RoundedOrNull(at_01)},
+                   {"threshold", RoundedOrNull(r.threshold, 1e4)},
+                   {"named_right", RoundedOrNull(r.NamedRight())},
+                   {"named_wrong", RoundedOrNull(r.NamedWrong())},
+                   {"strangers_named", RoundedOrNull(r.StrangersNamed())},
                    {"probes", r.CountOf(false)},
                    {"strangers", r.CountOf(true)}}
                   .dump());
@@ -86,9 +81,9 @@ void PrintOpenSet(const OpenSetResult& r, bool json) {
   const auto cell = [](std::optional<double> percent) {
     return percent ? fmt::format("{:.2f}%", *percent) : "too few";
   };
-  Print(fmt::format("{:8} {:>8} {:>8} {:>8} {:10.4f} {:>8} {:>8} {:>10}", r.method, cell(r.Rank1()),
-                    cell(at_1), cell(at_01), r.threshold, cell(r.NamedRight()),
-                    cell(r.NamedWrong()), cell(r.StrangersNamed())));
+  Print("{:8} {:>8} {:>8} {:>8} {:10.4f} {:>8} {:>8} {:>10}", r.method, cell(r.Rank1()), cell(at_1),
+        cell(at_01), r.threshold, cell(r.NamedRight()), cell(r.NamedWrong()),
+        cell(r.StrangersNamed()));
 }
 
 void EvalOpenSet(Context& context, const EvalArgs& args) {
@@ -98,9 +93,9 @@ void EvalOpenSet(Context& context, const EvalArgs& args) {
   const Gallery& gallery = test.gallery();
   const std::vector<OpenSetResult>& results = test.results();
 
-  Tell(fmt::format("{} enrolled, {}, {}", Count(gallery.CountPeople(), "person", "people"),
-                   Count(results.front().CountOf(false), "probe"),
-                   Count(results.front().CountOf(true), "stranger")));
+  Tell("{} enrolled, {}, {}", Count(gallery.CountPeople(), "person", "people"),
+       Count(results.front().CountOf(false), "probe"),
+       Count(results.front().CountOf(true), "stranger"));
   if (!args.report.empty()) WriteFile(args.report, OpenSetReport(results, gallery) + '\n');
   if (args.report == "-") return;
   if (!args.json) {

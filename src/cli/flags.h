@@ -4,8 +4,13 @@
 
 #include <CLI/CLI.hpp>
 #include <charconv>
+#include <numeric>
+#include <optional>
+#include <string>
+#include <vector>
 
 #include "cli/commands.h"
+#include "util/text.h"
 
 // Parts of the parser, for command_line.cpp alone.
 namespace facetally::cli {
@@ -21,6 +26,33 @@ inline CLI::Validator Between(double min, double max) {
             return good ? "" : fmt::format("'{}' is not a number from {} to {}", text, min, max);
           },
           ""};
+}
+
+// The letters to add, drop or change.
+inline std::size_t EditDistance(const std::string& a, const std::string& b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j < row.size(); ++j) {
+      const std::size_t changed = diagonal + (letter == b[j - 1] ? 0 : 1);
+      diagonal = std::exchange(row[j], std::min({changed, row[j] + 1, row[j - 1] + 1}));
+    }
+  }
+  return row.back();
+}
+
+// The choice that the word is a slip of the keyboard away from, or the beginning of.
+inline std::optional<std::string> Suggestion(const std::string& word,
+                                             const std::vector<std::string>& choices) {
+  constexpr std::size_t kSlip = 2;
+  const std::string typed = Lower(word);
+  const auto distance = [&](const std::string& choice) {
+    return typed.size() > kSlip + 1 && choice.starts_with(typed) ? 1 : EditDistance(typed, choice);
+  };
+  const auto best = std::ranges::min_element(choices, {}, distance);
+  if (best == choices.end() || *best == word || distance(*best) > kSlip) return std::nullopt;
+  return *best;
 }
 
 inline void AddIndexFlags(CLI::App& index, ArchiveArgs& args) {
@@ -80,7 +112,7 @@ inline void AddRedactFlags(CLI::App& redact, ArchiveArgs& args) {
       ->excludes(keep);
 }
 
-inline void AddTrainFlags(CLI::App& train, TrainArgs& args) {
+inline void AddTrainFlags(CLI::App& train, TrainOptions& args) {
   train.add_option("--method", args.method, "What proposes a name (default: as before)")
       ->check(CLI::IsMember({"delm", "gelml21"}));
   train.add_flag("--tune", args.tune, "Choose settings by cross-validation on the gallery");
@@ -88,7 +120,7 @@ inline void AddTrainFlags(CLI::App& train, TrainArgs& args) {
                                      "Set the threshold from people who are not enrolled");
   strangers->type_name("DIR");
   train.add_option("--false-accept", args.false_accept, "The share of strangers that may be named")
-      ->capture_default_str()
+      ->default_str("0.001")
       ->check(Between(1e-9, 0.5))
       ->needs(strangers);
   train.add_flag("--reset", args.reset, "Forget tuned settings and a calibrated threshold");

@@ -28,8 +28,8 @@ int ExportGallery(const CommonArgs& common, const GalleryArgs& args) {
           ? facetally::ExportGallery(context.workspace, std::cout, name, args.rejections)
           : facetally::ExportGallery(context.workspace, args.file,
                                      {args.rejections, args.sightings});
-  Tell(fmt::format("Exported {}{} to {}", Count(exported.people, "person", "people"),
-                   AndSightings(exported.sightings), name));
+  Tell("Exported {}{} to {}", Count(exported.people, "person", "people"),
+       AndSightings(exported.sightings), name);
   if (exported.warning) Warn(*exported.warning);
   if (exported.sightings_left_out)
     Tell("The sightings and the index are left out; --sightings takes them too.");
@@ -42,9 +42,9 @@ int ImportGallery(const CommonArgs& common, const GalleryArgs& args) {
   const ImportSummary added =
       args.file == "-" ? facetally::ImportGallery(context.workspace, std::cin, "standard input")
                        : facetally::ImportGallery(context.workspace, args.file, args.sightings);
-  Print(fmt::format("Imported {} of {}{}; the gallery has {}", Count(added.samples, "new sample"),
-                    Count(added.people, "person", "people"), AndSightings(added.sightings),
-                    Count(context.workspace.CountPeople(), "person", "people")));
+  Print("Imported {} of {}{}; the gallery has {}", Count(added.samples, "new sample"),
+        Count(added.people, "person", "people"), AndSightings(added.sightings),
+        Count(context.workspace.CountPeople(), "person", "people"));
   return 0;
 }
 

@@ -23,8 +23,7 @@ int Identify(const CommonArgs& common, const std::vector<std::string>& arguments
                 PrintJson(IdentitiesJson(answer.file, answer.found));
                 if (answer.found.damage) Warn({WarningKind::kDamagedInput, *answer.found.damage});
               });
-  if (files > 1)
-    Tell(fmt::format("Identified {} of {} files in {:.1f} s.", identified, files, watch.seconds()));
+  if (files > 1) Tell("Identified {} of {} files in {:.1f} s.", identified, files, watch.seconds());
   return all_well ? 0 : 1;
 }
 

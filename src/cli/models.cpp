@@ -1,4 +1,3 @@
-#include <fmt/format.h>
 
 #include <filesystem>
 
@@ -12,17 +11,17 @@ void ShowPart(const Pack& pack, const char* role, const PackPart& part) {
   const std::filesystem::path file = pack.FileOf(part);
   std::string place = "built in";
   if (!file.empty()) place = exists(file) ? file.string() : "missing: " + part.file;
-  Print(fmt::format("  {}  {}, {}", role, part.type, place));
-  Print(fmt::format("            licence: {}", part.licence));
+  Print("  {}  {}, {}", role, part.type, place);
+  Print("            licence: {}", part.licence);
 }
 
 void ShowPack(const Pack& pack, bool in_use) {
   const Manifest& manifest = pack.manifest();
   const bool present = pack.MissingParts().empty();
-  Print(fmt::format("{}{}: {}{}", manifest.name,
-                    pack.location() == manifest.name ? "" : " in " + pack.location(),
-                    present ? "present" : "not downloaded (`facetally models fetch` gets it)",
-                    in_use ? ", in use" : ""));
+  Print("{}{}: {}{}", manifest.name,
+        pack.location() == manifest.name ? "" : " in " + pack.location(),
+        present ? "present" : "not downloaded (`facetally models fetch` gets it)",
+        in_use ? ", in use" : "");
   ShowPart(pack, "detector", manifest.detector);
   ShowPart(pack, "features", manifest.features);
 }
@@ -33,8 +32,8 @@ int ShowModels(const CommonArgs& common) {
   const Context context(common);
   const PackOverview overview = ListPacks(context.workspace);
   for (const Pack& pack : overview.packs) ShowPack(pack, &pack == overview.packs.data());
-  Print(fmt::format("Back end: {}, device {} (OpenCV {})", overview.back_end,
-                    context.workspace.config().runtime.device, CV_VERSION));
+  Print("Back end: {}, device {} (OpenCV {})", overview.back_end,
+        context.workspace.config().runtime.device, CV_VERSION);
   return 0;
 }
 

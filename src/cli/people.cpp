@@ -28,7 +28,7 @@ int ListPeople(const CommonArgs& common, const PeopleArgs& args) {
   } else {
     Print("   ID  SAMPLES  NAME");
     for (const Person& person : people) {
-      Print(fmt::format("{:5}  {:7}  {}", person.id, person.samples, person.name));
+      Print("{:5}  {:7}  {}", person.id, person.samples, person.name);
     }
   }
   return 0;
@@ -36,18 +36,17 @@ int ListPeople(const CommonArgs& common, const PeopleArgs& args) {
 
 int ShowPerson(const CommonArgs& common, const PeopleArgs& args) {
   const auto [person, origins] = ListSources(Context(common).workspace, args.name);
-  Print(fmt::format("{} (id {}): {}", person.name, person.id, Count(person.samples, "sample")));
+  Print("{} (id {}): {}", person.name, person.id, Count(person.samples, "sample"));
   std::int64_t learnt = 0;
   for (const Origin& origin : origins) {
     if (origin.learnt()) {
       learnt += origin.samples;
       continue;
     }
-    Print(fmt::format("  {:3} from {}{}, enrolled {}", origin.samples, origin.label,
-                      SpanText(origin),
-                      origin.enrolled_at.substr(0, origin.enrolled_at.find('T'))));
+    Print("  {:3} from {}{}, enrolled {}", origin.samples, origin.label, SpanText(origin),
+          origin.enrolled_at.substr(0, origin.enrolled_at.find('T')));
   }
-  if (learnt > 0) Print(fmt::format("  {:3} {} while running", learnt, kLearntLabel));
+  if (learnt > 0) Print("  {:3} {} while running", learnt, kLearntLabel);
   return 0;
 }
 
@@ -55,15 +54,15 @@ int RenamePerson(const CommonArgs& common, const PeopleArgs& args) {
   Context context(common);
   const PersonChange change =
       facetally::RenamePerson(context.workspace, args.name, args.other_name);
-  Print(fmt::format("Renamed {} to {}", change.before.name, change.after.name));
+  Print("Renamed {} to {}", change.before.name, change.after.name);
   return 0;
 }
 
 int MergePeople(const CommonArgs& common, const PeopleArgs& args) {
   Context context(common);
   const PersonChange change = facetally::MergePeople(context.workspace, args.name, args.other_name);
-  Print(fmt::format("Merged {} into {}, who now has {}", change.before.name, change.after.name,
-                    Count(change.after.samples, "sample")));
+  Print("Merged {} into {}, who now has {}", change.before.name, change.after.name,
+        Count(change.after.samples, "sample"));
   return 0;
 }
 

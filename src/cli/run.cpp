@@ -1,10 +1,13 @@
 #include <unistd.h>
 
 #include <deque>
+#include <optional>
 
-#include "cli/serve.h"
+#include "cli/context.h"
 #include "cli/source_report.h"
 #include "render/window.h"
+#include "server/web_server.h"
+#include "util/sleep.h"
 
 namespace facetally::cli {
 namespace {
@@ -19,6 +22,10 @@ void ShowProgress(ProgressBar& bar, const std::deque<SourceReport>& reports) {
     endless = endless || report.length_s() == 0;
   }
   bar.Update("Running (Ctrl-C stops)", done_s, endless ? 0 : total_s);
+}
+
+void Announce(const WebServer& server) {
+  Tell("Open {} in a browser. Ctrl-C stops.", server.url());
 }
 
 void CheckForPeople(const Workspace& workspace, bool has_visits) {
@@ -54,13 +61,16 @@ bool RunSources(Context& context, const RunArgs& args, bool narrate) {
   CheckForPeople(context.workspace, has_visits);
   const std::vector<std::string> names = watch.names();
   std::unique_ptr<Visits> visits;
-  std::optional<Serving> serving;
-  std::optional<Service> unserved;
+  std::optional<Service> service;
+  std::optional<WebServer> server;
   if (has_visits) {
     context.workspace.packs().Models(context.monitor);
     visits = watch.FollowVisits();
-    if (address) serving.emplace(context, *address, *visits, &watch);
-    if (!address && shares_history) unserved.emplace(context.workspace, *visits).Show(watch);
+    if (address || shares_history) {
+      Service& shown = service.emplace(context.workspace, *visits);
+      shown.Show(watch);
+      if (address) Announce(server.emplace(shown, *address));
+    }
   }
 
   // JSON goes straight to standard output, and would run into the bar.
@@ -68,7 +78,8 @@ bool RunSources(Context& context, const RunArgs& args, bool narrate) {
                         isatty(STDOUT_FILENO) == 0;
   std::deque<SourceReport> reports;
   for (std::size_t i = 0; i < names.size(); ++i) {
-    const Narrator narrator(names.size() > 1 ? names[i] + "  " : "", Print);
+    const Narrator narrator(names.size() > 1 ? names[i] + "  " : "",
+                            [](const std::string& line) { Print(line); });
     watch.Observe(i, reports.emplace_back(names[i], watch.length_s(i),
                                           narrate ? std::optional(narrator) : std::nullopt, [&] {
                                             if (with_bar) ShowProgress(context.bar, reports);
@@ -84,6 +95,22 @@ int Run(const CommonArgs& common, const RunArgs& args) {
   const bool no_output = !args.show && args.output.empty() && args.events.empty() &&
                          args.frames.empty() && args.visits.empty();
   return RunSources(context, args, no_output) ? 0 : 1;
+}
+
+int Serve(const CommonArgs& common, const std::optional<std::string>& listen) {
+  Context context(common, Workload::kCameras);
+  const Config& config = context.workspace.config();
+  config.RequireEnvironment();
+  const std::string usual = config.server.listen.empty() ? "8080" : config.server.listen;
+  const http::Address address = http::CheckedAddress(listen.value_or(usual), config.server.token);
+  context.workspace.packs().Models(context.monitor);
+  Visits visits(context.workspace);
+  Service service(context.workspace, visits);
+  const WebServer server(service, address);
+  Announce(server);
+  while (SleepFor(3600, context.monitor.stop)) {
+  }
+  return 0;
 }
 
 }  // namespace facetally::cli

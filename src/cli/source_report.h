@@ -2,10 +2,10 @@
 
 #include <atomic>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 
-#include "cli/attendance.h"
 #include "cli/narrator.h"
 #include "engine/watch.h"
 
@@ -34,10 +34,15 @@ class SourceReport : public SourceObserver {
   double length_s() const { return length_s_; }
 
  private:
+  // "Ada (12.0 s), Grace (3.5 s) and 1 unknown face", or "nobody".
+  std::string WhoWasSeen() const;
+
   const std::string name_;
   std::optional<Narrator> narrator_;
   const std::function<void()> on_progress_;
-  Attendance attendance_;
+  std::map<std::string, double> seconds_by_name_;
+  std::int64_t unknown_ = 0;
+  std::int64_t undecided_ = 0;
   std::atomic<double> done_s_ = 0;
   std::atomic<double> length_s_;
 };

@@ -18,32 +18,28 @@ void PrintTuning(const TuningResult& tuned, Method method) {
     chosen += fmt::format("; GELML21 input scale {:g}, graph {:g}, ridge {:g}", elm.input_scale,
                           elm.graph, elm.ridge);
   }
-  Print(fmt::format("Tuned on {}: {}", Count(tuned.held_out, "held-out face"), chosen));
+  Print("Tuned on {}: {}", Count(tuned.held_out, "held-out face"), chosen);
 }
 
 template <typename Finding, typename Say>
 void PrintFindings(const std::vector<Finding>& findings, const Say& say) {
   for (std::size_t i = 0; i < std::min(findings.size(), kMaxFindings); ++i) Print(say(findings[i]));
-  if (findings.size() > kMaxFindings)
-    Print(fmt::format("... and {} more", findings.size() - kMaxFindings));
+  if (findings.size() > kMaxFindings) Print("... and {} more", findings.size() - kMaxFindings);
 }
 
 }  // namespace
 
-int Train(const CommonArgs& common, const TrainArgs& args) {
-  TrainRequest request{std::nullopt, args.tune, args.reset, args.strangers, args.false_accept};
-  if (args.method) request.method = MethodNamed(*args.method);
+int Train(const CommonArgs& common, const TrainOptions& args) {
   Context context(common, Workload::kBatch);
-  const TrainReport report = facetally::Train(context.workspace, request, context.monitor);
+  const TrainReport report = facetally::Train(context.workspace, args, context.monitor);
 
-  Print(fmt::format("Trained {} with {} on {} in {:.1f} s; the threshold is {:.4f}",
-                    Count(report.people, "person", "people"),
-                    report.method == Method::kDelm ? "DELM" : "GELML21", report.pack,
-                    report.seconds, report.threshold));
+  Print("Trained {} with {} on {} in {:.1f} s; the threshold is {:.4f}",
+        Count(report.people, "person", "people"),
+        report.method == Method::kDelm ? "DELM" : "GELML21", report.pack, report.seconds,
+        report.threshold);
   if (report.tuning) PrintTuning(*report.tuning, report.method);
   if (const auto& measured = report.calibration)
-    Print(fmt::format("It names {} of {}", measured->accepted,
-                      Count(measured->strangers, "stranger")));
+    Print("It names {} of {}", measured->accepted, Count(measured->strangers, "stranger"));
   std::ranges::for_each(report.warnings, Warn);
   PrintFindings(report.suspects, [](const Suspect& s) {
     return fmt::format("Possibly mislabelled: {} of {}'s {} from {}, {}", s.samples, s.name,

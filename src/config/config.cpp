@@ -25,15 +25,9 @@ void AddServerFields(YamlFields& fields, ServerOptions& server) {
                return FitsPattern(R"(^([\w.:\[\]-]*:)?\d{1,5}\z)", server.listen) &&
                       std::stoi(server.listen.substr(server.listen.rfind(':') + 1)) <= 65535;
              });
-  fields.Add(
-      "server.frame_ancestors", "a list of sites like https://home.example:8123",
-      [&server](const YamlFields::Value& value) {
-        return std::ranges::all_of(
-            value.text ? std::vector{value} : value.items, [&](const YamlFields::Value& site) {
-              return FitsPattern(R"(^https?://[\w.:\[\]-]+/?\z)",
-                                 server.frame_ancestors.emplace_back(site.text.value_or("")));
-            });
-      });
+  fields.AddMatching("server.frame_ancestors", server.frame_ancestors,
+                     "a list of sites like https://home.example:8123",
+                     R"(^https?://[\w.:\[\]-]+/?\z)");
 }
 
 // Whoever asks for more than the defaults means that nothing less should give a name.

@@ -5,11 +5,11 @@
 #include <string>
 
 #include "config/home_options.h"
-#include "config/source_config.h"
 #include "facetally/types.h"
 #include "inference/runtime.h"
+#include "media/input/source.h"
+#include "pipeline/options.h"
 #include "recognition/training_settings.h"
-#include "util/error.h"
 
 namespace facetally {
 
@@ -26,6 +26,16 @@ struct ServerOptions {
   std::string archive;                       // The folder that a client may have indexed.
   std::string listen;                        // Empty for no server, unless a command asks for one.
   std::vector<std::string> frame_ancestors;  // The sites that may show the page in a frame.
+};
+
+// One source, with every setting that it may have its own value of.
+struct SourceConfig {
+  std::string name{};  // Empty if the user gave it none.
+  std::string address{};
+  std::optional<double> threshold{};  // In place of the gallery's.
+  SourceOptions source{};
+  PipelineOptions pipeline{};
+  VisitOptions visits{};
 };
 
 // Every setting. Defaults are written once, in the options structs.

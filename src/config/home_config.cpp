@@ -48,17 +48,6 @@ bool StoreZones(const Value& value, std::vector<Zone>& zones) {
   return !value.text && std::ranges::none_of(zones, &Zone::empty);
 }
 
-void AddPins(YamlFields& fields, const std::string& key, std::vector<std::string>& pins) {
-  fields.Add(key, "a list of certificates, each as \"HOST:PORT=SHA256\"",
-             [&pins](const Value& value) {
-               return std::ranges::all_of(
-                   value.text ? std::vector{value} : value.items, [&](const Value& pin) {
-                     return FitsPattern(R"(^[^=\s/]+:\d+=([\da-f]{2}:?){32}\z)",
-                                        pins.emplace_back(pin.text.value_or("")));
-                   });
-             });
-}
-
 SourceConfig UsualSource(const Config& config) {
   return {.source = config.source, .pipeline = config.pipeline, .visits = config.visits};
 }
@@ -162,7 +151,9 @@ void AddSourceFields(YamlFields& fields, SourceOptions& source, PipelineOptions&
   fields.Add("stream.poll", source.poll_s, 0, 3600);
   fields.Add("stream.verify", source.verify_tls);
   fields.Add("stream.ca_file", source.trust.ca_file);
-  AddPins(fields, "stream.trust", source.trust.pins);
+  fields.AddMatching("stream.trust", source.trust.pins,
+                     "a list of certificates, each as \"HOST:PORT=SHA256\"",
+                     R"(^[^=\s/]+:\d+=([\da-f]{2}:?){32}\z)");
   fields.Add("visits.gap", visits.gap_s, 0.5, 86400);
   fields.Add("visits.stranger_after", visits.stranger_after_s, 0, 600);
 }

@@ -3,7 +3,6 @@
 #include <glib.h>
 
 #include <array>
-#include <memory>
 #include <string>
 
 #include "embedded/fetch_samples_py.h"
@@ -26,11 +25,10 @@ void SampleClips::Fetch() const {
   // -I keeps files in the current folder from standing in for Python's own modules.
   std::array<const char*, 6> command{"python3",      "-I",   "-c", embedded::kFetchSamplesPy,
                                      folder.c_str(), nullptr};
-  char* errors = nullptr;
+  g_autofree char* errors = nullptr;
   const bool ran =
       g_spawn_sync(nullptr, const_cast<char**>(command.data()), nullptr, G_SPAWN_SEARCH_PATH,
                    nullptr, nullptr, nullptr, &errors, nullptr, nullptr) != 0;
-  const std::unique_ptr<char, decltype(&g_free)> owner(errors, g_free);
   if (!ran) throw BadInput("the sample clips are downloaded with pip; install python3 and pip");
   if (present()) return;
   const std::string text = g_strchomp(errors);

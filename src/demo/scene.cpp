@@ -3,7 +3,6 @@
 #include <opencv2/core.hpp>
 #include <vector>
 
-#include "media/input/source.h"
 #include "media/output/video_writer.h"
 #include "util/error.h"
 #include "util/log.h"

@@ -69,9 +69,10 @@ Watch::Watch(Workspace& workspace, WatchRequest request, const std::stop_token& 
   if (std::ranges::count(addresses, "-") > 1) throw InvalidArgument("give - as a source only once");
   for (std::size_t i = 0; i < sources.size(); ++i) Add(sources[i], recordings[i]);
   if (MisnamesVideo(request_.output)) {
-    workspace.Warn({WarningKind::kOther, fmt::format("{} will be an MP4 video, whatever its name "
-                                                     "says; the other kinds are .mkv, .mov and .ts",
-                                                     request_.output)});
+    workspace.Warn(
+        Caution("{} will be an MP4 video, whatever its name "
+                "says; the other kinds are .mkv, .mov and .ts",
+                request_.output));
   }
 }
 
@@ -250,9 +251,8 @@ SourceOutcome Watch::RunSource(Job& job, const FaceModels& models,
   }
   for (std::size_t i = 0; i < whole.size(); ++i) {
     if (const std::int64_t missed = outcome.summary->missed_frames[i]; missed > 0) {
-      workspace_.Warn(
-          {WarningKind::kOther, fmt::format("{} could not keep up with {}, and lacks {}", whole[i],
-                                            job.name, Count(missed, "frame"))});
+      workspace_.Warn(Caution("{} could not keep up with {}, and lacks {}", whole[i], job.name,
+                              Count(missed, "frame")));
     }
   }
   if (source.info().live) outcome.dropped = source.dropped();

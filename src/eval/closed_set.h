@@ -5,7 +5,7 @@
 
 #include "eval/dataset.h"
 #include "eval/eval_options.h"
-#include "util/progress.h"
+#include "util/monitor.h"
 
 namespace facetally {
 

@@ -7,7 +7,6 @@
 
 #include "config/config.h"
 #include "face/face_models.h"
-#include "recognition/decision.h"
 #include "recognition/subject.h"
 
 namespace facetally {

@@ -5,7 +5,6 @@
 
 #include "face/align.h"
 #include "face/image_features.h"
-#include "face/search.h"
 
 namespace facetally {
 namespace {

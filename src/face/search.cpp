@@ -1,7 +1,6 @@
 #include "face/search.h"
 
 #include <algorithm>
-#include <cmath>
 #include <complex>
 #include <numbers>
 

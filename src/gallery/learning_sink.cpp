@@ -29,7 +29,7 @@ void Learner::OnEvent(const Event& event) {
   const std::optional<Error> failure =
       FailureOf([&] { Learn(event.track.conclusion, faces.mapped()); });
   if (failure && failure->kind() != ErrorKind::kDatabaseAway && !std::exchange(warned_, true))
-    workspace_.Warn({WarningKind::kOther, fmt::format("cannot learn: {}", failure->what())});
+    workspace_.Warn(Caution("cannot learn: {}", failure->what()));
 }
 
 void Learner::Learn(const Decision& decision, const std::vector<FaceResult>& faces) {

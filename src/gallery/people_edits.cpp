@@ -10,7 +10,7 @@
 #include "gallery/train/fit.h"
 #include "history/refresh.h"
 #include "history/sighting_edits.h"
-#include "home/broker.h"
+#include "home/mqtt/sweep.h"
 #include "media/input/source_name.h"
 #include "util/sha256.h"
 #include "util/text.h"

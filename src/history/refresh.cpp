@@ -32,10 +32,8 @@ void RelabelIfBehind(Workspace& workspace, const Monitor& monitor) {
     });
   });
   if (foreign == 0) return;
-  workspace.Warn(
-      {WarningKind::kOther,
-       fmt::format("other models indexed {}; nobody new is found there until you index again",
-                   Count(foreign, "file"))});
+  workspace.Warn(Caution("other models indexed {}; nobody new is found there until you index again",
+                         Count(foreign, "file")));
 }
 
 void ReclusterIfBehind(Workspace& workspace) {
@@ -47,12 +45,10 @@ void ReclusterIfBehind(Workspace& workspace) {
   if (!workspace.gallery().Read(is_behind)) return;
   const FaceModels& models = workspace.packs().Models();
   const double threshold = models.distances().threshold;
-  workspace.gallery().Use([&](Gallery& gallery) {
-    gallery.WriteSightings([&] {
-      if (gallery.files().HasUngrouped()) GroupAllTracks(gallery, models.identity(), threshold);
-      GroupWaitingTracks(gallery, models.identity(), threshold);
-      gallery.files().MarkGrouped();
-    });
+  workspace.gallery().WriteSightings([&](Gallery& gallery) {
+    if (gallery.files().HasUngrouped()) GroupAllTracks(gallery, models.identity(), threshold);
+    GroupWaitingTracks(gallery, models.identity(), threshold);
+    gallery.files().MarkGrouped();
   });
 }
 

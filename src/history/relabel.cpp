@@ -1,7 +1,6 @@
 #include "history/relabel.h"
 
 #include <ranges>
-#include <set>
 
 #include "history/grouping.h"
 #include "history/stale_labels.h"

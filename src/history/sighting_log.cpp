@@ -80,19 +80,18 @@ void SightingLog::Work(const std::stop_token& stop) {
       if (KindOfError(error) == ErrorKind::kDatabaseAway)
         continue;  // The gallery's watch says that.
       if (!std::exchange(warned, true))
-        workspace_.Warn(
-            {WarningKind::kOther, fmt::format("sightings are not being kept: {}", error.what())});
+        workspace_.Warn(Caution("sightings are not being kept: {}", error.what()));
     }
   }
   if (on_disk_ > 0) {
-    workspace_.Warn({WarningKind::kOther,
-                     fmt::format("{} will be stored by the next command on this machine that "
-                                 "reaches the database",
-                                 Count(on_disk_, "waiting sighting"))});
+    workspace_.Warn(
+        Caution("{} will be stored by the next command on this machine that "
+                "reaches the database",
+                Count(on_disk_, "waiting sighting")));
   }
   if (queue_.empty() || warned) return;
-  workspace_.Warn({WarningKind::kOther, fmt::format("{} could not be stored before the end",
-                                                    Count(std::ssize(queue_), "sighting"))});
+  workspace_.Warn(
+      Caution("{} could not be stored before the end", Count(std::ssize(queue_), "sighting")));
 }
 
 void SightingLog::TakeNoted() {
@@ -103,9 +102,8 @@ void SightingLog::TakeNoted() {
     if (Enqueue(queue_, ReportOf(track, *recogniser_.Get(), pack_), most_waiting_)) continue;
     ++dropped_;
     if (std::exchange(overflowing_, true)) continue;
-    workspace_.Warn({WarningKind::kOther,
-                     fmt::format("{} sightings wait to be stored, and new ones are being dropped",
-                                 most_waiting_)});
+    workspace_.Warn(
+        Caution("{} sightings wait to be stored, and new ones are being dropped", most_waiting_));
   }
   waiting_ = std::ssize(queue_);
 }
@@ -134,9 +132,8 @@ void SightingLog::FollowOnDisk(const LocalCopy& copy, Gallery& gallery) {
   copied_ = now;
   if (!failure) on_disk_ = 0;
   if (failure) {
-    workspace_.Warn({WarningKind::kOther,
-                     fmt::format("this machine is not ready for an outage of the database: {}",
-                                 failure->what())});
+    workspace_.Warn(
+        Caution("this machine is not ready for an outage of the database: {}", failure->what()));
   }
 }
 

@@ -83,9 +83,8 @@ Sighting RequireSighting(const Workspace& workspace, SightingId sighting) {
 
 void RemoveSighting(const Workspace& workspace, SightingId sighting) {
   RequireSighting(workspace, sighting);
-  workspace.gallery().Use([&](Gallery& gallery) {
-    gallery.WriteSightings([&] { gallery.sightings().Remove(sighting); });
-  });
+  workspace.gallery().WriteSightings(
+      [&](Gallery& gallery) { gallery.sightings().Remove(sighting); });
 }
 
 }  // namespace facetally

@@ -1,7 +1,5 @@
 #include "home/still_faces.h"
 
-#include <opencv2/imgproc.hpp>
-
 namespace facetally {
 namespace {
 

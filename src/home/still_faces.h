@@ -2,7 +2,6 @@
 
 #include <deque>
 #include <map>
-#include <vector>
 
 #include "pipeline/results.h"
 

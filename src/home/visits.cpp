@@ -163,10 +163,10 @@ std::vector<Visit> Visits::Present() const {
   return all;
 }
 
-Visits::Drops Visits::drops() const {
-  Drops drops{mqtt_ ? mqtt_->dropped() : 0};
-  for (const Webhook& hook : webhooks_) drops.webhooks += hook.dropped();
-  return drops;
+std::int64_t Visits::webhooks_dropped() const {
+  std::int64_t dropped = 0;
+  for (const Webhook& hook : webhooks_) dropped += hook.dropped();
+  return dropped;
 }
 
 }  // namespace facetally

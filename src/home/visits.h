@@ -35,11 +35,8 @@ class Visits {
   const EventFeed& feed() const { return feed_; }
   std::vector<Visit> Present() const;
 
-  struct Drops {
-    std::int64_t mqtt = 0;
-    std::int64_t webhooks = 0;
-  };
-  Drops drops() const;
+  std::int64_t mqtt_dropped() const { return mqtt_ ? mqtt_->dropped() : 0; }
+  std::int64_t webhooks_dropped() const;
   bool broker_connected() const { return mqtt_ && mqtt_->connected(); }
 
  private:

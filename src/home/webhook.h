@@ -4,10 +4,8 @@
 #include <condition_variable>
 #include <deque>
 #include <functional>
-#include <map>
 #include <string>
 #include <thread>
-#include <vector>
 
 #include "config/home_options.h"
 #include "home/visit.h"

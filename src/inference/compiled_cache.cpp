@@ -6,6 +6,7 @@
 #include <fstream>
 #include <vector>
 
+#include "util/fingerprint.h"
 #include "util/log.h"
 #include "util/sha256.h"
 #include "util/staged_file.h"
@@ -28,11 +29,7 @@ std::string SealOf(std::string_view bytes) {
                      crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
 }
 
-std::string BytesOf(const fs::path& file) {
-  std::string bytes(fs::file_size(file), '\0');
-  std::ifstream(file, std::ios::binary).read(bytes.data(), std::ssize(bytes));
-  return bytes;
-}
+std::string BytesOf(const fs::path& file) { return HeadOf(file, fs::file_size(file)); }
 
 void DropOldest() {
   std::vector<std::pair<fs::file_time_type, fs::path>> files;

@@ -3,8 +3,7 @@
 #include <filesystem>
 #include <string>
 
-#include "util/error.h"
-#include "util/progress.h"
+#include "util/monitor.h"
 
 namespace facetally {
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "util/progress.h"
+#include "util/monitor.h"
 
 namespace facetally {
 

@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "inference/manifest.h"
-#include "util/progress.h"
+#include "util/monitor.h"
 
 namespace facetally {
 

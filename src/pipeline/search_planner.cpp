@@ -1,7 +1,6 @@
 #include "pipeline/search_planner.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "face/hiding_search.h"
 #include "face/tilt.h"

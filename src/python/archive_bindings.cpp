@@ -1,7 +1,6 @@
 // The engine's methods for archives. Results are tuples, in the order of the package's fields.
 
 #include "python/bound_engine.h"
-#include "python/gil.h"
 
 namespace facetally::python {
 namespace {
@@ -12,13 +11,6 @@ using QueryFields = std::tuple<Strings, std::optional<GroupId>, std::string, std
 py::object AsPath(const std::string& path) {
   return py::reinterpret_steal<py::object>(
       PyUnicode_DecodeFSDefaultAndSize(path.data(), std::ssize(path)));
-}
-
-template <typename Items, typename Convert>
-py::list ListOf(const Items& items, const Convert& convert) {
-  py::list list;
-  for (const auto& item : items) list.append(convert(item));
-  return list;
 }
 
 Query AsQuery(const QueryFields& fields) {
@@ -54,24 +46,19 @@ void BindGroups(py::class_<BoundEngine>& engine) {
   engine
       .def("groups",
            [](BoundEngine& self) {
-             return ListOf(
-                 Interruptibly([&](Stop) { return self.engine.Groups(); }), [](const Group& group) {
-                   return py::make_tuple(group.id, group.seconds, group.files, group.tracks);
-                 });
+             return ListOf(self.Call(&Engine::Groups), [](const Group& group) {
+               return py::make_tuple(group.id, group.seconds, group.files, group.tracks);
+             });
            })
       .def("enroll_group",
            [](BoundEngine& self, const std::string& name, GroupId group) {
-             const Enrollment done =
-                 Interruptibly([&](Stop) { return self.engine.EnrollGroup(name, group); });
-             return py::make_tuple(AsTuple(done.person), done.added);
+             return AsTuple(self.Call(&Engine::EnrollGroup, name, group));
            })
-      .def("merge_groups",
-           [](BoundEngine& self, GroupId group, GroupId into) {
-             Interruptibly([&](Stop) { self.engine.MergeGroups(group, into); });
-           })
+      .def("merge_groups", [](BoundEngine& self, GroupId group,
+                              GroupId into) { self.Call(&Engine::MergeGroups, group, into); })
       .def("split_group",
            [](BoundEngine& self, GroupId group, const std::vector<std::int64_t>& sightings) {
-             return Interruptibly([&](Stop) { return self.engine.SplitGroup(group, sightings); });
+             return self.Call(&Engine::SplitGroup, group, sightings);
            });
 }
 
@@ -80,42 +67,28 @@ void BindGroups(py::class_<BoundEngine>& engine) {
 void BindArchive(py::class_<BoundEngine>& engine) {
   BindGroups(engine);
   engine
-      .def("index",
-           [](BoundEngine& self, const Strings& paths) {
-             return AsTuple(
-                 Interruptibly([&](Stop stop) { return self.engine.Index(paths, stop); }));
-           })
-      .def("forget",
-           [](BoundEngine& self, const Strings& paths) {
-             return Interruptibly([&](Stop) { return self.engine.Forget(paths); });
-           })
-      .def("files",
-           [](BoundEngine& self) {
-             return ListOf(Interruptibly([&](Stop) { return self.engine.Files(); }), FileTuple);
-           })
+      .def("index", [](BoundEngine& self,
+                       const Strings& paths) { return AsTuple(self.Call(&Engine::Index, paths)); })
+      .def("forget", [](BoundEngine& self,
+                        const Strings& paths) { return self.Call(&Engine::Forget, paths); })
+      .def("files", [](BoundEngine& self) { return ListOf(self.Call(&Engine::Files), FileTuple); })
       .def("find",
            [](BoundEngine& self, const QueryFields& query) {
-             return ListOf(
-                 Interruptibly([&](Stop stop) { return self.engine.Find(AsQuery(query), stop); }),
-                 StretchTuple);
+             return ListOf(self.Call(&Engine::Find, AsQuery(query)), StretchTuple);
            })
       .def("export_stretches",
            [](BoundEngine& self, const QueryFields& query, const std::string& format,
               const std::string& output) {
-             return ListOf(Interruptibly([&](Stop stop) {
-                             return self.engine.ExportStretches(AsQuery(query), format, output,
-                                                                stop);
-                           }),
+             return ListOf(self.Call(&Engine::ExportStretches, AsQuery(query), format, output),
                            AsPath);
            })
       .def("report",
            [](BoundEngine& self, bool by_day, const std::string& within) {
-             return ListOf(Interruptibly([&](Stop) { return self.engine.Report(by_day, within); }),
-                           PeriodTuple);
+             return ListOf(self.Call(&Engine::Report, by_day, within), PeriodTuple);
            })
       .def("redact", [](BoundEngine& self, const std::string& input, const std::string& output,
                         const Strings& keep, const Strings& hide) {
-        Interruptibly([&](Stop stop) { self.engine.Redact(input, output, {keep, hide}, stop); });
+        self.Call(&Engine::Redact, input, output, RedactOptions{keep, hide});
       });
 }
 

@@ -4,11 +4,8 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
-#include <deque>
-#include <mutex>
 #include <utility>
 
-#include "facetally/facetally.h"
 #include "python/bound_engine.h"
 #include "python/gil.h"
 
@@ -181,77 +178,60 @@ void BindEngine(py::module_& module) {
               double end_s, optional<int> face) {
              std::vector<Input> inputs;
              for (const py::handle& source : sources) inputs.push_back(InputOf(source));
-             const Enrollment done = Interruptibly([&](Stop stop) {
-               return self.engine.Enroll(name, inputs, {{start_s, end_s}, face}, stop);
-             });
-             return py::make_tuple(AsTuple(done.person), done.added);
-           })
-      .def("identify",
-           [](BoundEngine& self, const py::object& source, double start_s, double end_s) {
-             const Input input = InputOf(source);
-             return AsDicts(Interruptibly([&](Stop stop) {
-               return self.engine.Identify(input, {start_s, end_s}, stop);
-             }));
-           })
-      .def("compare",
-           [](BoundEngine& self, const py::object& first, const py::object& second) {
-             const std::array inputs{InputOf(first), InputOf(second)};
-             return Interruptibly(
-                 [&](Stop stop) { return self.engine.Compare(inputs[0], inputs[1], stop); });
-           })
-      .def("run",
-           [](BoundEngine& self, const string& source, bool paced) {
-             return Interruptibly([&](Stop stop) { return self.engine.Run(source, paced, stop); });
-           })
-      .def("tracker",
-           [](BoundEngine& self) {
-             return Interruptibly([&](Stop stop) { return self.engine.MakeTracker(stop); });
-           })
-      .def("people",
-           [](BoundEngine& self) {
-             py::list people;
-             for (const Person& person : Interruptibly([&](Stop) { return self.engine.People(); }))
-               people.append(AsTuple(person));
-             return people;
+             return AsTuple(
+                 self.Call(&Engine::Enroll, name, inputs, EnrollOptions{{start_s, end_s}, face}));
            })
       .def(
-          "rename",
-          [](BoundEngine& self, const string& name, const string& new_name) {
-            return AsTuple(Interruptibly([&](Stop) { return self.engine.Rename(name, new_name); }));
+          "identify",
+          [](BoundEngine& self, const py::object& source, double start_s, double end_s) {
+            return AsDicts(self.Call(&Engine::Identify, InputOf(source), TimeSpan{start_s, end_s}));
           })
+      .def("compare",
+           [](BoundEngine& self, const py::object& first, const py::object& second) {
+             return self.Call(&Engine::Compare, InputOf(first), InputOf(second));
+           })
+      .def("run", [](BoundEngine& self, const string& source,
+                     bool paced) { return self.Call(&Engine::Run, source, paced); })
+      .def("tracker", [](BoundEngine& self) { return self.Call(&Engine::MakeTracker); })
+      .def("people",
+           [](BoundEngine& self) {
+             return ListOf(self.Call(&Engine::People),
+                           [](const Person& one) { return AsTuple(one); });
+           })
+      .def("rename",
+           [](BoundEngine& self, const string& name, const string& new_name) {
+             return AsTuple(self.Call(&Engine::Rename, name, new_name));
+           })
       .def("merge",
            [](BoundEngine& self, const string& name, const string& into) {
-             return AsTuple(Interruptibly([&](Stop) { return self.engine.Merge(name, into); }));
+             return AsTuple(self.Call(&Engine::Merge, name, into));
            })
       .def("remove",
            [](BoundEngine& self, const string& name, const optional<string>& source) {
-             const Removal gone =
-                 Interruptibly([&](Stop stop) { return self.engine.Remove(name, source, stop); });
+             const Removal gone = self.Call(&Engine::Remove, name, source);
              return py::make_tuple(gone.samples, gone.sightings, gone.tracks, gone.rejections,
                                    gone.scenes, gone.unnamed);
            })
       .def("train",
            [](BoundEngine& self, const optional<string>& method, bool tune, bool reset,
               const string& strangers, optional<double> false_accept) {
-             return Interruptibly([&](Stop stop) {
-               return self.engine.Train({method, tune, reset, strangers, false_accept}, stop);
-             });
+             return self.Call(&Engine::Train,
+                              TrainOptions{method, tune, reset, strangers, false_accept});
            })
       .def("export_gallery",
            [](BoundEngine& self, const string& file, bool rejections, bool sightings) {
-             Interruptibly([&](Stop) { self.engine.Export(file, rejections, sightings); });
+             self.Call(&Engine::Export, file, rejections, sightings);
            })
       .def("import_gallery",
            [](BoundEngine& self, const string& file, bool sightings) {
-             return Interruptibly([&](Stop) { return self.engine.Import(file, sightings); });
+             return self.Call(&Engine::Import, file, sightings);
            })
       .def(
           "close", [](BoundEngine& self) { self.engine.Close(); }, py::call_guard<WithoutGil>())
       .def("take_warnings", [](BoundEngine& self) {
-        py::list list;
-        for (const Warning& warning : self.warnings->Take())
-          list.append(Report(warning.kind, warning.cause, warning.subjects));
-        return list;
+        return ListOf(self.warnings->Take(), [](const Warning& warning) {
+          return Report(warning.kind, warning.cause, warning.subjects);
+        });
       });
 }
 

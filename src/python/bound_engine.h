@@ -5,8 +5,10 @@
 
 #include <deque>
 #include <mutex>
+#include <type_traits>
 
 #include "facetally/facetally.h"
+#include "python/gil.h"
 
 // What the files of the bindings share.
 namespace facetally::python {
@@ -43,12 +45,35 @@ struct BoundEngine {
     return options;
   }
 
+  // Calls a method of the engine interruptibly, with the stop token last if it takes one.
+  template <typename Method, typename... Args>
+  auto Call(Method method, const Args&... args) {
+    return Interruptibly([&]([[maybe_unused]] Stop stop) {
+      if constexpr (std::is_invocable_v<Method, Engine&, const Args&..., Stop>) {
+        return (engine.*method)(args..., stop);
+      } else {
+        return (engine.*method)(args...);
+      }
+    });
+  }
+
   std::shared_ptr<Outbox<Warning>> warnings = std::make_shared<Outbox<Warning>>();
   Engine engine;
 };
 
+template <typename Items, typename Convert>
+py::list ListOf(const Items& items, const Convert& convert) {
+  py::list list;
+  for (const auto& item : items) list.append(convert(item));
+  return list;
+}
+
 inline py::tuple AsTuple(const Person& person) {
   return py::make_tuple(person.id, person.name, person.samples);
+}
+
+inline py::tuple AsTuple(const Enrollment& done) {
+  return py::make_tuple(AsTuple(done.person), done.added);
 }
 
 inline py::tuple AsTuple(const IndexReport& report) {

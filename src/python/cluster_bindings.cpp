@@ -20,7 +20,7 @@ void BindCluster(py::module_& module, py::class_<BoundEngine>& engine) {
         return py::bytes(Interruptibly([&](Stop stop) { return worker.Read(task, stop); }));
       });
   engine.def("plan_index", [](BoundEngine& self, const std::vector<std::string>& paths) {
-    return Interruptibly([&](Stop stop) { return self.engine.PlanIndex(paths, stop); });
+    return self.Call(&Engine::PlanIndex, paths);
   });
 }
 

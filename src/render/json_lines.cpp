@@ -1,6 +1,5 @@
 #include "render/json_lines.h"
 
-#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "util/json.h"
@@ -9,7 +8,7 @@
 namespace facetally {
 namespace {
 
-double Distance(double distance) { return std::round(distance * 1e4) / 1e4; }
+double Distance(double distance) { return Rounded(distance, 1e4); }
 
 Json BoxIn(const cv::Rect& box, cv::Size picture) { return Box(box & cv::Rect({}, picture)); }
 
@@ -22,8 +21,7 @@ void AddMoment(Json& json, const Moment& moment) {
 void AddName(Json& json, const Decision& decision) {
   constexpr std::array kStates{"pending", "known", "unknown"};
   json["state"] = kStates[static_cast<std::size_t>(decision.state)];
-  const std::optional<std::string> name = decision.name();
-  json["name"] = name ? Json(*name) : Json();
+  json["name"] = OrNull(decision.name());
 }
 
 void AddVotes(Json& json, const Decision& decision) {
@@ -43,16 +41,6 @@ Json Identification(const Decision& decision, Json box) {
   AddDistance(json, decision);
   json["box"] = std::move(box);
   return json;
-}
-
-Json TrackedFaces(std::span<const FaceResult> faces, cv::Size picture) {
-  Json list = Json::array();
-  for (const FaceResult& face : faces) {
-    Json entry{{"track", face.track}, {"box", BoxIn(face.box, picture)}};
-    AddName(entry, face.decision);
-    list.push_back(std::move(entry));
-  }
-  return list;
 }
 
 Json PhotoFaces(const FrameResult& result) {
@@ -98,12 +86,18 @@ std::string EventJson(const std::string& source, const Event& event) {
 std::string FrameJson(const std::string& source, const FrameResult& result) {
   Json json{{"source", source}};
   AddMoment(json, result.frame.moment);
-  json["faces"] = TrackedFaces(result.faces, result.frame.picture.size());
+  json["faces"] = FacesJson(result.faces, result.frame.picture.size());
   return Line(json);
 }
 
-std::string FacesJson(std::span<const FaceResult> faces, cv::Size picture) {
-  return Line(TrackedFaces(faces, picture));
+Json FacesJson(std::span<const FaceResult> faces, cv::Size picture) {
+  Json list = Json::array();
+  for (const FaceResult& face : faces) {
+    Json entry{{"track", face.track}, {"box", BoxIn(face.box, picture)}};
+    AddName(entry, face.decision);
+    list.push_back(std::move(entry));
+  }
+  return list;
 }
 
 std::string IdentitiesJson(const std::string& file, const Identities& identities) {
@@ -116,11 +110,13 @@ std::string IdentitiesJson(const std::string& file, const Identities& identities
 
 std::string ErrorJson(const std::string& message) { return Line({{"error", message}}); }
 
+Json PersonJson(const Person& person) {
+  return {{"id", person.id}, {"name", person.name}, {"samples", person.samples}};
+}
+
 std::string PeopleJson(std::span<const Person> people) {
   Json json = Json::array();
-  for (const Person& person : people) {
-    json.push_back({{"id", person.id}, {"name", person.name}, {"samples", person.samples}});
-  }
+  for (const Person& person : people) json.push_back(PersonJson(person));
   return Line(json);
 }
 

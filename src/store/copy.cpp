@@ -2,7 +2,7 @@
 
 #include <fmt/ranges.h>
 
-#include <array>
+#include <ranges>
 #include <set>
 #include <variant>
 
@@ -75,10 +75,7 @@ std::int64_t& IdIn(Row& row, std::string_view column) { return std::get<0>(row.a
 std::string& TextIn(Row& row, std::string_view column) { return std::get<2>(row.at(column)); }
 
 std::string ColumnsOf(const Table& table) {
-  std::vector<std::string_view> names;
-  names.reserve(table.columns.size());
-  for (const auto& [name, type] : table.columns) names.push_back(name);
-  return fmt::to_string(fmt::join(names, ", "));
+  return fmt::to_string(fmt::join(table.columns | std::views::keys, ", "));
 }
 
 void ReadRows(const sql::Database& database, const Table& table,

@@ -82,15 +82,9 @@ class Gallery {
   // as this one lives.
   std::optional<int> TakeNumber() { return connection_->TakeNumber(); }
 
-  Sightings sightings() const {
-    const sql::Database& tables = connection_->sightings();
-    return {tables, Setting("id").value_or("")};
-  }
+  Sightings sightings() const { return {connection_->sightings(), Setting("id").value_or("")}; }
 
-  Index index() const {
-    const sql::Database& tables = connection_->sightings();
-    return {tables, Setting("id").value_or("")};
-  }
+  Index index() const { return {connection_->sightings(), Setting("id").value_or("")}; }
   IndexedFiles files() const { return IndexedFiles(connection_->sightings()); }
   Expiry expiry() const;
   // Adds the sightings and the indexed files of another gallery that this one lacks, with their

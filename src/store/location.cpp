@@ -3,11 +3,11 @@
 #include <libpq-fe.h>
 
 #include <cstdlib>
-#include <fstream>
 #include <map>
 #include <memory>
 
 #include "util/error.h"
+#include "util/fingerprint.h"
 #include "util/text.h"
 #include "util/user_dirs.h"
 
@@ -43,9 +43,7 @@ std::vector<std::filesystem::path> FilesOfGallery(const std::string& location) {
 
 bool IsDatabaseFile(const std::filesystem::path& file) {
   constexpr std::string_view kMark = "SQLite format 3";
-  std::string start(kMark.size(), '\0');
-  std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
-  return start == kMark;
+  return HeadOf(file, kMark.size()) == kMark;
 }
 
 DatabaseAddress::DatabaseAddress(const std::string& location) {

@@ -27,6 +27,12 @@ Error InvalidArgument(fmt::format_string<Args...> format, Args&&... args) {
   return MakeError(ErrorKind::kInvalidArgument, format, std::forward<Args>(args)...);
 }
 
+// A warning for which no shell has advice.
+template <typename... Args>
+Warning Caution(fmt::format_string<Args...> format, Args&&... args) {
+  return {WarningKind::kOther, fmt::format(format, std::forward<Args>(args)...)};
+}
+
 using WarningHandler = std::function<void(const Warning&)>;
 
 // The same error, with its cause after "`context`: ".

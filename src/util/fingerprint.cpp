@@ -32,6 +32,12 @@ std::string StampOf(const std::filesystem::path& file) {
   return fmt::format("{} {}.{:09}", status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
 }
 
+std::string HeadOf(const std::filesystem::path& file, std::size_t size) {
+  std::string head(size, '\0');
+  std::ifstream(file, std::ios::binary).read(head.data(), std::ssize(head));
+  return head;
+}
+
 double ModifiedAt(const std::filesystem::path& file) {
   struct stat status {};
   stat(file.c_str(), &status);

@@ -16,7 +16,15 @@ using Json = nlohmann::ordered_json;
 // would change the direction of writing is escaped.
 std::string Line(const Json& json);
 
-inline double Seconds(double seconds) { return std::round(seconds * 1e3) / 1e3; }
+inline double Rounded(double value, double per_unit) {
+  return std::round(value * per_unit) / per_unit;
+}
+inline double Seconds(double seconds) { return Rounded(seconds, 1e3); }
+
+template <typename T>
+Json OrNull(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
 
 inline Json Box(const cv::Rect& box) { return {box.x, box.y, box.width, box.height}; }
 

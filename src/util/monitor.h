@@ -6,9 +6,14 @@
 #include <utility>
 
 #include "util/error.h"
-#include "util/progress.h"
 
 namespace facetally {
+
+// Told how far long work has come, from any thread. `total` is 0 when it is not known.
+// It may throw to abandon the work.
+using Progress = std::function<void(double done, double total)>;
+
+inline void NoProgress(double /*done*/, double /*total*/) {}
 
 // How a caller follows and stops long work, which goes through named stages.
 struct Monitor {

@@ -4,7 +4,6 @@
 #include <glib.h>
 
 #include <algorithm>
-#include <memory>
 
 namespace facetally {
 
@@ -50,10 +49,9 @@ std::string OneLine(std::string_view text) {
 
 std::string Printable(std::string_view text) {
   const std::string bytes(text);
-  const std::unique_ptr<char, decltype(&g_free)> valid(
-      g_utf8_make_valid(bytes.c_str(), std::ssize(bytes)), g_free);
+  g_autofree char* valid = g_utf8_make_valid(bytes.c_str(), std::ssize(bytes));
   std::string printable;
-  for (const char* at = valid.get(); *at != '\0'; at = g_utf8_next_char(at)) {
+  for (const char* at = valid; *at != '\0'; at = g_utf8_next_char(at)) {
     const gunichar code = g_utf8_get_char(at);
     const bool control = g_unichar_iscntrl(code) != 0 || IsDirectionControl(code);
     printable += control ? std::string_view("?") : std::string_view(at, g_utf8_next_char(at));

@@ -17,9 +17,8 @@ std::size_t FindSecretField(const std::string& text) {
   static GRegex* const kField =
       g_regex_new("[/?&_;](user|usr|login|pass|pwd|token|key|auth)[a-z]{0,8}=",
                   static_cast<GRegexCompileFlags>(G_REGEX_CASELESS | G_REGEX_RAW), {}, nullptr);
-  GMatchInfo* match = nullptr;
+  g_autoptr(GMatchInfo) match = nullptr;
   const bool found = g_regex_match(kField, text.c_str(), {}, &match) != 0;
-  const std::unique_ptr<GMatchInfo, decltype(&g_match_info_free)> owner(match, g_match_info_free);
   int start = 0;
   return found && g_match_info_fetch_pos(match, 0, &start, nullptr) != 0 ? start : text.size();
 }

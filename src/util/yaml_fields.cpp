@@ -275,6 +275,16 @@ void YamlFields::Add(const std::string& key, std::vector<std::string>& values,
       });
 }
 
+void YamlFields::AddMatching(const std::string& key, std::vector<std::string>& values,
+                             std::string rule, const char* pattern) {
+  Add(key, std::move(rule), [&values, pattern](const Value& given) {
+    return std::ranges::all_of(
+        given.text ? std::vector{given} : given.items, [&](const Value& item) {
+          return FitsPattern(pattern, values.emplace_back(item.text.value_or("")));
+        });
+  });
+}
+
 void YamlFields::AddSecret(const std::string& key, std::string& value, std::string rule,
                            const char* pattern) {
   Add(key, std::move(rule), [&value, pattern](const Value& given) {

@@ -37,6 +37,9 @@ class YamlFields {
   // A list of the same, or just one.
   void Add(const std::string& key, std::vector<std::string>& values,
            const std::vector<std::string>& choices = {});
+  // The same for texts that fit a pattern. They are added to those that `values` has.
+  void AddMatching(const std::string& key, std::vector<std::string>& values, std::string rule,
+                   const char* pattern);
   // `rule` completes "KEY must be ...".
   void Add(const std::string& key, std::string rule, Store store);
   // A text that no message repeats, in which ${NAME} stands for that environment variable. With a

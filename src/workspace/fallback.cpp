@@ -15,8 +15,7 @@ Fallback::Fallback(const SharedGallery& gallery, const std::string& address,
 void Fallback::Follow(Gallery& gallery) const {
   if (!local_copy_ || !local_copy_->exists()) return;
   if (const std::optional<Error> failure = FailureOf([&] { local_copy_->CatchUp(gallery); })) {
-    warn_({WarningKind::kOther,
-           fmt::format("this machine's copy of the gallery is out of date: {}", failure->what())});
+    warn_(Caution("this machine's copy of the gallery is out of date: {}", failure->what()));
   }
 }
 
@@ -24,9 +23,8 @@ bool Fallback::StartAfter(const Error& failure) {
   if (failure.kind() != ErrorKind::kDatabaseAway || !local_copy_ || !local_copy_->exists())
     return false;
   away_ = started_away_ = true;
-  warn_({WarningKind::kOther,
-         fmt::format("{}; naming goes on from this machine's last copy until it is back",
-                     failure.what())});
+  warn_(
+      Caution("{}; naming goes on from this machine's last copy until it is back", failure.what()));
   return true;
 }
 

@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "util/error.h"
 #include "util/log.h"
 #include "util/sleep.h"
 
@@ -40,16 +39,14 @@ std::exception_ptr GalleryPoller::Refresh() {
     if (kind == ErrorKind::kBusy) return failure_;
     if (kind == ErrorKind::kDatabaseAway) {
       if (!away_.exchange(true)) {
-        warn_({WarningKind::kOther,
-               fmt::format("{}; naming goes on from memory until it is back", error.what())});
+        warn_(Caution("{}; naming goes on from memory until it is back", error.what()));
       }
       return failure_;
     }
     away_ = false;
     if (std::exchange(failure_, std::current_exception())) return failure_;
     slot_.Set(load_(Gallery(), nullptr));
-    warn_({WarningKind::kOther,
-           fmt::format("naming nobody until this is put right: {}", error.what())});
+    warn_(Caution("naming nobody until this is put right: {}", error.what()));
   }
   return failure_;
 }

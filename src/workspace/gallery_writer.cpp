@@ -37,10 +37,10 @@ void GalleryWriter::Scrub(Gallery& gallery, Scrubbed part) const {
       FailureOf([&] { part == Scrubbed::kPeople ? gallery.Scrub() : gallery.ScrubSightings(); });
   if (!failure) return;
   const std::string& cause = failure->subjects()[0];
-  warn_({WarningKind::kOther,
-         fmt::format("the change is stored, but {} could not be rewritten ({}), so traces of what "
-                     "went may stay on the disk until the next removal",
-                     gallery_.location(), cause.empty() ? failure->what() : cause)});
+  warn_(
+      Caution("the change is stored, but {} could not be rewritten ({}), so traces of what "
+              "went may stay on the disk until the next removal",
+              gallery_.location(), cause.empty() ? failure->what() : cause));
 }
 
 }  // namespace facetally

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <mutex>
 #include <optional>
 #include <type_traits>
 #include <utility>
@@ -42,6 +41,11 @@ class SharedGallery {
       gallery.Read([&] { result.emplace(look(gallery)); });
       return std::move(result).value();  // NOLINT(bugprone-unchecked-optional-access)
     });
+  }
+
+  // Runs `change` as one transaction on the sightings.
+  void WriteSightings(const std::function<void(Gallery&)>& change) const {
+    Use([&](Gallery& gallery) { gallery.WriteSightings([&] { change(gallery); }); });
   }
 
   // A connection to keep. Call Refresh before anything else.

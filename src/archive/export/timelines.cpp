@@ -37,9 +37,8 @@ Json OtioRange(double start_s, double end_s, const IndexedFile& file) {
 }
 
 std::string FileUrl(const std::string& path) {
-  const std::unique_ptr<char, decltype(&g_free)> url(
-      g_filename_to_uri(path.c_str(), nullptr, nullptr), g_free);
-  return url.get();
+  g_autofree char* url = g_filename_to_uri(path.c_str(), nullptr, nullptr);
+  return url;
 }
 
 Json OtioTrack(const char* name, const char* kind, const Json& items) {

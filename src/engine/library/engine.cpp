@@ -60,19 +60,10 @@ Removal Engine::Remove(const std::string& name, const std::optional<std::string>
 
 double Engine::Train(const TrainOptions& options, const std::stop_token& stop) {
   return state_->Call(stop, [&](Workspace& workspace, const Monitor& monitor) {
-    TrainRequest request{std::nullopt, options.tune, options.reset, options.strangers};
-    if (options.method) request.method = MethodNamed(*options.method);
-    request.false_accept = options.false_accept.value_or(request.false_accept);
-    const TrainReport report = facetally::Train(workspace, request, monitor);
+    const TrainReport report = facetally::Train(workspace, options, monitor);
     for (const Warning& warning : report.warnings) workspace.Warn(warning);
     return report.threshold;
   });
-}
-
-void Engine::Export(const std::string& file) const { Export(file, false); }
-
-void Engine::Export(const std::string& file, bool with_rejections) const {
-  Export(file, with_rejections, false);
 }
 
 void Engine::Export(const std::string& file, bool with_rejections, bool with_sightings) const {
@@ -81,8 +72,6 @@ void Engine::Export(const std::string& file, bool with_rejections, bool with_sig
           ExportGallery(*workspace, file, {with_rejections, with_sightings}).warning)
     workspace->Warn(*warning);
 }
-
-std::int64_t Engine::Import(const std::string& file) { return Import(file, false); }
 
 std::int64_t Engine::Import(const std::string& file, bool with_sightings) {
   return ImportGallery(*state_->workspace(), file, with_sightings).samples;

@@ -60,8 +60,7 @@ class FrameStream::Impl : public SourceObserver {
 
   void OnOutage(const std::optional<Error>& trouble) override {
     if (!trouble) return log::Info("{} is connected", watch_.names().front());
-    workspace_->Warn(
-        {WarningKind::kOther, fmt::format("{}; trying again until it works", trouble->what())});
+    workspace_->Warn(Caution("{}; trying again until it works", trouble->what()));
   }
 
   void OnEnded(const SourceOutcome& outcome) override {

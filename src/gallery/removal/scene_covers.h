@@ -4,7 +4,7 @@
 
 #include "face/face_models.h"
 #include "recognition/recogniser.h"
-#include "util/progress.h"
+#include "util/monitor.h"
 
 // Takes a person out of the stored scenes of other visits, inside a transaction. `theirs` are the
 // sightings that they had. Both functions return how many scenes they changed.

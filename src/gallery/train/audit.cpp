@@ -1,8 +1,6 @@
 #include "gallery/train/audit.h"
 
 #include <algorithm>
-#include <map>
-
 #include <set>
 
 #include "elm/linear_algebra.h"

@@ -4,7 +4,7 @@
 
 #include "recognition/training_settings.h"
 #include "store/gallery.h"
-#include "util/progress.h"
+#include "util/monitor.h"
 
 // Fits a gallery's models to its embeddings. They follow its TrainingSettings, and use `options`
 // unless that has tuned ones. Call them inside Gallery::Write.

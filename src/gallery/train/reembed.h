@@ -6,7 +6,7 @@
 
 #include "face/face_models.h"
 #include "store/gallery.h"
-#include "util/progress.h"
+#include "util/monitor.h"
 
 namespace facetally {
 

@@ -12,11 +12,13 @@
 namespace facetally {
 namespace {
 
+constexpr double kFalseAccept = 0.001;
+
 // The steps of one training, inside its transaction.
 class Trainer {
  public:
   Trainer(Gallery& gallery, const FaceModels& models, const Config& config,
-          const TrainRequest& request, TrainReport& report)
+          const TrainOptions& request, TrainReport& report)
       : gallery_(gallery), models_(models), config_(config), request_(request), report_(report) {}
 
   void Run(std::span<const Subject> strangers, const Monitor& monitor) {
@@ -37,7 +39,7 @@ class Trainer {
 
   void ChooseSettings() {
     settings_ = TrainingSettings::Load(gallery_);
-    settings_.method = request_.method.value_or(settings_.method);
+    if (request_.method) settings_.method = MethodNamed(*request_.method);
     const std::optional<PackRecord> pack = gallery_.pack();
     const bool afresh = request_.reset || !pack || pack->identity != models_.identity();
     if (!afresh && settings_.calibration)
@@ -74,9 +76,10 @@ class Trainer {
   }
 
   void CalibrateOn(std::span<const Subject> strangers) {
+    const double false_accept = request_.false_accept.value_or(kFalseAccept);
     const Recogniser recogniser(gallery_, RuleFor(gallery_, models_.distances()));
     CalibrationResult& result = report_.calibration.emplace(
-        Calibrate(strangers, recogniser, request_.false_accept, config_.pipeline.vote.set_size));
+        Calibrate(strangers, recogniser, false_accept, config_.pipeline.vote.set_size));
     if (result.strangers == 0) {
       throw MakeError(ErrorKind::kNoFace, "{} has no usable face; give photos of strangers",
                       request_.strangers);
@@ -89,7 +92,7 @@ class Trainer {
       Warn(
           fmt::format("too few strangers for a false-accept rate of {:g}: it takes {}, and there "
                       "{} {}; the threshold was not loosened",
-                      request_.false_accept, StrangersNeededFor(request_.false_accept),
+                      false_accept, StrangersNeededFor(false_accept),
                       result.strangers == 1 ? "is" : "are", result.strangers));
     }
     SetThreshold(result.threshold);
@@ -103,7 +106,7 @@ class Trainer {
   Gallery& gallery_;
   const FaceModels& models_;
   const Config& config_;
-  const TrainRequest& request_;
+  const TrainOptions& request_;
   TrainReport& report_;
   TrainingSettings settings_;
   double earlier_threshold_ = kMaxDistance;  // If it was calibrated, and for this pack.
@@ -111,8 +114,9 @@ class Trainer {
 
 }  // namespace
 
-TrainReport Train(Workspace& workspace, const TrainRequest& request, const Monitor& monitor) {
-  if (!(request.false_accept > 0 && request.false_accept <= 0.5))
+TrainReport Train(Workspace& workspace, const TrainOptions& request, const Monitor& monitor) {
+  if (request.method) MethodNamed(*request.method);  // A wrong one is refused before any work.
+  if (request.false_accept && !(*request.false_accept > 0 && *request.false_accept <= 0.5))
     throw InvalidArgument("the false-accept rate must be over 0, and at most 0.5");
   workspace.RequirePeople();
   workspace.gallery().Use(std::mem_fn(&Gallery::Check));

@@ -4,20 +4,13 @@
 #include <string>
 #include <vector>
 
+#include "facetally/engine.h"
 #include "gallery/train/audit.h"
 #include "gallery/train/tune.h"
 #include "recognition/calibrate.h"
 #include "workspace/workspace.h"
 
 namespace facetally {
-
-struct TrainRequest {
-  std::optional<Method> method{};  // Otherwise as before.
-  bool tune = false;
-  bool reset = false;           // Forget tuning and calibration.
-  std::string strangers{};      // A folder of people who are not enrolled, to calibrate on,
-  double false_accept = 0.001;  // so that this share of them is named.
-};
 
 struct TrainReport {
   std::int64_t people = 0;
@@ -34,6 +27,6 @@ struct TrainReport {
 
 // Embeds every stored crop with the workspace's pack, which becomes the gallery's, and refits all
 // models, in one transaction. Then it looks for mistakes in the labels.
-TrainReport Train(Workspace& workspace, const TrainRequest& request, const Monitor& monitor);
+TrainReport Train(Workspace& workspace, const TrainOptions& request, const Monitor& monitor);
 
 }  // namespace facetally

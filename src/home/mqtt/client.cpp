@@ -58,9 +58,8 @@ MqttClient::MqttClient(const MqttOptions& options, OwnTopics own, Listener liste
   port_ = broker->port.value_or(tls_ ? 8883 : 1883);
   if (at != std::string::npos) {
     const auto unescaped = [](const std::string& text) {
-      const std::unique_ptr<char, decltype(&g_free)> plain(
-          g_uri_unescape_string(text.c_str(), nullptr), g_free);
-      return plain ? plain.get() : text;
+      g_autofree char* plain = g_uri_unescape_string(text.c_str(), nullptr);
+      return plain != nullptr ? plain : text;
     };
     const std::size_t colon = std::min(url.find(':', start), at);
     if (options_.username.empty()) options_.username = unescaped(url.substr(start, colon - start));

@@ -1,7 +1,6 @@
 #include "home/mqtt/sweep.h"
 
 #include <future>
-#include <ranges>
 
 #include "util/json.h"
 #include "util/sleep.h"
@@ -132,24 +131,7 @@ class Sweeper {
   MqttTopics corrections_;
 };
 
-}  // namespace
-
-std::vector<std::string> SweptTopics(const Discovery& discovery) {
-  const Discovery any = discovery.OfMachine("+");
-  return {any.StatusTopic(),
-          any.CamerasTopic(),
-          any.DeviceTopic("+"),
-          any.PersonTopic("+", "+"),
-          any.EventTopic("+", "state"),
-          any.EventTopic("+", "face"),
-          any.MachineCameraTopic("+", "state"),
-          any.MachineCameraTopic("+", "face")};
-}
-
-MqttTopics Corrections(const Discovery& discovery, const MqttTopics& retained, const Sweep& sweep) {
-  return Sweeper(discovery, retained, sweep).Run();
-}
-
+// Sweeps on a connection of its own, and waits some seconds at most. Returns why it failed.
 std::optional<std::string> SweepBroker(const MqttOptions& options, const Sweep& sweep) {
   const Discovery discovery(options);
   std::promise<std::optional<std::string>> outcome;
@@ -170,6 +152,42 @@ std::optional<std::string> SweepBroker(const MqttOptions& options, const Sweep& 
     if (Corrections(discovery, client.Heard(), sweep).empty()) return std::nullopt;
   }
   return "the MQTT broker did not take the change";
+}
+
+}  // namespace
+
+std::vector<std::string> SweptTopics(const Discovery& discovery) {
+  const Discovery any = discovery.OfMachine("+");
+  return {any.StatusTopic(),
+          any.CamerasTopic(),
+          any.DeviceTopic("+"),
+          any.PersonTopic("+", "+"),
+          any.EventTopic("+", "state"),
+          any.EventTopic("+", "face"),
+          any.MachineCameraTopic("+", "state"),
+          any.MachineCameraTopic("+", "face")};
+}
+
+MqttTopics Corrections(const Discovery& discovery, const MqttTopics& retained, const Sweep& sweep) {
+  return Sweeper(discovery, retained, sweep).Run();
+}
+
+void ClearBroker(const Workspace& workspace, PersonId person, const std::string& former_name) {
+  const MqttOptions& broker = workspace.config().mqtt;
+  if (broker.url.empty()) return;
+  std::optional<std::string> trouble;
+  const std::optional<Error> failure = FailureOf([&] {
+    Sweep sweep{.people = {}, .former = {{person, former_name}}};
+    for (const Person& other : workspace.gallery().Read(std::mem_fn(&Gallery::People)))
+      sweep.people[other.id] = other.name;
+    trouble = SweepBroker(broker, sweep);
+  });
+  if (failure) trouble = failure->what();
+  if (!trouble) return;
+  workspace.Warn(
+      Caution("{}. What it retains of this person is put right at the next "
+              "connection to it",
+              workspace.config().unset_variable.value_or(*trouble)));
 }
 
 }  // namespace facetally

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "home/mqtt/discovery.h"
+#include "workspace/workspace.h"
 
 // Takes the names and faces of removed and renamed people out of what earlier runs left retained on
 // a broker. What another running process shows is that one's to keep right.
@@ -28,7 +29,10 @@ std::vector<std::string> SweptTopics(const Discovery& discovery);
 // The payloads that must take the place of some of `retained`. An empty one clears its topic.
 MqttTopics Corrections(const Discovery& discovery, const MqttTopics& retained, const Sweep& sweep);
 
-// Sweeps on a connection of its own, and waits some seconds at most. Returns why it failed.
-std::optional<std::string> SweepBroker(const MqttOptions& options, const Sweep& sweep);
+// Call it once somebody has been removed, renamed or merged into another, with the id and the name
+// that they had. It takes that name, and a removed person's face, out of what the config's MQTT
+// broker retains. If the broker is away it warns, after some seconds at most, and the next
+// connection does the work. Without a broker it does nothing.
+void ClearBroker(const Workspace& workspace, PersonId person, const std::string& former_name);
 
 }  // namespace facetally

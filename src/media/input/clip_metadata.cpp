@@ -5,11 +5,11 @@ extern "C" {
 }
 
 #include <ctime>
-#include <fstream>
 #include <span>
 #include <string_view>
 
 #include "media/input/photo_metadata.h"
+#include "util/fingerprint.h"
 #include "util/text.h"
 #include "util/time.h"
 
@@ -76,8 +76,7 @@ double AsfDate(const std::string& file) {
   constexpr std::string_view kProperties = "\xA1\xDC\xAB\x8C\x47\xA9\xCF\x11\x8E\xE4";
   constexpr std::size_t kDateAt = 48;
   constexpr double kFrom1601S = 11'644'473'600;
-  std::string head(1 << 16, '\0');
-  std::ifstream(file, std::ios::binary).read(head.data(), std::ssize(head));
+  const std::string head = HeadOf(file, 1 << 16);
   const std::size_t at = head.find(kProperties);
   if (at == std::string::npos || at + kDateAt + 8 > head.size()) return 0;
   const double at_s = static_cast<double>(AV_RL64(&head[at + kDateAt])) / 1e7 - kFrom1601S;

@@ -4,7 +4,6 @@ extern "C" {
 
 #include <libheif/heif.h>
 
-#include "media/input/heif_metadata.h"
 #include "media/input/photo_formats.h"
 #include "util/text.h"
 

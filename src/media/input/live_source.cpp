@@ -16,19 +16,14 @@ using Seconds = std::chrono::duration<double>;
 
 }  // namespace
 
-LiveSource::LiveSource(std::unique_ptr<Source> device, const TimeSpan& span, std::stop_token stop)
-    : device_(std::move(device)), span_(span), stop_(std::move(stop)) {}
-
-LiveSource::~LiveSource() { Close(); }
-
 std::optional<Frame> LiveSource::Read() {
-  if (!thread_.joinable()) thread_ = std::jthread([this] { Capture(); });
+  Start();
   std::unique_lock lock(mutex_);
   const auto news = [&] { return mailbox_ || ended_ || closed_ || stop_.stop_requested(); };
   const Seconds silence(
-      std::max(std::clamp(3 * interval_s_, kMinSilenceS, kMaxSilenceS), 2 / device_->info().fps));
+      std::max(std::clamp(3 * interval_s_, kMinSilenceS, kMaxSilenceS), 2 / inner_->info().fps));
   while (!changed_.wait_for(lock, stop_, silence, news)) {
-    if (!start_ || !device_->info().live) continue;
+    if (!start_ || !inner_->info().live) continue;
     return Frame{
         {last_.frame, Seconds(Clock::now() - *start_).count(), std::chrono::system_clock::now()},
         {}};
@@ -38,38 +33,32 @@ std::optional<Frame> LiveSource::Read() {
   return std::exchange(mailbox_, std::nullopt);
 }
 
-void LiveSource::Close() {
-  device_->Close();
-  const std::scoped_lock lock(mutex_);
-  closed_ = true;
-  changed_.notify_all();
-}
-
 SourceInfo LiveSource::info() const {
-  SourceInfo info = device_->info();
+  SourceInfo info = inner_->info();
   info.live = true;
   return info;
 }
 
 std::optional<std::string> LiveSource::damage() const {
   const std::scoped_lock lock(mutex_);
-  return ended_ ? device_->damage() : std::nullopt;
+  return ended_ ? inner_->damage() : std::nullopt;
 }
 
-void LiveSource::Post(Frame frame) {
+bool LiveSource::Post(Frame frame) {
   const std::scoped_lock lock(mutex_);
   const bool first = !start_;
   const Clock::time_point now = Clock::now();
   start_ = start_.value_or(now);
   Moment& moment = frame.moment;
-  if (device_->info().live) {
+  if (inner_->info().live) {
     const double arrival_s = Seconds(now - *start_).count();
     for (Sound& sound : frame.sound) sound.time_s += arrival_s - moment.time_s;
     moment = {first ? 0 : last_.frame + 1, arrival_s, std::nullopt};
   }
   moment.at = std::chrono::system_clock::now();
   interval_s_ = moment.time_s - std::exchange(last_, moment).time_s;
-  if (moment.time_s < span_.start_s || moment.time_s >= span_.end_s) return;
+  if (moment.time_s >= span_.end_s) return false;
+  if (moment.time_s < span_.start_s) return true;
 
   if (mailbox_) {
     ++dropped_;
@@ -79,22 +68,7 @@ void LiveSource::Post(Frame frame) {
   }
   mailbox_ = std::move(frame);
   changed_.notify_all();
-}
-
-void LiveSource::Capture() {
-  std::exception_ptr failure;
-  try {
-    while (std::optional<Frame> frame = device_->Read()) {
-      Post(std::move(*frame));
-      if (last_.time_s >= span_.end_s) break;
-    }
-  } catch (...) {
-    failure = std::current_exception();
-  }
-  const std::scoped_lock lock(mutex_);
-  failure_ = failure;
-  ended_ = true;
-  changed_.notify_all();
+  return true;
 }
 
 }  // namespace facetally

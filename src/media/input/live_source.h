@@ -1,12 +1,8 @@
 #pragma once
 
 #include <atomic>
-#include <condition_variable>
-#include <exception>
-#include <mutex>
-#include <thread>
 
-#include "media/input/source.h"
+#include "media/input/threaded_source.h"
 
 namespace facetally {
 
@@ -14,14 +10,14 @@ namespace facetally {
 // wins, so a slow reader loses frames and never falls behind. Reading starts with the first Read.
 // Times are those of arrival, because cameras' own timestamps are often made up. While a camera or
 // a stream is silent, Read gives a gap every few seconds, so that nothing stale stays in view.
-class LiveSource : public Source {
+class LiveSource : public ThreadedSource {
  public:
-  LiveSource(std::unique_ptr<Source> device, const TimeSpan& span, std::stop_token stop);
-  ~LiveSource() override;
+  LiveSource(std::unique_ptr<Source> device, const TimeSpan& span, std::stop_token stop)
+      : ThreadedSource(std::move(device), std::move(stop)), span_(span) {}
+  ~LiveSource() override { Join(); }
 
   // Rethrows what ended the device, after its last frame has been taken.
   std::optional<Frame> Read() override;
-  void Close() final;
   SourceInfo info() const override;
   std::int64_t dropped() const override { return dropped_; }
   std::optional<std::string> damage() const override;
@@ -29,25 +25,15 @@ class LiveSource : public Source {
  private:
   using Clock = std::chrono::steady_clock;
 
-  void Capture();
-  void Post(Frame frame);
+  bool Post(Frame frame) override;
 
-  const std::unique_ptr<Source> device_;
   const TimeSpan span_;
-  const std::stop_token stop_;
   std::atomic<std::int64_t> dropped_ = 0;
 
-  mutable std::mutex mutex_;
-  std::condition_variable_any changed_;
   std::optional<Frame> mailbox_;
   std::optional<Clock::time_point> start_;  // When the first frame came.
   Moment last_;                             // Of the latest frame,
   double interval_s_ = 0;                   // and the time that it took to come.
-  bool ended_ = false;
-  bool closed_ = false;
-  std::exception_ptr failure_;
-
-  std::jthread thread_;
 };
 
 }  // namespace facetally

@@ -9,7 +9,6 @@
 #include "media/input/demuxer.h"
 #include "media/input/photo.h"
 #include "media/input/source_name.h"
-#include "util/error.h"
 #include "util/text.h"
 
 namespace facetally {

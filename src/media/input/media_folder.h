@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "media/input/media.h"
-#include "util/error.h"
 
 namespace facetally {
 

@@ -10,12 +10,11 @@ extern "C" {
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 #include <string_view>
-#include <vector>
 
 #include "media/ffmpeg_log.h"
 #include "media/filter_chain.h"
 #include "media/input/source_name.h"
-#include "util/error.h"
+#include "util/fingerprint.h"
 #include "util/text.h"
 
 namespace facetally {
@@ -54,8 +53,7 @@ constexpr auto kSignatures =
                               {4, "ftypavif", AV_CODEC_ID_NONE}});
 
 const Signature* SignatureOf(const std::string& file) {
-  std::string head(16, '\0');
-  std::ifstream(file, std::ios::binary).read(head.data(), std::ssize(head));
+  const std::string head = HeadOf(file, 16);
   for (const Signature& signature : kSignatures) {
     if (head.substr(signature.offset).starts_with(signature.bytes)) return &signature;
   }

@@ -19,6 +19,14 @@ struct Photo {
 Photo ReadHeif(const std::string& file);
 Photo ReadTiff(const std::string& file);
 
+// Of a HEIF file's main picture; each is empty if there is none.
+struct HeifMetadata {
+  std::string exif;  // From its TIFF header on.
+  std::string xmp;
+};
+
+HeifMetadata ReadHeifMetadata(const std::string& file);
+
 // From RGB or RGBA rows that somebody else owns.
 cv::Mat OnWhite(const cv::Mat& pixels);
 

@@ -1,11 +1,11 @@
 #include "media/input/photo_metadata.h"
 
 #include <array>
-#include <fstream>
 #include <string_view>
 
 #include "media/exiv2.h"
-#include "media/input/heif_metadata.h"
+#include "media/input/photo_formats.h"
+#include "util/fingerprint.h"
 #include "util/time.h"
 
 namespace facetally {
@@ -26,12 +26,6 @@ struct Tags {
     return key.starts_with("Xmp") ? text_in(xmp) : text_in(iptc);
   }
 };
-
-std::string HeadOf(const std::string& file, std::size_t size) {
-  std::string head(size, '\0');
-  std::ifstream(file, std::ios::binary).read(head.data(), std::ssize(head));
-  return head;
-}
 
 bool IsHeif(const std::string& photo) { return HeadOf(photo, 8).ends_with("ftyp"); }
 

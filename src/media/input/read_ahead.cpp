@@ -11,13 +11,8 @@ constexpr std::size_t kAheadFrames = 32;
 
 }  // namespace
 
-ReadAhead::ReadAhead(std::unique_ptr<Source> file, std::stop_token stop)
-    : file_(std::move(file)), stop_(std::move(stop)) {}
-
-ReadAhead::~ReadAhead() { Close(); }
-
 std::optional<Frame> ReadAhead::Read() {
-  if (!thread_.joinable()) thread_ = std::jthread([this] { Fill(); });
+  Start();
   std::unique_lock lock(mutex_);
   changed_.wait(lock, stop_, [&] { return !frames_.empty() || ended_ || closed_; });
   if (closed_ || stop_.stop_requested()) return std::nullopt;
@@ -30,19 +25,12 @@ std::optional<Frame> ReadAhead::Read() {
   return frame;
 }
 
-void ReadAhead::Close() {
-  file_->Close();
-  const std::scoped_lock lock(mutex_);
-  closed_ = true;
-  changed_.notify_all();
-}
-
 std::optional<std::string> ReadAhead::damage() const {
-  return ReadToTheEnd() ? file_->damage() : std::nullopt;
+  return ReadToTheEnd() ? inner_->damage() : std::nullopt;
 }
 
 std::vector<Sound> ReadAhead::last_sound() const {
-  return ReadToTheEnd() ? file_->last_sound() : std::vector<Sound>();
+  return ReadToTheEnd() ? inner_->last_sound() : std::vector<Sound>();
 }
 
 bool ReadAhead::ReadToTheEnd() const {
@@ -58,21 +46,6 @@ bool ReadAhead::Post(Frame frame) {
   changed_.wait(
       lock, [&] { return closed_ || (pixels_ < kAheadPixels && frames_.size() < kAheadFrames); });
   return !closed_;
-}
-
-void ReadAhead::Fill() {
-  std::exception_ptr failure;
-  try {
-    while (std::optional<Frame> frame = file_->Read()) {
-      if (!Post(std::move(*frame))) break;
-    }
-  } catch (...) {
-    failure = std::current_exception();
-  }
-  const std::scoped_lock lock(mutex_);
-  failure_ = failure;
-  ended_ = true;
-  changed_.notify_all();
 }
 
 }  // namespace facetally

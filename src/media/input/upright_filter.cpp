@@ -4,7 +4,6 @@ extern "C" {
 #include <libavutil/pixdesc.h>
 }
 
-#include <cstdint>
 #include <opencv2/core.hpp>
 #include <utility>
 

@@ -9,7 +9,7 @@
 #include "media/input/media.h"
 #include "media/input/source.h"
 #include "pipeline/options.h"
-#include "util/progress.h"
+#include "util/monitor.h"
 
 namespace facetally {
 

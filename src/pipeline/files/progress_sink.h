@@ -6,7 +6,7 @@
 
 #include "media/input/source.h"
 #include "pipeline/results.h"
-#include "util/progress.h"
+#include "util/monitor.h"
 
 namespace facetally {
 

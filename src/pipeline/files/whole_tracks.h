@@ -2,10 +2,8 @@
 
 #include <map>
 #include <set>
-#include <string>
 #include <vector>
 
-#include "media/input/media.h"
 #include "pipeline/files/batch.h"
 #include "pipeline/results.h"
 

@@ -7,7 +7,6 @@
 #include "archive/groups.h"
 #include "archive/report.h"
 #include "gallery/people.h"
-#include "server/routes/archive.h"
 #include "server/routes/media_work.h"
 #include "server/routes/routes.h"
 #include "util/json.h"

@@ -1,6 +1,7 @@
 #include "server/routes/json.h"
 
 #include "core/name.h"
+#include "render/json_lines.h"
 #include "server/routes/advice.h"
 #include "util/time.h"
 
@@ -81,10 +82,6 @@ LiveView& SourceOf(Service& service, const Request& request) {
 
 TrackRecord TrackOf(Service& service, const Request& request) {
   return SourceOf(service, request).RequireTrack(TrackId{request.ids.back()});
-}
-
-Json PersonJson(const Person& person) {
-  return {{"id", person.id}, {"name", person.name}, {"samples", person.samples}};
 }
 
 Reply EnrolledReply(const Enrolled& enrolled) {

@@ -1,14 +1,12 @@
 #pragma once
 
-#include <nlohmann/json.hpp>
-
 #include "gallery/enroll/enroll.h"
 #include "server/routes/routes.h"
+#include "util/json.h"
 
 // What the routes share.
 namespace facetally::api {
 
-using Json = nlohmann::ordered_json;
 using http::Refusal;
 using http::Reply;
 using http::Request;
@@ -42,7 +40,6 @@ Reply EventStream(const EventFeed& feed);
 LiveView& SourceOf(Service& service, const Request& request);
 TrackRecord TrackOf(Service& service, const Request& request);
 
-Json PersonJson(const Person& person);
 Reply EnrolledReply(const Enrolled& enrolled);
 
 }  // namespace facetally::api

@@ -1,5 +1,3 @@
-#include <cmath>
-
 #include "render/json_lines.h"
 #include "server/routes/json.h"
 
@@ -15,7 +13,7 @@ Json ZonesJson(const std::vector<Zone>& zones) {
   for (const Zone& zone : zones) {
     Json& points = list.emplace_back(Json::array());
     for (const cv::Point2f& point : zone)
-      points.push_back({std::round(point.x * 1e4) / 1e4, std::round(point.y * 1e4) / 1e4});
+      points.push_back({Rounded(point.x, 1e4), Rounded(point.y, 1e4)});
   }
   return list;
 }
@@ -28,14 +26,14 @@ Reply ListSources(Service& service, const Request& /*request*/) {
                     {"source", source.name()},
                     {"state", status.state},
                     {"trouble", status.trouble.empty() ? Json() : Json(status.trouble)},
-                    {"fps", std::round(status.fps * 10) / 10},
+                    {"fps", Rounded(status.fps, 10)},
                     {"frames", status.frames},
                     {"dropped", status.dropped},
                     {"width", status.size.width},
                     {"height", status.size.height},
                     {"named", !source.config().name.empty()},
                     {"ignore", ZonesJson(source.config().pipeline.ignored)},
-                    {"faces", Json::parse(FacesJson(status.faces, status.size))}});
+                    {"faces", FacesJson(status.faces, status.size)}});
   }
   return JsonReply(list);
 }

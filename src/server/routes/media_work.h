@@ -3,7 +3,7 @@
 #include <functional>
 #include <memory>
 
-#include "gallery/enroll/enroll.h"
+#include "facetally/archive.h"
 #include "server/routes/json.h"
 
 // For the routes that decode or send media.
@@ -17,6 +17,10 @@ void InTurn(Service& service, const std::function<void(const Monitor&)>& work);
 void ReadUploads(Service& service, const Request& request,
                  const std::function<void(const std::vector<Media>&, const Monitor&)>& read);
 std::string Reworded(std::string message, const Request& request);
+
+// The part of the stretches that the query's `offset` and `limit` ask for, in its `format`.
+Reply StretchesReply(Service& service, const Request& request,
+                     const std::vector<Stretch>& stretches);
 
 // Sends a file piece by piece, and keeps its `owner` until that is done. `range` is the request's
 // header of that name.

@@ -1,5 +1,3 @@
-#include <cmath>
-
 #include "gallery/people_edits.h"
 #include "render/json_lines.h"
 #include "server/routes/json.h"
@@ -11,10 +9,10 @@ Json SampleJson(const SampleReview& sample) {
   return {{"id", sample.id},
           {"source", sample.origin.label},
           {"enrolled_at", sample.origin.enrolled_at},
-          {"quality", std::round(sample.quality * 100.0) / 100},
+          {"quality", Rounded(sample.quality, 100)},
           {"weak", sample.weak},
           {"suspicious", sample.suspicious},
-          {"resembles", sample.resembles ? Json(*sample.resembles) : Json()}};
+          {"resembles", OrNull(sample.resembles)}};
 }
 
 Reply GetPeople(Service& service, const Request& /*request*/) {

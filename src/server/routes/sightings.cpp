@@ -1,6 +1,3 @@
-#include <fmt/ranges.h>
-
-#include <cmath>
 
 #include "history/sightings.h"
 #include "server/routes/json.h"
@@ -17,13 +14,8 @@ constexpr std::array kColumns{
     "votes", "samples",  "nearest", "distance", "threshold", "runner_up", "runner_up_distance",
     "group", "corrected"};
 
-double Rounded(double value, double per_unit) { return std::round(value * per_unit) / per_unit; }
-
 Json SightingJson(const NamedSighting& named) {
   const Sighting& sighting = named.sighting;
-  const auto name = [](const std::optional<std::string>& text) {
-    return text ? Json(*text) : Json();
-  };
   const auto distance = [](const Sighting::Candidate& candidate) {
     return candidate.person != 0 ? Json(Rounded(candidate.distance, 1e4)) : Json();
   };
@@ -35,13 +27,13 @@ Json SightingJson(const NamedSighting& named) {
           {"seconds", Rounded(sighting.length_s, 10)},
           {"state", known ? "known" : "unknown"},
           {"person", known ? Json(sighting.person) : Json()},
-          {"name", name(named.name)},
+          {"name", OrNull(named.name)},
           {"votes", sighting.votes},
           {"samples", sighting.samples},
-          {"nearest", name(named.nearest)},
+          {"nearest", OrNull(named.nearest)},
           {"distance", distance(sighting.nearest)},
           {"threshold", Rounded(sighting.threshold, 1e4)},
-          {"runner_up", name(named.runner_up)},
+          {"runner_up", OrNull(named.runner_up)},
           {"runner_up_distance", distance(sighting.runner_up)},
           {"group", known ? Json() : Json(sighting.group)},
           {"visits", known ? Json() : Json(sighting.group_size)},

@@ -41,6 +41,10 @@ Reply GetMetrics(Service& service, const Request& /*request*/) {
     text += fmt::format("# HELP facetally_{0} {1}\n# TYPE facetally_{0} {2}\n", name, help,
                         name.ends_with("_total") ? "counter" : "gauge");
   };
+  const auto single = [&](const char* name, const char* help, auto value) {
+    head(name, help);
+    text += fmt::format("facetally_{} {}\n", name, value);
+  };
   const auto each_source = [&](const char* name, const char* help, const auto& value_of) {
     head(name, help);
     int index = 0;
@@ -50,26 +54,20 @@ Reply GetMetrics(Service& service, const Request& /*request*/) {
                           Json(Printable(source.name())).dump(), value_of(source));
     }
   };
-  head("people", "People who can be named.");
-  text +=
-      fmt::format("facetally_people {}\n", service.workspace.recogniser().Live().Get()->people());
-  head("events_total", "Events of all sources.");
-  text += fmt::format("facetally_events_total {}\n", service.events.count());
-  const Visits::Drops drops = service.visits.drops();
-  head("visit_events_total", "Arrivals, departures and the like.");
-  text += fmt::format("facetally_visit_events_total {}\n", service.visits.feed().count());
-  head("mqtt_up", "1 while a broker is connected.");
-  text += fmt::format("facetally_mqtt_up {:d}\n", service.visits.broker_connected());
-  head("mqtt_dropped_total", "Messages for which the queue had no room.");
-  text += fmt::format("facetally_mqtt_dropped_total {}\n", drops.mqtt);
-  head("webhook_dropped_total", "Posts that failed their last try, or found no room.");
-  text += fmt::format("facetally_webhook_dropped_total {}\n", drops.webhooks);
-  head("gallery_up", "0 while the gallery's database is away.");
-  text += fmt::format("facetally_gallery_up {:d}\n", !service.workspace.fallback().away());
-  head("sightings_waiting", "Sightings that are yet to be stored.");
-  text += fmt::format("facetally_sightings_waiting {}\n", service.log.waiting());
-  head("sightings_dropped_total", "Reports of tracks for which the queue had no room.");
-  text += fmt::format("facetally_sightings_dropped_total {}\n", service.log.dropped());
+  single("people", "People who can be named.",
+         service.workspace.recogniser().Live().Get()->people());
+  single("events_total", "Events of all sources.", service.events.count());
+  single("visit_events_total", "Arrivals, departures and the like.", service.visits.feed().count());
+  single("mqtt_up", "1 while a broker is connected.", service.visits.broker_connected() ? 1 : 0);
+  single("mqtt_dropped_total", "Messages for which the queue had no room.",
+         service.visits.mqtt_dropped());
+  single("webhook_dropped_total", "Posts that failed their last try, or found no room.",
+         service.visits.webhooks_dropped());
+  single("gallery_up", "0 while the gallery's database is away.",
+         service.workspace.fallback().away() ? 0 : 1);
+  single("sightings_waiting", "Sightings that are yet to be stored.", service.log.waiting());
+  single("sightings_dropped_total", "Reports of tracks for which the queue had no room.",
+         service.log.dropped());
   each_source("source_up", "1 while frames come.",
               [](auto& source) { return source.status().state == "running" ? 1 : 0; });
   each_source("frames_total", "Frames processed.",

@@ -6,7 +6,6 @@
 #include "redact/redact.h"
 #include "render/json_lines.h"
 #include "server/routes/advice.h"
-#include "server/routes/archive.h"
 #include "server/routes/media_work.h"
 #include "util/temp_folder.h"
 #include "util/text.h"
@@ -32,10 +31,9 @@ Reply ChoiceReply(const SeveralFaces& error) {
   for (const std::string& jpeg : error.choices()) {
     ++number;
     if (jpeg.empty()) continue;
-    const std::unique_ptr<char, decltype(&g_free)> text(
-        g_base64_encode(reinterpret_cast<const guchar*>(jpeg.data()), jpeg.size()), g_free);
-    faces.push_back(
-        {{"face", number}, {"picture", std::string("data:image/jpeg;base64,") + text.get()}});
+    g_autofree char* text =
+        g_base64_encode(reinterpret_cast<const guchar*>(jpeg.data()), jpeg.size());
+    faces.push_back({{"face", number}, {"picture", std::string("data:image/jpeg;base64,") + text}});
   }
   return JsonReply({{"error", refusal.what()}, {"faces", faces}}, refusal.status());
 }

@@ -2,7 +2,7 @@
 
 usage: home_assistant.py DATA
 
-DATA is laid out as docs/accuracy.md says. It needs ffmpeg, mosquitto and mediamtx, and a virtual
+DATA is laid out as docs/figures.md says. It needs ffmpeg, mosquitto and mediamtx, and a virtual
 environment of Python 3.14, into which Home Assistant installs what its integrations need:
 
     python3.14 -m venv build/assistant

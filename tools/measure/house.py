@@ -1,16 +1,14 @@
-"""A broker, cameras and facetally itself on loopback, for the scripts that measure the home."""
+"""A broker, cameras and facetally itself on loopback, for the check of Home Assistant."""
 
 import contextlib
 import json
 import socket
 import subprocess
 import time
-import urllib.request
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import IO
 
-from program import PROGRAM, Json, run
+from program import PROGRAM, ffmpeg, run
 
 OFFICE_PEOPLE = ("Left", "Middle", "Right")
 
@@ -33,20 +31,10 @@ def is_listening(port: int) -> bool:
         return client.connect_ex(("127.0.0.1", port)) == 0
 
 
-def ffmpeg(*args: object) -> None:
-    subprocess.run(["ffmpeg", "-v", "error", "-y", *map(str, args)], check=True)
-
-
-def lines_of(file: Path) -> list[Json]:
-    return [json.loads(line) for line in file.read_text().split("\n")[:-1]]
-
-
 @contextlib.contextmanager
-def started(
-    *command: object, port: int = 0, output: IO[str] | None = None
-) -> Iterator[subprocess.Popen[bytes]]:
+def started(*command: object, port: int = 0) -> Iterator[subprocess.Popen[bytes]]:
     """Runs a program for the length of the block, which waits until it listens on `port`."""
-    with subprocess.Popen([*map(str, command)], stdout=output or subprocess.DEVNULL) as process:
+    with subprocess.Popen([*map(str, command)], stdout=subprocess.DEVNULL) as process:
         try:
             wait_for(lambda: not port or is_listening(port))
             yield process
@@ -61,7 +49,6 @@ class House:
         self.office, self.scratch = data / "video/scenes/office.avi", scratch
         self.gallery = "--gallery", scratch / "gallery.db"
         self.broker_port, self.port = free_port(), free_port()
-        self.visits, self.events = scratch / "visits.jsonl", scratch / "events.jsonl"
         for number, name in enumerate(OFFICE_PEOPLE, 1):
             run("enroll", name, self.office, "--end", 3, "--face", number, *self.gallery)
 
@@ -86,49 +73,18 @@ class House:
             stack.enter_context(started("mediamtx", config, port=port))
             for (name, url), start in zip(urls.items(), (7, 18), strict=True):
                 clip = self.scratch / f"{name}.mp4"
-                coding = [
-                    "-vf",
-                    "fps=25,tpad=start_duration=5:color=gray",
-                    "-g",
-                    25,
-                    "-bf",
-                    0,
-                    "-an",
-                ]
+                coding = "-vf", "fps=25,tpad=start_duration=5:color=gray", "-g", 25, "-bf", 0, "-an"
                 ffmpeg("-ss", start, "-t", 4, "-i", self.office, *coding, clip)
-                publish = ["-c", "copy", "-f", "rtsp", "-rtsp_transport", "tcp", url]
-                stack.enter_context(
-                    started(
-                        "ffmpeg",
-                        "-v",
-                        "error",
-                        "-nostdin",
-                        "-re",
-                        "-stream_loop",
-                        -1,
-                        "-i",
-                        clip,
-                        *publish,
-                    )
-                )
+                loop = "-v", "error", "-nostdin", "-re", "-stream_loop", -1, "-i", clip
+                publish = "-c", "copy", "-f", "rtsp", "-rtsp_transport", "tcp", url
+                stack.enter_context(started("ffmpeg", *loop, *publish))
             yield urls
 
     def watching(
-        self, sources: dict[str, str], **more: object
+        self, sources: dict[str, str]
     ) -> contextlib.AbstractContextManager[subprocess.Popen[bytes]]:
         config = self.scratch / "home.yaml"
         mqtt = {"url": f"mqtt://127.0.0.1:{self.broker_port}", "id": "house"}
         usual = {"sources": sources, "visits": {"gap": 2}, "server": {"listen": self.port}}
-        config.write_text(json.dumps(usual | {"mqtt": mqtt} | more))
-        outputs = "--visits", self.visits, "--events", self.events
-        return started(PROGRAM, "run", "--config", config, *outputs, *self.gallery, port=self.port)
-
-    def metric(self, name: str) -> int:
-        """The sum over all sources."""
-        lines = (
-            urllib.request.urlopen(f"http://127.0.0.1:{self.port}/metrics")
-            .read()
-            .decode()
-            .splitlines()
-        )
-        return sum(int(line.split()[-1]) for line in lines if line.startswith(f"facetally_{name}"))
+        config.write_text(json.dumps(usual | {"mqtt": mqtt}))
+        return started(PROGRAM, "run", "--config", config, *self.gallery, port=self.port)

@@ -1,11 +1,10 @@
-"""Runs the facetally program for the measuring scripts."""
+"""What all the measurements share: running facetally, and the tables that they give."""
 
-import argparse
 import json
 import os
 import subprocess
 import tempfile
-from collections.abc import Callable
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +12,10 @@ ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = os.environ.get("FACETALLY", str(ROOT / "facetally"))
 
 Json = dict[str, Any]
+Gallery = tuple[str, Path]  # The flag that names one, and its file.
+Row = Sequence[object]
+# Each table comes with the name of its place in docs/figures.md. Its first row is its head.
+Tables = Iterator[tuple[str, Sequence[Row]]]
 
 
 def run(*args: object, check: bool = True) -> str:
@@ -26,16 +29,19 @@ def json_lines(*args: object) -> list[Json]:
     return [json.loads(line) for line in run(*args).splitlines()]
 
 
-def run_checks(checks: Callable[[Path, bool, Path], object], usage: str | None) -> None:
-    """Runs the `check_` methods of a class that the command line names, or all of them."""
-    names = [name.removeprefix("check_") for name in vars(checks) if name.startswith("check_")]
-    parser = argparse.ArgumentParser(description=usage)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("checks", nargs="*", help=", ".join(names))
-    parser.add_argument("--tune", action="store_true")
-    args = parser.parse_intermixed_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        instance = checks(args.data, args.tune, Path(scratch))
-        for name in args.checks or names:
-            print(name, flush=True)
-            getattr(instance, f"check_{name}")()
+def ffmpeg(*args: object) -> None:
+    subprocess.run(["ffmpeg", "-v", "error", "-y", *map(str, args)], check=True)
+
+
+def new_gallery(scratch: Path, people: Path | None = None) -> Gallery:
+    """An empty gallery, or one with everyone in the folder `people` who has a usable face."""
+    gallery = "--gallery", Path(tempfile.mkdtemp(dir=scratch)) / "gallery.db"
+    if people:
+        run("enroll", "--from", people, *gallery, check=False)
+        if not gallery[1].exists():
+            raise SystemExit(f"nobody could be enrolled from {people}")
+    return gallery
+
+
+def percent(count: float, total: float) -> str:
+    return f"{100 * count / total:.1f}%"

@@ -1,98 +1,132 @@
-"""Run every benchmark of docs/speed.md, and print each one's figures as a JSON line.
+"""How fast one machine is: on a file, on live cameras, and with many people or tracks."""
 
-usage: speed.py DATA [GROUP ...]
-
-DATA is laid out as docs/accuracy.md says. The larger scenes are made from it with ffmpeg.
-"""
-
-import argparse
 import json
+import os
+import shutil
+import sqlite3
+import statistics
 import subprocess
-import tempfile
+import time
 from pathlib import Path
 
-from program import json_lines, run
+from program import PROGRAM, Gallery, Json, Row, Tables, ffmpeg, json_lines, new_gallery, run
+from synthetic_index import add_tracks
 
+ROUNDS = 3
+DRAMA = "video/scenes/drama_720p.mp4"
 SCENES = {
-    "1080p": "scale=1920:1080",
-    "4K": "scale=3840:2160",
-    "24 faces, 1080p": "crop=920:720:180:0,scale=640:540,setsar=1,split=3[a][b][c];[a][b][c]hstack=3,split[d][e];[d][e]vstack",
-    # One wall of the scene, with the noise of a camera.
-    "nobody": "crop=90:50:0:0,scale=1280:720,setsar=1,noise=alls=6:allf=t,trim=duration=10",
+    DRAMA: "The drama, 720p: cuts, and people who walk and turn",
+    "video/scenes/office.avi": "Three people who cross, 640×480",
+    "video/scenes/four_720p.mp4": "Four people who sit still, 720p",
 }
+EXCERPT_S = 10
+CAMERAS = (4, 8)
+TRACKS = (100_000, 1_000_000)
 
 
-class Benchmarks:
-    def __init__(self, data: Path, scratch: Path) -> None:
-        self.data = data
-        self.scratch = scratch
-        self.scene = data / "video/scenes/four_720p.mp4"
-        self.drama = data / "video/scenes/drama_720p.mp4"
-        self.gallery = ["--gallery", scratch / "gallery.db"]
-        run("enroll", "--from", data / "video/drama/enroll", *self.gallery)
-        run("enroll", "--from", data / "video/ytc/enroll", *self.gallery)
-        for name in ("bbaf2n", "brbk7n", "lbax4n"):
-            run("enroll", name, data / f"video/grid/{name}.mpg", "--end", 1.4, *self.gallery)
+def timed(*args: object) -> tuple[float, float]:
+    """The seconds that a command takes, and the most megabytes that it holds."""
+    start = time.monotonic()
+    quiet = subprocess.DEVNULL
+    process = subprocess.Popen([PROGRAM, *map(str, args)], stdout=quiet, stderr=quiet)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        raise SystemExit(f"{args} failed")
+    return time.monotonic() - start, usage.ru_maxrss / 1000
 
-    def bench(self, label: str, video: Path, *args: object) -> None:
-        figures = json_lines("bench", video, *args, *self.gallery, "--json")[0]
-        rounded = {key: value and round(value, 3) for key, value in figures.items()}
-        print(json.dumps({"bench": label, **rounded}), flush=True)
 
-    def made(self, name: str, filters: str) -> Path:
-        video = self.scratch / f"{name}.mp4"
-        source = ["-i", str(self.scene), "-filter_complex", filters]
-        subprocess.run(
-            ["ffmpeg", "-v", "error", *source, "-an", "-preset", "superfast", video], check=True
+def bench(*args: object) -> Json:
+    return json_lines("bench", *args, "--json")[0]
+
+
+def scenes(data: Path, gallery: Gallery) -> list[Row]:
+    rows: list[Row] = [("Video", "Frames a second", "Times the usual OpenCV loop", "Memory")]
+    for video, title in SCENES.items():
+        result = bench(data / video, "--rounds", ROUNDS, *gallery)
+        gain = f"{result['times_stock']:.0f}" if result["times_stock"] else ""
+        rows.append(
+            (title, f"{result['pipeline_fps']:.0f}", gain, f"{result['resident_mb']:.0f} MB")
         )
-        return video
-
-    def group_scene(self) -> None:
-        self.bench("drama", self.drama)
-        self.bench("office", self.data / "video/scenes/office.avi")
-        self.bench("720p", self.scene)
-
-    def group_exhaustive(self) -> None:
-        self.bench("exhaustive", self.made("short", "trim=duration=6"), "--exhaustive")
-
-    def group_sizes(self) -> None:
-        for name in ("1080p", "4K", "24 faces, 1080p"):
-            self.bench(name, self.made(name, SCENES[name]), "--rounds", 1)
-
-    def group_agreement(self) -> None:
-        videos = self.data / "video"
-        for video in [
-            videos / "scenes/walk_in.mp4",
-            videos / "scenes/office.avi",
-            self.drama,
-            *sorted(videos.glob("ytc/**/*.avi")),
-        ]:
-            self.bench(str(video.relative_to(videos)), video, "--suite", "agreement")
-
-    def group_scale(self) -> None:
-        self.bench("scale", self.scene, "--suite", "scale", "--people", self.data / "lfw/enroll")
-
-    def group_live(self) -> None:
-        self.bench("8 dramas", self.drama, "--suite", "live", "--sources", 8)
-        for sources in (4, 24):
-            self.bench(f"{sources} sources", self.scene, "--suite", "live", "--sources", sources)
-        self.bench("idle", self.made("nobody", SCENES["nobody"]), "--suite", "idle", "--rounds", 1)
-
-    def group_soak(self) -> None:
-        self.bench("soak", self.data / "video/grid/bbaf2n.mpg", "--suite", "soak")
+    return rows
 
 
-def main() -> None:
-    names = [name.removeprefix("group_") for name in vars(Benchmarks) if name.startswith("group_")]
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("groups", nargs="*", help=", ".join(names))
-    args = parser.parse_intermixed_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        benchmarks = Benchmarks(args.data, Path(scratch))
-        for name in args.groups or names:
-            getattr(benchmarks, f"group_{name}")()
+def commands(data: Path, gallery: Gallery, scratch: Path) -> list[Row]:
+    video, excerpt, output = data / DRAMA, scratch / "excerpt.mp4", scratch / "output.mp4"
+    ffmpeg("-t", EXCERPT_S, "-i", video, excerpt)
+    indexes = [new_gallery(scratch) for _ in range(ROUNDS)]
+    index_s = statistics.median(timed("index", video, *index)[0] for index in indexes)
+    video_s = json.loads(run("index", "--list", "--json", *indexes[0]))[0]["seconds"]
+    stored, hours = Path(f"{indexes[0][1]}.sightings"), video_s / 3600
+    (tracks,) = sqlite3.connect(stored).execute("SELECT count(*) FROM sightings").fetchone()
+    size = (
+        f"{round(tracks / hours, -2):,.0f} tracks in {stored.stat().st_size / 1e6 / hours:.0f} MB"
+    )
+    rows: list[Row] = [
+        ("Command", "An hour of the drama takes"),
+        ("`index`", f"{60 * index_s / video_s:.1f} minutes, and makes {size}"),
+    ]
+    for title, seconds, command in (
+        ("`run`", video_s, ("run", video)),
+        ("`run --output`", video_s, ("run", video, "--output", output)),
+        ("`redact`", EXCERPT_S, ("redact", excerpt, "--output", output)),
+    ):
+        minutes = 60 * timed(*command, *gallery)[0] / seconds
+        rows.append((title, f"{minutes:.{1 if minutes < 10 else 0}f} minutes"))
+    return rows
 
 
-if __name__ == "__main__":
-    main()
+def measure_files(data: Path, part: str, scratch: Path) -> Tables:
+    gallery = new_gallery(scratch, data / "video/drama/enroll")
+    yield "scenes", scenes(data, gallery)
+    yield "commands", commands(data, gallery, scratch)
+
+
+def measure_cameras(data: Path, part: str, scratch: Path) -> Tables:
+    gallery = new_gallery(scratch, data / "video/drama/enroll")
+    rows: list[Row] = [("Cameras", "Frames dropped", "Delay", "Faces named", "Named from a file")]
+    for cameras in CAMERAS:
+        result = bench(data / DRAMA, "--suite", "live", "--sources", cameras, *gallery)
+        dropped, delay = f"{result['dropped_percent']:.1f}%", f"{result['delay_95_ms']:.0f} ms"
+        named = (f"{result[key]:.0f}%" for key in ("named_percent", "named_from_file_percent"))
+        rows.append((cameras, dropped, delay, *named))
+    yield "cameras", rows
+
+
+def many_people(data: Path, scratch: Path) -> list[Row]:
+    people = "--people", data / "lfw/enroll", *new_gallery(scratch)
+    result = bench(data / "video/scenes/office.avi", "--suite", "scale", *people)
+    return [
+        ("With 10,000 people", "Compared with 10 people"),
+        ("Frame rate", f"{result['fps_percent']:.0f}%"),
+        ("Time to start", f"{result['start_times']:.1f} times"),
+        ("Time to enroll one more", f"{result['enrol_times']:.1f} times"),
+    ]
+
+
+def many_tracks(data: Path, scratch: Path) -> list[Row]:
+    """Adds made-up tracks to a real index, so that there is a real group to name."""
+    real = new_gallery(scratch)
+    run("index", data / DRAMA, *real)
+    rows: list[Row] = [
+        ("Tracks", "Grouping them, once", "People", "Groups", "`enroll --group`", "The next `find`")
+    ]
+    for tracks in TRACKS:
+        gallery = new_gallery(scratch)
+        index = Path(shutil.copy(f"{real[1]}.sightings", f"{gallery[1]}.sightings"))
+        people = add_tracks(index, tracks)
+        grouping = "{:.0f} s, {:.0f} MB".format(*timed("groups", *gallery))
+        groups = len(json_lines("groups", "--json", *gallery)[0])
+        (largest,) = sqlite3.connect(index).execute(
+            "SELECT group_id FROM sightings WHERE source = '' AND group_id"
+            " GROUP BY 1 ORDER BY count(*) DESC LIMIT 1"
+        )
+        steps = ("enroll", "X", "--group", *largest), ("find", "X")
+        times = [f"{timed(*step, *gallery)[0]:.1f} s" for step in steps]
+        rows.append((f"{tracks:,}", grouping, f"{people:,}", f"{groups:,}", *times))
+        shutil.rmtree(index.parent)
+    return rows
+
+
+def measure_scale(data: Path, part: str, scratch: Path) -> Tables:
+    yield "people", many_people(data, scratch)
+    yield "tracks", many_tracks(data, scratch)

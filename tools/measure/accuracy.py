@@ -8,7 +8,17 @@ from pathlib import Path
 import facetally
 import numpy as np
 from drama import REGULARS, SAME_BOX, Drama, overlap
-from program import Gallery, Json, Row, Tables, json_lines, new_gallery, percent, run
+from program import (
+    Gallery,
+    Json,
+    Row,
+    Tables,
+    json_lines,
+    new_gallery,
+    percent,
+    run,
+    without_bfloat16,
+)
 
 THRESHOLD = 0.555  # The default for ten people or fewer.
 LFW_CENTRE = (125, 125)
@@ -73,7 +83,10 @@ def video(data: Path, part: str, scratch: Path) -> Tables:
     cosine = video_row("For comparison: plain cosine", drama, frames_by_cosine(drama, gallery))
     run("run", *Drama(data, "tune").clips, "--learn", *gallery)
     learnt = video_row("After `--learn` on other clips", drama, frames_by_run(drama, gallery))
-    yield "video", [head, enrolled, learnt, cosine]
+    with without_bfloat16():
+        frames = frames_by_run(drama, new_gallery(scratch, drama.enroll))
+    plain_cpu = video_row("As enrolled, without bfloat16", drama, frames)
+    yield "video", [head, enrolled, plain_cpu, learnt, cosine]
 
 
 def names_in(folder: Path, gallery: Gallery, centred: bool) -> list[tuple[str | None, str]]:

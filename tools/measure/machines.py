@@ -21,11 +21,11 @@ def measure(data: Path, part: str, scratch: Path) -> Tables:
         writing = bench(
             data / DRAMA, "--suite", "writers", "--sources", WRITERS, "--rounds", 1, *there
         )
-    seconds = []
+    clips, seconds = sorted(data.glob(f"video/drama/{part}/*.mp4"))[::2], []
     with running_cluster(scratch, os.environ) as cluster:
         for _ in range(2):
             cluster.add_worker()
-            index = "index", data / "video/drama" / part, "--cluster", cluster.address
+            index = "index", *clips, "--cluster", cluster.address
             seconds.append(timed(*index, *new_gallery(scratch))[0])
     rows: list[Row] = [
         ("Test", "Result"),

@@ -1,5 +1,6 @@
 """What all the measurements share: running facetally, and the tables that they give."""
 
+import contextlib
 import json
 import os
 import subprocess
@@ -7,6 +8,7 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = os.environ.get("FACETALLY", str(ROOT / "facetally"))
@@ -41,6 +43,11 @@ def new_gallery(scratch: Path, people: Path | None = None) -> Gallery:
         if not gallery[1].exists():
             raise SystemExit(f"nobody could be enrolled from {people}")
     return gallery
+
+
+def without_bfloat16() -> contextlib.AbstractContextManager[object]:
+    """Programs that start meanwhile hold their networks to AVX2, as many CPUs must."""
+    return mock.patch.dict(os.environ, ONEDNN_MAX_CPU_ISA="AVX2")
 
 
 def percent(count: float, total: float) -> str:

@@ -9,18 +9,24 @@ import subprocess
 import time
 from pathlib import Path
 
-from program import PROGRAM, Gallery, Json, Row, Tables, ffmpeg, json_lines, new_gallery, run
+from program import (
+    PROGRAM,
+    Gallery,
+    Json,
+    Row,
+    Tables,
+    ffmpeg,
+    json_lines,
+    new_gallery,
+    run,
+    without_bfloat16,
+)
 from synthetic_index import add_tracks
 
 ROUNDS = 3
 DRAMA = "video/scenes/drama_720p.mp4"
-SCENES = {
-    DRAMA: "The drama, 720p: cuts, and people who walk and turn",
-    "video/scenes/office.avi": "Three people who cross, 640×480",
-    "video/scenes/four_720p.mp4": "Four people who sit still, 720p",
-}
-EXCERPT_S = 10
-CAMERAS = (4, 8)
+EXCERPT_S = 5
+CAMERAS = 8
 TRACKS = (100_000, 1_000_000)
 
 
@@ -39,15 +45,16 @@ def bench(*args: object) -> Json:
     return json_lines("bench", *args, "--json")[0]
 
 
-def scenes(data: Path, gallery: Gallery) -> list[Row]:
-    rows: list[Row] = [("Video", "Frames a second", "Times the usual OpenCV loop", "Memory")]
-    for video, title in SCENES.items():
-        result = bench(data / video, "--rounds", ROUNDS, *gallery)
+def frame_rates(data: Path, gallery: Gallery) -> list[Row]:
+    def row(title: str) -> Row:
+        result = bench(data / DRAMA, "--rounds", ROUNDS, *gallery)
         gain = f"{result['times_stock']:.0f}" if result["times_stock"] else ""
-        rows.append(
-            (title, f"{result['pipeline_fps']:.0f}", gain, f"{result['resident_mb']:.0f} MB")
-        )
-    return rows
+        return title, f"{result['pipeline_fps']:.0f}", gain, f"{result['resident_mb']:.0f} MB"
+
+    head = "The drama at 720p", "Frames a second", "Times the usual OpenCV loop", "Memory"
+    usual = row("On this CPU")
+    with without_bfloat16():
+        return [head, usual, row("Without bfloat16")]
 
 
 def commands(data: Path, gallery: Gallery, scratch: Path) -> list[Row]:
@@ -58,9 +65,8 @@ def commands(data: Path, gallery: Gallery, scratch: Path) -> list[Row]:
     video_s = json.loads(run("index", "--list", "--json", *indexes[0]))[0]["seconds"]
     stored, hours = Path(f"{indexes[0][1]}.sightings"), video_s / 3600
     (tracks,) = sqlite3.connect(stored).execute("SELECT count(*) FROM sightings").fetchone()
-    size = (
-        f"{round(tracks / hours, -2):,.0f} tracks in {stored.stat().st_size / 1e6 / hours:.0f} MB"
-    )
+    megabytes = stored.stat().st_size / 1e6
+    size = f"{round(tracks / hours, -2):,.0f} tracks in {megabytes / hours:.0f} MB"
     rows: list[Row] = [
         ("Command", "An hour of the drama takes"),
         ("`index`", f"{60 * index_s / video_s:.1f} minutes, and makes {size}"),
@@ -77,18 +83,20 @@ def commands(data: Path, gallery: Gallery, scratch: Path) -> list[Row]:
 
 def measure_files(data: Path, part: str, scratch: Path) -> Tables:
     gallery = new_gallery(scratch, data / "video/drama/enroll")
-    yield "scenes", scenes(data, gallery)
+    yield "frame-rates", frame_rates(data, gallery)
     yield "commands", commands(data, gallery, scratch)
 
 
 def measure_cameras(data: Path, part: str, scratch: Path) -> Tables:
     gallery = new_gallery(scratch, data / "video/drama/enroll")
-    rows: list[Row] = [("Cameras", "Frames dropped", "Delay", "Faces named", "Named from a file")]
-    for cameras in CAMERAS:
-        result = bench(data / DRAMA, "--suite", "live", "--sources", cameras, *gallery)
-        dropped, delay = f"{result['dropped_percent']:.1f}%", f"{result['delay_95_ms']:.0f} ms"
-        named = (f"{result[key]:.0f}%" for key in ("named_percent", "named_from_file_percent"))
-        rows.append((cameras, dropped, delay, *named))
+    result = bench(data / DRAMA, "--suite", "live", "--sources", CAMERAS, *gallery)
+    rows = [
+        (f"With {CAMERAS} cameras", "Result"),
+        ("Frames dropped", f"{result['dropped_percent']:.1f}%"),
+        ("Delay from a frame to its names, for 95% of frames", f"{result['delay_95_ms']:.0f} ms"),
+        ("Faces named", f"{result['named_percent']:.0f}%"),
+        ("Faces named when the same parts are files", f"{result['named_from_file_percent']:.0f}%"),
+    ]
     yield "cameras", rows
 
 

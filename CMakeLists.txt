@@ -5,6 +5,7 @@ project(facetally VERSION 0.3.0 LANGUAGES CXX
 
 option(FACETALLY_TESTS "Offer the unit_tests target, if doctest is there" ON)
 option(FACETALLY_PYTHON "Offer the facetally_python target" OFF)
+option(CMAKE_UNITY_BUILD "Compile each folder as one unit, which is several times quicker" ON)
 set(FACETALLY_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -25,8 +26,9 @@ string(REPLACE -O3 -O2 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow)
 add_link_options(LINKER:--as-needed)
 if(FACETALLY_SANITIZE)
-  # GCC's warnings are not reliable under a sanitizer; the other builds have them.
-  set(CMAKE_CXX_FLAGS_RELEASE "-Og -g1 -w -D_GLIBCXX_ASSERTIONS")
+  set(CMAKE_CXX_FLAGS_RELEASE "-Og -g1 -D_GLIBCXX_ASSERTIONS")
+  # These come from GCC's optimiser, which a sanitizer misleads.
+  add_compile_options(-Wno-array-bounds -Wno-maybe-uninitialized -Wno-stringop-overflow)
   add_compile_options(-fsanitize=${FACETALLY_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${FACETALLY_SANITIZE})
 endif()

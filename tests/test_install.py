@@ -17,8 +17,8 @@ def run(*command, **options):
 
 
 def test_find_package_builds_the_example_which_names_a_person(user):
-    if not (BUILD / "src/libfacetally.so").exists():
-        pytest.skip("the sanitizers' builds have no shared library")
+    if BUILD.name.endswith("san"):
+        pytest.skip("a plain program cannot load a sanitized library")
     prefix, example = user.home / "prefix", user.home / "example"
     run("cmake", "--install", BUILD, "--prefix", prefix)
     run(

@@ -45,6 +45,7 @@ def names_in(tags):
     return regions
 
 
+@pytest.mark.debian
 def test_regions_lie_in_the_stored_picture(user):
     upright = still(PRESENTER, 2, user.home / "upright.png", "scale=400:300,pad=600:400")
     folder = user.home / "photos"

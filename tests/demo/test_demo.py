@@ -30,11 +30,12 @@ def test_the_demo_comes_out_right_and_leaves_the_users_gallery_alone(user, pack)
     assert user.gallery_bytes() == before
 
 
+@pytest.mark.debian
 def test_the_package_runs_the_demo_from_elsewhere_and_fetches_its_own_samples(newcomer):
-    if PROGRAM.parent.name != "apt" or not (
+    if PROGRAM.parent.name == "conda" or not (
         shutil.which("dpkg-shlibdeps") and shutil.which("file")
     ):
-        pytest.skip("needs the apt build, dpkg-dev and file")
+        pytest.skip("needs a build on Debian's libraries, dpkg-dev and file")
     home = newcomer.home
     subprocess.run(
         ["cpack", "--config", PROGRAM.parent / "CPackConfig.cmake"], cwd=home, check=True

@@ -16,6 +16,8 @@ from cameras import send
 from harness import PRESENTER, configure, ffmpeg, lines_so_far, still, wait_for
 from ports import free_port, is_listening
 
+pytestmark = pytest.mark.debian
+
 
 @pytest.fixture(scope="module")
 def certificates(tmp_path_factory):

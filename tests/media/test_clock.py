@@ -8,6 +8,8 @@ import pytest
 from archive_files import exiftool, stretches
 from harness import PASSENGER, PRESENTER, ffmpeg, magick, probe
 
+pytestmark = pytest.mark.debian
+
 STEP_S = 0.04
 EVEN = [i * STEP_S for i in range(100)]
 

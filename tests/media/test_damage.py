@@ -10,6 +10,8 @@ import zlib
 import pytest
 from harness import PATIENCE_S, PRESENTER, ffmpeg, magick, parse_lines, still
 
+pytestmark = pytest.mark.debian
+
 CONTAINERS = {
     "a.mp4": ["-movflags", "faststart"],
     "a.mkv": ["-cluster_time_limit", 300],

@@ -3,7 +3,10 @@
 import shutil
 import unicodedata
 
+import pytest
 from harness import ACTOR, PRESENTER, ffmpeg, parse_lines, still
+
+pytestmark = pytest.mark.debian
 
 
 def test_a_folder_full_of_clutter(newcomer):

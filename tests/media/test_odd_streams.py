@@ -57,6 +57,7 @@ def test_mjpeg_with_the_boundary_after_each_picture(user, serve, jpeg):
 
 @pytest.mark.parametrize("path", ["/snap.jpg", "/cgi-bin/snapshot.cgi"])
 @pytest.mark.parametrize("sized", [False, True])
+@pytest.mark.debian
 def test_a_snapshot_is_read_once_or_polled(user, serve, jpeg, path, sized):
     headers = {"Content_Length": len(jpeg)} if sized else {}
     url = serve(lambda request: send(request, jpeg, **headers)) + path

@@ -137,6 +137,7 @@ def answers(reader, portrait, tmp_path_factory):
 
 
 @pytest.mark.parametrize("name", FORMS)
+@pytest.mark.debian
 def test_same_name_and_box(answers, box, name):
     version = subprocess.run(["ffmpeg", "-version"], capture_output=True, text=True).stdout
     if name == "exif-6.png" and version.startswith("ffmpeg version 5"):

@@ -159,12 +159,14 @@ def assert_same_people(frame, original, scale=1):
 
 
 @pytest.mark.parametrize("name", FORMS)
+@pytest.mark.debian
 def test_same_names_boxes_and_times(frames, name):
     times = [line["time"] for line in frames[name]]
     assert times == pytest.approx([i * STEP_S for i in range(FRAMES)], abs=0.002)
     assert_same_people(frames[name][-1], frames["scene.mp4"][-1])
 
 
+@pytest.mark.debian
 def test_a_variable_rate_keeps_its_true_times(frames):
     lines = frames["variable-rate.mkv"]
     assert [line["time"] for line in lines] == [(3 * n + 20) * n / 1000 for n in range(FRAMES)]
@@ -197,6 +199,7 @@ def test_colours_come_out_as_in_the_original(user, folder, scene, name):
 
 
 @pytest.mark.parametrize("name", ["piped.webm", "h264.ts", "raw.h264", "fragmented.mp4"])
+@pytest.mark.debian
 def test_a_pipe_on_standard_input(reader, frames, folder, name):
     with subprocess.Popen(["cat", folder / name], stdout=subprocess.PIPE) as cat:
         lines = reader.json("run", "-", "--frames", "-", stdin=cat.stdout)

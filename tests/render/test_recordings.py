@@ -23,6 +23,7 @@ def with_beep(output, *options, rate=44100, seconds=2):
         ("a.avi", ["-c:v", "mjpeg", "-c:a", "pcm_s16le"], 22050, "out.ts"),
     ],
 )
+@pytest.mark.debian
 def test_sound_stays_in_step(user, source, options, rate, output):
     user.run("run", with_beep(user.home / source, *options, rate=rate), "--output", output)
     assert beep_in(user.home / output) == pytest.approx([1, 1.5, 2], abs=0.05)

@@ -8,6 +8,8 @@ import pytest
 from harness import ACTOR, GROUP, NO_FACE, PRESENTER, ffmpeg, still
 from web import TOKEN, serving
 
+pytestmark = pytest.mark.debian
+
 
 @pytest.fixture
 def api(user):

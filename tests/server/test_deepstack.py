@@ -91,13 +91,28 @@ def test_deleting_takes_back_only_what_was_registered(watcher):
         assert len(api.get("/api/people/3")["rejections"]) == 1
 
 
-@pytest.mark.parametrize(("spoil", "samples"), [("scale=iw*0.4:ih", 1), ("scale=-2:32", 0)])
-def test_any_face_that_is_found_can_be_registered(newcomer, spoil, samples):
-    photo = still(PRESENTER, 1, newcomer.home / "poor.jpg", spoil)
+def test_a_face_too_small_to_read_is_registered_without_a_sample(newcomer):
+    photo = still(PRESENTER, 1, newcomer.home / "poor.jpg", "scale=-2:32")
     assert "the face is" in newcomer.refused("enroll", "Pat", photo)
     with serving(newcomer, "serve") as api:
         client = DeepstackFace("127.0.0.1", api.port, timeout=60)
         assert len(client.detect(photo.read_bytes())) == 1
         assert client.register("Pat", photo.read_bytes()) == "face added"
         assert client.get_registered_faces() == ["Pat"]
-    assert newcomer.people() == {"Pat": samples}
+    assert newcomer.people() == {"Pat": 0}
+
+
+def test_a_face_too_poor_to_enroll_gives_a_sample_if_it_can_be_read(newcomer):
+    """Which of these are too poor differs between CPUs."""
+    photos = [
+        still(PRESENTER, 1, newcomer.home / f"{width}.jpg", f"scale=iw*{width}/100:ih")
+        for width in range(38, 43)
+    ]
+    said = newcomer.run("enroll", "Strict", *photos, PRESENTER, "--end", 0.2).stdout
+    poor = [photo for photo in photos if f"{photo.name}: skipped, the face is" in said]
+    assert poor, said
+    with serving(newcomer, "serve") as api:
+        client = DeepstackFace("127.0.0.1", api.port, timeout=60)
+        for photo in poor:
+            assert client.register("Pat", photo.read_bytes()) in ("face added", "face updated")
+    assert newcomer.people()["Pat"] > 0

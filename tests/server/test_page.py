@@ -10,6 +10,8 @@ webdriver = pytest.importorskip("selenium.webdriver", reason="needs Debian's pyt
 from selenium.common.exceptions import StaleElementReferenceException  # noqa: E402
 from selenium.webdriver.chrome.service import Service  # noqa: E402
 
+pytestmark = pytest.mark.debian
+
 MARKUP = "<img src=x onerror=document.title='broken'>&amp;\"'</script>"
 ENTER = webdriver.Keys.ENTER
 

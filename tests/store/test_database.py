@@ -28,6 +28,7 @@ from stored import FIXTURE, change_by, rows, tables
 from web import serving
 
 
+@pytest.mark.debian
 def test_the_tests_of_the_store_pass_on_it_too(postgres, database):
     names = {"FACETALLY_TEST_DATABASE": database}
     names["FACETALLY_TEST_TABLES"] = str(postgres.folder_of(database))

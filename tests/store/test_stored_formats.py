@@ -13,6 +13,8 @@ from drawn_faces import NAMES, draw
 from harness import ROOT
 from web import serving
 
+pytestmark = pytest.mark.debian
+
 FIXTURES = ROOT / "tests/fixtures"
 
 

@@ -84,9 +84,9 @@ build_target() {
 
 # All that the tests need. A sanitized library cannot be loaded by a plain program.
 build_tests() {
-  local libraries=(facetally_python facetally_shared fake_v4l2)
+  local libraries=(facetally_python fake_v4l2)
   [[ $toolchain == *san ]] && libraries=()
-  build_target facetally unit_tests "${libraries[@]}"
+  build_target facetally facetally_shared unit_tests "${libraries[@]}"
 }
 
 # clang-tidy 22 skips system headers, which makes it several times faster than Debian's.

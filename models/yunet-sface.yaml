@@ -27,7 +27,7 @@ distances:
   vote_margin: 0.1
   same_person: 0.65
   duplicate: 0.03
-  # The mean feature of 1,000 people's photos; docs/accuracy.md has the method.
+  # The mean feature of 1,000 people's photos, from the strangers of lfw/tune.
   mean_face: >
     -0.052 -0.012 0.028 0.001 0.056 0.031 0.016 0.014 -0.027 0.016 -0.019 0.048 -0.020 0.021
     0.010 0.006 -0.050 -0.014 -0.082 -0.005 -0.001 0.006 0.026 -0.022 -0.012 -0.013 0.004 -0.030

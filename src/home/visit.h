@@ -38,7 +38,7 @@ struct VisitEvent {
   bool is_of_source() const { return kind >= VisitEventKind::kDown; }
 };
 
-// docs/home.md lists the fields: add to them, never change them.
+// docs/integrations.md lists the fields: add to them, never change them.
 std::string VisitEventJson(const VisitEvent& event);
 
 }  // namespace facetally

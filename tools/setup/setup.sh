@@ -89,6 +89,9 @@ build_tests() {
   build_target facetally facetally_shared unit_tests "${libraries[@]}"
 }
 
+# Debian's packages of the programs that the tests call. It has no mediamtx, so those are skipped.
+export test_programs=(imagemagick libimage-exiftool-perl mosquitto postgresql iproute2)
+
 # clang-tidy 22 skips system headers, which makes it several times faster than Debian's.
 install_linters() {
   apt_install clang-format shellcheck

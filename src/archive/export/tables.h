@@ -5,7 +5,7 @@
 
 #include "facetally/archive.h"
 
-// The index's answers as JSON and CSV. docs/archives.md lists the fields: add to them, never change
+// The index's answers as JSON and CSV. docs/output.md lists the fields: add to them, never change
 // them.
 namespace facetally {
 

@@ -14,7 +14,7 @@ namespace facetally {
 std::map<std::string, std::string> CameraIds(std::vector<std::string> names);
 
 // The topics that facetally publishes, and the messages from which Home Assistant makes a device of
-// each camera and each person. A camera is given by its id. docs/home.md lists them.
+// each camera and each person. A camera is given by its id. docs/integrations.md lists them.
 class Discovery {
  public:
   explicit Discovery(const MqttOptions& options);

@@ -1,4 +1,5 @@
-// The face routes of DeepStack, which CodeProject.AI has too. docs/home.md says what differs.
+// The face routes of DeepStack, which CodeProject.AI has too. docs/integrations.md says what
+// differs.
 
 #include <charconv>
 

@@ -7,7 +7,7 @@ namespace {
 
 // The tables of the two SQLite files, with the same columns in the same order, so that the same
 // queries fit. What may hold a path is `bytea`, since a path need not be UTF-8. `rowid` keeps the
-// order in which rows were added. docs/scale-out.md describes `state` and `cameras`.
+// order in which rows were added. docs/formats.md describes `state` and `cameras`.
 constexpr const char* kFormat1 = R"sql(
 CREATE TABLE state (format bigint NOT NULL, revision bigint NOT NULL, last_person bigint NOT NULL);
 INSERT INTO state VALUES (0, 0, 0);

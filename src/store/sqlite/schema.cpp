@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::int64_t kApplicationId = 0x4654414C;  // "FTAL"
 
-// docs/gallery.md describes the columns. AUTOINCREMENT keeps ids from being used again. Crops have
+// docs/formats.md describes the columns. AUTOINCREMENT keeps ids from being used again. Crops have
 // a table of their own so that reading embeddings does not page through them.
 constexpr const char* kFormat1 = R"sql(
 CREATE TABLE settings (

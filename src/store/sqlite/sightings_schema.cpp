@@ -36,7 +36,7 @@ UPDATE {0}.sightings SET gallery_id = coalesce((SELECT gallery_id FROM {0}.owner
 DROP TABLE {0}.owner;
 )sql";
 
-// The index. docs/gallery.md describes the columns. What a question reads of every track is kept
+// The index. docs/formats.md describes the columns. What a question reads of every track is kept
 // in narrow tables and covering indexes, so that it need not page through the rest.
 constexpr const char* kSightingsFormat3 = R"sql(
 CREATE TABLE {0}.files (

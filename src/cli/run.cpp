@@ -66,11 +66,11 @@ bool RunSources(Context& context, const RunArgs& args, bool narrate) {
   if (has_visits) {
     context.workspace.packs().Models(context.monitor);
     visits = watch.FollowVisits();
-    if (address || shares_history) {
-      Service& shown = service.emplace(context.workspace, *visits);
-      shown.Show(watch);
-      if (address) Announce(server.emplace(shown, *address));
-    }
+  }
+  if (address || shares_history) {
+    Service& shown = service.emplace(context.workspace, *visits);
+    shown.Show(watch);
+    if (address) Announce(server.emplace(shown, *address));
   }
 
   // JSON goes straight to standard output, and would run into the bar.

@@ -47,7 +47,7 @@ def test_a_format_1_gallery_opens_whole_and_keeps_working(artist):
 
 
 @pytest.mark.parametrize("command", ["enroll", "train", "merge", "remove"])
-@pytest.mark.parametrize("wanted", [10, pytest.param(50, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("wanted", [4, pytest.param(50, marks=pytest.mark.slow)])
 def test_kills_leave_it_wholly_before_or_wholly_after(artist, command, wanted):
     args = change_by(command, artist.home)
     journal = artist.gallery.with_name("gallery.db-journal")

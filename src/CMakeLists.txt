@@ -35,9 +35,9 @@ facetally_library(media
 facetally_library(inference
   SOURCES download.cpp http_get.cpp hub.cpp known_packs.cpp manifest.cpp network.cpp
           opencv_back_end.cpp pack.cpp
-  EMBED models/classic.yaml models/yunet-sface.yaml
+  EMBED models/buffalo-s.yaml models/classic.yaml models/yunet-sface.yaml
   PUBLIC facetally_core
-  PRIVATE opencv_dnn CURL::libcurl PkgConfig::glib TBB::tbb)
+  PRIVATE opencv_dnn CURL::libcurl PkgConfig::glib PkgConfig::yaml TBB::tbb)
 target_compile_definitions(facetally_inference PRIVATE
   FACETALLY_FACE_CASCADE="${FACETALLY_FACE_CASCADE}" FACETALLY_VERSION="${PROJECT_VERSION}")
 if(FACETALLY_OPENVINO)
@@ -67,15 +67,15 @@ facetally_library(store
   PRIVATE PkgConfig::glib PkgConfig::pq PkgConfig::sqlite ZLIB::ZLIB)
 
 facetally_library(recognition
-  SOURCES calibrate.cpp distance.cpp face_distances.cpp face_switch.cpp file_decisions.cpp
-          gallery_pack.cpp image_set.cpp linkage.cpp one_name.cpp person_models.cpp recogniser.cpp
-          reidentifier.cpp shortlist.cpp track_identity.cpp training_settings.cpp vote.cpp
+  SOURCES comparison.cpp face_switch.cpp file_decisions.cpp gallery_pack.cpp image_set.cpp
+          linkage.cpp one_name.cpp person_models.cpp recogniser.cpp reidentifier.cpp scale_fit.cpp
+          shortlist.cpp track_identity.cpp training_settings.cpp vote.cpp
   PUBLIC facetally_elm facetally_face facetally_store facetally_track)
 
 facetally_library(pipeline
-  SOURCES face_locator.cpp frame_processor.cpp pipeline.cpp sampler.cpp sampling_priority.cpp
-          search_planner.cpp sink_thread.cpp track_identifier.cpp files/batch.cpp
-          files/identify_file.cpp files/photo_faces.cpp files/whole_tracks.cpp
+  SOURCES face_locator.cpp frame_processor.cpp pipeline.cpp sampler.cpp search_planner.cpp
+          sink_thread.cpp track_identifier.cpp files/batch.cpp files/identify_file.cpp
+          files/photo_faces.cpp files/whole_tracks.cpp
   PUBLIC facetally_media facetally_recognition)
 
 facetally_library(config
@@ -119,8 +119,8 @@ facetally_library(gallery
           undo.cpp backup/export.cpp backup/import.cpp enroll/enroll.cpp enroll/face_tracks.cpp
           enroll/person_clusters.cpp enroll/pick_varied.cpp enroll/plan.cpp enroll/registration.cpp
           enroll/save.cpp enroll/subjects.cpp removal/erasure.cpp removal/scene_covers.cpp
-          train/audit.cpp train/fit.cpp train/proposer.cpp train/reembed.cpp train/train.cpp
-          train/tune.cpp
+          train/audit.cpp train/fit.cpp train/proposer.cpp train/reembed.cpp train/strangers.cpp
+          train/train.cpp train/tune.cpp
   PUBLIC facetally_history
   PRIVATE PkgConfig::glib)
 
@@ -148,11 +148,16 @@ facetally_library(demo
   PRIVATE PkgConfig::glib)
 
 facetally_library(eval
-  SOURCES charts.cpp closed_set.cpp csv.cpp learner.cpp load_dataset.cpp open_set.cpp
-          open_set_run.cpp report.cpp splits.cpp
+  SOURCES charts.cpp closed_set.cpp csv.cpp labelled_sets.cpp learner.cpp load_dataset.cpp
+          open_set.cpp open_set_run.cpp report.cpp splits.cpp
   EMBED src/eval/report.css
   PUBLIC facetally_gallery
   PRIVATE opencv_imgproc PkgConfig::glib)
+
+facetally_library(calibration
+  SOURCES calibrate_pack.cpp degrade.cpp fit_distances.cpp labelled_faces.cpp
+  PUBLIC facetally_eval
+  PRIVATE opencv_imgproc)
 
 facetally_library(bench
   SOURCES agreement.cpp baselines.cpp database.cpp delm_scale.cpp live.cpp run.cpp scale.cpp
@@ -178,7 +183,7 @@ facetally_library(cli
   SOURCES advice.cpp archive.cpp bench.cpp cameras.cpp cluster.cpp command_line.cpp console.cpp
           context.cpp demo.cpp enroll.cpp eval.cpp gallery.cpp identify.cpp interrupt.cpp models.cpp
           narrator.cpp people.cpp run.cpp source_report.cpp train.cpp
-  PUBLIC facetally_bench facetally_demo facetally_eval facetally_server
+  PUBLIC facetally_bench facetally_calibration facetally_demo facetally_server
   PRIVATE CLI11::CLI11 PkgConfig::glib)
 # The parser runs once, and optimising it would take longer than compiling any other file.
 set_source_files_properties(cli/command_line.cpp PROPERTIES

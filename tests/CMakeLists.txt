@@ -1,6 +1,7 @@
 add_executable(unit_tests EXCLUDE_FROM_ALL
   main.cpp
   archive/timelines_test.cpp
+  calibration/fit_distances_test.cpp
   cli/narrator_test.cpp
   config/config_test.cpp
   core/core_test.cpp
@@ -29,6 +30,7 @@ add_executable(unit_tests EXCLUDE_FROM_ALL
   pipeline/sampler_test.cpp
   pipeline/search_planner_test.cpp
   pipeline/track_identifier_test.cpp
+  recognition/comparison_test.cpp
   recognition/file_decisions_test.cpp
   recognition/linkage_test.cpp
   recognition/recogniser_test.cpp

@@ -28,9 +28,10 @@ USES = {
     "engine": "archive render",
     "demo": "media",
     "eval": "gallery",
+    "calibration": "eval",
     "bench": "demo engine",
     "server": "engine",
-    "cli": "bench eval server",
+    "cli": "bench calibration server",
     "python": "",
 }
 

@@ -4,14 +4,12 @@
 
 #include "history/grouping.h"
 #include "media/jpeg.h"
-#include "recognition/mean_face.h"
+#include "recognition/comparison.h"
 #include "util/time.h"
 
 namespace facetally {
 namespace {
 
-// Of the threshold. It is stricter than a name, since this one is then never voted on.
-constexpr double kSameFaceShare = 0.75;
 constexpr double kSameTimeS = 0.5;
 
 // Returns their ids, in their order.
@@ -40,7 +38,7 @@ std::vector<SightingId> AddTracks(const Gallery& gallery, const std::string& pat
     for (const TrackId other : track.beside) {
       if (stored.contains(other)) beside.push_back(stored[other]);
     }
-    index.Add(id, WeightedCentre(track.faces), track.clear, beside);
+    index.Add(id, TemplateOf(track.faces).embedding, track.clear, beside);
     stored[track.id] = id;
   }
   return ids;
@@ -60,14 +58,15 @@ std::vector<Successor> Successors(const Sightings& sightings, const FaceModels& 
                                   const std::optional<StoredFile>& known) {
   const bool same_clock = !known || known->clock_checked;
   const bool same_pictures = known && same_clock;
+  const Comparison comparison(models.distances());
   std::vector<Successor> pairs;
   for (const TrackPlace& place : old) {
-    std::vector<Embedding> embeddings;
+    std::vector<SightingFace> faces;
     for (const Sample& crop : sightings.Faces(place.track)) {
       if (std::optional<EmbeddedFace> embedded = models.Embed(DecodeJpeg(crop.jpeg)))
-        embeddings.push_back(std::move(embedded->embedding));
+        faces.push_back({std::move(embedded->embedding), crop.quality});
     }
-    const Embedding face = embeddings.empty() ? Embedding() : MeanEmbedding(embeddings);
+    const FaceTemplate face = faces.empty() ? FaceTemplate() : TemplateOf(faces);
     for (std::size_t i = 0; i < tracks.size(); ++i) {
       const WholeTrack& track = tracks[i];
       if (same_clock && (track.start_s > place.time_s + place.length_s + kSameTimeS ||
@@ -75,8 +74,8 @@ std::vector<Successor> Successors(const Sightings& sightings, const FaceModels& 
         continue;
       const bool same_spot =
           same_pictures && track.middle_s == place.best_s && SameFace(track.box, place.box);
-      const double distance = same_spot ? 0 : DistanceOfStored(face, WeightedCentre(track.faces));
-      if (distance <= kSameFaceShare * models.distances().threshold)
+      const double distance = same_spot ? 0 : comparison.Distance(face, TemplateOf(track.faces));
+      if (distance <= comparison.Within(Certainty::kVerySure))
         pairs.push_back({distance, place.track, i});
     }
   }

@@ -4,6 +4,7 @@
 
 #include "gallery/identify.h"
 #include "history/grouping.h"
+#include "history/naming.h"
 #include "history/refresh.h"
 #include "history/track_groups.h"
 #include "media/input/source_name.h"
@@ -123,15 +124,21 @@ std::vector<Stretch> Together(const std::vector<Stretch>& first,
 }
 
 std::vector<TrackPlace> PlacesLike(const Gallery& gallery, const std::string& pack,
-                                   const Embedding& face, double within) {
-  std::vector<SightingId> tracks = TracksNear(gallery.index(), pack, {&face, 1}, within);
-  for (const Sighting& sighting : gallery.sightings().List({})) {
-    if (sighting.IsOf(pack) && DistanceOfStored(sighting.centre, face) <= within)
-      tracks.push_back(sighting.id);
+                                   const FaceTemplate& face, const Comparison& comparison) {
+  const Sightings sightings = gallery.sightings();
+  std::vector<Sighting> near = sightings.List({});
+  std::erase_if(near, [&](const Sighting& one) {
+    return !one.IsOf(pack) || !comparison.MayVoteFor(face.embedding, one.centre);
+  });
+  for (const SightingId track :
+       TracksNear(gallery.index(), pack, {&face.embedding, 1}, comparison)) {
+    if (std::optional<Sighting> one = sightings.Find(track)) near.push_back(std::move(*one));
   }
   std::vector<TrackPlace> places;
-  for (const SightingId track : tracks)
-    std::ranges::move(gallery.index().PlacesOfTrack(track), std::back_inserter(places));
+  for (const Sighting& one : near) {
+    if (comparison.Same(face, TemplateOf(EvidenceOf(sightings, one).faces), Certainty::kName))
+      std::ranges::move(gallery.index().PlacesOfTrack(one.id), std::back_inserter(places));
+  }
   return places;
 }
 
@@ -143,9 +150,9 @@ std::vector<Stretch> FindStretches(Workspace& workspace, const Query& query,
           std::array{!query.names.empty(), query.group.has_value(), !query.like.empty()}, true) > 1)
     throw InvalidArgument("look for names, a group or a face like a photo, but only one of these");
   query.group ? ReclusterIfBehind(workspace) : RelabelIfBehind(workspace);
-  const Embedding face =
-      query.like.empty() ? Embedding() : MainFaceOf(workspace, {query.like}, monitor);
-  const FaceModels* models = face.empty() ? nullptr : &workspace.packs().Models();
+  const FaceTemplate face =
+      query.like.empty() ? FaceTemplate() : MainFaceOf(workspace, {query.like}, monitor);
+  const FaceModels* models = query.like.empty() ? nullptr : &workspace.packs().Models();
   return workspace.gallery().Read([&](const Gallery& gallery) {
     const Index index = gallery.index();
     std::map<PersonId, std::string> names;
@@ -162,8 +169,10 @@ std::vector<Stretch> FindStretches(Workspace& workspace, const Query& query,
     Scope scope(gallery, query.within);
     if (query.group) return Joined(RequireGroup(gallery, *query.group), names, scope);
     if (models != nullptr) {
-      const double within = workspace.config().threshold.value_or(models->distances().threshold);
-      return Joined(PlacesLike(gallery, models->identity(), face, within), names, scope);
+      const Comparison pack(models->distances());
+      const Comparison comparison =
+          pack.Under(workspace.config().threshold.value_or(pack.threshold()));
+      return Joined(PlacesLike(gallery, models->identity(), face, comparison), names, scope);
     }
     std::vector<Stretch> found =
         Joined(index.PlacesOfPerson(asked.empty() ? 0 : asked.front()), names, scope);

@@ -30,7 +30,7 @@ struct Extent : Sink {
 FileTracks ReadPhotoTracks(const Media& file, const MediaReader& reader) {
   const Photo photo = file.ReadAsPhoto();
   const FrameResult result{{{}, photo.picture},
-                           FindPhotoFaces(photo.picture, reader.models, reader.pipeline)};
+                           FindProbeFaces(photo.picture, reader.models, reader.pipeline)};
   WholeTracks tracks;
   tracks.OnFrame(result);
   for (const FaceResult& face : result.faces)

@@ -23,9 +23,9 @@ void AddTraining(Figures& figures, Gallery& gallery, const Bench& bench) {
   const double before_mb = ResidentMb();
   const Stopwatch watch;
   gallery.Write([&] { FitEveryone(gallery, bench.config.training, NoProgress); });
-  const DistanceScale& distances = bench.pack.manifest().distances;
-  FindSuspects(gallery, distances.threshold, distances.same_person);
-  FindDoubles(gallery, distances.threshold);
+  const Comparison comparison(bench.pack.manifest().distances);
+  FindSuspects(gallery, comparison);
+  FindDoubles(gallery, comparison);
   const std::int64_t size = gallery.CountPeople();
   figures.push_back({fmt::format("train_{}_s", size), watch.seconds(),
                      fmt::format("s to fit and audit {} people", size)});

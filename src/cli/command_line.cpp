@@ -54,6 +54,14 @@ class CommandLine {
                 [this] { return ShowModels(common_); });
     Command(models, "fetch", "Download a pack's files now",
             [this] { return FetchModels(common_); });
+    CLI::App& calibrate = Command(models, "calibrate", "Fit a pack's manifest to labelled faces",
+                                  [this] { return CalibrateModels(common_, calibrate_); });
+    calibrate.add_option("PACK_DIR", calibrate_.pack, "The folder with the pack's files")
+        ->required();
+    calibrate
+        .add_option("DATA_DIR", calibrate_.data,
+                    "Has enroll, probe and strangers, or holds folders that do")
+        ->required();
     Command(app_, "help", "Explain a command", [this] {
       return Help();
     }).add_option("COMMAND", topic_, "Such as run, or people remove");
@@ -357,6 +365,7 @@ class CommandLine {
   PeopleArgs people_;
   TrainOptions train_;
   EvalArgs eval_;
+  CalibrateArgs calibrate_;
   BenchArgs bench_;
 };
 

@@ -134,6 +134,12 @@ int Cameras(const CommonArgs& common);
 int ShowModels(const CommonArgs& common);
 int FetchModels(const CommonArgs& common);
 
+struct CalibrateArgs {
+  std::string pack;
+  std::vector<std::string> data;
+};
+int CalibrateModels(const CommonArgs& common, const CalibrateArgs& args);
+
 // Parses the command line and runs the command. Wrong usage throws an invalid argument.
 int Dispatch(int argc, char** argv);
 

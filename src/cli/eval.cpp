@@ -61,48 +61,74 @@ void EvalFolder(Context& context, const EvalArgs& args) {
   RunClosedSet(loaded.data, nullptr, args, context.monitor);
 }
 
-void PrintOpenSet(const OpenSetResult& r, bool json) {
-  const std::optional<double> at_1 = r.NamedAtFalseAccept(0.01);
-  const std::optional<double> at_01 = r.NamedAtFalseAccept(0.001);
-  if (json) {
-    PrintJson(Json{{"method", r.method},
-                   {"rank1", RoundedOrNull(r.Rank1())},
-                   {"named_at_1_percent", RoundedOrNull(at_1)},
-                   {"named_at_0_1_percent", RoundedOrNull(at_01)},
-                   {"threshold", RoundedOrNull(r.threshold, 1e4)},
-                   {"named_right", RoundedOrNull(r.NamedRight())},
-                   {"named_wrong", RoundedOrNull(r.NamedWrong())},
-                   {"strangers_named", RoundedOrNull(r.StrangersNamed())},
-                   {"probes", r.CountOf(false)},
-                   {"strangers", r.CountOf(true)}}
-                  .dump());
-    return;
-  }
-  const auto cell = [](std::optional<double> percent) {
-    return percent ? fmt::format("{:.2f}%", *percent) : "too few";
+using FolderResults = std::map<std::string, OpenSetResult>;
+
+Json RatesJson(const OpenSetResult& r) {
+  const auto of = [&](bool strangers, double percent) {
+    return r.CountOf(strangers) > 0 ? RoundedOrNull(percent) : Json();
   };
-  Print("{:8} {:>8} {:>8} {:>8} {:10.4f} {:>8} {:>8} {:>10}", r.method, cell(r.Rank1()), cell(at_1),
-        cell(at_01), r.threshold, cell(r.NamedRight()), cell(r.NamedWrong()),
-        cell(r.StrangersNamed()));
+  return {{"named_right", of(false, r.NamedRight())},
+          {"named_wrong", of(false, r.NamedWrong())},
+          {"strangers_named", of(true, r.StrangersNamed())},
+          {"probes", r.CountOf(false)},
+          {"strangers", r.CountOf(true)}};
 }
 
-void EvalOpenSet(Context& context, const EvalArgs& args) {
-  const OpenSetFolders folders{args.enroll, args.probe, args.strangers};
-  CheckOutputs(context.workspace, {args.report}, folders.Files());
-  const OpenSetRun test(context.workspace, folders, context.monitor);
-  const Gallery& gallery = test.gallery();
+void PrintOpenSetJson(const OpenSetResult& r, const FolderResults& folders) {
+  Json json{{"method", r.method},
+            {"rank1", RoundedOrNull(r.Rank1())},
+            {"named_at_1_percent", RoundedOrNull(r.NamedAtFalseAccept(0.01))},
+            {"named_at_0_1_percent", RoundedOrNull(r.NamedAtFalseAccept(0.001))},
+            {"threshold", RoundedOrNull(r.threshold, 1e4)}};
+  json.update(RatesJson(r));
+  for (const auto& [name, part] : folders) {
+    Json folder{{"folder", name}};
+    folder.update(RatesJson(part));
+    json["folders"].push_back(folder);
+  }
+  PrintJson(json.dump(-1, ' ', false, Json::error_handler_t::replace));
+}
+
+std::string PercentCell(std::optional<double> percent, const char* otherwise) {
+  return percent ? fmt::format("{:.2f}%", *percent) : otherwise;
+}
+
+void PrintFolders(const FolderResults& folders) {
+  Print("");
+  Print("Under delm, by folder:");
+  Print("  probes    right    wrong  strangers    named");
+  for (const auto& [name, r] : folders) {
+    const auto of = [&r](bool strangers, double percent) {
+      return PercentCell(r.CountOf(strangers) > 0 ? std::optional(percent) : std::nullopt, "-");
+    };
+    Print("{:8} {:>8} {:>8} {:10} {:>8}  {}", r.CountOf(false), of(false, r.NamedRight()),
+          of(false, r.NamedWrong()), r.CountOf(true), of(true, r.StrangersNamed()), name);
+  }
+}
+
+void EvalOpenSet(Context& context, const std::vector<LabelledSet>& sets, const EvalArgs& args) {
+  CheckOutputs(context.workspace, {args.report}, sets.front().Files());
+  const OpenSetRun test(context.workspace, sets, context.monitor);
   const std::vector<OpenSetResult>& results = test.results();
 
-  Tell("{} enrolled, {}, {}", Count(gallery.CountPeople(), "person", "people"),
+  Tell("{} enrolled, {}, {}", Count(test.people(), "person", "people"),
        Count(results.front().CountOf(false), "probe"),
        Count(results.front().CountOf(true), "stranger"));
-  if (!args.report.empty()) WriteFile(args.report, OpenSetReport(results, gallery) + '\n');
+  if (!args.report.empty()) WriteFile(args.report, OpenSetReport(results, test.gallery()) + '\n');
   if (args.report == "-") return;
-  if (!args.json) {
-    Print("                  right at strangers  at the current threshold: named");
-    Print("method     rank-1       1%     0.1%  threshold    right    wrong  strangers");
+  if (args.json) {
+    for (const OpenSetResult& result : results) PrintOpenSetJson(result, result.ByFolder());
+    return;
   }
-  for (const OpenSetResult& result : results) PrintOpenSet(result, args.json);
+  Print("                  right at strangers  at the current threshold: named");
+  Print("method     rank-1       1%     0.1%  threshold    right    wrong  strangers");
+  for (const OpenSetResult& r : results) {
+    Print("{:8} {:7.2f}% {:>8} {:>8} {:10.4f} {:7.2f}% {:7.2f}% {:9.2f}%", r.method, r.Rank1(),
+          PercentCell(r.NamedAtFalseAccept(0.01), "too few"),
+          PercentCell(r.NamedAtFalseAccept(0.001), "too few"), r.threshold, r.NamedRight(),
+          r.NamedWrong(), r.StrangersNamed());
+  }
+  PrintFolders(results.front().ByFolder());
 }
 
 }  // namespace
@@ -110,12 +136,17 @@ void EvalOpenSet(Context& context, const EvalArgs& args) {
 int Eval(const CommonArgs& common, const EvalArgs& args) {
   Context context(common, Workload::kBatch);
   if (!args.folder.empty()) {
-    EvalFolder(context, args);
+    const std::vector<LabelledSet> sets = LabelledSetsIn(args.folder);
+    if (!sets.empty() && args.options != EvalOptions())
+      throw InvalidArgument(
+          "{} has strangers, so naming is tested, to which a classifier's flags do not apply",
+          args.folder);
+    sets.empty() ? EvalFolder(context, args) : EvalOpenSet(context, sets, args);
   } else if (!args.train.empty()) {
     const auto [train, test] = LoadCsvPair(args.train, args.test, args.options.dims);
     RunClosedSet(train, &test, args, context.monitor);
   } else if (!args.enroll.empty()) {
-    EvalOpenSet(context, args);
+    EvalOpenSet(context, {{"", args.enroll, args.probe, args.strangers}}, args);
   } else {
     throw InvalidArgument(
         "give a folder, or --train and --test, or --enroll, --probe and --strangers");

@@ -127,8 +127,8 @@ inline void AddTrainFlags(CLI::App& train, TrainOptions& args) {
 }
 
 inline void AddEvalFlags(CLI::App& eval, EvalArgs& args) {
-  auto* folder =
-      eval.add_option("DIR", args.folder, "DIR/<class>/<image>, or <set>/<image> or <clip> there");
+  auto* folder = eval.add_option(
+      "DIR", args.folder, "DIR/<class>/..., or folders that each have enroll, probe and strangers");
   auto* train =
       eval.add_option("--train", args.train, "CSV rows of a label and numbers, to train on");
   auto* test = eval.add_option("--test", args.test, "The same, to test on");

@@ -1,6 +1,6 @@
-
 #include <filesystem>
 
+#include "calibration/calibrate_pack.h"
 #include "cli/context.h"
 #include "workspace/packs.h"
 
@@ -24,6 +24,19 @@ void ShowPack(const Pack& pack, bool in_use) {
         in_use ? ", in use" : "");
   ShowPart(pack, "detector", manifest.detector);
   ShowPart(pack, "features", manifest.features);
+  if (!manifest.notice.empty()) Print("  {}", manifest.notice);
+}
+
+void ShowRates(const char* title, const NamingRates& rates) {
+  const auto share = [](std::int64_t count, std::int64_t of) {
+    return fmt::format(
+        "{:.1f}% ({} of {})",
+        100.0 * static_cast<double>(count) / static_cast<double>(std::max<std::int64_t>(of, 1)),
+        count, of);
+  };
+  Print("  {}: named right {}, named wrong {}, strangers named {}", title,
+        share(rates.named_right, rates.probes), rates.named_wrong,
+        share(rates.strangers_named, rates.strangers));
 }
 
 }  // namespace
@@ -39,7 +52,20 @@ int ShowModels(const CommonArgs& common) {
 
 int FetchModels(const CommonArgs& common) {
   ProgressBar bar;
-  Print(FetchPack(ConfigFrom(common), bar.monitor()).location() + " is present");
+  const Pack pack = FetchPack(ConfigFrom(common), bar.monitor(), Warn);
+  Print(pack.location() + " is present");
+  return 0;
+}
+
+int CalibrateModels(const CommonArgs& common, const CalibrateArgs& args) {
+  const Context context(common, Workload::kBatch);
+  const PackCalibration result =
+      CalibratePack(args.pack, args.data, context.workspace.config(), context.monitor);
+  Print("Wrote {}; the threshold is {:.3f}.", result.manifest, result.threshold);
+  if (!result.earlier.empty()) Print("The earlier one is now {}.", result.earlier);
+  Print("On the quarter of the probes and strangers that was held out:");
+  ShowRates("as they are", result.held_out.plain);
+  ShowRates("degraded", result.held_out.degraded);
   return 0;
 }
 

@@ -38,8 +38,11 @@ int Train(const CommonArgs& common, const TrainOptions& args) {
         report.method == Method::kDelm ? "DELM" : "GELML21", report.pack, report.seconds,
         report.threshold);
   if (report.tuning) PrintTuning(*report.tuning, report.method);
-  if (const auto& measured = report.calibration)
-    Print("It names {} of {}", measured->accepted, Count(measured->strangers, "stranger"));
+  if (const auto& measured = report.calibration) {
+    const auto others = std::ssize(measured->not_strangers);
+    Print("It names {} of {}{}", measured->accepted, Count(measured->strangers, "stranger"),
+          others > 0 ? ", besides enrolled people in " + Count(others, "file") : "");
+  }
   std::ranges::for_each(report.warnings, Warn);
   PrintFindings(report.suspects, [](const Suspect& s) {
     return fmt::format("Possibly mislabelled: {} of {}'s {} from {}, {}", s.samples, s.name,

@@ -33,6 +33,8 @@ struct EvalOptions {
   std::optional<double> c;
   std::optional<double> graph;
   std::optional<double> ridge;
+
+  bool operator==(const EvalOptions&) const = default;
 };
 
 }  // namespace facetally

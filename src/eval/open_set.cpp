@@ -6,15 +6,15 @@
 #include <functional>
 
 #include "gallery/train/fit.h"
-#include "recognition/calibrate.h"
+#include "gallery/train/strangers.h"
 #include "recognition/gallery_pack.h"
-#include "recognition/mean_face.h"
+#include "recognition/nearest.h"
 #include "recognition/vote.h"
 
 namespace facetally {
 namespace {
 
-using Judgement = std::function<Decision(const std::vector<Embedding>&)>;
+using Judgement = std::function<Decision(const std::vector<SightingFace>&)>;
 
 OpenSetResult TryAll(const char* method, double threshold, std::span<const Probe> probes,
                      int set_size, const Judgement& judge) {
@@ -27,12 +27,12 @@ OpenSetResult TryAll(const char* method, double threshold, std::span<const Probe
   return result;
 }
 
-Decision JudgeByCosine(const Embedding& mean, const std::vector<MeanFace>& centres,
-                       double threshold) {
-  const MeanFace* nearest = NearestMean(centres, mean, kMaxDistance);
+Decision JudgeByCosine(const FaceTemplate& face, const std::vector<MeanFace>& centres,
+                       const Comparison& comparison) {
+  const MeanFace* nearest = NearestMean(centres, face, comparison.Under(kMaxDistance));
   if (nearest == nullptr) return {};
-  const float distance = CosineDistance(mean, nearest->embedding);
-  return {distance <= threshold ? State::kKnown : State::kUnknown,
+  const float distance = comparison.Distance(face, *nearest);
+  return {distance <= comparison.threshold() ? State::kKnown : State::kUnknown,
           Match{nearest->person, nearest->name, distance}};
 }
 
@@ -78,6 +78,15 @@ double OpenSetResult::StrangersNamed() const {
   return Percent(*this, true, std::mem_fn(&Trial::named));
 }
 
+std::map<std::string, OpenSetResult> OpenSetResult::ByFolder() const {
+  std::map<std::string, OpenSetResult> folders;
+  for (const Trial& trial : trials) {
+    folders.try_emplace(trial.probe->folder, OpenSetResult{method, threshold, {}})
+        .first->second.trials.push_back(trial);
+  }
+  return folders;
+}
+
 std::vector<OpenSetResult> EvaluateOpenSet(Gallery& gallery, std::span<const Probe> probes,
                                            const FaceModels& models, const Config& config) {
   const int set_size = config.pipeline.vote.set_size;
@@ -90,13 +99,14 @@ std::vector<OpenSetResult> EvaluateOpenSet(Gallery& gallery, std::span<const Pro
     const auto recogniser = LoadRecogniser(gallery, models, config.threshold);
     results.push_back(TryAll(
         method == Method::kDelm ? "delm" : "gelml21", recogniser->threshold(), probes, set_size,
-        [&](const std::vector<Embedding>& set) { return Judge(set, *recogniser); }));
+        [&](const std::vector<SightingFace>& set) { return Judge(set, *recogniser); }));
   }
   const double threshold = results.front().threshold;
+  const Comparison comparison = Comparison(models.distances()).Under(threshold);
   const std::vector<MeanFace> centres = gallery.MeanFaces();
   results.push_back(
-      TryAll("cosine", threshold, probes, set_size, [&](const std::vector<Embedding>& set) {
-        return JudgeByCosine(MeanEmbedding(set), centres, threshold);
+      TryAll("cosine", threshold, probes, set_size, [&](const std::vector<SightingFace>& set) {
+        return JudgeByCosine(TemplateOf(set), centres, comparison);
       }));
   return results;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -15,6 +16,7 @@ namespace facetally {
 struct Probe {
   Subject subject;
   std::optional<Person> truth;  // Nothing for a stranger.
+  std::string folder{};         // Within its set.
 };
 
 // What one method made of one probe.
@@ -41,6 +43,8 @@ struct OpenSetResult {
   double NamedRight() const;
   double NamedWrong() const;
   double StrangersNamed() const;
+  // The same trials, by their probes' folders.
+  std::map<std::string, OpenSetResult> ByFolder() const;
 };
 
 // DELM, GELML21 and cosine distance to each person's mean, on the same gallery, probes and

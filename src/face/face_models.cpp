@@ -5,6 +5,7 @@
 
 #include "face/align.h"
 #include "face/image_features.h"
+#include "util/error.h"
 
 namespace facetally {
 namespace {
@@ -18,6 +19,10 @@ constexpr float kCropScale = 1.7F;
 cv::Mat CropFace(const Picture& picture, const Detection& face) {
   return picture.Crop(SquareAround(face.box, kCropScale), {kCropPx, kCropPx},
                       Interpolation::kSmooth, face.tilt);
+}
+
+cv::Rect2f FaceInCrop(cv::Size crop) {
+  return SquareAround(cv::Rect2f({}, cv::Size2f(crop)), 1 / kCropScale);
 }
 
 FaceModels::FaceModels(const Pack& pack, const RuntimeOptions& runtime)
@@ -56,13 +61,24 @@ std::optional<EmbeddedFace> FaceModels::Embed(const cv::Mat& crop, double least_
 std::optional<cv::Mat> FaceModels::AlignCrop(const cv::Mat& crop, int size_px,
                                              double least_score) const {
   if (crop.size() != cv::Size(kCropPx, kCropPx)) return std::nullopt;
-  const cv::Rect2f middle = SquareAround(cv::Rect2f(0, 0, kCropPx, kCropPx), 1 / kCropScale);
-  const std::optional<Detection> face = FaceAt(detector_->Detect(crop, kCropPx / 3), middle);
+
+  const std::optional<Detection> face =
+      FaceAt(detector_->Detect(crop, kCropPx / 3), FaceInCrop(crop.size()));
   if (!face || face->score < least_score) return std::nullopt;
   return Align(crop, *face, size_px);
 }
 
 EmbeddedFace FaceModels::Extract(const cv::Mat& aligned_bgr) const {
+  EmbeddedFace embedded = Describe(aligned_bgr);
+  const std::size_t expected = distances().mean_face.size();
+  if (expected != 0 && expected != embedded.embedding.size()) {
+    throw BadInput("the pack's distances.mean_face has {} numbers, and its features have {}",
+                   expected, embedded.embedding.size());
+  }
+  return embedded;
+}
+
+EmbeddedFace FaceModels::Describe(const cv::Mat& aligned_bgr) const {
   const ExtractorInput& input = pack_.manifest().input;
   if (embedder_) {
     const cv::Mat output =
@@ -71,11 +87,12 @@ EmbeddedFace FaceModels::Extract(const cv::Mat& aligned_bgr) const {
                                          cv::Scalar::all(input.mean), input.channels == "rgb"))
             .front();
     EmbeddedFace embedded{Normalised({output.ptr<float>(), output.ptr<float>() + output.total()}),
-                          {}};
+                          {},
+                          cv::norm(output)};
     if (tells_readability()) {
       const auto [unreadable, clear] = pack_.manifest().lengths;
       embedded.readability =
-          std::clamp((cv::norm(output) - unreadable) / (clear - unreadable), 0.0, 1.0);
+          std::clamp((embedded.length - unreadable) / (clear - unreadable), 0.0, 1.0);
     }
     return embedded;
   }

@@ -18,10 +18,14 @@ namespace facetally {
 // such a crop, and the gallery keeps them, so that another pack can find and embed the face again.
 cv::Mat CropFace(const Picture& picture, const Detection& face);
 
+// Where the face lies in such a crop, at any size.
+cv::Rect2f FaceInCrop(cv::Size crop);
+
 struct EmbeddedFace {
   Embedding embedding;
   // How well the network could read the face, from 0 to 1; nothing if the pack cannot tell.
   std::optional<float> readability;
+  double length = 0;  // Of the network's raw output.
 };
 
 // A pack, ready to work. Any number of threads may share it.
@@ -71,6 +75,8 @@ class FaceModels {
   std::string BackEnd() const;
 
  private:
+  EmbeddedFace Describe(const cv::Mat& aligned_bgr) const;
+
   Pack pack_;
   int embedders_;
   mutable std::atomic<int> backlog_ = 0;

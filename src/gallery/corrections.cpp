@@ -14,8 +14,6 @@
 #include "media/jpeg.h"
 #include "pipeline/isolated_for.h"
 #include "recognition/gallery_pack.h"
-#include "recognition/mean_face.h"
-#include "recognition/rejection.h"
 
 namespace facetally {
 namespace {
@@ -56,7 +54,7 @@ SeenFaces FacesOf(Workspace& workspace, const Sighting& sighting) {
 // The members of a group to enroll from. Those furthest from its middle are passed over, since any
 // that are somebody else would be among them.
 std::vector<Sighting> BestOfGroup(const Gallery& gallery, std::vector<Sighting> group,
-                                  const DistanceScale& distances) {
+                                  const Comparison& comparison) {
   std::ranges::stable_sort(group, std::greater(), &Sighting::length_s);
   group.resize(std::min(group.size(), kSightingsWeighed));
   std::vector<Sample> faces;
@@ -67,10 +65,9 @@ std::vector<Sighting> BestOfGroup(const Gallery& gallery, std::vector<Sighting> 
     faces.back().embedding.resize(
         faces.front().embedding.size());  // An earlier pack may have made it.
   }
-  const Embedding middle = CentreOf(faces);
+  const FaceTemplate middle = TemplateOf(faces);
   for (Sample& face : faces) {
-    if (CosineDistance(face.embedding, middle) > kRejectedShareOfThreshold * distances.threshold)
-      face.quality = 0;
+    if (!comparison.Same(face, middle, Certainty::kVerySure)) face.quality = 0;
   }
   std::vector<Sighting> best;
   for (const std::size_t i : PickVaried(faces, {}, kSightingsEnrolled, 0)) {
@@ -116,7 +113,7 @@ class Corrector {
   }
 
   void Reject(Gallery& gallery, const SeenFaces& seen) {
-    CorrectSighting(gallery.sightings(), seen.label, 0);
+    CorrectSighting(gallery.sightings(), seen.label, 0, Comparison(models_.distances()));
     const std::optional<Person> person = gallery.FindById(seen.taken_for);
     if (!person) return;
     for (const Origin& origin : gallery.Origins(person->id)) {
@@ -125,9 +122,9 @@ class Corrector {
       DropLearnt(gallery, person->id);  // It was judged by that origin.
       taken_back_ = true;
     }
-    const Embedding face = CentreOf(seen.samples);
+    const FaceTemplate face = TemplateOf(seen.samples);
     CheckHarm(gallery, *person, face);
-    gallery.AddRejection(person->id, face, seen.samples.front().jpeg);
+    gallery.AddRejection(person->id, face.embedding, seen.samples.front().jpeg);
     if (person->samples > 0 && gallery.Origins(person->id).empty()) {
       UnnameSightings(gallery.sightings(), person->id);
       gallery.RemovePerson(person->id);
@@ -136,13 +133,13 @@ class Corrector {
   }
 
  private:
-  void CheckHarm(const Gallery& gallery, const Person& person, const Embedding& face) {
+  void CheckHarm(const Gallery& gallery, const Person& person, const FaceTemplate& face) {
     const std::vector<Embedding> own = gallery.Embeddings(person.id);
     if (own.empty()) return;
-    const double distance = CosineDistance(face, MeanEmbedding(own));
-    const double threshold = RuleFor(gallery, models_.distances(), workspace_.config().threshold)
-                                 .For(gallery.CountPeople());
-    if (distance > kRejectedShareOfThreshold * threshold) return;
+    const Comparison comparison =
+        ComparisonFor(gallery, models_.distances(), workspace_.config().threshold);
+    const double distance = comparison.Distance(face, MeanEmbedding(own));
+    if (distance > comparison.Within(Certainty::kVerySure)) return;
     const std::string cause = fmt::format(
         "this face is so like {0} (distance {1:.2f}), as a photo of them would be, that rejecting "
         "it costs the real {0} their name too",
@@ -194,7 +191,7 @@ Correction NameFaces(Workspace& workspace, std::span<const SeenFaces> tracks,
     EnrollmentPlan plan{request.name,
                         PickFaces(tracks, request.known_embeddings, config.enroll.max_samples,
                                   models.distances().duplicate)};
-    plan.WarnIfUnlike(request.known_embeddings, models.distances());
+    plan.WarnIfUnlike(request.known_embeddings, Comparison(models.distances()));
     SaveEnrollments(gallery, models, config.training, {&plan, 1});
     const Person person = gallery.Require(name);
     const Sightings sightings = gallery.sightings();
@@ -236,7 +233,7 @@ Correction NameGroup(Workspace& workspace, GroupId group, const std::string& nam
   const std::vector<Sighting> best = workspace.gallery().Read([&](const Gallery& gallery) {
     RequireGroup(gallery, group);
     members = gallery.sightings().List({.group = group, .indexed_too = true});
-    return BestOfGroup(gallery, members, models.distances());
+    return BestOfGroup(gallery, members, Comparison(models.distances()));
   });
   std::vector<SeenFaces> tracks(best.size());
   IsolatedFor(best.size(), [&](std::size_t i) { tracks[i] = FacesOf(workspace, best[i]); });

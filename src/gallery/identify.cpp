@@ -6,7 +6,6 @@
 #include "media/input/media_folder.h"
 #include "media/input/source_name.h"
 #include "pipeline/files/identify_file.h"
-#include "recognition/mean_face.h"
 
 namespace facetally {
 namespace {
@@ -59,30 +58,30 @@ void IdentifyAll(Workspace& workspace, const std::vector<Media>& sources, const 
   IdentifyEach(workspace, list.media, clips, monitor, deliver);
 }
 
-Embedding MainFaceOf(Workspace& workspace, const Media& file, const Monitor& monitor) {
+FaceTemplate MainFaceOf(Workspace& workspace, const Media& file, const Monitor& monitor) {
   RequireFile(file);
   MediaReader reader = workspace.Reader(workspace.packs().Models(monitor), monitor);
   reader.source.self_contained = true;
   const Subject subject = ReadSubjects({&file, 1}, reader, monitor.Stage("Reading")).front();
   if (subject.faces.empty())
     throw MakeError(ErrorKind::kNoFace, "{} has no usable face", subject.file);
-  return CentreOf(subject.faces);
+  return TemplateOf(subject.faces);
 }
 
 float Compare(Workspace& workspace, const Media& first, const Media& second,
               const Monitor& monitor) {
   RequireFile(first);
   RequireFile(second);
-  const std::vector<Subject> subjects =
-      ReadSubjects(std::array{first, second},
-                   workspace.Reader(workspace.packs().ModelsForAnyGallery(monitor), monitor),
-                   monitor.Stage("Comparing"));
+  const FaceModels& models = workspace.packs().ModelsForAnyGallery(monitor);
+  const std::vector<Subject> subjects = ReadSubjects(
+      std::array{first, second}, workspace.Reader(models, monitor), monitor.Stage("Comparing"));
   for (const Subject& subject : subjects) {
     if (!subject.faces.empty()) continue;
     throw MakeError(ErrorKind::kNoFace, "the {} picture ({}) has no usable face",
                     &subject == subjects.data() ? "first" : "second", subject.file);
   }
-  return std::max(0.0F, CosineDistance(CentreOf(subjects[0].faces), CentreOf(subjects[1].faces)));
+  return Comparison(models.distances())
+      .Distance(TemplateOf(subjects[0].faces), TemplateOf(subjects[1].faces));
 }
 
 }  // namespace facetally

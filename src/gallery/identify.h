@@ -25,8 +25,8 @@ struct FileIdentities {
 void IdentifyAll(Workspace& workspace, const std::vector<Media>& sources, const ClipOptions& clips,
                  const Monitor& monitor, const std::function<void(const FileIdentities&)>& deliver);
 
-// The mean embedding of the most prominent face in a photo or a clip. Throws if it has none.
-Embedding MainFaceOf(Workspace& workspace, const Media& file, const Monitor& monitor);
+// The most prominent face in a photo or a clip. Throws if it has none.
+FaceTemplate MainFaceOf(Workspace& workspace, const Media& file, const Monitor& monitor);
 
 // The distance between the most prominent faces of two photos or clips. It needs no gallery.
 float Compare(Workspace& workspace, const Media& first, const Media& second,

@@ -5,8 +5,7 @@
 #include <set>
 
 #include "gallery/enroll/pick_varied.h"
-#include "recognition/distance.h"
-#include "recognition/mean_face.h"
+#include "recognition/nearest.h"
 
 namespace facetally {
 namespace {
@@ -15,11 +14,7 @@ constexpr std::size_t kLeastFaces = 3;
 constexpr int kViewsFromTrack = 4;
 constexpr std::int64_t kMaxLearnt = 60;
 
-// Shares of the threshold.
-constexpr double kTrackWithin = 0.85;
-constexpr double kViewWithin = 1.25;
-constexpr double kAheadOfOthers = 0.3;
-constexpr double kNewView = 0.3;
+constexpr double kNewView = 0.3;  // As a share of the threshold.
 
 std::vector<Sample> GivenSamples(const Gallery& gallery, PersonId person) {
   std::set<OriginId> given;
@@ -33,37 +28,26 @@ std::vector<Sample> GivenSamples(const Gallery& gallery, PersonId person) {
   return samples;
 }
 
-float BestQuality(std::span<const Sample> samples) {
-  return std::ranges::max_element(samples, {}, &Sample::quality)->quality;
-}
-
 }  // namespace
 
 std::vector<Sample> ViewsToLearn(const Gallery& gallery, PersonId person,
-                                 std::span<const Sample> faces, const FaceModels& models,
-                                 double threshold) {
+                                 std::span<const Sample> faces, const Comparison& comparison) {
   const std::vector<Sample> given = GivenSamples(gallery, person);
   if (given.empty() || faces.size() < kLeastFaces) return {};
-  const FaceMetric metric(models.distances().mean_face);
-  const float factor = FactorForPoorFaces(BestQuality(faces), BestQuality(given));
-  const Embedding theirs = CentreOf(given);
-  const Embedding track = CentreOf(faces);
-  const double distance = factor * metric.Distance(track, theirs);
-  const auto rival = [&](const MeanFace& other) {
-    return other.person != person &&
-           metric.Distance(track, other.embedding) < distance + kAheadOfOthers * threshold;
-  };
-  if (distance > kTrackWithin * threshold || std::ranges::any_of(gallery.MeanFaces(), rival))
+  const FaceTemplate theirs = TemplateOf(given);
+  const FaceTemplate track = TemplateOf(faces);
+  if (!comparison.Same(track, theirs, Certainty::kSure) ||
+      NearestMean(gallery.MeanFaces(), track, comparison, person) != nullptr)
     return {};
 
   std::vector<Sample> candidates;
   std::ranges::copy_if(faces, std::back_inserter(candidates), [&](const Sample& face) {
-    return factor * metric.Distance(face.embedding, theirs) <= kViewWithin * threshold &&
-           metric.Distance(face.embedding, track) <= kTrackWithin * threshold;
+    return comparison.Same(face, theirs, Certainty::kPossible) &&
+           comparison.Same(face, track, Certainty::kSure);
   });
   std::vector<Sample> views;
-  for (const std::size_t i :
-       PickVaried(candidates, gallery.Embeddings(person), kViewsFromTrack, kNewView * threshold))
+  for (const std::size_t i : PickVaried(candidates, gallery.Embeddings(person), kViewsFromTrack,
+                                        kNewView * comparison.threshold()))
     views.push_back(candidates[i]);
   return views;
 }
@@ -89,15 +73,13 @@ std::int64_t DropLearnt(Gallery& gallery, PersonId person) {
   return dropped;
 }
 
-void DropLearntUnlikeGiven(Gallery& gallery, PersonId person, const DistanceScale& distances) {
+void DropLearntUnlikeGiven(Gallery& gallery, PersonId person, const Comparison& comparison) {
   const std::vector<Sample> given = GivenSamples(gallery, person);
-  const Embedding theirs = given.empty() ? Embedding() : CentreOf(given);
-  const FaceMetric metric(distances.mean_face);
+  const FaceTemplate theirs = given.empty() ? FaceTemplate() : TemplateOf(given);
   const std::vector<Origin> origins = gallery.Origins(person);
   for (const Sample& sample : gallery.Samples(person)) {
     if (std::ranges::find(origins, sample.origin, &Origin::id)->learnt() &&
-        (theirs.empty() || sample.embedding.empty() ||
-         metric.Distance(sample.embedding, theirs) > distances.threshold))
+        !comparison.Same(sample, theirs, Certainty::kName))
       gallery.RemoveSample(sample.id);
   }
 }

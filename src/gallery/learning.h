@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "face/face_models.h"
+#include "recognition/comparison.h"
 #include "store/gallery.h"
 
 // Adding to a person the views that a track shows of them. A track is judged against the samples
@@ -11,10 +11,9 @@
 namespace facetally {
 
 // Those of a track's faces that are worth adding to the person whom it was named as. None unless
-// they are that person beyond doubt.
+// they are surely that person, and could be named as nobody else.
 std::vector<Sample> ViewsToLearn(const Gallery& gallery, PersonId person,
-                                 std::span<const Sample> faces, const FaceModels& models,
-                                 double threshold);
+                                 std::span<const Sample> faces, const Comparison& comparison);
 
 // These belong inside Gallery::Write, and the models must be fitted afterwards.
 
@@ -23,6 +22,6 @@ void AddLearnt(Gallery& gallery, PersonId person, std::span<const Sample> views)
 // Returns how many there were.
 std::int64_t DropLearnt(Gallery& gallery, PersonId person);
 // Drops only the views that the person's given samples would not name.
-void DropLearntUnlikeGiven(Gallery& gallery, PersonId person, const DistanceScale& distances);
+void DropLearntUnlikeGiven(Gallery& gallery, PersonId person, const Comparison& comparison);
 
 }  // namespace facetally

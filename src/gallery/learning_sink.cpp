@@ -41,8 +41,9 @@ void Learner::Learn(const Decision& decision, const std::vector<FaceResult>& fac
     samples.push_back({0, face.quality.score, face.embedding, EncodeJpeg(face.crop)});
   const auto choose = [&](const Gallery& gallery) {
     // A loose --threshold may name people, but what is learnt outlasts it.
-    const double rule = RuleFor(gallery, models.distances()).For(gallery.CountPeople());
-    return ViewsToLearn(gallery, person, samples, models, std::min(decision.threshold, rule));
+    const Comparison own = ComparisonFor(gallery, models.distances());
+    return ViewsToLearn(gallery, person, samples,
+                        own.Under(std::min(decision.threshold, own.threshold())));
   };
   if (workspace_.gallery().Read(choose).empty()) return;
 

@@ -4,7 +4,6 @@
 #include <map>
 
 #include "gallery/train/audit.h"
-#include "recognition/mean_face.h"
 
 namespace facetally {
 namespace {
@@ -56,13 +55,11 @@ PersonSources ListSources(const Workspace& workspace, const PersonRef& who) {
 }
 
 PersonReview ReviewPerson(Workspace& workspace, const PersonRef& who) {
-  const double threshold = workspace.recogniser().Live().Get()->threshold();
-  const double same_person = workspace.packs().ModelsForAnyGallery({}).distances().same_person;
+  const Comparison comparison = workspace.recogniser().Live().Get()->comparison();
   return LookAt(workspace, who, [&](const Gallery& gallery, const Person& person) {
     const std::vector<Sample> samples = gallery.Samples(person.id);
     const std::vector<Origin> all = gallery.Origins(person.id);
-    const auto suspects =
-        SuspectSamples(samples, all, person.id, gallery.MeanFaces(), threshold, same_person);
+    const auto suspects = SuspectSamples(samples, all, person.id, gallery.MeanFaces(), comparison);
     std::map<OriginId, Origin> origins;
     for (const Origin& origin : all) origins[origin.id] = origin;
     PersonReview review{person, {}, RejectionsOf(gallery, person)};
@@ -83,7 +80,7 @@ std::string Portrait(const Workspace& workspace, const PersonRef& who) {
     std::erase_if(samples, [](const Sample& sample) { return sample.embedding.empty(); });
     if (samples.empty()) return std::string();
     // Typical as well as good, so that a mislabelled sample does not stand for the person.
-    const Embedding mean = CentreOf(samples);
+    const Embedding mean = TemplateOf(samples).embedding;
     const auto merit = [&](const Sample& sample) {
       return sample.quality / 2 - CosineDistance(sample.embedding, mean);
     };

@@ -1,7 +1,6 @@
 #include "history/grouping.h"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "recognition/nearest.h"
@@ -10,30 +9,25 @@
 namespace facetally {
 namespace {
 
-// How near a face must be to join one of that many groups. Stricter than a name, and like it
-// stricter among many, since naming a group that holds two people would give a stranger a name.
-double GroupRadius(double threshold, std::int64_t groups) {
-  return threshold * (0.85 - 0.09 * std::log10(std::max(1.0, static_cast<double>(groups) / 100)));
-}
+constexpr double kUsualGroups = 100;
 
 // A face is compared with the first of each group alone, so that a chain of near faces cannot lead
-// from one person to another.
-SightingId NearestGroup(const Sightings& sightings, const Sighting& sighting) {
+// from one person to another. That is one look, so it must be sure.
+SightingId NearestGroup(const Sightings& sightings, const Sighting& sighting,
+                        const Comparison& pack) {
   const auto firsts = sightings.FirstOfGroups(sighting.id);
+  const Comparison comparison =
+      pack.Under(sighting.threshold).Among(static_cast<double>(firsts.size()) / kUsualGroups);
   const auto* nearest = NearestWithin(
-      firsts, GroupRadius(sighting.threshold, std::ssize(firsts)),
-      [&](const auto& first) { return DistanceOfStored(sighting.centre, first.second); });
-  if (nearest != nullptr) return nearest->first;
-  return sighting.group != 0 ? sighting.group : sightings.NewGroups();
+      firsts, comparison.Within(Certainty::kSure),
+      [&](const auto& first) { return comparison.Distance(sighting.centre, first.second); });
+  return nearest != nullptr ? nearest->first : 0;
 }
 
 }  // namespace
 
-double DistanceOfStored(const Embedding& a, const Embedding& b) {
-  return a.size() == b.size() && !a.empty() ? CosineDistance(a, b) : kMaxDistance;
-}
-
-SightingId PutInGroup(const Sightings& sightings, Sighting sighting) {
+SightingId PutInGroup(const Sightings& sightings, Sighting sighting,
+                      const std::optional<Comparison>& comparison) {
   if (sighting.id == 0) sighting.id = sightings.Put(sighting);
   const bool returns = sighting.person == 0 && sighting.former_group != 0;
   if (returns || (sighting.person != 0 && sighting.group != 0))
@@ -43,8 +37,11 @@ SightingId PutInGroup(const Sightings& sightings, Sighting sighting) {
     sightings.Assign(sighting);
     return sighting.id;
   }
-  if (sighting.person == 0 && !returns && !sighting.pinned && sighting.group_size <= 1)
-    sighting.group = NearestGroup(sightings, sighting);
+  if (sighting.person == 0 && !returns && !sighting.pinned && sighting.group_size <= 1) {
+    const SightingId like = comparison ? NearestGroup(sightings, sighting, *comparison) : 0;
+    if (like != 0) sighting.group = like;
+    if (sighting.group == 0) sighting.group = sightings.NewGroups();
+  }
   return sightings.Put(sighting);
 }
 

@@ -5,8 +5,6 @@
 namespace facetally {
 namespace {
 
-constexpr double kBeyondAnyName = 0.03;  // Past the vote's threshold.
-
 void ForEachFile(const Sightings& sightings, const std::set<SightingId>& tracks,
                  const Naming& naming,
                  const std::function<void(const std::vector<Sighting>&)>& visit) {
@@ -36,10 +34,6 @@ std::vector<TrackEvidence> EvidenceOfFile(const Sightings& sightings, const Inde
 
 }  // namespace
 
-double ReachOf(const Recogniser& recogniser) {
-  return recogniser.vote_threshold() + kBeyondAnyName;
-}
-
 TrackEvidence EvidenceOf(const Sightings& sightings, const Sighting& sighting) {
   std::vector<SightingFace> faces = sightings.Embeddings(sighting.id);
   if (faces.empty()) faces.push_back({sighting.centre});
@@ -53,15 +47,14 @@ bool IsComparable(const Sighting& sighting, const Naming& naming) {
 
 Decision VoteAgain(const Sightings& sightings, const Sighting& stored, PersonId voted,
                    const Naming& naming) {
-  const bool looser_camera = stored.threshold > naming.pack_threshold;
+  const bool looser_camera = stored.threshold > naming.distances.threshold;
   const Recogniser recogniser(naming.recogniser,
                               looser_camera ? stored.threshold : naming.recogniser.threshold());
   Decision decision =
       JudgeFile(std::array{EvidenceOf(sightings, stored)}, naming.vote, recogniser).front();
   if (!decision.nearest) return decision;
   if (decision.nearest->distance > stored.threshold) decision.state = State::kUnknown;
-  if (decision.nearest->person == voted &&
-      decision.nearest->distance <= recogniser.vote_threshold())
+  if (decision.nearest->person == voted && decision.certainty >= Certainty::kPossible)
     decision.state = State::kKnown;
   return decision;
 }
@@ -85,7 +78,7 @@ void JudgeTracks(const Gallery& gallery, const std::set<SightingId>& tracks, con
     bool waits = false;
     for (std::size_t i = 0; i < file.size(); ++i) {
       usual.Add(evidence[i], decisions[i]);
-      waits = waits || IsNearMiss(evidence[i], decisions[i], recogniser);
+      waits = waits || IsNearMiss(evidence[i], decisions[i]);
     }
     if (!waits) return deliver_all(file, decisions);
     for (const Sighting& track : file) waiting.insert(track.id);

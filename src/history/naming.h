@@ -15,16 +15,13 @@ namespace facetally {
 struct Naming {
   const Recogniser& recogniser;  // Under the gallery's own threshold.
   std::string pack;              // Its identity. What another pack saw keeps the name that it has.
-  double pack_threshold = 0;
+  const DistanceScale& distances;
   VoteOptions vote{};
   std::optional<double> threshold{};  // The user's own, which may differ at the next question.
 
   // The recogniser for files: under the user's threshold, if there is one.
   Recogniser ForFiles() const { return {recogniser, threshold.value_or(recogniser.threshold())}; }
 };
-
-// No face that is further than this from a person's mean face is named after them.
-double ReachOf(const Recogniser& recogniser);
 
 bool IsComparable(const Sighting& sighting, const Naming& naming);
 TrackEvidence EvidenceOf(const Sightings& sightings, const Sighting& sighting);

@@ -3,10 +3,9 @@
 #include <tbb/parallel_for.h>
 #include <algorithm>
 
-#include "face/quality.h"
 #include "media/jpeg.h"
 #include "recognition/gallery_pack.h"
-#include "recognition/mean_face.h"
+#include "recognition/observation.h"
 
 namespace facetally {
 namespace {
@@ -19,8 +18,8 @@ std::vector<SightingFace> FacesIn(const std::vector<Sample>& crops, const FaceMo
     std::optional<EmbeddedFace> embedded = models.Embed(DecodeJpeg(crop.jpeg));
     Quality quality;
     if (!embedded || !quality.NoteReadability(embedded->readability)) continue;
-    faces.push_back(
-        {std::move(embedded->embedding), crop.quality, quality.readability, quality.good_look()});
+    quality.score = crop.quality;
+    faces.push_back(AsSightingFace(embedded->embedding, quality));
   }
   return faces;
 }
@@ -33,7 +32,7 @@ void ReembedSightings(Gallery& gallery, const FaceModels& models, const Progress
   gallery.Read([&] {
     const std::vector<MeanFace> people = gallery.MeanFaces();
     if (people.empty()) return;  // Then the gallery has no pack of its own.
-    threshold = RuleFor(gallery, models.distances()).For(std::ssize(people));
+    threshold = ComparisonFor(gallery, models.distances()).threshold();
     others = gallery.sightings().List({});
     const bool hand_made = models.pack().manifest().features.file.empty();
     std::erase_if(others, [&](const Sighting& sighting) {
@@ -58,7 +57,7 @@ void ReembedSightings(Gallery& gallery, const FaceModels& models, const Progress
         std::optional<Sighting> sighting = sightings.Find(others[first + i].id);
         if (!sighting) continue;
         sighting->pack = models.identity();
-        sighting->centre = faces[i].empty() ? Embedding() : WeightedCentre(faces[i]);
+        sighting->centre = faces[i].empty() ? Embedding() : TemplateOf(faces[i]).embedding;
         sighting->threshold = threshold;
         sighting->votes = sighting->samples = 0;
         sightings.SetEmbeddings(sightings.Put(*sighting), faces[i]);

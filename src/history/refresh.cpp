@@ -13,10 +13,16 @@ void RelabelIfBehind(Workspace& workspace, const Monitor& monitor) {
   const Config& config = workspace.config();
   const VoteOptions& vote = config.pipeline.vote;
   workspace.gallery().Use([&](Gallery& gallery) { workspace.writer().Expire(gallery); });
+  if (workspace.gallery().Read([](const Gallery& gallery) { return gallery.index().empty(); }))
+    return;
+  // With nobody enrolled there are no names, and the gallery has no pack.
+  const std::optional<DistanceScale> distances =
+      workspace.CountPeople() > 0 ? workspace.packs().WantedDistances() : std::nullopt;
   const bool behind = workspace.gallery().Read([&](const Gallery& gallery) {
     const Index index = gallery.index();
-    return !index.empty() && (index.Judged() != LabelStates(gallery, vote, config.threshold) ||
-                              !index.Waiting(TrackStage::kNew).empty());
+    return index.Judged() !=
+               LabelStates(gallery, vote, config.threshold, distances ? &*distances : nullptr) ||
+           !index.Waiting(TrackStage::kNew).empty();
   });
   if (!behind) return;
   const FaceModels& models = workspace.packs().Models();
@@ -26,8 +32,7 @@ void RelabelIfBehind(Workspace& workspace, const Monitor& monitor) {
     ReembedSightings(gallery, models, monitor.Stage("Embedding sightings"));
     gallery.WriteSightings([&] {
       loaded = LoadRecogniser(gallery, models, std::nullopt, false, loaded.get());
-      Relabel(gallery,
-              {*loaded, models.identity(), models.distances().threshold, vote, config.threshold});
+      Relabel(gallery, {*loaded, models.identity(), models.distances(), vote, config.threshold});
       foreign = gallery.files().CountOfOtherPacks(models.identity());
     });
   });
@@ -44,25 +49,26 @@ void ReclusterIfBehind(Workspace& workspace) {
   };
   if (!workspace.gallery().Read(is_behind)) return;
   const FaceModels& models = workspace.packs().Models();
-  const double threshold = models.distances().threshold;
+  const Comparison comparison(models.distances());
   workspace.gallery().WriteSightings([&](Gallery& gallery) {
-    if (gallery.files().HasUngrouped()) GroupAllTracks(gallery, models.identity(), threshold);
-    GroupWaitingTracks(gallery, models.identity(), threshold);
+    if (gallery.files().HasUngrouped()) GroupAllTracks(gallery, models.identity(), comparison);
+    GroupWaitingTracks(gallery, models.identity(), comparison);
     gallery.files().MarkGrouped();
   });
 }
 
 void RelabelBeforeOtherPack(Workspace& workspace, const FaceModels& next) {
   const Config& config = workspace.config();
+  const std::optional<DistanceScale> distances = workspace.packs().DistancesOfGallery();
+  if (!distances) return;
   FailureOf([&] {
-    const DistanceScale distances = Pack(workspace.packs().PackOfGallery()).manifest().distances;
     workspace.gallery().Use([&](Gallery& gallery) {
       const std::string pack = gallery.pack().value_or(PackRecord()).identity;
       if (pack == next.identity() || gallery.index().empty()) return;
       gallery.WriteSightings([&] {
-        Relabel(gallery, {RecogniserOf(gallery, distances), pack, distances.threshold,
+        Relabel(gallery, {Recogniser(gallery, ComparisonFor(gallery, *distances)), pack, *distances,
                           config.pipeline.vote, config.threshold});
-        GroupWaitingTracks(gallery, pack, distances.threshold);
+        GroupWaitingTracks(gallery, pack, Comparison(*distances));
       });
     });
   });

@@ -25,7 +25,7 @@ void RelabelAtCameras(const Sightings& sightings, std::span<const MeanFace> chan
     const PersonId before = sighting.withheld ? sighting.nearest.person : sighting.person;
     const auto concerns = [&](const MeanFace& mean) {
       return mean.person == before ||
-             DistanceOfStored(mean.embedding, sighting.centre) <= ReachOf(naming.recogniser);
+             naming.recogniser.comparison().MayVoteFor(mean.embedding, sighting.centre);
     };
     PersonId voted = before;
     bool noted = false;
@@ -39,7 +39,7 @@ void RelabelAtCameras(const Sightings& sightings, std::span<const MeanFace> chan
         voted != 0 && sighting.nearest.distance > naming.threshold.value_or(kMaxDistance);
     const PersonId person = sighting.withheld ? 0 : voted;
     if (std::exchange(sighting.person, person) != person) {
-      PutInGroup(sightings, sighting);
+      PutInGroup(sightings, sighting, naming.recogniser.comparison());
     } else if (noted) {
       sightings.Put(sighting);
     }
@@ -62,7 +62,8 @@ void RelabelTrack(const Sightings& sightings, Sighting track, const Decision& de
 void Relabel(const Gallery& gallery, const Naming& naming) {
   const Index index = gallery.index();
   const Sightings sightings = gallery.sightings();
-  const std::map<PersonId, std::string> now = LabelStates(gallery, naming.vote, naming.threshold);
+  const std::map<PersonId, std::string> now =
+      LabelStates(gallery, naming.vote, naming.threshold, &naming.distances);
   const std::map<PersonId, std::string> before = index.Judged();
   const bool same_people = std::ranges::equal(before | std::views::keys, now | std::views::keys);
   if (!same_people || before.at(0) != now.at(0)) index.MarkOrphansNew();

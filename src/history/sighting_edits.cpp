@@ -7,28 +7,30 @@
 namespace facetally {
 
 void AddSighting(const Sightings& sightings, const Sighting& sighting,
-                 std::span<const Sample> faces) {
-  sightings.SetFaces(PutInGroup(sightings, sighting), faces);
+                 std::span<const Sample> faces, const std::optional<Comparison>& comparison) {
+  sightings.SetFaces(PutInGroup(sightings, sighting, comparison), faces);
 }
 
-void UpdateSighting(const Sightings& sightings, Sighting sighting, std::span<const Sample> faces) {
+void UpdateSighting(const Sightings& sightings, Sighting sighting, std::span<const Sample> faces,
+                    const std::optional<Comparison>& comparison) {
   std::optional<Sighting> stored = sightings.FindByLabel(sighting.label);
   if (!stored) return;
   if (stored->corrected) {
     stored->length_s = sighting.length_s;
     stored->centre = std::move(sighting.centre);
     stored->pack = sighting.pack;
-    return AddSighting(sightings, *stored, faces);
+    return AddSighting(sightings, *stored, faces, comparison);
   }
   sighting.id = stored->id;
   sighting.group = stored->group;
   sighting.former_group = stored->former_group;
   sighting.pinned = stored->pinned;
   sighting.group_size = stored->group_size;
-  AddSighting(sightings, sighting, faces);
+  AddSighting(sightings, sighting, faces, comparison);
 }
 
-void CorrectSighting(const Sightings& sightings, const std::string& label, PersonId person) {
+void CorrectSighting(const Sightings& sightings, const std::string& label, PersonId person,
+                     const std::optional<Comparison>& comparison) {
   std::optional<Sighting> sighting = sightings.FindByLabel(label);
   if (!sighting) return;
   sighting->person = person;
@@ -38,7 +40,7 @@ void CorrectSighting(const Sightings& sightings, const std::string& label, Perso
     sighting->former_group = 0;
     sighting->pinned = false;
   }
-  PutInGroup(sightings, *sighting);
+  PutInGroup(sightings, *sighting, comparison);
 }
 
 void NameMember(const Sightings& sightings, Sighting member, PersonId person) {

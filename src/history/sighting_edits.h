@@ -3,6 +3,7 @@
 #include <span>
 #include <string>
 
+#include "recognition/comparison.h"
 #include "store/gallery.h"
 
 // How the sightings follow what happens to tracks and people. These belong inside a transaction.
@@ -10,12 +11,15 @@ namespace facetally {
 
 // A track's first report. Of `faces`, the best first, the crops and qualities are kept.
 void AddSighting(const Sightings& sightings, const Sighting& sighting,
-                 std::span<const Sample> faces);
+                 std::span<const Sample> faces,
+                 const std::optional<Comparison>& comparison = std::nullopt);
 // A later one. It does nothing to a sighting that is gone, and keeps a correction.
-void UpdateSighting(const Sightings& sightings, Sighting sighting, std::span<const Sample> faces);
+void UpdateSighting(const Sightings& sightings, Sighting sighting, std::span<const Sample> faces,
+                    const std::optional<Comparison>& comparison = std::nullopt);
 
 // The user's word on who it was; 0 for nobody.
-void CorrectSighting(const Sightings& sightings, const std::string& label, PersonId person);
+void CorrectSighting(const Sightings& sightings, const std::string& label, PersonId person,
+                     const std::optional<Comparison>& comparison = std::nullopt);
 // The same for a member of a group that was given a name.
 void NameMember(const Sightings& sightings, Sighting member, PersonId person);
 // Takes a name off a sighting, whoever gave it. It returns to the group that it had, if any.

@@ -40,6 +40,9 @@ std::int64_t CountWaiting(const LocalCopy& local) {
 void DeliverWaiting(Gallery& copy, Gallery& shared) {
   if (copy.index().empty()) return;
   const bool same_gallery = copy.Setting("id") == shared.Setting("id");
+  // No models are loaded yet, so only a built-in pack's faces can be grouped.
+  const PackRecord pack = shared.pack().value_or(PackRecord());
+  const std::optional<Manifest> manifest = NamedManifest(pack.name);
   for (bool more = true; more;) {
     copy.WriteSightings([&] {
       const Sightings waiting = copy.sightings();
@@ -47,6 +50,8 @@ void DeliverWaiting(Gallery& copy, Gallery& shared) {
       if (batch.empty()) batch = waiting.List({.limit = kDeliveredAtOnce, .hidden = true});
       for (const Sighting& sighting : batch) {
         TrackReport report = ReportFrom(waiting, sighting);
+        if (manifest && sighting.IsOf(pack.identity))
+          report.comparison.emplace(manifest->distances);
         if (!same_gallery) {  // Its ids mean other people.
           report.sighting.person = 0;
           report.sighting.nearest = report.sighting.runner_up = {};

@@ -12,13 +12,15 @@ constexpr std::int64_t kMostTracksJudgedWhole = 10'000;
 // The models that are learnt from everyone change with any enrollment, and move distances little.
 constexpr PersonId kSharedModels = -1;
 constexpr PersonId kUsersSettings = -2;
+constexpr PersonId kPacksDistances = -3;
 
 std::string ShortHash(std::string_view bytes) { return Sha256(bytes).substr(0, 16); }
 
 }  // namespace
 
 std::map<PersonId, std::string> LabelStates(const Gallery& gallery, const VoteOptions& vote,
-                                            std::optional<double> threshold) {
+                                            std::optional<double> threshold,
+                                            const DistanceScale* distances) {
   std::string whole;
   std::string shared;
   for (const std::string& key : gallery.SettingKeys()) {
@@ -30,6 +32,11 @@ std::map<PersonId, std::string> LabelStates(const Gallery& gallery, const VoteOp
       {0, ShortHash(whole)},
       {kSharedModels, ShortHash(shared)},
       {kUsersSettings, fmt::format("{} {}", threshold.value_or(-1), vote.min_samples)}};
+  if (distances != nullptr) {
+    states[kPacksDistances] = ShortHash(ManifestText({.distances = *distances}));
+  } else {
+    states.insert(gallery.index().Judged().extract(kPacksDistances));
+  }
   for (const MeanFace& mean : gallery.MeanFaces())
     states[mean.person] = ShortHash({reinterpret_cast<const char*>(mean.embedding.data()),
                                      mean.embedding.size() * sizeof(float)});
@@ -45,6 +52,7 @@ StaleLabels FindStaleLabels(const Gallery& gallery, const Naming& naming,
   const Recogniser recogniser = naming.ForFiles();
   const bool all_changed = before[0] != now.at(0);
   const bool judge_whole = before[kUsersSettings] != now.at(kUsersSettings) ||
+                           before[kPacksDistances] != now.at(kPacksDistances) ||
                            index.CountTracks() <= kMostTracksJudgedWhole;
 
   StaleLabels stale;
@@ -61,7 +69,7 @@ StaleLabels FindStaleLabels(const Gallery& gallery, const Naming& naming,
     add(index.Named(mean.person, -1));
     if (differs) stale.people.push_back(std::move(mean));
   }
-  add(TracksNear(index, naming.pack, searched, ReachOf(recogniser)));
+  add(TracksNear(index, naming.pack, searched, recogniser.comparison()));
   return stale;
 }
 

@@ -10,9 +10,10 @@
 namespace facetally {
 
 // For each person, and for the gallery as a whole, a text that changes whenever the names that they
-// would give may.
+// would give may. Without the pack's `distances`, those are taken to be as they were.
 std::map<PersonId, std::string> LabelStates(const Gallery& gallery, const VoteOptions& vote,
-                                            std::optional<double> threshold);
+                                            std::optional<double> threshold,
+                                            const DistanceScale* distances);
 
 // What a change since the names were last given can have affected.
 struct StaleLabels {

@@ -1,6 +1,5 @@
 #include "history/track_groups.h"
 
-#include <cmath>
 #include <map>
 #include <set>
 
@@ -12,21 +11,21 @@ namespace {
 
 using Tracks = std::vector<NamelessTrack>;
 
-// The mean distance between two groups' tracks is more than that to a person's model would be.
-constexpr double kRadiusOverThreshold = 1.08;
-// Among many tracks, strangers come near by chance.
-constexpr double kTracksAtFullRadius = 1000;
-constexpr double kStricterPerTenfold = 0.06;
+// Among more tracks than this, strangers come near by chance.
+constexpr double kUsualTracks = 1000;
 
-auto AsVector(const StoredCentre& centre) {
-  return Eigen::Map<const Eigen::Matrix<std::int8_t, Eigen::Dynamic, 1>>(centre.numbers.data(),
-                                                                         std::ssize(centre.numbers))
-      .cast<float>();
+Embedding AsEmbedding(const StoredCentre& centre) {
+  return {centre.numbers.begin(), centre.numbers.end()};
+}
+
+auto AsVector(const Embedding& embedding) {
+  return Eigen::Map<const Eigen::VectorXf>(embedding.data(), std::ssize(embedding));
 }
 
 // `tracks` is by rising id. A centre of another length than the newest, from an earlier pack, is
 // near to nothing.
-LinkageInput ReadTracks(const Gallery& gallery, const Tracks& tracks) {
+LinkageInput ReadTracks(const Gallery& gallery, const Tracks& tracks,
+                        const Comparison& comparison) {
   const auto position = [&](SightingId track) {
     const auto found = std::ranges::lower_bound(tracks, track, {}, &NamelessTrack::track);
     return found != tracks.end() && found->track == track ? static_cast<int>(found - tracks.begin())
@@ -40,12 +39,16 @@ LinkageInput ReadTracks(const Gallery& gallery, const Tracks& tracks) {
   gallery.index().ForEachCentre([&](const StoredCentre& centre) {
     const int i = position(centre.track);
     if (i < 0 || std::ssize(centre.numbers) != length) return;
-    input.embeddings.col(i) = AsVector(centre).normalized();
+    input.embeddings.col(i) = AsVector(comparison.Centred(AsEmbedding(centre)));
     input.clear[i] = centre.clear;
   });
   gallery.index().ForEachPairTogether([&](SightingId one, SightingId other) {
     const std::pair pair(position(one), position(other));
-    if (pair.first >= 0 && pair.second >= 0) input.apart.push_back(pair);
+    if (pair.first < 0 || pair.second < 0) return;
+    // Unless it is a mirror or a collage.
+    if (1 - input.embeddings.col(pair.first).dot(input.embeddings.col(pair.second)) >
+        comparison.ClearWithin(Certainty::kBeyondDoubt))
+      input.apart.push_back(pair);
   });
   return input;
 }
@@ -78,14 +81,13 @@ std::vector<GroupId> InheritedIds(const Tracks& tracks, const std::vector<bool>&
 }
 
 // New groups get their ids by size, the largest first.
-void GroupTracks(const Gallery& gallery, const Tracks& tracks, double threshold) {
+void GroupTracks(const Gallery& gallery, const Tracks& tracks, const Comparison& comparison) {
   if (tracks.empty()) return;
-  const double crowding = std::max(1.0, static_cast<double>(tracks.size()) / kTracksAtFullRadius);
-  LinkageInput input = ReadTracks(gallery, tracks);
+  const Comparison among = comparison.Among(static_cast<double>(tracks.size()) / kUsualTracks);
+  LinkageInput input = ReadTracks(gallery, tracks, comparison);
   const std::vector<bool> clear = input.clear;
   const std::vector<int> clusters = AverageLinkage(
-      std::move(input),
-      threshold * (kRadiusOverThreshold - kStricterPerTenfold * std::log10(crowding)));
+      std::move(input), among.ClearWithin(Certainty::kLikely), among.ClearWithin(Certainty::kSure));
   std::vector<GroupId> ids = InheritedIds(tracks, clear, clusters);
   std::vector<int> sizes(tracks.size());
   std::vector<int> unnumbered;
@@ -105,17 +107,22 @@ void GroupTracks(const Gallery& gallery, const Tracks& tracks, double threshold)
 }  // namespace
 
 std::vector<SightingId> TracksNear(const Index& index, const std::string& pack,
-                                   std::span<const Embedding> faces, double within) {
+                                   std::span<const Embedding> faces, const Comparison& comparison) {
   std::vector<SightingId> near;
   if (faces.empty() || faces.front().empty()) return near;
-  const elm::MatrixF wanted = EmbeddingRows(faces);
+  const elm::MatrixF wanted = [&] {
+    std::vector<Embedding> centred;
+    for (const Embedding& face : faces) centred.push_back(comparison.Centred(face));
+    return EmbeddingRows(centred);
+  }();
+  const double within = comparison.AnyWithin(Certainty::kConceivable);
   constexpr int kBatch = 256;
   elm::MatrixF batch = elm::MatrixF::Zero(wanted.cols(), kBatch);
   std::vector<SightingId> ids;
   const auto compare = [&] {
     const elm::MatrixF products = wanted * batch;
     for (int i = 0; i < std::ssize(ids); ++i) {
-      if (products.col(i).maxCoeff() >= (1 - within) * batch.col(i).norm()) near.push_back(ids[i]);
+      if (products.col(i).maxCoeff() >= 1 - within) near.push_back(ids[i]);
     }
     ids.clear();
   };
@@ -124,7 +131,7 @@ std::vector<SightingId> TracksNear(const Index& index, const std::string& pack,
     if (std::ssize(centre.numbers) != batch.rows() ||
         std::ranges::binary_search(others, centre.track))
       return;
-    batch.col(std::ssize(ids)) = AsVector(centre);
+    batch.col(std::ssize(ids)) = AsVector(comparison.Centred(AsEmbedding(centre)));
     ids.push_back(centre.track);
     if (ids.size() == kBatch) compare();
   });
@@ -132,16 +139,17 @@ std::vector<SightingId> TracksNear(const Index& index, const std::string& pack,
   return near;
 }
 
-void GroupAllTracks(const Gallery& gallery, const std::string& pack, double threshold) {
+void GroupAllTracks(const Gallery& gallery, const std::string& pack, const Comparison& comparison) {
   Tracks tracks = gallery.index().Nameless();
   const std::vector<SightingId> others = gallery.index().OfOtherPacks(pack);
   std::erase_if(tracks, [&](const NamelessTrack& track) {
     return std::ranges::binary_search(others, track.track);
   });
-  GroupTracks(gallery, tracks, threshold);
+  GroupTracks(gallery, tracks, comparison);
 }
 
-void GroupWaitingTracks(const Gallery& gallery, const std::string& pack, double threshold) {
+void GroupWaitingTracks(const Gallery& gallery, const std::string& pack,
+                        const Comparison& comparison) {
   std::vector<SightingId> waiting = gallery.index().Waiting(TrackStage::kNameless);
   if (waiting.empty()) return;
   std::ranges::sort(waiting);
@@ -149,7 +157,7 @@ void GroupWaitingTracks(const Gallery& gallery, const std::string& pack, double 
   std::array<Tracks, 2> by_pack;
   for (const SightingId track : waiting)
     by_pack[std::ranges::binary_search(others, track) ? 1 : 0].push_back({track});
-  for (const Tracks& tracks : by_pack) GroupTracks(gallery, tracks, threshold);
+  for (const Tracks& tracks : by_pack) GroupTracks(gallery, tracks, comparison);
 }
 
 }  // namespace facetally

@@ -2,7 +2,7 @@
 
 #include "history/sighting_edits.h"
 #include "media/jpeg.h"
-#include "pipeline/files/whole_tracks.h"
+#include "recognition/observation.h"
 
 namespace facetally {
 namespace {
@@ -31,11 +31,12 @@ TrackReport ReportOf(const TrackRecord& track, const Recogniser& recogniser,
                                   AsCandidate(decision.nearest),
                                   {},
                                   {}},
-                     .visit = track.visit};
+                     .visit = track.visit,
+                     .comparison = recogniser.comparison()};
   std::vector<Embedding> embeddings;
   for (const FaceResult& face : track.faces) {
     embeddings.push_back(face.embedding);
-    report.faces.push_back(AsSightingFace(face));
+    report.faces.push_back(AsSightingFace(face.embedding, face.quality));
   }
   for (const auto& [quality, crop] : track.Pictures()) {
     if (report.crops.size() < kFacesKept)
@@ -45,7 +46,7 @@ TrackReport ReportOf(const TrackRecord& track, const Recogniser& recogniser,
   sighting.centre = MeanEmbedding(embeddings);
   if (decision.nearest)
     sighting.runner_up =
-        AsCandidate(recogniser.RunnerUp(sighting.centre, decision.nearest->person));
+        AsCandidate(recogniser.RunnerUp(TemplateOf(report.faces), decision.nearest->person));
   sighting.pack = pack;
   sighting.best_s = track.best_s;
   sighting.box = track.faces.front().box;
@@ -66,8 +67,8 @@ bool StoreReport(Gallery& gallery, const TrackReport& report, bool stored_before
     }
     // It may be there already, if a database took it and the answer was lost.
     stored_before || sightings.FindByLabel(sighting.label)
-        ? UpdateSighting(sightings, sighting, report.crops)
-        : AddSighting(sightings, sighting, report.crops);
+        ? UpdateSighting(sightings, sighting, report.crops, report.comparison)
+        : AddSighting(sightings, sighting, report.crops, report.comparison);
     if (const std::optional<Sighting> stored = sightings.FindByLabel(sighting.label)) {
       sightings.SetEmbeddings(stored->id, report.faces);
       if (report.visit) sightings.SetVisit(stored->id, report.visit->id, *report.visit->scene);

@@ -11,6 +11,7 @@ struct TrackReport {
   std::vector<Sample> crops{};
   std::vector<SightingFace> faces{};
   std::optional<Visit> visit{};
+  std::optional<Comparison> comparison{};  // Its pack's, if that is at hand.
 };
 
 TrackReport ReportOf(const TrackRecord& track, const Recogniser& recogniser,

@@ -95,7 +95,7 @@ void VisitTracker::PlaceNamed(const FaceResult& face, Track& track, const FrameR
       std::ranges::find(stays_, person, [](const auto& stay) { return stay->visit.person; });
   const std::shared_ptr<Stay> theirs = own == stays_.end() ? nullptr : *own;
   const std::shared_ptr<Stay> stranger =
-      track.stay ? track.stay : Resembled(face, result, /*named=*/false, distances_.threshold);
+      track.stay ? track.stay : Resembled(face, result, /*named=*/false);
   if (!stranger && !theirs) return Arrive(face, track, result);
   track.stay = theirs ? theirs : stranger;
   if (!stranger) return;
@@ -109,31 +109,33 @@ void VisitTracker::PlaceNamed(const FaceResult& face, Track& track, const FrameR
 }
 
 void VisitTracker::PlaceUnnamed(const FaceResult& face, Track& track, const FrameResult& result) {
-  if (!track.stay) track.stay = Resembled(face, result, /*named=*/false, distances_.same_person);
+  if (!track.stay) track.stay = Resembled(face, result, /*named=*/false);
   const double patience_s = options_.stranger_after_s *
                             (face.identity == IdentityState::kNearMiss ? kNearMissPatience : 1);
   if (track.stay || face.decision.state != State::kUnknown || now_s_ - track.first_s < patience_s)
     return;
   // Perhaps somebody who is here, seen badly. That gets them no name, but raises no alarm either.
-  if (!Resembled(face, result, /*named=*/true, distances_.threshold)) Arrive(face, track, result);
+  if (!Resembled(face, result, /*named=*/true)) Arrive(face, track, result);
 }
 
 std::shared_ptr<VisitTracker::Stay> VisitTracker::Resembled(const FaceResult& face,
-                                                            const FrameResult& result, bool named,
-                                                            double within) const {
-  const auto* nearest = NearestWithin(stays_, within, [&](const std::shared_ptr<Stay>& stay) {
-    const auto has_it = [&](const FaceResult& other) {
-      return other.track != face.track && stay->faces.contains(other.track);
-    };
-    double least = kRuledOut;
-    if (!face.centre || (stay->visit.person != 0) != named ||
-        std::ranges::any_of(result.faces, has_it))
-      return least;
-    for (const auto& [id, earlier] : stay->faces) {
-      if (id != face.track) least = std::min<double>(least, CosineDistance(*face.centre, *earlier));
-    }
-    return least;
-  });
+                                                            const FrameResult& result,
+                                                            bool named) const {
+  const auto* nearest = NearestWithin(
+      stays_, comparison_.Within(Certainty::kName), [&](const std::shared_ptr<Stay>& stay) {
+        const auto has_it = [&](const FaceResult& other) {
+          return other.track != face.track && stay->faces.contains(other.track);
+        };
+        double least = kRuledOut;
+        if (!face.centre || (stay->visit.person != 0) != named ||
+            std::ranges::any_of(result.faces, has_it))
+          return least;
+        for (const auto& [id, earlier] : stay->faces) {
+          if (id != face.track)
+            least = std::min<double>(least, comparison_.Distance(*face.centre, *earlier));
+        }
+        return least;
+      });
   return nearest != nullptr ? *nearest : nullptr;
 }
 

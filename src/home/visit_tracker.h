@@ -6,7 +6,7 @@
 #include "config/home_options.h"
 #include "home/still_faces.h"
 #include "home/visit.h"
-#include "inference/manifest.h"
+#include "recognition/comparison.h"
 
 namespace facetally {
 
@@ -17,11 +17,11 @@ class VisitTracker {
 
   // `process` tells its visits from those of other processes that share the gallery.
   VisitTracker(std::string source, std::optional<int> process, const VisitOptions& options,
-               DistanceScale distances, Announce announce)
+               const DistanceScale& distances, Announce announce)
       : source_(std::move(source)),
         process_(process),
         options_(options),
-        distances_(std::move(distances)),
+        comparison_(distances),
         announce_(std::move(announce)) {}
 
   void Update(const FrameResult& result);
@@ -39,7 +39,7 @@ class VisitTracker {
     Visit visit;
     double arrived_s = 0;
     double seen_s = 0;
-    std::map<TrackId, std::shared_ptr<const Embedding>> faces{};  // Of its latest tracks.
+    std::map<TrackId, std::shared_ptr<const FaceTemplate>> faces{};  // Of its latest tracks.
     bool over = false;
   };
   struct Track {
@@ -54,15 +54,15 @@ class VisitTracker {
   void PlaceUnnamed(const FaceResult& face, Track& track, const FrameResult& result);
   // The nearest visit of a stranger, or else of somebody with a name, that no other face in view
   // has.
-  std::shared_ptr<Stay> Resembled(const FaceResult& face, const FrameResult& result, bool named,
-                                  double within) const;
+  std::shared_ptr<Stay> Resembled(const FaceResult& face, const FrameResult& result,
+                                  bool named) const;
   void Arrive(const FaceResult& face, Track& track, const FrameResult& result);
   void Tell(VisitEventKind kind, const Stay& stay, VisitId merged_into = 0) const;
 
   const std::string source_;
   const std::optional<int> process_;
   const VisitOptions options_;
-  const DistanceScale distances_;
+  const Comparison comparison_;
   const Announce announce_;
   StillFaces still_;
   double now_s_ = 0;

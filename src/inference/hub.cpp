@@ -40,8 +40,8 @@ void FetchFromHub(const PackPart& part, const std::filesystem::path& target,
   DownloadOptions options{Variable("HF_TOKEN")};
   while (true) {
     try {
-      const std::string url =
-          fmt::format("{}/{}/resolve/{}/{}", Endpoint(), part.hub, revision, part.file);
+      const std::string url = fmt::format("{}/{}/resolve/{}/{}", Endpoint(), part.hub, revision,
+                                          part.hub_path.empty() ? part.file : part.hub_path);
       return Download(url, part.sha256, target, progress, options);
     } catch (const DownloadFailure& failure) {
       if (failure.status() == 404 && revision != "main") {

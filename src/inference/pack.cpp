@@ -1,5 +1,7 @@
 #include "inference/pack.h"
 
+#include <fmt/ranges.h>
+
 #include "inference/hub.h"
 #include "util/log.h"
 #include "util/sha256.h"
@@ -17,19 +19,35 @@ Pack::Pack(const std::string& name_or_folder) {
     return;
   }
   if (!fs::is_directory(name_or_folder)) {
-    throw MakeError(ErrorKind::kUnknownPack,
-                    "the models '{}' are neither a pack ({} or {}) nor a folder", name_or_folder,
-                    kDefaultPack, kClassicPack);
+    std::vector<std::string> names;
+    std::ranges::transform(NamedManifests(), std::back_inserter(names), &Manifest::name);
+    throw MakeError(ErrorKind::kUnknownPack, "the models '{}' are neither a pack ({}) nor a folder",
+                    name_or_folder, fmt::join(names, ", "));
   }
-  folder_ = fs::canonical(name_or_folder);
-  location_ = folder_;
-  const fs::path own = folder_ / "manifest.yaml";
-  manifest_ = fs::exists(own) ? ReadManifest(own) : NamedManifests().front();
+  *this = Pack(name_or_folder, ManifestIn(name_or_folder));
+  if (manifest_.distances.threshold == 0) {
+    throw BadInput("{}: distances.threshold is missing; add it, or calibrate the pack",
+                   (folder_ / kManifestFile).string());
+  }
+}
+
+Pack::Pack(const std::string& folder, Manifest manifest)
+    : manifest_(std::move(manifest)), location_(fs::canonical(folder)), folder_(location_) {
   if (const std::vector<PackPart> missing = MissingParts(); !missing.empty()) {
-    throw BadInput("the models folder {} has no {}; put it there{}", location_,
-                   missing.front().file,
-                   fs::exists(own) ? "" : ", or add a manifest.yaml that names your own files");
+    throw BadInput(
+        "the models folder {} has no {}; put it there{}", location_, missing.front().file,
+        fs::exists(folder_ / kManifestFile) ? ""
+                                            : ", or add a manifest.yaml that names your own files");
   }
+}
+
+Manifest Pack::ManifestIn(const fs::path& folder) {
+  if (fs::exists(folder / kManifestFile)) return ReadManifest(folder / kManifestFile);
+  const std::vector<Manifest> named = NamedManifests();
+  const auto found = std::ranges::find_if(named, [&](const Manifest& manifest) {
+    return fs::is_regular_file(folder / manifest.features.file);
+  });
+  return found != named.end() ? *found : named.front();
 }
 
 fs::path Pack::FileOf(const PackPart& part) const {

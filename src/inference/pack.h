@@ -9,12 +9,20 @@
 
 namespace facetally {
 
+inline constexpr const char* kManifestFile = "manifest.yaml";
+
 // A manifest and the place of its files.
 class Pack {
  public:
-  // A named pack, or a folder with a manifest.yaml or the default pack's two files.
+  // A named pack, or a folder with a manifest.yaml or a named pack's files.
   // Nothing is downloaded or loaded yet.
   explicit Pack(const std::string& name_or_folder);
+
+  // A folder's pack under another manifest, which need have no threshold.
+  Pack(const std::string& folder, Manifest manifest);
+
+  // The folder's own, or else that of the named pack whose files it has.
+  static Manifest ManifestIn(const std::filesystem::path& folder);
 
   const Manifest& manifest() const { return manifest_; }
   // What finds this pack again from anywhere: its name, or its folder's absolute path.

@@ -102,7 +102,9 @@ std::vector<Detection> FaceLocator::ConfirmNew(const Picture& picture,
 std::vector<Observation> FaceLocator::Follow(const Frame& frame,
                                              const std::vector<Detection>& found, bool cut) {
   std::vector<Detection> faces = LocateKnown(frame, cut);
-  std::ranges::move(ConfirmNew(frame.picture, found, faces), std::back_inserter(faces));
+  // After a cut, an old track's window may glimpse a new face too weakly to start a track on it.
+  std::ranges::move(ConfirmNew(frame.picture, found, cut ? std::vector<Detection>() : faces),
+                    std::back_inserter(faces));
 
   const double time_s = frame.moment.time_s;
   std::vector<Observation> observations;

@@ -30,8 +30,6 @@ struct PipelineOptions {
   int threads = 1;
   // Search every frame at full size, and recognise every good face: the reference for accuracy.
   bool exhaustive = false;
-  // The tracks will be named afterwards, so each is guarded as if it had a name to lose.
-  bool naming_later = false;
   Blur blur = Blur::kNone;    // Any other searches every whole frame.
   std::vector<Zone> ignored;  // Faces there are not tracked, though they are still hidden.
   SearchOptions search;

@@ -22,12 +22,13 @@ constexpr std::int64_t NumberOf(TrackId track) { return static_cast<std::int64_t
 // A face in view in one frame.
 struct FaceResult {
   TrackId track{};
-  cv::Rect2f box;
+  cv::Rect2f box{};
   Decision decision{};
   Quality quality{};
   IdentityState identity = IdentityState::kNew;
   std::optional<Landmarks> landmarks{};
-  std::shared_ptr<const Embedding> centre{};  // The mean of its track's image set, if that has any.
+  std::shared_ptr<const FaceTemplate>
+      centre{};  // The mean of its track's image set, if that has any.
   // Only in the frames where the face joined that set.
   Embedding embedding{};
   cv::Mat crop{};
@@ -61,7 +62,7 @@ struct TrackSummary {
   double best_s = 0;        // and when that was.
   // Set when the track has ended.
   Decision conclusion{};
-  std::shared_ptr<const Embedding> centre{};
+  std::shared_ptr<const FaceTemplate> centre{};
 };
 
 enum class EventKind : std::uint8_t { kAppeared, kIdentified, kLeft };

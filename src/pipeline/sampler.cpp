@@ -17,8 +17,6 @@ constexpr double kLongestEagerS = 1.3;
 constexpr float kNewLook = 0.9F;
 constexpr double kNewLookS = 0.2;
 constexpr double kLongestNewLookS = 1.6;
-constexpr double kNamelessS = 0.5;
-constexpr double kLongestNamelessS = 3;
 constexpr std::size_t kLooksKept = 8;
 
 constexpr double kDriftedS = 0.1;
@@ -70,11 +68,7 @@ Sampler::Pace Sampler::PaceOf(const Observation& observation, const History& his
     hasten(0);
   const float likeness = history.Likeness(observation.tracked.look);
   const bool drifted = history.palette.Difference(observation.palette) > kDriftedLevels;
-  if (priority == SamplingPriority::kNameless) {
-    if (drifted && options_.naming_later) hasten(kDriftedS);
-    if (likeness < kNewLook)
-      hasten(std::min(Doubled(kNamelessS, history.changed_looks), kLongestNamelessS));
-  } else if (HasDecision(priority)) {
+  if (HasDecision(priority)) {
     if (likeness < kNewLook)
       hasten(std::min(Doubled(kNewLookS, history.changed_looks), kLongestNewLookS));
     if (drifted || priority == SamplingPriority::kWatchful) hasten(kDriftedS);

@@ -37,8 +37,7 @@ TrackIdentifier::Outcome TrackIdentifier::Update(
     Track& track = tracks_.at(observation.tracked.id);
     Announce(track, outcome.events);
     if (track.in_view) outcome.faces.push_back(NoteInView(track, observation));
-    outcome.priorities[observation.tracked.id] =
-        track.need.PriorityOf(track.identity, options_.blur != Blur::kNone);
+    outcome.priorities[observation.tracked.id] = PriorityOf(track.identity, track.voted);
   }
   std::ranges::sort(outcome.faces, {}, &FaceResult::track);
   return outcome;
@@ -46,7 +45,10 @@ TrackIdentifier::Outcome TrackIdentifier::Update(
 
 std::vector<Event> TrackIdentifier::Close() {
   std::vector<Event> events;
-  for (auto& [id, track] : tracks_) End(track, events);
+  for (auto& [id, track] : tracks_) {
+    End(track, events);
+    reidentifier_.Remember(track.identity.set(), now_.time_s);
+  }
   tracks_.clear();
   return events;
 }
@@ -54,7 +56,7 @@ std::vector<Event> TrackIdentifier::Close() {
 TrackIdentifier::Track TrackIdentifier::Begin(const Observation& observation,
                                               std::vector<Event>& events) {
   const double time_s = now_.time_s;
-  Track track{{options_.vote, options_.quality, {distances_, options_.naming_later}},
+  Track track{{options_.vote, options_.quality, pack_},
               {TrackId{++begun_}, time_s, time_s, 0, observation.tracked.face, time_s}};
   track.announced.threshold = recogniser_->threshold();
   events.emplace_back(EventKind::kAppeared, now_, track.announced, track.summary);
@@ -65,8 +67,6 @@ void TrackIdentifier::End(Track& track, std::vector<Event>& events) {
   track.summary.conclusion = track.identity.Conclusion(*recogniser_);
   track.summary.centre = track.identity.centre();
   events.emplace_back(EventKind::kLeft, now_, track.announced, track.summary);
-  if (track.summary.conclusion.person() != 0)
-    reidentifier_.Remember(track.identity.set(), now_.time_s);
 }
 
 void TrackIdentifier::Observe(Track& track, const Observation& observation,
@@ -75,10 +75,12 @@ void TrackIdentifier::Observe(Track& track, const Observation& observation,
       track.identity.Observe(observation, now_.time_s - track.summary.first_s, *recogniser_);
   if (track.identity.state() == IdentityState::kReplaced) {
     End(track, events);
+    // Without a cut, its last faces may be partly those of whoever took its place.
+    if (observation.tracked.after_cut()) reidentifier_.Remember(track.identity.set(), now_.time_s);
     track = Begin(observation, events);
     look = track.identity.Observe(observation, 0, *recogniser_);
   }
-  if (observation.sampled) track.need.Note(look, recogniser_->threshold());
+  if (observation.sampled) track.voted = look.voted;
   track.joined = look.joined;
   track.in_view = observation.tracked.in_view();
 }

@@ -18,9 +18,9 @@ namespace facetally {
 // TrackIds are therefore given out here.
 class TrackIdentifier {
  public:
-  // Both must outlive it.
+  // The options must outlive it.
   TrackIdentifier(const PipelineOptions& options, const DistanceScale& distances)
-      : options_(options), distances_(distances), reidentifier_(distances.threshold) {}
+      : options_(options), pack_(distances), reidentifier_(pack_) {}
 
   struct Outcome {
     std::vector<FaceResult> faces;
@@ -39,7 +39,7 @@ class TrackIdentifier {
   struct Track {
     TrackIdentity identity;
     TrackSummary summary;
-    SamplingNeed need{};
+    bool voted = true;  // Its last face that was sampled.
     Decision announced{};
     float best_quality = -1;
     std::int64_t frames_in_doubt = 0;  // They count once the name is confirmed.
@@ -56,7 +56,7 @@ class TrackIdentifier {
   FaceResult NoteInView(Track& track, const Observation& observation) const;
 
   const PipelineOptions& options_;
-  const DistanceScale& distances_;
+  const Comparison pack_;
   std::shared_ptr<const Recogniser> recogniser_;
   Moment now_;
   std::map<BoxTrackId, Track> tracks_;

@@ -14,15 +14,19 @@ struct Decision {
   int votes = 0;                   // For the leading choice, which may be "unknown".
   int samples = 0;
   double threshold = 0;
+  Certainty certainty = Certainty::kNone;  // That it is `nearest`, going by the distance alone.
 
   // The person who is named, or 0.
   PersonId person() const { return state == State::kKnown && nearest ? nearest->person : 0; }
+  // Showing a face takes more proof than naming it, or than calling it unknown. With nobody to
+  // compare it with, there is none.
+  bool surely_named() const { return person() != 0 && certainty >= Certainty::kSure; }
+  bool surely_stranger() const {
+    return state == State::kUnknown && nearest && certainty == Certainty::kNone;
+  }
   std::optional<std::string> name() const {
     return state == State::kKnown && nearest ? std::optional(nearest->name) : std::nullopt;
   }
 };
-
-// A distance within this share of the threshold puts a name beyond doubt.
-inline constexpr double kBeyondDoubt = 0.6;
 
 }  // namespace facetally

@@ -1,69 +1,73 @@
 #include "recognition/face_switch.h"
 
+#include <algorithm>
+#include <array>
+#include <utility>
+
 namespace facetally {
 namespace {
 
-// Two good looks at one person in one track never differ by this share of the threshold in their
-// distance to a name.
-constexpr double kSuddenlyFurther = 0.63;
+constexpr std::size_t kFirstLooks = 3;
+constexpr std::size_t kLatestFaces = 12;
 
-bool IsSuddenlyFurther(const Ballot& ballot, const Decision& decision) {
-  return decision.state == State::kKnown && decision.nearest &&
-         ballot.distance > decision.threshold &&
-         ballot.distance > decision.nearest->distance + kSuddenlyFurther * decision.threshold;
+bool IsFairlyRead(const SightingFace& face) {
+  return Quality{.flaw = {}, .readability = face.weight}.fit_to_enroll();
 }
 
 }  // namespace
 
-bool Contradicts(const Ballot& ballot, const Decision& decision) {
-  if (!ballot.good_look || decision.state != State::kKnown || !decision.nearest) return false;
-  if (ballot.distance <= decision.threshold) return ballot.choice != decision.person();
-  return IsSuddenlyFurther(ballot, decision);
-}
-
 bool SwitchDetector::SeesBreak(const Observation& observation) const {
   // Checks that fail must not let the colours drift away step by step.
-  return observation.tracked.after_break() || observation.faded ||
-         (observation.sampled && confirmed_.Difference(observation.palette) > kFadedLevels);
+  return !latest_.empty() &&
+         (observation.tracked.after_break() || observation.faded ||
+          (observation.sampled && confirmed_.Difference(observation.palette) > kFadedLevels));
 }
 
-Evidence SwitchDetector::Weigh(const Ballot& ballot, const Palette& palette, const ImageSet& set,
-                               const Embedding* centre, bool after_break,
-                               const Recogniser& recogniser) const {
-  if (centre == nullptr) return Evidence::kFittingFace;
-  const Evidence evidence = Compare(ballot, set, *centre, after_break, recogniser);
-  // A fair look that is far off proves nothing alone, but with other colours it is a wipe.
-  const bool wiped = evidence == Evidence::kNone && ballot.weight >= kComparableWeight &&
-                     IsSuddenlyFurther(ballot, set.decision()) &&
-                     confirmed_.Difference(palette) > kDriftedLevels;
-  return wiped ? Evidence::kBreak : evidence;
+Evidence SwitchDetector::Weigh(const SightingFace& face, const Palette& palette,
+                               bool after_break) const {
+  using enum Certainty;
+  if (latest_.empty()) return Evidence::kFittingFace;
+  const auto certainty = [&](const auto& faces) {
+    return comparison_.CertaintyAt(comparison_.Distance(face, TemplateOf(faces)));
+  };
+  const Certainty as_first = first_.empty() ? kBeyondDoubt : certainty(first_);
+  const bool both_good = face.good_look && std::ranges::any_of(first_, &SightingFace::good_look);
+  if (IsFairlyRead(face) && as_first < (both_good ? kName : kConceivable))
+    return Evidence::kOddFace;
+
+  // A crop with half of each of two faces is like both, so the latest ones alone prove nothing.
+  const Certainty usual = as_first == kNone ? kNone : certainty(latest_);
+  const bool seen_before =
+      as_first != kNone &&
+      comparison_.LeastDistance(std::array{face}, latest_) <= comparison_.Within(kVerySure);
+  if (seen_before || usual >= (after_break ? kName : kConceivable)) return Evidence::kFittingFace;
+  // Faces that are hard to read can be far from any other of their person.
+  if (first_.empty() && !after_break) return Evidence::kFittingFace;
+  if (face.good_look || (after_break && usual == kNone)) return Evidence::kOddFace;
+  // A poor face that is far off proves nothing alone, but with other colours it is a wipe.
+  return confirmed_.Difference(palette) > kDriftedLevels ? Evidence::kBreak : Evidence::kNone;
 }
 
-Evidence SwitchDetector::Compare(const Ballot& ballot, const ImageSet& set, const Embedding& centre,
-                                 bool after_break, const Recogniser& recogniser) const {
-  const Decision& decision = set.decision();
-  if (Contradicts(ballot, decision)) return Evidence::kOddFace;
-  const bool named = decision.state == State::kKnown;
-  const bool agrees = decision.nearest && decision.nearest->person == ballot.choice &&
-                      decision.nearest->distance <= recogniser.vote_threshold();
-
-  const bool dissents = named && !agrees && !ballot.abstains();
-  if (after_break && dissents && ballot.choice != 0)
-    return ballot.distance <= recogniser.threshold() ? Evidence::kOddFace : Evidence::kNone;
-
-  // After a break, being vaguely alike is not enough where a name is at stake.
-  const bool strict = after_break && (named || naming_later_ || (ballot.choice != 0 && !agrees));
-  const bool fits = (agrees && ballot.distance <= recogniser.threshold()) ||
-                    CosineDistance(ballot.embedding, centre) <=
-                        (strict ? distances_->threshold : distances_->same_person) ||
-                    set.DistanceTo(ballot.embedding, kComparableWeight, decision.person()) <=
-                        kSameInScene * distances_->threshold;
-  if (fits) return dissents ? Evidence::kDissentingFace : Evidence::kFittingFace;
-  if (ballot.good_look && (named || set.good_looks() > 0)) return Evidence::kOddFace;
-  if (named) return Evidence::kNone;
-  // Poor faces of one person can be far apart, and an unbroken track has no name to lose by them.
-  if (!after_break) return Evidence::kFittingFace;
-  return ballot.good_look || ballot.choice != 0 ? Evidence::kOddFace : Evidence::kNone;
+void SwitchDetector::Confirm(const SightingFace& face, const Palette& palette) {
+  if (!first_.empty()) {
+    const float before = std::exchange(from_first_, comparison_.Distance(face, TemplateOf(first_)));
+    // A poor face's distance wanders, so for that it takes a leap.
+    const double leap = comparison_.threshold() - comparison_.Within(Certainty::kVerySure);
+    moving_away_ = from_first_ > before + (face.good_look ? 0 : leap) &&
+                   from_first_ > comparison_.Within(Certainty::kBeyondDoubt);
+  }
+  // A face that only just fits must not vouch for the next, nor for its colours.
+  if (from_first_ > comparison_.Within(Certainty::kLikely)) return;
+  confirmed_ = palette;
+  latest_.push_back(face);
+  if (latest_.size() > kLatestFaces) latest_.pop_front();
+  if (!IsFairlyRead(face) || moving_away_) return;
+  const auto poor = std::ranges::find(first_, false, &SightingFace::good_look);
+  if (first_.size() < kFirstLooks) {
+    first_.push_back(face);
+  } else if (face.good_look && poor != first_.end()) {
+    *poor = face;
+  }
 }
 
 }  // namespace facetally

@@ -1,41 +1,42 @@
 #pragma once
 
-#include "inference/manifest.h"
+#include <deque>
+#include <vector>
+
+#include "recognition/comparison.h"
 #include "recognition/identity_state.h"
-#include "recognition/image_set.h"
 #include "recognition/observation.h"
+#include "store/records.h"
 
 namespace facetally {
 
-// Two faces of one scene that are within this share of the threshold show one person,
-inline constexpr double kSameInScene = 0.7;
-inline constexpr float kComparableWeight = 0.3F;  // unless both are hard to read.
-
-// Whether a good look says that this is not the person whom the decision names.
-bool Contradicts(const Ballot& ballot, const Decision& decision);
-
-// Notices when a track passes to another person, as at a cut, a wipe or a crossing.
+// Notices when a track passes to another person, as at a cut, a dissolve or a crossing. It knows
+// nothing of the gallery, so a track ends in the same place whoever is enrolled, and whether it is
+// named now or later.
 class SwitchDetector {
  public:
-  // `distances` must outlive it. With `naming_later`, the track is guarded as if it had a name.
-  SwitchDetector(const DistanceScale& distances, bool naming_later)
-      : distances_(&distances), naming_later_(naming_later) {}
+  explicit SwitchDetector(Comparison comparison) : comparison_(std::move(comparison)) {}
 
   // Whether the picture alone says that it may have.
   bool SeesBreak(const Observation& observation) const;
-  // What a face shows, beside the track's earlier ones. `centre` is their mean, if there are any.
-  Evidence Weigh(const Ballot& ballot, const Palette& palette, const ImageSet& set,
-                 const Embedding* centre, bool after_break, const Recogniser& recogniser) const;
-  // Takes the colours of a face that fitted.
-  void Confirm(const Palette& palette) { confirmed_ = palette; }
+  // What a face shows, beside the track's earlier ones: that it fits, is odd, or neither.
+  Evidence Weigh(const SightingFace& face, const Palette& palette, bool after_break) const;
+  // Takes a face that fitted.
+  void Confirm(const SightingFace& face, const Palette& palette);
+
+  // Whether the last of those had come much further from the first ones than the one before, as in
+  // the middle of a dissolve.
+  bool moving_away() const { return moving_away_; }
 
  private:
-  Evidence Compare(const Ballot& ballot, const ImageSet& set, const Embedding& centre,
-                   bool after_break, const Recogniser& recogniser) const;
-
-  const DistanceScale* distances_;
-  bool naming_later_;
+  Comparison comparison_;
+  std::deque<SightingFace> latest_;
+  // The first faces that were read fairly well. Only a good look replaces a poor one, so that no
+  // chain of small steps leads to a stranger.
+  std::vector<SightingFace> first_;
   Palette confirmed_;
+  float from_first_ = 0;
+  bool moving_away_ = false;
 };
 
 }  // namespace facetally

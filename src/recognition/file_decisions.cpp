@@ -1,59 +1,41 @@
 #include "recognition/file_decisions.h"
 
-#include "recognition/mean_face.h"
 #include "recognition/one_name.h"
 
 namespace facetally {
 namespace {
 
-// Shares of the threshold.
-constexpr double kSameInFile = 0.75;
-constexpr double kLikeUsualFace = 0.9;
-constexpr double kClearlyTheirs = 0.8;  // So that a name that is barely earned does not spread.
-
 constexpr int kLeastUsualTracks = 3;
-constexpr float kLeastComparedWeight = 0.3F;  // Faces that are hard to read are alike in that.
-
-bool AreVeryAlike(const TrackEvidence& one, const TrackEvidence& other, double within) {
-  return std::ranges::any_of(one.faces, [&](const SightingFace& a) {
-    return std::ranges::any_of(other.faces, [&](const SightingFace& b) {
-      return std::min(a.weight, b.weight) >= kLeastComparedWeight &&
-             CosineDistance(a.embedding, b.embedding) <= within;
-    });
-  });
-}
 
 // The name of a near miss ranks by its own distance, as far as a name allows.
 Decision NamedAfter(Match nearest, Decision decision) {
   nearest.distance = std::min(nearest.distance, static_cast<float>(decision.threshold - 1e-4));
   decision.nearest = std::move(nearest);
   decision.state = State::kKnown;
+  decision.certainty = std::max(decision.certainty, Certainty::kName);
   return decision;
 }
 
 }  // namespace
 
 void UsualFaces::Add(const TrackEvidence& track, const Decision& decision) {
-  if (!decision.nearest || decision.person() == 0 ||
-      decision.nearest->distance > kClearlyTheirs * decision.threshold)
-    return;
-  const Embedding centre = WeightedCentre(track.faces);
+  if (!decision.surely_named()) return;  // A name that is barely earned must not spread.
+  const Embedding centre = TemplateOf(track.faces).embedding;
   Sum& sum = sums_[decision.person()];
   sum.values.resize(centre.size());
   std::ranges::transform(centre, sum.values, sum.values.begin(), std::plus());
   ++sum.tracks;
 }
 
-bool UsualFaces::IsLike(PersonId person, const TrackEvidence& track, double within) const {
+bool UsualFaces::IsLike(PersonId person, const TrackEvidence& track,
+                        const Comparison& comparison) const {
   const auto sum = sums_.find(person);
   return sum != sums_.end() && sum->second.tracks >= kLeastUsualTracks &&
-         CosineDistance(WeightedCentre(track.faces), Normalised(sum->second.values)) <= within;
+         comparison.Same(TemplateOf(track.faces), Normalised(sum->second.values), Certainty::kSure);
 }
 
-bool IsNearMiss(const TrackEvidence& track, const Decision& decision,
-                const Recogniser& recogniser) {
-  return !track.photo && decision.person() == 0 && decision.nearest &&
-         decision.nearest->distance <= recogniser.vote_threshold();
+bool IsNearMiss(const TrackEvidence& track, const Decision& decision) {
+  return !track.photo && decision.person() == 0 && decision.certainty >= Certainty::kPossible;
 }
 
 std::vector<Decision> JudgeFile(std::span<const TrackEvidence> tracks, VoteOptions vote,
@@ -66,15 +48,17 @@ std::vector<Decision> JudgeFile(std::span<const TrackEvidence> tracks, VoteOptio
                          : Decision{.threshold = recogniser.threshold()});
   }
 
+  const Comparison& comparison = recogniser.comparison();
   std::vector<Decision> joined = alone;
   for (std::size_t i = 0; i < tracks.size(); ++i) {
     const std::optional<Match>& nearest = alone[i].nearest;
-    if (!nearest || !IsNearMiss(tracks[i], alone[i], recogniser)) continue;
-    if (usual.IsLike(nearest->person, tracks[i], kLikeUsualFace * recogniser.threshold()))
+    if (!nearest || !IsNearMiss(tracks[i], alone[i])) continue;
+    if (usual.IsLike(nearest->person, tracks[i], comparison))
       joined[i] = NamedAfter(*nearest, alone[i]);
     for (std::size_t j = 0; j < tracks.size() && joined[i].person() == 0; ++j) {
       if (alone[j].person() != nearest->person ||
-          !AreVeryAlike(tracks[i], tracks[j], kSameInFile * recogniser.threshold()))
+          comparison.LeastDistance(tracks[i].faces, tracks[j].faces) >
+              comparison.Within(Certainty::kVerySure))
         continue;
       std::vector<SightingFace> both = tracks[i].faces;
       both.insert(both.end(), tracks[j].faces.begin(), tracks[j].faces.end());

@@ -21,7 +21,7 @@ struct TrackEvidence {
 class UsualFaces {
  public:
   void Add(const TrackEvidence& track, const Decision& decision);
-  bool IsLike(PersonId person, const TrackEvidence& track, double within) const;
+  bool IsLike(PersonId person, const TrackEvidence& track, const Comparison& comparison) const;
 
  private:
   struct Sum {
@@ -32,7 +32,7 @@ class UsualFaces {
 };
 
 // Whether a track has no name, but is near enough to one that its faces would vote for it.
-bool IsNearMiss(const TrackEvidence& track, const Decision& decision, const Recogniser& recogniser);
+bool IsNearMiss(const TrackEvidence& track, const Decision& decision);
 
 // The decisions on the tracks of one file. Each whole track votes. A near miss gets the name if it
 // is like that person's usual face, or very like a track that has the name, as the same scene from

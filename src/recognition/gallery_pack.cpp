@@ -1,5 +1,7 @@
 #include "recognition/gallery_pack.h"
 
+#include <cmath>
+
 #include "recognition/training_settings.h"
 #include "util/error.h"
 
@@ -27,14 +29,15 @@ void AdoptPack(Gallery& gallery, const FaceModels& models) {
   gallery.SetPack({models.pack().manifest().name, models.pack().location(), models.identity()});
 }
 
-ThresholdRule RuleFor(const Gallery& gallery, const DistanceScale& scale,
-                      std::optional<double> fixed) {
-  ThresholdRule rule{scale.threshold, scale.tightening, scale.vote_margin, fixed};
-  if (const std::optional<Calibration> measured = TrainingSettings::Load(gallery).calibration) {
-    rule.base = measured->threshold;
-    rule.base_people = measured->people;
-  }
-  return rule;
+Comparison ComparisonFor(const Gallery& gallery, const DistanceScale& scale,
+                         std::optional<double> fixed) {
+  const Calibration base = TrainingSettings::Load(gallery).calibration.value_or(
+      Calibration{scale.threshold, kPeopleOfThreshold});
+  // Every enrolled person is another chance for a stranger to match. It does not loosen for fewer,
+  // because some faces attract many more strangers than the average one.
+  const double growth = std::max(1.0, static_cast<double>(gallery.CountPeople()) / base.people);
+  return Comparison(scale).Under(
+      fixed.value_or(base.threshold - scale.tightening * std::log10(growth)));
 }
 
 std::shared_ptr<const Recogniser> LoadRecogniser(const Gallery& gallery, const FaceModels& models,
@@ -43,9 +46,8 @@ std::shared_ptr<const Recogniser> LoadRecogniser(const Gallery& gallery, const F
   std::shared_ptr<const Recogniser> recogniser;
   gallery.Read([&] {
     RequireSamePack(gallery, models);
-    recogniser =
-        std::make_shared<Recogniser>(gallery, RuleFor(gallery, models.distances(), threshold),
-                                     FaceMetric(models.distances().mean_face), exhaustive, earlier);
+    recogniser = std::make_shared<Recogniser>(
+        gallery, ComparisonFor(gallery, models.distances(), threshold), exhaustive, earlier);
   });
   return recogniser;
 }

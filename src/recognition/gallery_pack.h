@@ -17,17 +17,12 @@ void RequireSamePack(const Gallery& gallery, const FaceModels& models);
 // Call inside Gallery::Write.
 void AdoptPack(Gallery& gallery, const FaceModels& models);
 
-// The pack's threshold rule, from the gallery's calibration if it has one; `fixed` replaces both.
-ThresholdRule RuleFor(const Gallery& gallery, const DistanceScale& scale,
-                      std::optional<double> fixed = std::nullopt);
+// The pack's comparison under the gallery's threshold: a `fixed` one, or else its calibrated one or
+// the pack's, which tighten as it grows.
+Comparison ComparisonFor(const Gallery& gallery, const DistanceScale& scale,
+                         std::optional<double> fixed = std::nullopt);
 
-// The gallery's models under its own rule, for stored embeddings alone. Call it inside a
-// transaction.
-inline Recogniser RecogniserOf(const Gallery& gallery, const DistanceScale& scale) {
-  return {gallery, RuleFor(gallery, scale), FaceMetric(scale.mean_face)};
-}
-
-// The gallery's models, under RuleFor. Those that an `earlier` one has are not read again.
+// The gallery's models under that. Those that an `earlier` one has are not read again.
 std::shared_ptr<const Recogniser> LoadRecogniser(const Gallery& gallery, const FaceModels& models,
                                                  std::optional<double> threshold,
                                                  bool exhaustive = false,

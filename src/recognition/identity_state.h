@@ -13,7 +13,7 @@ enum class IdentityState : std::uint8_t {
   kNearMiss,  // Unknown, but close to a name.
   kStranger,
   // These hold until the next face that fits.
-  kDisputed,    // Its last face voted against its name, which stands.
+  kDisputed,    // Its last face voted against its name, which a good look withholds.
   kSuspect,     // Its last face did not look like the others. The decision stands.
   kUnverified,  // It may have passed to another person, so any name is withheld.
   // It has passed to another person. The track ends, and that face starts a new one.

@@ -9,7 +9,7 @@ namespace facetally {
 struct VoteOptions {
   int min_samples = 3;  // Faces before a name, and good ones before "unknown".
   int set_size = 12;
-  bool name_early = true;  // From fewer faces, if they are well within the threshold.
+  bool name_early = true;  // From fewer faces, if it is sure.
 };
 
 // A track's bounded set of varied faces, and the standing decision on them.
@@ -31,9 +31,6 @@ class ImageSet {
   const std::vector<Ballot>& ballots() const { return ballots_; }
   bool empty() const { return ballots_.empty(); }
   int good_looks() const;
-  // To the most like of its faces that weigh at least that much and, unless it is 0, voted for that
-  // person.
-  float DistanceTo(const Embedding& embedding, float least_weight, PersonId person = 0) const;
 
   // Pending until there is enough evidence. A name is then kept while its distance stays just past
   // the threshold, with the figures that earned it, so that it does not flicker.

@@ -38,11 +38,14 @@ class Linkage {
     }
   }
 
-  std::vector<int> Run(double within) {
+  std::vector<int> Run(double within, double means_within) {
     for (int round = 0;; ++round) {
       std::vector<int> clusters = Clusters();
       if (clusters.size() <= kMostExact) {
         MergeWithin(clusters, Similarities(clusters), within);
+        clusters = Clusters();
+        for (const int cluster : clusters) means_.col(cluster).normalize();
+        MergeWithin(clusters, Similarities(clusters), means_within);
         break;
       }
       if (round == kRounds) break;
@@ -179,8 +182,8 @@ class Linkage {
 
 }  // namespace
 
-std::vector<int> AverageLinkage(LinkageInput input, double within) {
-  return Linkage(std::move(input)).Run(within);
+std::vector<int> AverageLinkage(LinkageInput input, double within, double means_within) {
+  return Linkage(std::move(input)).Run(within, means_within);
 }
 
 }  // namespace facetally

@@ -18,11 +18,13 @@ struct LinkageInput {
 };
 
 // Average linkage, cut at that cosine distance. Gives each item the index of an item that stands
-// for its cluster, or -1 for none.
+// for its cluster, or -1 for none. Clusters whose mean directions lie `means_within` are then
+// joined too: a mean has shed its members' noise, so it shows one person in two kinds of light as
+// one.
 //
 // Up to a few thousand items it is exact. More are first split into small blocks of near ones,
 // which are clustered each on its own, over a bounded number of rounds. That takes time in
 // n log n, and may leave somebody who is seldom seen in several clusters.
-std::vector<int> AverageLinkage(LinkageInput input, double within);
+std::vector<int> AverageLinkage(LinkageInput input, double within, double means_within = 0);
 
 }  // namespace facetally

@@ -2,6 +2,10 @@
 
 #include <limits>
 #include <ranges>
+#include <span>
+
+#include "recognition/comparison.h"
+#include "store/records.h"
 
 namespace facetally {
 
@@ -21,6 +25,14 @@ auto* NearestWithin(Candidates&& candidates, double radius, const Distance& dist
     radius = distance;
   }
   return nearest;
+}
+
+// The nearest of `people` other than `except`, if the face could be named as any.
+inline const MeanFace* NearestMean(std::span<const MeanFace> people, const Compared& face,
+                                   const Comparison& comparison, PersonId except = 0) {
+  return NearestWithin(people, comparison.threshold(), [&](const MeanFace& other) {
+    return other.person == except ? kRuledOut : comparison.Distance(face, other);
+  });
 }
 
 }  // namespace facetally

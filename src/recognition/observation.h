@@ -5,6 +5,7 @@
 
 #include "core/embedding.h"
 #include "face/quality.h"
+#include "store/records.h"
 #include "track/box_tracker.h"
 #include "track/palette.h"
 
@@ -20,5 +21,9 @@ struct Observation {
   std::optional<Embedding> embedding{};  // Only if the network could read the face.
   bool faded = false;  // Its colours have become so different that it may be somebody else.
 };
+
+inline SightingFace AsSightingFace(const Embedding& embedding, const Quality& quality) {
+  return {embedding, quality.score, quality.readability, quality.good_look()};
+}
 
 }  // namespace facetally

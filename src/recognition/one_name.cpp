@@ -8,7 +8,7 @@ namespace facetally {
 bool Outranks(const Decision& one, const Decision& other) {
   return other.person() != 0 && one.person() == other.person() && one.nearest && other.nearest &&
          one.nearest->distance < other.nearest->distance &&
-         other.nearest->distance > kBeyondDoubt * other.threshold;
+         other.certainty < Certainty::kBeyondDoubt;
 }
 
 std::map<std::size_t, std::size_t> Outranked(

@@ -3,8 +3,14 @@
 #include <algorithm>
 
 #include "elm/matrix_store.h"
+#include "recognition/embedding_rows.h"
 
 namespace facetally {
+
+FaceTemplate PersonModel::Rebuilt(const Embedding& face) const {
+  const elm::MatrixF rebuilt = delm.Reconstruct(EmbeddingRows({&face, 1}));
+  return {Normalised({rebuilt.data(), rebuilt.data() + rebuilt.size()}), best_quality};
+}
 
 PersonModels::PersonModels(const Gallery& gallery, const PersonModels* earlier) {
   const std::vector<ModelVersion> versions = gallery.ModelVersions();

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "elm/delm.h"
+#include "recognition/face_template.h"
 #include "store/gallery.h"
 
 namespace facetally {
@@ -15,6 +16,9 @@ struct PersonModel {
   elm::Delm delm;
   float best_quality;  // Of their samples.
   std::vector<Embedding> rejected;
+
+  // What their DELM makes of a face. The further that is from the face, the less it is theirs.
+  FaceTemplate Rebuilt(const Embedding& face) const;
 };
 
 // Everyone's DELM, read from a gallery, by rising id. Immutable.

@@ -13,6 +13,7 @@ constexpr std::size_t kMaxDeparted = 16;
 }  // namespace
 
 void Reidentifier::Remember(const ImageSet& set, double time_s) {
+  if (set.decision().person() == 0) return;
   departed_.push_back({set, time_s});
   if (departed_.size() > kMaxDeparted) departed_.pop_front();
 }
@@ -45,14 +46,13 @@ double Reidentifier::Resemblance(const ImageSet& set, const ImageSet& earlier,
   const PersonId own = set.decision().person();
   const Decision& theirs = earlier.decision();
   if (theirs.person() == 0 || (own != 0 && own != theirs.person())) return kRuledOut;
-  auto least = static_cast<float>(kMaxDistance);
-  for (const Ballot& ballot : set.ballots()) {
-    if (Contradicts(ballot, theirs)) return kRuledOut;
-    if (ballot.weight >= kComparableWeight)
-      least = std::min(least, earlier.DistanceTo(ballot.embedding, kComparableWeight));
-  }
-  const double within =
-      (own != 0 ? 1 : kSameInScene) * std::min(recogniser.threshold(), pack_threshold_);
+  const auto contradicts = [&](const Ballot& ballot) {
+    return ballot.good_look && ballot.choice != theirs.person();
+  };
+  if (std::ranges::any_of(set.ballots(), contradicts)) return kRuledOut;
+  const double least = pack_.LeastDistance(set.ballots(), earlier.ballots());
+  const double within = pack_.Under(std::min(recogniser.threshold(), pack_.threshold()))
+                            .Within(own != 0 ? Certainty::kName : Certainty::kVerySure);
   return least <= within ? least : kRuledOut;
 }
 

@@ -11,7 +11,7 @@ namespace facetally {
 // shot and counter-shot.
 class Reidentifier {
  public:
-  explicit Reidentifier(double pack_threshold) : pack_threshold_(pack_threshold) {}
+  explicit Reidentifier(Comparison pack) : pack_(std::move(pack)) {}
 
   // A named track has ended.
   void Remember(const ImageSet& set, double time_s);
@@ -35,7 +35,7 @@ class Reidentifier {
   double Resemblance(const ImageSet& set, const ImageSet& earlier,
                      const Recogniser& recogniser) const;
 
-  double pack_threshold_;
+  Comparison pack_;
   std::deque<Departed> departed_;
 };
 

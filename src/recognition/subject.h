@@ -14,13 +14,14 @@ struct Subject {
   std::vector<Sample> faces;  // In time order. Empty if there is no usable face.
 };
 
-// The subject's embeddings as an image set of up to `set_size`, evenly spread.
-inline std::vector<Embedding> SetOf(const Subject& subject, int set_size) {
+// The subject's faces as an image set of up to `set_size`, evenly spread.
+inline std::vector<SightingFace> SetOf(const Subject& subject, int set_size) {
   const std::size_t count = std::min<std::size_t>(set_size, subject.faces.size());
-  std::vector<Embedding> set;
+  std::vector<SightingFace> set;
   set.reserve(count);
   for (std::size_t i = 0; i < count; ++i) {
-    set.push_back(subject.faces[i * subject.faces.size() / count].embedding);
+    const Sample& face = subject.faces[i * subject.faces.size() / count];
+    set.push_back({face.embedding, face.quality});
   }
   return set;
 }

@@ -1,6 +1,5 @@
 #include "recognition/track_identity.h"
 
-#include "recognition/mean_face.h"
 #include "recognition/one_name.h"
 
 namespace facetally {
@@ -12,43 +11,49 @@ constexpr double kNewS = 0.3;
 
 Observed TrackIdentity::Observe(const Observation& observation, double age_s,
                                 const Recogniser& recogniser) {
-  if (switches_.SeesBreak(observation) && !set_.empty())
-    state_ = NextState(state_, Evidence::kBreak, state_);
+  if (switches_.SeesBreak(observation)) state_ = NextState(state_, Evidence::kBreak, state_);
 
-  const Quality& quality = observation.quality;
-  Evidence evidence = Evidence::kNone;
   std::optional<Ballot> ballot;
-  Observed look;
+  Evidence evidence = Evidence::kNone;
   if (observation.embedding) {
-    ballot = CastBallot(*observation.embedding, recogniser, quality.score);
-    ballot->weight = quality.readability;
-    ballot->good_look = quality.good_look();
-    look = {ballot->distance, !ballot->abstains()};
-    evidence = switches_.Weigh(*ballot, observation.palette, set_, centre_.get(),
-                               state_ == IdentityState::kUnverified, recogniser);
+    ballot = CastBallot(AsSightingFace(*observation.embedding, observation.quality), recogniser);
+    evidence = switches_.Weigh(*ballot, observation.palette, state_ == IdentityState::kUnverified);
   }
   const bool confirmed = !set_.empty() && evidence == Evidence::kFittingFace;
   if (observation.tracked.after_cut() && age_s > 0 && !confirmed)
     evidence = Evidence::kUnconfirmedCut;
 
-  // A face that has no vote can still show that the track has not changed hands.
-  look.joined = ballot && quality_.Admits(quality.flaw) &&
-                (evidence == Evidence::kFittingFace || evidence == Evidence::kDissentingFace);
-  if (evidence == Evidence::kFittingFace) switches_.Confirm(observation.palette);
-  if (ballot && look.joined) {
-    set_.Add(std::move(*ballot), recogniser);
-    centre_ = std::make_shared<const Embedding>(WeightedCentre(set_.ballots()));
+  Observed look{ballot && !ballot->abstains()};
+  const PersonId name = set_.decision().person();
+  const bool fits = evidence == Evidence::kFittingFace;
+  const bool in_doubt = state_ == IdentityState::kSuspect || state_ == IdentityState::kUnverified;
+  if (ballot && name != 0 && (fits || (evidence == Evidence::kNone && !in_doubt))) {
+    // The gallery ends no track. It can only put a name in doubt, until a face votes for it again.
+    const bool dissents = ballot->choice != name;
+    contradicted_ = dissents && (contradicted_ || ballot->good_look ||
+                                 CountBallots({&*ballot, 1}, recogniser).person() != 0);
+    if (contradicted_ || (dissents && (look.voted || !fits))) evidence = Evidence::kDissentingFace;
   }
-  state_ = NextState(state_, evidence, StateByVote(age_s, recogniser));
+  if (ballot && fits) {
+    switches_.Confirm(*ballot, observation.palette);
+    // A face that has no vote can still show that the track has not changed hands.
+    look.joined = quality_.Admits(observation.quality.flaw);
+    if (look.joined) {
+      set_.Add(std::move(*ballot), recogniser);
+      centre_ = std::make_shared<const FaceTemplate>(TemplateOf(set_.ballots()));
+    }
+  }
+  if (set_.decision().person() != name) contradicted_ = false;
+  state_ = NextState(state_, evidence, StateByVote(age_s));
   return look;
 }
 
 void TrackIdentity::Resume(const ImageSet& earlier, const Recogniser& recogniser) {
   const ImageSet own = std::exchange(set_, earlier);
   for (const Ballot& ballot : own.ballots()) set_.Add(ballot, recogniser);
-  centre_ = std::make_shared<const Embedding>(WeightedCentre(set_.ballots()));
+  centre_ = std::make_shared<const FaceTemplate>(TemplateOf(set_.ballots()));
   resumed_ = true;
-  state_ = NextState(state_, Evidence::kFittingFace, StateByVote(kNewS, recogniser));
+  state_ = NextState(state_, Evidence::kFittingFace, StateByVote(kNewS));
 }
 
 void TrackIdentity::Recount(const Recogniser& recogniser) {
@@ -56,19 +61,19 @@ void TrackIdentity::Recount(const Recogniser& recogniser) {
   rival_ = {};
 }
 
-IdentityState TrackIdentity::StateByVote(double age_s, const Recogniser& recogniser) const {
+IdentityState TrackIdentity::StateByVote(double age_s) const {
   const Decision& decision = set_.decision();
   if (decision.state == State::kKnown) return IdentityState::kNamed;
   if (decision.state == State::kPending)
     return age_s < kNewS && !set_.enough() ? IdentityState::kNew : IdentityState::kUndecided;
-  return decision.nearest && decision.nearest->distance <= recogniser.vote_threshold()
-             ? IdentityState::kNearMiss
-             : IdentityState::kStranger;
+  return decision.certainty >= Certainty::kPossible ? IdentityState::kNearMiss
+                                                    : IdentityState::kStranger;
 }
 
 bool TrackIdentity::name_in_doubt() const {
   return set_.decision().state == State::kKnown &&
-         (state_ == IdentityState::kUnverified || state_ == IdentityState::kSuspect);
+         (state_ == IdentityState::kUnverified || state_ == IdentityState::kSuspect ||
+          (state_ == IdentityState::kDisputed && contradicted_));
 }
 
 Decision TrackIdentity::AsTold(Decision decision, const Recogniser& recogniser) const {

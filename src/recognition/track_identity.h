@@ -3,12 +3,12 @@
 #include <memory>
 
 #include "recognition/face_switch.h"
+#include "recognition/image_set.h"
 
 namespace facetally {
 
 // What came of a track's face in one frame.
 struct Observed {
-  std::optional<float> distance{};  // To the nearest person, if the face was embedded.
   bool voted = false;
   bool joined = false;  // The image set.
 };
@@ -18,8 +18,8 @@ struct Observed {
 class TrackIdentity {
  public:
   TrackIdentity(const VoteOptions& vote, const QualityOptions& quality,
-                const SwitchDetector& switches)
-      : quality_(quality), switches_(switches), set_(vote) {}
+                const Comparison& comparison)
+      : quality_(quality), switches_(comparison), set_(vote) {}
 
   // Takes the track's next frame, at that age.
   Observed Observe(const Observation& observation, double age_s, const Recogniser& recogniser);
@@ -35,6 +35,7 @@ class TrackIdentity {
 
   const ImageSet& set() const { return set_; }
   IdentityState state() const { return state_; }
+  bool moving_away() const { return switches_.moving_away(); }
   bool resumed() const { return resumed_; }
   // Whether it has a name that the face in view may not deserve.
   bool name_in_doubt() const;
@@ -44,19 +45,20 @@ class TrackIdentity {
   Decision Conclusion(const Recogniser& recogniser) const;
 
   // The mean of the set; null while that is empty.
-  const std::shared_ptr<const Embedding>& centre() const { return centre_; }
+  const std::shared_ptr<const FaceTemplate>& centre() const { return centre_; }
 
  private:
-  IdentityState StateByVote(double age_s, const Recogniser& recogniser) const;
+  IdentityState StateByVote(double age_s) const;
   Decision AsTold(Decision decision, const Recogniser& recogniser) const;
 
   QualityOptions quality_;
   SwitchDetector switches_;
   ImageSet set_;
-  std::shared_ptr<const Embedding> centre_;
+  std::shared_ptr<const FaceTemplate> centre_;
   IdentityState state_ = IdentityState::kNew;
   Decision rival_;
   bool resumed_ = false;
+  bool contradicted_ = false;  // Its last face was a good look, and voted against its name.
 };
 
 }  // namespace facetally

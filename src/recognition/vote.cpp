@@ -4,18 +4,16 @@
 #include <iterator>
 #include <map>
 
-#include "recognition/mean_face.h"
-
 namespace facetally {
 
-Ballot CastBallot(Embedding embedding, const Recogniser& recogniser, float quality) {
-  const std::optional<Match> nearest = recogniser.Nearest(embedding, quality);
-  const bool near = nearest && nearest->distance <= recogniser.vote_threshold();
-  return {std::move(embedding), near ? nearest->person : 0,
-          nearest ? nearest->distance : static_cast<float>(kMaxDistance), quality};
+Ballot CastBallot(const SightingFace& face, const Recogniser& recogniser) {
+  const std::optional<Match> nearest = recogniser.Nearest(face);
+  const bool near =
+      nearest && nearest->distance <= recogniser.comparison().Within(Certainty::kPossible);
+  return {face, near ? nearest->person : 0};
 }
 
-Decision CountBallots(std::span<const Ballot> ballots, const Recogniser& recogniser, double slack) {
+Decision CountBallots(std::span<const Ballot> ballots, const Recogniser& recogniser, bool keeping) {
   std::map<PersonId, int> tally{{0, 0}};
   int votes = 0;
   for (const Ballot& ballot : ballots) {
@@ -30,22 +28,23 @@ Decision CountBallots(std::span<const Ballot> ballots, const Recogniser& recogni
   // Leaving out those that abstain would pick a stranger's luckiest faces.
   std::vector<Ballot> counted;
   std::ranges::copy_if(ballots, std::back_inserter(counted), [&](const Ballot& ballot) {
-    return !majority || ballot.choice == leader->first || (ballot.abstains() && slack == 0);
+    return !majority || ballot.choice == leader->first || (ballot.abstains() && !keeping);
   });
-  const float quality = std::ranges::max_element(counted, {}, &Ballot::quality)->quality;
-  Decision decision{State::kUnknown, recogniser.Nearest(WeightedCentre(counted), quality),
-                    leader->second, votes, recogniser.threshold()};
-  if (majority && decision.nearest && decision.nearest->person == leader->first &&
-      decision.nearest->distance <= decision.threshold + slack) {
+  Decision decision{State::kUnknown, recogniser.Nearest(TemplateOf(counted)), leader->second, votes,
+                    recogniser.threshold()};
+  if (!decision.nearest) return decision;
+  decision.certainty = recogniser.comparison().CertaintyAt(decision.nearest->distance);
+  if (majority && decision.nearest->person == leader->first &&
+      decision.certainty >= (keeping ? Certainty::kLikely : Certainty::kName)) {
     decision.state = State::kKnown;
   }
   return decision;
 }
 
-Decision Judge(std::span<const Embedding> set, const Recogniser& recogniser) {
+Decision Judge(std::span<const SightingFace> set, const Recogniser& recogniser) {
   std::vector<Ballot> ballots;
   ballots.reserve(set.size());
-  for (const Embedding& embedding : set) ballots.push_back(CastBallot(embedding, recogniser));
+  for (const SightingFace& face : set) ballots.push_back(CastBallot(face, recogniser));
   return CountBallots(ballots, recogniser);
 }
 

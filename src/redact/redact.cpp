@@ -11,7 +11,6 @@
 #include "recognition/file_decisions.h"
 #include "redact/cover_plan.h"
 #include "redact/covers.h"
-#include "redact/redactor.h"
 #include "util/fingerprint.h"
 #include "util/output_file.h"
 #include "util/text.h"
@@ -91,9 +90,9 @@ class Redaction {
 
  private:
   bool MayShow(const Decision& decision) const {
-    if (!hiding_) return IsSurelyNamed(decision) && people_.contains(decision.person());
-    return IsSurelyStranger(decision) ||
-           (IsSurelyNamed(decision) && !people_.contains(decision.person()));
+    if (!hiding_) return decision.surely_named() && people_.contains(decision.person());
+    return decision.surely_stranger() ||
+           (decision.surely_named() && !people_.contains(decision.person()));
   }
 
   CoverPlan PlanFor(const std::string& input) const {

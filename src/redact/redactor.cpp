@@ -10,28 +10,14 @@ namespace {
 constexpr double kLingerS = 1;
 
 constexpr float kSamePlace = 0.5F;
-// Distances, as shares of the threshold.
-constexpr double kSurelyNamed = 0.8;
-constexpr double kSurelyStranger = 1.25;
 
 }  // namespace
 
-bool IsSurelyNamed(const Decision& decision) {
-  return decision.state == State::kKnown && decision.nearest &&
-         decision.nearest->distance <= kSurelyNamed * decision.threshold;
-}
-
-// With nobody to compare it with, there is no proof.
-bool IsSurelyStranger(const Decision& decision) {
-  return decision.state == State::kUnknown && decision.nearest &&
-         decision.nearest->distance >= kSurelyStranger * decision.threshold;
-}
-
 bool Redactor::MayShow(const FaceResult& face) const {
   if (blur_ == Blur::kKnown)
-    return face.identity == IdentityState::kStranger && IsSurelyStranger(face.decision);
+    return face.identity == IdentityState::kStranger && face.decision.surely_stranger();
   return blur_ == Blur::kUnknown && face.identity == IdentityState::kNamed &&
-         IsSurelyNamed(face.decision);
+         face.decision.surely_named();
 }
 
 std::vector<cv::Rect> Redactor::Update(const FrameResult& result,

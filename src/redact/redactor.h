@@ -9,10 +9,6 @@
 
 namespace facetally {
 
-// Showing a face takes more proof than naming it, or than calling it unknown.
-bool IsSurelyNamed(const Decision& decision);
-bool IsSurelyStranger(const Decision& decision);
-
 // Says what to hide in each frame. It starts from everything that might be a face, however weak
 // the detection, and spares only the faces that are surely of the kind that may be shown.
 // What it hid stays hidden for a second, in a growing area, so that a missed detection shows

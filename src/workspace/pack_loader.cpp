@@ -29,8 +29,26 @@ std::string PackLoader::PackOfGallery() const {
                                 : pack->location;
 }
 
+std::optional<DistanceScale> PackLoader::DistancesOfGallery() const {
+  std::optional<DistanceScale> distances;
+  FailureOf([&] { distances = Pack(PackOfGallery()).manifest().distances; });
+  return distances;
+}
+
+std::optional<DistanceScale> PackLoader::WantedDistances() const {
+  std::optional<DistanceScale> distances;
+  FailureOf([&] {
+    const Pack pack(WantedPack());
+    if (pack.MissingParts().empty()) distances = pack.manifest().distances;
+  });
+  return distances;
+}
+
 Pack PackLoader::ObtainPack(const Monitor& monitor) const {
   Pack pack(WantedPack());
+  if (const std::string& notice = pack.manifest().notice;
+      !notice.empty() && !config_.models.empty())
+    warn_({WarningKind::kOther, notice});
   try {
     pack.FetchMissing(monitor);
   } catch (const Error& error) {
@@ -39,7 +57,7 @@ Pack PackLoader::ObtainPack(const Monitor& monitor) const {
       throw;
     }
     warn_({WarningKind::kClassicPack, fmt::format("{}, so {}", error.what(), kUsesClassic)});
-    return Pack(kClassicPack);
+    return Pack(kFallbackPack);
   }
   return pack;
 }
@@ -60,7 +78,7 @@ const FaceModels& PackLoader::Models(const Monitor& monitor) {
 }
 
 void PackLoader::WarnOfClassic() const {
-  if (config_.models.empty() && PackOfPeople().value_or(PackRecord()).location == kClassicPack)
+  if (config_.models.empty() && PackOfPeople().value_or(PackRecord()).location == kFallbackPack)
     warn_({WarningKind::kClassicPack, kUsesClassic});
 }
 

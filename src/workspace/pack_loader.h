@@ -29,6 +29,11 @@ class PackLoader {
   // The same, but it throws if the gallery has people from another pack.
   const FaceModels& Models(const Monitor& monitor = {});
 
+  // Those of the gallery's pack if its manifest can be read, and of the wanted one if it is all
+  // there. Neither loads a network.
+  std::optional<DistanceScale> DistancesOfGallery() const;
+  std::optional<DistanceScale> WantedDistances() const;
+
   // Warns if the gallery is on `classic` without that having been asked for.
   void WarnOfClassic() const;
 

@@ -14,8 +14,9 @@ PackOverview ListPacks(const Workspace& workspace) {
   return overview;
 }
 
-Pack FetchPack(const Config& config, const Monitor& monitor) {
+Pack FetchPack(const Config& config, const Monitor& monitor, const WarningHandler& warn) {
   Pack pack(config.models.empty() ? kDefaultPack : config.models);
+  if (!pack.manifest().notice.empty()) warn({WarningKind::kOther, pack.manifest().notice});
   pack.FetchMissing(monitor);
   return pack;
 }

@@ -16,6 +16,6 @@ struct PackOverview {
 PackOverview ListPacks(const Workspace& workspace);
 
 // Downloads what the configured pack, or else the default one, lacks.
-Pack FetchPack(const Config& config, const Monitor& monitor);
+Pack FetchPack(const Config& config, const Monitor& monitor, const WarningHandler& warn);
 
 }  // namespace facetally

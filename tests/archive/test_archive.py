@@ -136,7 +136,7 @@ def test_a_split_and_a_merge_last_and_faces_in_one_frame_stay_apart(archivist, a
 
     twins = still(PRESENTER, 1, archivist.home / "twins.png", "split,hstack")
     archivist.run("index", twins)
-    assert len(archivist.json("find", "--group", group, "--in", twins, "--json")) == 1
+    assert len(archivist.json("find", "--group", group, "--in", twins, "--json")) == 2  # A mirror.
 
 
 def detail(image, box):

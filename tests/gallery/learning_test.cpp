@@ -21,12 +21,11 @@ struct Learning {
                              test::Direction(100 * view + 500 + shot)};
       track.push_back({0, 1, MeanEmbedding(parts, std::array{1.0F, 0.4F}), "crop"});
     }
-    const std::vector<Sample> views = ViewsToLearn(gallery, person, track, models, 0.5);
+    const std::vector<Sample> views = ViewsToLearn(gallery, person, track, test::Plain());
     if (!views.empty()) AddLearnt(gallery, person, views);
     return views.size();
   }
 
-  const FaceModels models{Pack(kClassicPack)};
   Gallery gallery;
   PersonId person = test::AddPerson(gallery, 1, 1, 0);
 };

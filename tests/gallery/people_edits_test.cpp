@@ -17,8 +17,8 @@ TEST_CASE("a rejected look-alike loses the name, the person keeps it, and it goe
   Gallery gallery = store.Open();
   const Embedding lookalike = test::FaceOf(1, 77, 0.45F);
   const auto name_of = [&](const Embedding& face) {
-    const Recogniser recogniser(gallery, test::kRule);
-    const Ballot ballot = CastBallot(face, recogniser);
+    const Recogniser recogniser(gallery, test::Plain());
+    const Ballot ballot = CastBallot({face}, recogniser);
     return CountBallots({&ballot, 1}, recogniser).name().value_or("nobody");
   };
   gallery.Write([&] {
@@ -33,7 +33,7 @@ TEST_CASE("a rejected look-alike loses the name, the person keeps it, and it goe
   CHECK(name_of(MeanEmbedding(std::vector{lookalike, lookalike, test::FaceOf(1, 78, 0.45F)})) ==
         "nobody");
   for (unsigned shot = 0; shot < 20; ++shot) CHECK(name_of(test::FaceOf(1, shot, 0.3F)) == "P1");
-  CHECK(Recogniser(gallery, test::kRule).RunnerUp(test::Direction(1), 1).value_or(Match()).name ==
+  CHECK(Recogniser(gallery, test::Plain()).RunnerUp(test::Direction(1), 1).value_or(Match()).name ==
         "P2");
 
   RemovePerson(workspace, "P2", {});

@@ -10,10 +10,8 @@ namespace {
 
 using test::FaceOf;
 
-constexpr DistanceScale kScale{.threshold = 0.5};
-
 FaceTrack TrackOf(const Embedding& face, double prominence, float x, TimeSpan span = {0, 0}) {
-  return {{}, {}, face, prominence, span.start_s, span.end_s, {x, 0.5F}};
+  return {{}, {}, {face}, prominence, span.start_s, span.end_s, {x, 0.5F}};
 }
 
 SourceFaces PhotoWith(std::vector<FaceTrack> tracks) {
@@ -26,7 +24,7 @@ TEST_CASE("the person who recurs leads a set of photos, even where a bystander i
   const std::vector<SourceFaces> photos{
       PhotoWith({TrackOf(FaceOf(7, 0), 1, 0.2F), TrackOf(FaceOf(1, 0), 0.8, 0.6F)}),
       PhotoWith({TrackOf(FaceOf(1, 1), 1, 0.5F)})};
-  const std::vector<PersonCluster> clusters = ClusterTracks(photos, kScale);
+  const std::vector<PersonCluster> clusters = ClusterTracks(photos, test::Plain());
   REQUIRE(clusters.size() == 2);
   CHECK(FindDominant(clusters) == 1);
   CHECK(clusters[1].tracks.size() == 2);
@@ -35,7 +33,7 @@ TEST_CASE("the person who recurs leads a set of photos, even where a bystander i
 TEST_CASE("twins in one picture stay two people, numbered from the left, and neither leads") {
   const std::vector<SourceFaces> photos{
       PhotoWith({TrackOf(FaceOf(1, 0), 1, 0.7F), TrackOf(FaceOf(1, 1), 0.9, 0.3F)})};
-  const std::vector<PersonCluster> clusters = ClusterTracks(photos, kScale);
+  const std::vector<PersonCluster> clusters = ClusterTracks(photos, test::Plain());
   REQUIRE(clusters.size() == 2);
   CHECK(clusters[0].tracks[0].track->place.x == 0.3F);
   CHECK_FALSE(FindDominant(clusters));
@@ -48,7 +46,7 @@ TEST_CASE("a person who leaves a clip and returns is one cluster") {
        {TrackOf(FaceOf(1, 0), 0.35, 0.5F, {0, 1}), TrackOf(FaceOf(2, 0), 0.3, 0.5F, {1.1, 2}),
         TrackOf(FaceOf(1, 1), 0.35, 0.5F, {2.1, 3})},
        std::nullopt}};
-  const std::vector<PersonCluster> clusters = ClusterTracks(clip, kScale);
+  const std::vector<PersonCluster> clusters = ClusterTracks(clip, test::Plain());
   CHECK(clusters.size() == 2);
   CHECK(FindDominant(clusters) == 0);
 }

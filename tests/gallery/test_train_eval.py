@@ -64,6 +64,8 @@ def test_strangers_set_a_threshold_that_lasts_until_reset(user, strangers):
         in user.run("train", "--strangers", strangers, "--false-accept", 0.25).stdout
     )
     calibrated = threshold()
+    lines = user.json("identify", strangers)
+    assert sum(any(face["name"] for face in line["faces"]) for line in lines) == 1
     assert calibrated > default
     user.run("train")
     assert threshold() == calibrated
@@ -196,6 +198,12 @@ def test_the_open_set_test_and_its_page(newcomer, strangers):
             None,
         )
 
+    assert [(f["folder"], f["named_right"]) for f in results[0]["folders"]] == [
+        ("probe/<b>Actor & co", 100),
+        ("probe/Presenter", 100),
+        ("strangers", None),
+    ]
+
     page = (newcomer.home / "report.html").read_text()
     assert page.count("<svg") == 2
     assert {source[:16] for source in re.findall(r'(?:src|href)="(.*?)"', page)} == {
@@ -206,3 +214,17 @@ def test_the_open_set_test_and_its_page(newcomer, strangers):
     assert "would overwrite" in newcomer.refused(
         "eval", *folders, "--report", "probe/Presenter/2.jpg"
     )
+
+
+def test_eval_gives_the_rates_of_each_set(newcomer):
+    for name, probe in [("easy", (PRESENTER, 2)), ("mislabelled", (ACTOR, 15))]:
+        folder = newcomer.home / "sets" / name
+        still(PRESENTER, 0, folder / "enroll/Ada/1.jpg")
+        still(*probe, folder / "probe/Ada/2.jpg")
+        still(PASSENGER, 1, folder / "strangers/3.jpg")
+    delm = newcomer.json("eval", "sets", "--json")[0]
+    assert (delm["named_right"], delm["strangers"]) == (50, 2)
+    assert {f["folder"]: f["named_right"] for f in delm["folders"]} == {
+        "easy": 100,
+        "mislabelled": 0,
+    }

@@ -1,8 +1,8 @@
 #include <doctest/doctest.h>
 
 #include "gallery/train/audit.h"
+#include "gallery/train/strangers.h"
 #include "gallery/train/tune.h"
-#include "recognition/calibrate.h"
 #include "recognition/vote.h"
 #include "support/made_up_people.h"
 
@@ -12,13 +12,22 @@ namespace {
 using test::FaceOf;
 
 // Strangers at 0.40, 0.41 and so on from P1.
-std::vector<Subject> Strangers(unsigned count, float nearest = 0.4F) {
-  std::vector<Subject> strangers;
-  strangers.reserve(count);
-  for (unsigned i = 0; i < count; ++i) {
-    strangers.push_back({"file", {{0, 1, FaceOf(1, i, nearest + 0.01F * static_cast<float>(i))}}});
-  }
+std::vector<Embedding> Strangers(unsigned count, float nearest = 0.4F) {
+  std::vector<Embedding> strangers(count);
+  for (unsigned i = 0; i < count; ++i)
+    strangers[i] = FaceOf(1, i, nearest + 0.01F * static_cast<float>(i));
   return strangers;
+}
+
+CalibrationResult CalibratedOn(const std::vector<Embedding>& strangers, double rate) {
+  const auto identify = [&](double threshold) {
+    const Recogniser recogniser(*test::RecogniserOf(1), threshold);
+    StrangerDecisions decisions;
+    for (const Embedding& face : strangers)
+      decisions.push_back(Judge(std::array{SightingFace{face}}, recogniser));
+    return decisions;
+  };
+  return Calibrate(identify, 0.5, rate);
 }
 
 void AddFile(Gallery& gallery, PersonId person, const std::string& file, const Embedding& face) {
@@ -29,27 +38,25 @@ void AddFile(Gallery& gallery, PersonId person, const std::string& file, const E
 }  // namespace
 
 TEST_CASE("calibration lets just the asked share of strangers through") {
-  const CalibrationResult result = Calibrate(Strangers(40), *test::RecogniserOf(1), 0.05, 12);
+  const CalibrationResult result = CalibratedOn(Strangers(40), 0.05);
   CHECK(result.accepted == 2);
   CHECK(result.threshold == doctest::Approx(0.42).epsilon(0.001));
   CHECK_FALSE(result.too_few);
 }
 
 TEST_CASE("too few strangers can tighten the threshold but never loosen it") {
-  const auto recogniser = test::RecogniserOf(1);
-  const CalibrationResult near = Calibrate(Strangers(10), *recogniser, 0.001, 12);
+  const CalibrationResult near = CalibratedOn(Strangers(10), 0.001);
   CHECK(near.too_few);
   CHECK(near.threshold < 0.4);
-  CHECK(Calibrate(Strangers(10, 0.8F), *recogniser, 0.001, 12).threshold ==
-        recogniser->threshold());
+  CHECK(CalibratedOn(Strangers(10, 0.8F), 0.001).threshold == 0.5);
   CHECK(StrangersNeededFor(0.001) == 1000);
 }
 
 TEST_CASE("an enrolled person among the strangers is left out") {
-  std::vector<Subject> strangers = Strangers(10, 0.8F);
-  strangers.push_back({"friend.jpg", {{0, 1, FaceOf(1, 0)}}});
-  const CalibrationResult result = Calibrate(strangers, *test::RecogniserOf(1), 0.001, 12);
-  CHECK(result.not_strangers.at(0).first == "friend.jpg");
+  std::vector<Embedding> strangers = Strangers(10, 0.8F);
+  strangers.push_back(FaceOf(1, 0));
+  const CalibrationResult result = CalibratedOn(strangers, 0.001);
+  CHECK(result.not_strangers.at(0).first == 10);
   CHECK(result.threshold == 0.5);
 }
 
@@ -60,17 +67,17 @@ TEST_CASE("the audit finds a wrong file and two names for one face, and nothing 
   AddFile(gallery, first, "right", FaceOf(1, 50));
   AddFile(gallery, first, "also right", FaceOf(1, 51));
   FitEveryone(gallery, {}, NoProgress);
-  CHECK(FindSuspects(gallery, 0.5, 0.65).empty());
-  CHECK(FindDoubles(gallery, 0.5).empty());
+  CHECK(FindSuspects(gallery, test::Plain()).empty());
+  CHECK(FindDoubles(gallery, test::Plain()).empty());
 
   AddFile(gallery, first, "wrong", FaceOf(2, 50));
   AddFile(gallery, gallery.AddPerson("Alias"), "alias", FaceOf(1, 52));
   FitEveryone(gallery, {}, NoProgress);
-  const std::vector<Suspect> suspects = FindSuspects(gallery, 0.5, 0.65);
+  const std::vector<Suspect> suspects = FindSuspects(gallery, test::Plain());
   REQUIRE(suspects.size() == 1);
   CHECK(suspects[0].origin.label == "wrong");
   CHECK(suspects[0].resembles == "P2");
-  const std::vector<Double> doubles = FindDoubles(gallery, 0.5);
+  const std::vector<Double> doubles = FindDoubles(gallery, test::Plain());
   REQUIRE(doubles.size() == 1);
   CHECK(doubles[0].first + " " + doubles[0].second == "P1 Alias");
 }
@@ -93,7 +100,8 @@ TEST_CASE("a GELML21 gallery rejects strangers, grows, and shrinks to one person
                    std::nullopt}
       .Store(gallery);
   const auto name_of = [&](unsigned person) {
-    return Judge(std::array{FaceOf(person, 99)}, Recogniser(gallery, test::kRule)).name();
+    return Judge(std::array{SightingFace{FaceOf(person, 99)}}, Recogniser(gallery, test::Plain()))
+        .name();
   };
   for (unsigned person = 1; person <= 3; ++person) {
     const PersonId id = test::AddPerson(gallery, person, person == 2 ? 1 : 20);

@@ -29,9 +29,10 @@ TEST_CASE("a chain of near faces does not join two people in one group") {
   const Sightings sightings = gallery.sightings();
   const Embedding one = test::Direction(1);
   const Embedding other = test::Direction(2);
-  AddSighting(sightings, Unknown("one", one), {});
-  AddSighting(sightings, Unknown("between", MeanEmbedding(std::vector{one, other})), {});
-  AddSighting(sightings, Unknown("other", other), {});
+  AddSighting(sightings, Unknown("one", one), {}, test::Plain());
+  AddSighting(sightings, Unknown("between", MeanEmbedding(std::vector{one, other})), {},
+              test::Plain());
+  AddSighting(sightings, Unknown("other", other), {}, test::Plain());
   const std::vector<Sighting> groups = sightings.List({.latest_of_groups = true});
   REQUIRE(groups.size() == 2);
   CHECK(groups[0].group_size == 1);

@@ -1,5 +1,6 @@
 """`models`, and downloading, against a loopback server that plays the hub."""
 
+import re
 import time
 
 import pytest
@@ -45,6 +46,19 @@ def test_fetch_asks_the_endpoint_for_the_published_path_and_keeps_no_wrong_file(
         "enroll", "Presenter", PRESENTER
     )  # No quiet fallback.
     assert cached_files(offline) == []
+
+
+def test_choosing_buffalo_s_says_whom_it_is_for_and_asks_for_its_own_path(offline, serve):
+    asked = []
+    offline.env["HF_ENDPOINT"] = serve(lambda got: (asked.append(got.path), got.send_error(403)))
+    folder = offline.home / "cache/facetally/models/buffalo-s"
+    folder.mkdir(parents=True)
+    for detector in MODELS.glob("*yunet*.onnx"):
+        (folder / detector.name).symlink_to(detector)
+    for command in (["models", "fetch"], ["enroll", "Presenter", PRESENTER]):
+        said = offline.run(*command, "--models", "buffalo-s", status=1).stderr
+        assert "non-commercial research" in said and "w600k_mbf.onnx" in said
+    assert re.fullmatch(r"/immich-app/buffalo_s/resolve/\w{40}/recognition/model.onnx", asked[0])
 
 
 def test_a_pack_that_was_asked_for_is_never_swapped(offline):

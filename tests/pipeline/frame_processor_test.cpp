@@ -19,7 +19,7 @@ struct Transcript : Sink {
 
 TEST_CASE("one frame at a time gives what the TBB pipeline gives") {
   const auto open = [] { return OpenSource(TEST_SAMPLES "/passenger.mp4", {.span = {0, 2}}, {}); };
-  const FaceModels models{Pack(kClassicPack)};
+  const FaceModels models{Pack(kFallbackPack)};
   const RecogniserSlot nobody(test::RecogniserOf(0));
   PipelineOptions options;
   options.threads = 4;

@@ -29,7 +29,7 @@ void RunBlank(int frames, BlankSource::Ending ending, const std::vector<Sink*>& 
   BlankSource source(frames, ending);
   PipelineOptions options;
   options.threads = 2;
-  RunPipeline(source, FaceModels(Pack(kClassicPack)), RecogniserSlot(test::RecogniserOf(0)),
+  RunPipeline(source, FaceModels(Pack(kFallbackPack)), RecogniserSlot(test::RecogniserOf(0)),
               options, sinks);
 }
 

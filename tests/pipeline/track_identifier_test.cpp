@@ -64,15 +64,16 @@ TEST_CASE_FIXTURE(OneTrack, "a stranger in a doubtful track is never given its n
   CHECK_FALSE(stranger.decision.name());
 }
 
-TEST_CASE_FIXTURE(OneTrack,
-                  "in doubt, a vague likeness keeps an unknown track but not a named one") {
-  bool named = true;
+TEST_CASE_FIXTURE(OneTrack, "a dissolve ends the track in the same place, whoever is enrolled") {
   SUBCASE("named") {}
-  SUBCASE("unknown") {
-    recogniser = test::RecogniserOf(0);
-    named = false;
+  SUBCASE("unknown") { recogniser = test::RecogniserOf(0); }
+  std::vector<std::int64_t> tracks;
+  for (int step = 1; step <= 10; ++step) {  // Each face is very like the one before.
+    const FaceResult face = See(FaceOf(1, 9, 0.07F * static_cast<float>(step)));
+    tracks.push_back(NumberOf(face.track));
+    CHECK((step < 8 || !face.decision.name()));
   }
-  CHECK(See(FaceOf(1, 9, 0.61F), /*in_doubt=*/true).track == TrackId{named ? 2 : 1});
+  CHECK(tracks == std::vector<std::int64_t>{1, 1, 1, 1, 1, 1, 1, 2, 2, 2});
 }
 
 TEST_CASE_FIXTURE(OneTrack, "a doubt that the face dispels does not interrupt the name") {

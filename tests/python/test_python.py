@@ -91,7 +91,8 @@ def test_compare_is_the_distance_between_embeddings(user, engine):
         for clip, t in [(ACTOR, 12), (ACTOR, 15), (PRESENTER, 1)]
     )
     cosine = engine.identify(actor)[0].embedding @ engine.identify(again)[0].embedding
-    assert engine.compare(actor, cv2.imread(str(again))) == pytest.approx(1 - cosine, abs=1e-4)
+    assert engine.compare(actor, cv2.imread(str(again))) == pytest.approx(1 - cosine, abs=0.03)
+    assert engine.compare(actor, actor) < 1e-4
     assert engine.compare(actor, again) < 0.5 < 0.7 < engine.compare(actor, other)
     with pytest.raises(facetally.NoFaceError, match="second picture"):
         engine.compare(actor, BLANK)

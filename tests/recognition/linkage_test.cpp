@@ -11,7 +11,7 @@ namespace facetally {
 namespace {
 
 // Item i is a face of person i % people.
-LinkageInput Crowd(unsigned people, unsigned faces) {
+LinkageInput ManyTracks(unsigned people, unsigned faces) {
   std::vector<Embedding> embeddings;
   embeddings.reserve(faces);
   for (unsigned i = 0; i < faces; ++i)
@@ -26,14 +26,14 @@ LinkageInput Crowd(unsigned people, unsigned faces) {
 
 TEST_CASE("linkage gives each person one cluster, also when it must work in blocks") {
   for (const unsigned people : {3U, 200U}) {
-    const std::vector<int> clusters = AverageLinkage(Crowd(people, 20 * people), 0.55);
+    const std::vector<int> clusters = AverageLinkage(ManyTracks(people, 20 * people), 0.55);
     CHECK(std::set(clusters.begin(), clusters.end()).size() == people);
     CHECK(std::equal(clusters.begin() + people, clusters.end(), clusters.begin()));
   }
 }
 
 TEST_CASE("faces that share a frame are never one cluster") {
-  LinkageInput input = Crowd(1, 6);
+  LinkageInput input = ManyTracks(1, 6);
   input.apart = {{0, 1}, {1, 2}, {0, 2}};
   const std::vector<int> clusters = AverageLinkage(input, 0.55);
   CHECK(std::set(clusters.begin(), clusters.begin() + 3).size() == 3);
@@ -41,7 +41,7 @@ TEST_CASE("faces that share a frame are never one cluster") {
 }
 
 TEST_CASE("unclear faces join a cluster, but form none") {
-  LinkageInput input = Crowd(2, 6);
+  LinkageInput input = ManyTracks(2, 6);
   input.clear = {true, false, false, false, false, false};
 
   const std::vector<int> clusters = AverageLinkage(input, 0.55);
@@ -50,7 +50,7 @@ TEST_CASE("unclear faces join a cluster, but form none") {
 }
 
 TEST_CASE("what is pinned together stays so, and what is pinned apart too") {
-  LinkageInput input = Crowd(2, 4);
+  LinkageInput input = ManyTracks(2, 4);
   input.pinned = {7, 7, 8, 9};
   const std::vector<int> clusters = AverageLinkage(input, 0.55);
   CHECK(clusters[0] == clusters[1]);

@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include "recognition/gallery_pack.h"
 #include "recognition/image_set.h"
 #include "support/made_up_people.h"
 
@@ -9,15 +10,20 @@ namespace {
 using test::FaceOf;
 
 Decision DecisionOn(const std::vector<Embedding>& faces, const Recogniser& recogniser) {
-  return Judge(faces, recogniser);
+  std::vector<SightingFace> set(faces.size());
+  for (std::size_t i = 0; i < faces.size(); ++i) set[i].embedding = faces[i];
+  return Judge(set, recogniser);
 }
 
 }  // namespace
 
 TEST_CASE("the threshold tightens as the gallery grows, unless the user fixed it") {
-  CHECK(test::kRule.For(1) == doctest::Approx(0.5));
-  CHECK(test::kRule.For(100) == doctest::Approx(0.47));
-  CHECK(ThresholdRule{0.5, 0.03, 0.1, 0.2}.For(100) == 0.2);
+  Gallery gallery;
+  test::AddPerson(gallery, 1, 1);
+  CHECK(ComparisonFor(gallery, test::Scale()).threshold() == doctest::Approx(0.5));
+  for (unsigned person = 2; person <= 100; ++person) test::AddPerson(gallery, person, 1);
+  CHECK(ComparisonFor(gallery, test::Scale()).threshold() == doctest::Approx(0.47));
+  CHECK(ComparisonFor(gallery, test::Scale(), 0.2).threshold() == 0.2);
 }
 
 TEST_CASE("people with one sample hold their own beside people with many") {
@@ -26,7 +32,7 @@ TEST_CASE("people with one sample hold their own beside people with many") {
     test::AddPerson(gallery, person, person % 2 == 0 ? 1 : 60);
   }
   FitEveryone(gallery, {}, NoProgress);
-  const Recogniser recogniser(gallery, test::kRule);
+  const Recogniser recogniser(gallery, test::Plain());
   for (unsigned person = 1; person <= 8; ++person) {
     CHECK(DecisionOn({FaceOf(person, 99)}, recogniser).name() == "P" + std::to_string(person));
     CHECK(DecisionOn({FaceOf(100 + person, 0)}, recogniser).state == State::kUnknown);
@@ -41,7 +47,7 @@ TEST_CASE("in a big gallery a newcomer is fitted alone") {
   const PersonId newcomer = test::AddPerson(gallery, 500, 3);
   FitAfterGrowth(gallery, {&newcomer, 1}, {});
   CHECK(gallery.Setting("delm.global") == global);
-  CHECK(DecisionOn({FaceOf(500, 9)}, Recogniser(gallery, test::kRule)).name() == "P500");
+  CHECK(DecisionOn({FaceOf(500, 9)}, Recogniser(gallery, test::Plain())).name() == "P500");
 }
 
 TEST_CASE("the shortlist finds the person that asking everyone finds") {
@@ -49,8 +55,8 @@ TEST_CASE("the shortlist finds the person that asking everyone finds") {
   for (unsigned person = 1; person <= 200; ++person)
     test::AddPerson(gallery, person, 1 + person % 4);
   FitEveryone(gallery, {}, NoProgress);
-  const Recogniser fast(gallery, test::kRule);
-  const Recogniser reference(gallery, test::kRule, FaceMetric(), /*exhaustive=*/true);
+  const Recogniser fast(gallery, test::Plain());
+  const Recogniser reference(gallery, test::Plain(), /*exhaustive=*/true);
   for (unsigned person = 150; person <= 250; ++person) {
     const Embedding face = FaceOf(person, 9, 0.3F);
     CHECK(fast.Nearest(face).value_or(Match()).person ==
@@ -89,7 +95,7 @@ TEST_CASE("a name needs more than half of the votes, unknown ones included") {
 TEST_CASE("noisy faces earn a name by their mean, and a steady lookalike does not") {
   const auto recogniser = test::RecogniserOf(1);
   const Embedding near_miss = FaceOf(1, 0, 0.56F);
-  CHECK(CastBallot(near_miss, *recogniser).choice != 0);
+  CHECK(CastBallot({near_miss}, *recogniser).choice != 0);
   CHECK(DecisionOn({near_miss, near_miss, near_miss}, *recogniser).state == State::kUnknown);
   CHECK(DecisionOn({near_miss, FaceOf(1, 1, 0.56F), FaceOf(1, 2, 0.56F)}, *recogniser).name() ==
         "P1");
@@ -99,12 +105,12 @@ TEST_CASE("an image set waits for enough faces, stays bounded, and lets old face
   const auto recogniser = test::RecogniserOf(2);
   ImageSet set({.min_samples = 3, .set_size = 8, .name_early = false});
   for (unsigned shot = 0; shot < 30; ++shot) {
-    set.Add(CastBallot(FaceOf(1, shot), *recogniser, 0.9F), *recogniser);
+    set.Add(CastBallot({FaceOf(1, shot), 0.9F}, *recogniser), *recogniser);
     CHECK(set.decision().state == (shot < 2 ? State::kPending : State::kKnown));
   }
   CHECK(set.decision().samples == 8);
   for (unsigned shot = 0; shot < 12; ++shot) {
-    set.Add(CastBallot(FaceOf(2, shot), *recogniser, 0.8F), *recogniser);
+    set.Add(CastBallot({FaceOf(2, shot), 0.8F}, *recogniser), *recogniser);
   }
   CHECK(set.decision().name() == "P2");
 }
@@ -113,7 +119,7 @@ TEST_CASE("a name does not flicker at the threshold") {
   const auto recogniser = test::RecogniserOf(1);
   ImageSet set({.min_samples = 1, .set_size = 1});
   const auto after = [&](float distance) {
-    set.Add(CastBallot(FaceOf(1, 0, distance), *recogniser), *recogniser);
+    set.Add(CastBallot({FaceOf(1, 0, distance)}, *recogniser), *recogniser);
     return set.decision().state;
   };
   CHECK(after(0.51F) == State::kUnknown);
@@ -127,7 +133,7 @@ TEST_CASE("a name from fewer than three faces needs stronger proof, also at the 
   const auto concluded = [&](int faces, float distance) {
     ImageSet set({});
     for (int i = 0; i < faces; ++i)
-      set.Add(CastBallot(FaceOf(1, 0, distance), *recogniser), *recogniser);
+      set.Add(CastBallot({FaceOf(1, 0, distance)}, *recogniser), *recogniser);
     return set.Conclusion(*recogniser).state;
   };
   CHECK(concluded(1, 0.4F) == State::kKnown);
@@ -140,31 +146,29 @@ TEST_CASE("unknown takes three good looks, and poor faces never add up to it") {
   ImageSet set({});
   for (unsigned shot = 0; shot < 11; ++shot) {
     CHECK(set.Conclusion(*recogniser).state == State::kPending);
-    Ballot ballot = CastBallot(FaceOf(50, shot), *recogniser);
+    Ballot ballot = CastBallot({FaceOf(50, shot)}, *recogniser);
     ballot.good_look = shot >= 8;
     set.Add(ballot, *recogniser);
   }
   CHECK(set.decision().state == State::kUnknown);
 }
 
-TEST_CASE("what all faces share does not count as likeness") {
-  Embedding mean = test::Direction(99);
-  const auto frontal = [&](unsigned person) {
-    return MeanEmbedding(std::array{test::Direction(person), test::Direction(99)});
+TEST_CASE("a stranger who is near to everyone shares their camera, and gets no name") {
+  const auto filmed = [](const Embedding& face) {
+    return MeanEmbedding(std::array{face, test::Direction(99)}, std::array{1.0F, 0.6F});
   };
-  for (float& value : mean) value *= 0.3F;
-  const FaceMetric metric(mean);
-  CHECK(CosineDistance(frontal(1), frontal(2)) < 0.6);
-  CHECK(metric.Distance(frontal(1), frontal(2)) > 0.75);
-  CHECK(metric.Distance(frontal(1), test::Direction(1)) < 0.001);
-}
-
-TEST_CASE("distances grow between poor faces, and for a face that is near to everyone") {
-  CHECK(0.45F * FactorForPoorFaces(0.3F, 0.3F) > 0.555F);
-  CHECK(FactorForPoorFaces(0.3F, 0.9F) == 1);
-  CHECK(FactorForPoorFaces(0.9F, 0.3F) == 1);
-  CHECK(0.52F * FactorForSharedCamera({0.8F, 0.8F, 0.8F}) > 0.555F);
-  CHECK(FactorForSharedCamera({0.1F, 1, 1.1F}) == 1);  // One person under two names.
+  Gallery gallery;
+  for (unsigned person = 1; person <= 5; ++person) {
+    const Sample sample{0, 1, filmed(FaceOf(person, 0, 0))};
+    gallery.AddSamples(gallery.AddPerson("P" + std::to_string(person)), {}, {&sample, 1});
+  }
+  FitEveryone(gallery, {}, NoProgress);
+  const Recogniser plain(gallery, test::Plain());
+  const Recogniser fitted(gallery, Comparison({.threshold = 0.5, .weights = {0, 0, 1.5}}));
+  const Embedding lookalike = filmed(FaceOf(1, 1, 0.62F));
+  CHECK(DecisionOn({lookalike}, plain).name() == "P1");
+  CHECK_FALSE(DecisionOn({lookalike}, fitted).name());
+  CHECK(DecisionOn({filmed(FaceOf(1, 1, 0.3F))}, fitted).name() == "P1");
 }
 
 }  // namespace facetally

@@ -18,7 +18,7 @@ std::vector<Ballot> RandomBallots(std::mt19937& chance, unsigned first,
   for (Ballot& ballot : ballots) {
     const float distance = static_cast<float>(chance() % 90) / 100;
     ballot =
-        CastBallot(test::FaceOf(first + chance() % people, chance() % 999, distance), recogniser);
+        CastBallot({test::FaceOf(first + chance() % people, chance() % 999, distance)}, recogniser);
   }
   return ballots;
 }
@@ -42,7 +42,7 @@ TEST_CASE("a name always has a majority and is within the threshold, in any orde
     CHECK(2 * decision.votes > decision.samples);
     CHECK(match.distance <= decision.threshold);
     // As many votes again for "unknown" take any name away.
-    ballots.resize(2 * ballots.size(), CastBallot(test::FaceOf(50, seed), *recogniser));
+    ballots.resize(2 * ballots.size(), CastBallot({test::FaceOf(50, seed)}, *recogniser));
     CHECK_FALSE(CountBallots(ballots, *recogniser).name());
   }
   CHECK(named > 20);

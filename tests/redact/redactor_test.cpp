@@ -2,6 +2,8 @@
 
 #include <doctest/doctest.h>
 
+#include "support/made_up_people.h"
+
 namespace facetally {
 namespace {
 
@@ -18,7 +20,8 @@ FrameResult At(double time_s, std::optional<State> state = {}, bool doubtful = f
        kBox,
        {.state = *state,
         .nearest = Match{1, "Ada", *state == State::kKnown ? 0.2F : 0.9F},
-        .threshold = 0.555},
+        .threshold = 0.5,
+        .certainty = *state == State::kKnown ? Certainty::kBeyondDoubt : Certainty::kNone},
        {},
        doubtful ? IdentityState::kSuspect : kSteady.at(static_cast<std::size_t>(*state))});
   return result;
@@ -42,10 +45,12 @@ TEST_CASE("a narrow margin, or nobody to compare with, shows no face") {
   const auto hidden = [](Blur blur, State state, const std::optional<Match>& nearest) {
     FrameResult result = At(0, state);
     result.faces.front().decision.nearest = nearest;
+    result.faces.front().decision.certainty =
+        test::Plain().CertaintyAt(result.faces.front().decision.nearest.value_or(Match()).distance);
     return Hides(Redactor(blur).Update(result, {}));
   };
-  CHECK(hidden(Blur::kUnknown, State::kKnown, Match{1, "Ada", 0.53F}));
-  CHECK(hidden(Blur::kKnown, State::kUnknown, Match{1, "Ada", 0.67F}));
+  CHECK(hidden(Blur::kUnknown, State::kKnown, Match{1, "Ada", 0.48F}));
+  CHECK(hidden(Blur::kKnown, State::kUnknown, Match{1, "Ada", 0.63F}));
   CHECK(hidden(Blur::kKnown, State::kUnknown, std::nullopt));
 }
 

@@ -118,11 +118,11 @@ TEST_CASE("only the people who changed are loaded again, where the store can tel
     for (unsigned person = 1; person <= 120; ++person) test::AddPerson(gallery, person, 2);
     FitEveryone(gallery, {}, NoProgress);
   });
-  auto known = std::make_shared<Recogniser>(gallery, test::kRule);
+  auto known = std::make_shared<Recogniser>(gallery, test::Plain());
   const auto loaded_after = [&](const std::function<void()>& change) {
     gallery.Write(change);
     gallery.Scrub();
-    known = std::make_shared<Recogniser>(gallery, test::kRule, FaceMetric(), false, known.get());
+    known = std::make_shared<Recogniser>(gallery, test::Plain(), false, known.get());
     return test::Store::shared() ? known->loaded()
                                  : std::int64_t{known->loaded() == known->people()};
   };

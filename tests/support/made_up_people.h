@@ -13,7 +13,8 @@
 // People who are only embeddings: each is a random direction, and their faces scatter round it.
 namespace facetally::test {
 
-inline constexpr ThresholdRule kRule{0.5, 0.03, 0.1};
+inline DistanceScale Scale() { return {.threshold = 0.5, .tightening = 0.03}; }
+inline Comparison Plain() { return Comparison(Scale()); }
 
 inline Embedding Direction(unsigned seed) {
   std::mt19937 random(seed);
@@ -54,7 +55,7 @@ inline std::shared_ptr<const Recogniser> RecogniserOf(unsigned people) {
   Gallery gallery;
   for (unsigned person = 1; person <= people; ++person) AddPerson(gallery, person, 1, 0);
   FitEveryone(gallery, {}, NoProgress);
-  return std::make_shared<Recogniser>(gallery, kRule);
+  return std::make_shared<Recogniser>(gallery, Plain());
 }
 
 }  // namespace facetally::test

@@ -8,7 +8,7 @@
 namespace facetally {
 namespace {
 
-Face FaceWith(const Decision& decision, const std::shared_ptr<const Embedding>& centre) {
+Face FaceWith(const Decision& decision, const std::shared_ptr<const FaceTemplate>& centre) {
   Face face;
   face.state = decision.state;
   face.name = decision.name();
@@ -19,7 +19,7 @@ Face FaceWith(const Decision& decision, const std::shared_ptr<const Embedding>& 
   face.threshold = decision.threshold;
   face.votes = decision.votes;
   face.samples = decision.samples;
-  if (centre) face.embedding = *centre;
+  if (centre) face.embedding = centre->embedding;
   return face;
 }
 

@@ -9,7 +9,6 @@
 #include "pipeline/files/progress_sink.h"
 #include "pipeline/pipeline.h"
 #include "recognition/gallery_pack.h"
-#include "recognition/mean_face.h"
 
 namespace facetally {
 namespace {
@@ -29,7 +28,7 @@ double Weight(const cv::Rect2f& box, const Picture& picture) {
 
 class FaceTrackCollector : public Sink {
  public:
-  explicit FaceTrackCollector(bool poor_faces) : poor_faces_(poor_faces) {}
+  explicit FaceTrackCollector(Kept kept) : kept_(kept) {}
 
   void OnFrame(const FrameResult& result) override {
     const Picture& picture = result.frame.picture;
@@ -61,7 +60,7 @@ class FaceTrackCollector : public Sink {
     for (auto& [id, track] : tracks_) {
       track.prominence /= static_cast<double>(frames_with_faces_);
       std::ranges::stable_sort(track.samples, {}, &Sample::time_s);
-      if (!track.samples.empty()) track.centre = CentreOf(track.samples);
+      if (!track.samples.empty()) track.centre = TemplateOf(track.samples);
       found.tracks.push_back(std::move(track));
     }
     return found;
@@ -69,17 +68,18 @@ class FaceTrackCollector : public Sink {
 
  private:
   void Keep(FaceTrack& track, const FaceResult& face, double time_s) const {
-    const bool readable = !face.embedding.empty() && face.quality.fit_to_enroll();
-    if (face.quality.flaw && !(poor_faces_ && readable)) {
+    const bool will_do =
+        kept_ == Kept::kProbes || (kept_ == Kept::kFitToEnroll && face.quality.fit_to_enroll());
+    if (face.quality.flaw && (!will_do || face.embedding.empty())) {
       ++track.flawed[*face.quality.flaw];
-      if (track.centre.empty()) track.centre = face.embedding;
+      if (track.centre.embedding.empty()) track.centre = {face.embedding, face.quality.score};
     } else if (!face.embedding.empty()) {
       KeepBest(track.samples, {time_s, face.quality.score, face.embedding, EncodeJpeg(face.crop)},
                2 * kFacesPerTrack);
     }
   }
 
-  bool poor_faces_;
+  Kept kept_;
   std::map<TrackId, FaceTrack> tracks_;
   std::int64_t frames_ = 0;
   int helpful_rotation_ = 0;
@@ -89,12 +89,15 @@ class FaceTrackCollector : public Sink {
 }  // namespace
 
 SourceFaces GatherFaces(const Media& media, const MediaReader& reader, const Progress& progress,
-                        bool poor_faces) {
-  FaceTrackCollector collector(poor_faces && reader.pipeline.quality.use_poor_faces);
+                        Kept kept) {
+  const bool poor_too =
+      kept == Kept::kProbes ? media.is_photo() : reader.pipeline.quality.use_poor_faces;
+  FaceTrackCollector collector(poor_too ? kept : Kept::kGood);
   if (media.is_photo()) {
     const auto [stored, left_out] = media.ReadAsPhoto();
     const Picture picture = stored.Rotated(reader.source.rotation);
-    collector.OnFrame({{{}, picture}, FindPhotoFaces(picture, reader.models, reader.pipeline)});
+    const auto find = kept == Kept::kProbes ? FindProbeFaces : FindPhotoFaces;
+    collector.OnFrame({{{}, picture}, find(picture, reader.models, reader.pipeline)});
     SourceFaces found = collector.Collected();
     found.photo = true;
     found.damage = left_out;

@@ -1,6 +1,7 @@
 #include "gallery/enroll/person_clusters.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <functional>
 #include <tuple>
@@ -23,12 +24,11 @@ bool SeenTogether(const PersonCluster& a, const PersonCluster& b) {
 }
 
 void Absorb(PersonCluster& cluster, const PersonCluster& other) {
-  const auto own_share = static_cast<float>(cluster.tracks.size());
-  const auto other_share = static_cast<float>(other.tracks.size());
-  for (std::size_t i = 0; i < cluster.centre.size(); ++i) {
-    cluster.centre[i] = own_share * cluster.centre[i] + other_share * other.centre[i];
-  }
-  cluster.centre = Normalised(std::move(cluster.centre));
+  const std::array shares{static_cast<float>(cluster.tracks.size()),
+                          static_cast<float>(other.tracks.size())};
+  cluster.centre = {
+      MeanEmbedding(std::array{cluster.centre.embedding, other.centre.embedding}, shares),
+      std::max(cluster.centre.quality, other.centre.quality)};
   cluster.tracks.insert(cluster.tracks.end(), other.tracks.begin(), other.tracks.end());
   cluster.prominence += other.prominence;
 }
@@ -36,20 +36,20 @@ void Absorb(PersonCluster& cluster, const PersonCluster& other) {
 // Each cluster in turn joins the nearest earlier one that it can.
 std::vector<PersonCluster> JoinOnce(std::vector<PersonCluster> clusters,
                                     std::span<const SourceFaces> found,
-                                    const DistanceScale& distances) {
+                                    const Comparison& comparison) {
   std::ranges::stable_sort(clusters, std::greater(), &PersonCluster::prominence);
   std::vector<PersonCluster> joined;
   for (PersonCluster& cluster : clusters) {
     const std::size_t source = cluster.tracks.front().source;
-    PersonCluster* nearest =
-        NearestWithin(joined, distances.same_person, [&](const PersonCluster& other) {
-          if (cluster.centre.empty() || other.centre.empty()) return kRuledOut;
-          const double distance = CosineDistance(cluster.centre, other.centre);
-          // Within one clip, camera and light are the same, so one person's tracks lie closer.
-          const bool same_clip = other.tracks.front().source == source && !found[source].photo;
-          const bool too_far = distance > (same_clip ? distances.threshold : distances.same_person);
-          return too_far || SeenTogether(cluster, other) ? kRuledOut : distance;
-        });
+    PersonCluster* nearest = NearestWithin(joined, kMaxDistance, [&](const PersonCluster& other) {
+      if (cluster.centre.embedding.empty() || other.centre.embedding.empty()) return kRuledOut;
+      const double distance = comparison.Distance(cluster.centre, other.centre);
+      // Within one clip, camera and light are the same, so one person's tracks lie closer.
+      const bool same_clip = other.tracks.front().source == source && !found[source].photo;
+      const bool too_far =
+          distance > comparison.Within(same_clip ? Certainty::kName : Certainty::kConceivable);
+      return too_far || SeenTogether(cluster, other) ? kRuledOut : distance;
+    });
     if (nearest != nullptr) {
       Absorb(*nearest, cluster);
     } else {
@@ -62,7 +62,7 @@ std::vector<PersonCluster> JoinOnce(std::vector<PersonCluster> clusters,
 }  // namespace
 
 std::vector<PersonCluster> ClusterTracks(std::span<const SourceFaces> found,
-                                         const DistanceScale& distances) {
+                                         const Comparison& comparison) {
   std::vector<PersonCluster> clusters;
   for (std::size_t i = 0; i < found.size(); ++i) {
     for (const FaceTrack& track : found[i].tracks) {
@@ -71,7 +71,7 @@ std::vector<PersonCluster> ClusterTracks(std::span<const SourceFaces> found,
   }
   for (std::size_t before = 0; before != clusters.size();) {
     before = clusters.size();
-    clusters = JoinOnce(std::move(clusters), found, distances);
+    clusters = JoinOnce(std::move(clusters), found, comparison);
   }
 
   const auto entrance = [&](const FaceTrackRef& ref) {

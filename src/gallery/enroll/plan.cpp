@@ -72,8 +72,10 @@ std::vector<SourceFaces> GatherAll(const PlanRequest& request, std::vector<Sourc
     if (plan.failure) return;
     MediaReader part = reader;
     part.source.span = {plan.origin.start_s, plan.origin.end_s};
-    plan.failure =
-        FailureOf([&] { found[i] = GatherFaces(sources[i], part, within, request.by_program); });
+    plan.failure = FailureOf([&] {
+      found[i] = GatherFaces(sources[i], part, within,
+                             request.by_program ? Kept::kFitToEnroll : Kept::kGood);
+    });
   });
   return found;
 }
@@ -187,10 +189,10 @@ std::vector<Embedding> EnrollmentPlan::NewEmbeddings() const {
 }
 
 void EnrollmentPlan::WarnIfUnlike(std::span<const Embedding> earlier,
-                                  const DistanceScale& distances) {
+                                  const Comparison& comparison) {
   const std::vector<Embedding> added = NewEmbeddings();
   if (added.empty() || earlier.empty() ||
-      CosineDistance(MeanEmbedding(added), MeanEmbedding(earlier)) <= distances.same_person)
+      comparison.Same(MeanEmbedding(added), MeanEmbedding(earlier), Certainty::kConceivable))
     return;
   warnings.push_back({WarningKind::kUnlikeEarlier,
                       fmt::format("these faces do not look like the {} enrolled before", name),
@@ -204,7 +206,7 @@ EnrollmentPlan PlanEnrollment(const PlanRequest& request, const MediaReader& rea
   const auto is_new = [](const SourcePlan& source) { return !source.already_enrolled; };
   if (!plan.sources.empty() && std::ranges::none_of(plan.sources, is_new)) return plan;
 
-  const DistanceScale& distances = reader.models.distances();
+  const Comparison comparison(reader.models.distances());
   const std::vector<SourceFaces> found = GatherAll(request, plan.sources, reader, progress);
   for (std::size_t i = 0; i < found.size(); ++i) {
     const SourceFaces& part = found[i];
@@ -213,7 +215,7 @@ EnrollmentPlan PlanEnrollment(const PlanRequest& request, const MediaReader& rea
       plan.warnings.push_back(
           RotationWarning(plan.sources[i].source, part.helpful_rotation, reader.source.rotation));
   }
-  const std::vector<PersonCluster> clusters = ClusterTracks(found, distances);
+  const std::vector<PersonCluster> clusters = ClusterTracks(found, comparison);
   const PersonCluster* chosen = Choose(clusters, found, request.face, plan);
   if (plan.refusal) return plan;
 
@@ -233,11 +235,11 @@ EnrollmentPlan PlanEnrollment(const PlanRequest& request, const MediaReader& rea
   for (std::size_t i = 0; i < found.size(); ++i) {
     if (!is_new(plan.sources[i])) continue;
     PlanSource(plan.sources[i], found[i], tracks[i], request, known, limits.max_samples,
-               distances.duplicate);
+               reader.models.distances().duplicate);
   }
   plan.refusal = WhyNothing(plan);
 
-  plan.WarnIfUnlike(request.known_embeddings, distances);
+  plan.WarnIfUnlike(request.known_embeddings, comparison);
   return plan;
 }
 

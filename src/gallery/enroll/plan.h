@@ -7,6 +7,7 @@
 
 #include "config/config.h"
 #include "pipeline/files/batch.h"
+#include "recognition/comparison.h"
 #include "store/gallery.h"
 
 // Enrollment has two steps. Planning, here, does the slow work and touches nothing; saving is one
@@ -59,7 +60,7 @@ struct EnrollmentPlan {
 
   std::vector<Embedding> NewEmbeddings() const;
   // Warns if those do not look like the person's earlier ones.
-  void WarnIfUnlike(std::span<const Embedding> earlier, const DistanceScale& distances);
+  void WarnIfUnlike(std::span<const Embedding> earlier, const Comparison& comparison);
 };
 
 // Reads the sources, picks the person, and picks their good, varied faces.

@@ -83,7 +83,8 @@ void Unregister(Workspace& workspace, const std::string& name) {
         gallery.RemoveOrigin(origin.id);
         ++photos;
       }
-      DropLearntUnlikeGiven(gallery, gallery.Find(name).value_or(Person()).id, models.distances());
+      DropLearntUnlikeGiven(gallery, gallery.Find(name).value_or(Person()).id,
+                            Comparison(models.distances()));
       FitEveryone(gallery, workspace.config().training, NoProgress);
     });
     workspace.writer().Scrub(gallery, Scrubbed::kPeople);

@@ -4,34 +4,32 @@
 
 #include "gallery/train/fit.h"
 #include "recognition/gallery_pack.h"
-#include "recognition/mean_face.h"
-#include "recognition/rejection.h"
+#include "recognition/nearest.h"
 
 namespace facetally {
 namespace {
 
 // Enrolling a face under a name takes back an earlier "not this person".
 void UndoRejections(Gallery& gallery, PersonId person, const EnrollmentPlan& plan,
-                    double threshold) {
+                    const Comparison& comparison) {
   if (plan.by_program) return;
   for (const Rejection& rejection : gallery.Rejections()) {
     if (rejection.person != person || rejection.embedding.empty()) continue;
-    if (CosineDistance(rejection.embedding, MeanEmbedding(plan.NewEmbeddings())) <=
-        kRejectedShareOfThreshold * threshold) {
+    if (comparison.Same(rejection, MeanEmbedding(plan.NewEmbeddings()), Certainty::kVerySure)) {
       gallery.RemoveRejection(rejection.id);
     }
   }
 }
 
 // By mean faces, since loading every model of a big gallery would cost more than the enrollment.
-void WarnOfDoubles(const std::vector<MeanFace>& everyone, double threshold, EnrollmentPlan& plan,
-                   PersonId person) {
+void WarnOfDoubles(const std::vector<MeanFace>& everyone, const Comparison& comparison,
+                   EnrollmentPlan& plan, PersonId person) {
   const Embedding face = MeanEmbedding(plan.NewEmbeddings());
-  const MeanFace* other = NearestMean(everyone, face, threshold, person);
+  const MeanFace* other = NearestMean(everyone, face, comparison, person);
   if (other == nullptr) return;
   plan.warnings.push_back({WarningKind::kKnownFace,
                            fmt::format("this face already belongs to {} (distance {:.2f})",
-                                       other->name, CosineDistance(face, other->embedding)),
+                                       other->name, comparison.Distance(face, *other)),
                            {plan.name, other->name}});
 }
 
@@ -68,14 +66,14 @@ void SaveEnrollments(Gallery& gallery, const FaceModels& models, const TrainingO
   std::vector<PersonId> people;
   people.reserve(growing.size());
   for (const EnrollmentPlan* plan : growing) people.push_back(SaveSamples(gallery, *plan));
-  const double threshold = RuleFor(gallery, models.distances()).For(gallery.CountPeople());
+  const Comparison comparison = ComparisonFor(gallery, models.distances());
   for (std::size_t i = 0; i < growing.size(); ++i)
-    UndoRejections(gallery, people[i], *growing[i], threshold);
+    UndoRejections(gallery, people[i], *growing[i], comparison);
   FitAfterGrowth(gallery, people, training);
 
   const std::vector<MeanFace> everyone = gallery.MeanFaces();
   for (std::size_t i = 0; i < growing.size(); ++i) {
-    WarnOfDoubles(everyone, threshold, *growing[i], people[i]);
+    WarnOfDoubles(everyone, comparison, *growing[i], people[i]);
   }
 }
 

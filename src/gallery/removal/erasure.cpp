@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "gallery/removal/scene_covers.h"
-#include "history/grouping.h"
 #include "history/naming.h"
 #include "history/refresh.h"
 #include "history/track_groups.h"
@@ -29,7 +28,7 @@ std::vector<Embedding> LooksOf(const Gallery& gallery, PersonId person) {
   return looks;
 }
 
-// The sightings that have no name, or are hidden, and yet would be named as the person if each were
+// The sightings that have no name, or are hidden, and yet are surely the person if each is
 // judged alone: one that shares a frame with a nearer face, or that a stricter camera saw. So would
 // a near miss in a visit of theirs. Call it inside the transaction in which the recogniser was
 // loaded.
@@ -37,14 +36,14 @@ std::vector<Sighting> UnnamedSightingsOf(const Gallery& gallery, PersonId person
                                          const Naming& naming) {
   const std::vector<Embedding> faces = LooksOf(gallery, person);
   const Sightings sightings = gallery.sightings();
-  const double reach = ReachOf(naming.recogniser);
+  const Comparison& comparison = naming.recogniser.comparison();
   std::vector<Sighting> found = sightings.List({.person = 0});
   std::ranges::move(sightings.List({.hidden = true}), std::back_inserter(found));
   std::erase_if(found, [&](const Sighting& one) {
     return std::ranges::none_of(
-        faces, [&](const Embedding& face) { return DistanceOfStored(one.centre, face) <= reach; });
+        faces, [&](const Embedding& face) { return comparison.MayVoteFor(face, one.centre); });
   });
-  for (const SightingId track : TracksNear(gallery.index(), naming.pack, faces, reach)) {
+  for (const SightingId track : TracksNear(gallery.index(), naming.pack, faces, comparison)) {
     if (std::optional<Sighting> one = sightings.Find(track); one && one->person == 0)
       found.push_back(std::move(*one));
   }
@@ -53,8 +52,8 @@ std::vector<Sighting> UnnamedSightingsOf(const Gallery& gallery, PersonId person
     const TrackEvidence evidence = EvidenceOf(sightings, one);
     const Decision decision = JudgeFile({&evidence, 1}, naming.vote, naming.recogniser).front();
     if (!decision.nearest || decision.nearest->person != person) return true;
-    return decision.person() == 0 &&
-           (one.visit == 0 || !IsNearMiss(evidence, decision, naming.recogniser) ||
+    return !decision.surely_named() &&
+           (one.visit == 0 || decision.certainty < Certainty::kPossible ||
             sightings.List({.person = person, .limit = 1, .visit = one.visit}).empty());
   });
   return found;
@@ -71,8 +70,7 @@ bool IsTheirs(const Rejection& rejection, PersonId person, const Recogniser& rec
 }  // namespace
 
 Erasure::Erasure(Workspace& workspace, const Monitor& monitor)
-    : workspace_(workspace), monitor_(monitor) {
-  FailureOf([&] { distances_ = Pack(workspace.packs().PackOfGallery()).manifest().distances; });
+    : workspace_(workspace), monitor_(monitor), distances_(workspace.packs().DistancesOfGallery()) {
   FailureOf([&] {
     RelabelIfBehind(workspace, monitor);
     const auto has_visits = [](const Gallery& gallery) {
@@ -90,10 +88,11 @@ Removal Erasure::Apply(Gallery& gallery, PersonId person) const {
   }
 
   std::optional<Recogniser> recogniser;
-  if (distances_) FailureOf([&] { recogniser = RecogniserOf(gallery, *distances_); });
+  if (distances_)
+    FailureOf([&] { recogniser.emplace(gallery, ComparisonFor(gallery, *distances_)); });
   if (recogniser && distances_) {
-    const Naming naming{*recogniser, gallery.pack().value_or(PackRecord()).identity,
-                        distances_->threshold, workspace_.config().pipeline.vote};
+    const Naming naming{*recogniser, gallery.pack().value_or(PackRecord()).identity, *distances_,
+                        workspace_.config().pipeline.vote};
     std::ranges::move(UnnamedSightingsOf(gallery, person, naming), std::back_inserter(theirs));
     if (const std::int64_t files = gallery.files().CountOfOtherPacks(naming.pack); files > 0) {
       workspace_.Warn(

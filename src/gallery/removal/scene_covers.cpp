@@ -49,12 +49,12 @@ bool MayBeTheirs(const FaceResult& face, PersonId person, const Scene& scene,
                  const Recogniser& recogniser) {
   const Decision& decision = face.decision;
   if (decision.person() != 0 || scene.beside.empty()) return decision.person() == person;
-  const double within = recogniser.vote_threshold();
   return !face.quality.good_look() || face.embedding.empty() ||
          (decision.nearest && decision.nearest->person == person &&
-          decision.nearest->distance <= within) ||
+          decision.certainty >= Certainty::kPossible) ||
          std::ranges::any_of(scene.beside, [&](const Sighting* own) {
-           return DistanceOfStored(own->centre, face.embedding) <= within;
+           return recogniser.comparison().Same(own->centre, {face.embedding, face.quality.score},
+                                               Certainty::kPossible);
          });
 }
 

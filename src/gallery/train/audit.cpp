@@ -5,7 +5,6 @@
 
 #include "elm/linear_algebra.h"
 #include "recognition/embedding_rows.h"
-#include "recognition/mean_face.h"
 #include "recognition/nearest.h"
 
 namespace facetally {
@@ -27,14 +26,16 @@ struct Look {
 
 // The look that most origins have. Of equals it is the earliest that is nobody else's.
 Look MainLook(const std::map<OriginId, Embedding>& means, std::span<const Origin> origins,
-              double same_person, const std::function<bool(const Embedding&)>& is_somebody_else) {
+              const Comparison& comparison,
+              const std::function<bool(const Embedding&)>& is_somebody_else) {
   std::vector<Look> looks;
   for (const Origin& origin : origins) {
     const auto mean = means.find(origin.id);
     if (mean == means.end()) continue;
-    Look* look = NearestWithin(looks, same_person, [&](const Look& other) {
-      return CosineDistance(Normalised(other.sum), mean->second);
-    });
+    Look* look =
+        NearestWithin(looks, comparison.Within(Certainty::kConceivable), [&](const Look& other) {
+          return comparison.Distance(Normalised(other.sum), mean->second);
+        });
     if (look == nullptr) {
       if (looks.size() == kMaxLooks) continue;
       look = &looks.emplace_back(Look{Embedding(mean->second.size())});
@@ -59,9 +60,11 @@ Embedding RestOf(const Look& look, OriginId origin, const Embedding& mean) {
 
 }  // namespace
 
-std::map<SampleId, std::optional<std::string>> SuspectSamples(
-    std::span<const Sample> samples, std::span<const Origin> origins, PersonId person,
-    std::span<const MeanFace> everyone, double threshold, double same_person) {
+std::map<SampleId, std::optional<std::string>> SuspectSamples(std::span<const Sample> samples,
+                                                              std::span<const Origin> origins,
+                                                              PersonId person,
+                                                              std::span<const MeanFace> everyone,
+                                                              const Comparison& comparison) {
   std::map<OriginId, std::vector<Embedding>> own;
   for (const Sample& sample : samples) {
     if (!sample.embedding.empty()) own[sample.origin].push_back(sample.embedding);
@@ -69,8 +72,8 @@ std::map<SampleId, std::optional<std::string>> SuspectSamples(
   if (own.empty()) return {};
   std::map<OriginId, Embedding> means;
   for (const auto& [origin, embeddings] : own) means[origin] = MeanEmbedding(embeddings);
-  const Look main = MainLook(means, origins, same_person, [&](const Embedding& face) {
-    return NearestMean(everyone, face, threshold, person) != nullptr;
+  const Look main = MainLook(means, origins, comparison, [&](const Embedding& face) {
+    return NearestMean(everyone, face, comparison, person) != nullptr;
   });
   std::map<OriginId, Embedding> rests;
   for (const auto& [origin, mean] : means) rests[origin] = RestOf(main, origin, mean);
@@ -78,25 +81,25 @@ std::map<SampleId, std::optional<std::string>> SuspectSamples(
   std::map<SampleId, std::optional<std::string>> suspects;
   for (const Sample& sample : samples) {
     if (sample.embedding.empty()) continue;
-    const double distance = CosineDistance(sample.embedding, rests[sample.origin]);
-    if (distance <= threshold) continue;
-    if (const MeanFace* other = NearestMean(everyone, sample.embedding, threshold, person)) {
+    const Certainty theirs =
+        comparison.CertaintyAt(comparison.Distance(sample, rests[sample.origin]));
+    if (theirs >= Certainty::kName) continue;
+    if (const MeanFace* other = NearestMean(everyone, sample, comparison, person)) {
       suspects[sample.id] = other->name;
-    } else if (distance > same_person) {
+    } else if (theirs == Certainty::kNone) {
       suspects[sample.id] = std::nullopt;
     }
   }
   return suspects;
 }
 
-std::vector<Suspect> FindSuspects(const Gallery& gallery, double threshold, double same_person) {
+std::vector<Suspect> FindSuspects(const Gallery& gallery, const Comparison& comparison) {
   const std::vector<MeanFace> centres = gallery.MeanFaces();
   std::vector<Suspect> suspects;
   for (const MeanFace& person : centres) {
     const std::vector<Sample> samples = gallery.Samples(person.person);
     const std::vector<Origin> origins = gallery.Origins(person.person);
-    const auto odd =
-        SuspectSamples(samples, origins, person.person, centres, threshold, same_person);
+    const auto odd = SuspectSamples(samples, origins, person.person, centres, comparison);
     std::map<OriginId, Suspect> by_origin;
     for (const Sample& sample : samples) {
       if (!odd.contains(sample.id)) continue;
@@ -112,15 +115,16 @@ std::vector<Suspect> FindSuspects(const Gallery& gallery, double threshold, doub
   return suspects;
 }
 
-std::vector<Double> FindDoubles(const Gallery& gallery, double threshold) {
+std::vector<Double> FindDoubles(const Gallery& gallery, const Comparison& comparison) {
   constexpr elm::Index kBlock = 512;
   const std::vector<MeanFace> centres = gallery.MeanFaces();
   std::vector<Embedding> embeddings;
   embeddings.reserve(centres.size());
-  for (const MeanFace& centre : centres) embeddings.push_back(centre.embedding);
+  for (const MeanFace& centre : centres) embeddings.push_back(comparison.Centred(centre.embedding));
   std::vector<Double> doubles;
   if (embeddings.empty()) return doubles;
 
+  const double within = comparison.ClearWithin(Certainty::kName);
   const elm::MatrixF rows = EmbeddingRows(embeddings);
   for (elm::Index first = 0; first < rows.rows(); first += kBlock) {
     const elm::Index count = std::min(kBlock, rows.rows() - first);
@@ -128,9 +132,9 @@ std::vector<Double> FindDoubles(const Gallery& gallery, double threshold) {
                                               rows.middleRows(first, count).transpose());
     for (elm::Index j = 0; j < count; ++j) {
       for (elm::Index i = 0; i < first + j; ++i) {
-        const float distance = std::max(0.0F, 1 - cosines(i, j));
-        if (distance <= threshold)
-          doubles.push_back({centres[i].name, centres[first + j].name, distance});
+        const MeanFace& other = centres[first + j];
+        if (1 - cosines(i, j) <= within)
+          doubles.push_back({centres[i].name, other.name, comparison.Distance(centres[i], other)});
       }
     }
   }

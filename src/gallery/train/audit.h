@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "recognition/comparison.h"
 #include "store/gallery.h"
 
 // Looks for mistakes in a gallery's labels. It compares mean embeddings, not reconstructions,
@@ -20,18 +21,18 @@ struct Suspect {
   std::optional<std::string> resembles;  // Somebody else in the gallery.
 };
 
-// One person's samples that are further than `threshold` from their main look and nearer to
-// somebody else, who is given, or further than `same_person` in any case.
+// One person's samples that would not be named as their main look and would be as somebody else,
+// who is given, or that cannot be of that look in any case.
 std::map<SampleId, std::optional<std::string>> SuspectSamples(std::span<const Sample> samples,
                                                               std::span<const Origin> origins,
                                                               PersonId person,
                                                               std::span<const MeanFace> everyone,
-                                                              double threshold, double same_person);
+                                                              const Comparison& comparison);
 
 // The same for the whole gallery, by origin.
-std::vector<Suspect> FindSuspects(const Gallery& gallery, double threshold, double same_person);
+std::vector<Suspect> FindSuspects(const Gallery& gallery, const Comparison& comparison);
 
-// Two names whose faces are within `threshold`.
+// Two names whose faces could be named as each other.
 struct Double {
   std::string first;
   std::string second;
@@ -39,6 +40,6 @@ struct Double {
 };
 
 // The closest first.
-std::vector<Double> FindDoubles(const Gallery& gallery, double threshold);
+std::vector<Double> FindDoubles(const Gallery& gallery, const Comparison& comparison);
 
 }  // namespace facetally

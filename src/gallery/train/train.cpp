@@ -1,6 +1,5 @@
 #include "gallery/train/train.h"
 
-#include "gallery/enroll/subjects.h"
 #include "gallery/train/fit.h"
 #include "gallery/train/reembed.h"
 #include "history/refresh.h"
@@ -21,13 +20,13 @@ class Trainer {
           const TrainOptions& request, TrainReport& report)
       : gallery_(gallery), models_(models), config_(config), request_(request), report_(report) {}
 
-  void Run(std::span<const Subject> strangers, const Monitor& monitor) {
+  void Run(const std::optional<StrangerFiles>& strangers, const Monitor& monitor) {
     ChooseSettings();
     Embed(monitor.Stage("Embedding faces"));
     if (request_.tune) Tune();
     settings_.Store(gallery_);
     FitEveryone(gallery_, config_.training, monitor.Stage("Fitting models"));
-    if (!request_.strangers.empty()) CalibrateOn(strangers);
+    if (strangers) CalibrateOn(*strangers, monitor.Stage("Trying strangers"));
     report_.method = settings_.method;
     monitor.ThrowIfStopped();
   }
@@ -43,7 +42,7 @@ class Trainer {
     const std::optional<PackRecord> pack = gallery_.pack();
     const bool afresh = request_.reset || !pack || pack->identity != models_.identity();
     if (!afresh && settings_.calibration)
-      earlier_threshold_ = RuleFor(gallery_, models_.distances()).For(gallery_.CountPeople());
+      earlier_threshold_ = ComparisonFor(gallery_, models_.distances()).threshold();
     if (afresh || request_.tune) {
       if (settings_.calibration && !request_.reset && request_.strangers.empty())
         Warn("the calibrated threshold no longer holds", WarningKind::kCalibrationLost);
@@ -71,24 +70,26 @@ class Trainer {
     report_.tuning = tuned;
     settings_.tuned = tuned->options;
     if (tuned->tighten_by > 0)
-      SetThreshold(RuleFor(gallery_, models_.distances()).For(gallery_.CountPeople()) -
-                   tuned->tighten_by);
+      SetThreshold(ComparisonFor(gallery_, models_.distances()).threshold() - tuned->tighten_by);
   }
 
-  void CalibrateOn(std::span<const Subject> strangers) {
+  void CalibrateOn(const StrangerFiles& strangers, const Progress& progress) {
     const double false_accept = request_.false_accept.value_or(kFalseAccept);
-    const Recogniser recogniser(gallery_, RuleFor(gallery_, models_.distances()));
-    CalibrationResult& result = report_.calibration.emplace(
-        Calibrate(strangers, recogniser, false_accept, config_.pipeline.vote.set_size));
-    if (result.strangers == 0) {
+    const Recogniser recogniser(gallery_, ComparisonFor(gallery_, models_.distances()),
+                                config_.pipeline.exhaustive);
+    const auto identify = [&](double threshold) {
+      return strangers.Identify({recogniser, threshold}, progress);
+    };
+    const CalibrationResult& result = report_.calibration.emplace(
+        Calibrate(identify, std::min(recogniser.threshold(), earlier_threshold_), false_accept));
+    if (result.strangers == 0 && result.not_strangers.empty()) {
       throw MakeError(ErrorKind::kNoFace, "{} has no usable face; give photos of strangers",
                       request_.strangers);
     }
     for (const auto& [file, match] : result.not_strangers)
-      Warn(fmt::format("{} seems to be {} (distance {:.2f}), and was left out", file, match.name,
-                       match.distance));
+      Warn(fmt::format("{} seems to be {} (distance {:.2f}), and was left out",
+                       strangers.name(file), match.name, match.distance));
     if (result.too_few) {
-      result.threshold = std::min(result.threshold, earlier_threshold_);
       Warn(
           fmt::format("too few strangers for a false-accept rate of {:g}: it takes {}, and there "
                       "{} {}; the threshold was not loosened",
@@ -122,10 +123,11 @@ TrainReport Train(Workspace& workspace, const TrainOptions& request, const Monit
   workspace.gallery().Use(std::mem_fn(&Gallery::Check));
   const FaceModels& models = workspace.packs().ModelsForAnyGallery(monitor);
   const Stopwatch watch;
-  std::vector<Subject> strangers;
+  std::optional<StrangerFiles> strangers;
   if (!request.strangers.empty()) {
-    strangers = ReadSubjects(MediaIn(request.strangers), workspace.Reader(models, monitor),
-                             monitor.Stage("Reading strangers"));
+    MediaReader reader = workspace.Reader(models, monitor);
+    reader.pipeline.blur = Blur::kNone;  // As in `identify`.
+    strangers.emplace(MediaIn(request.strangers), reader, monitor.Stage("Reading strangers"));
   }
 
   RelabelBeforeOtherPack(workspace, models);
@@ -137,10 +139,10 @@ TrainReport Train(Workspace& workspace, const TrainOptions& request, const Monit
     });
     report.seconds = watch.seconds();
     report.people = gallery.CountPeople();
-    const double own_threshold = RuleFor(gallery, models.distances()).For(report.people);
-    report.threshold = workspace.config().threshold.value_or(own_threshold);
-    report.suspects = FindSuspects(gallery, own_threshold, models.distances().same_person);
-    report.doubles = FindDoubles(gallery, own_threshold);
+    const Comparison own = ComparisonFor(gallery, models.distances());
+    report.threshold = workspace.config().threshold.value_or(own.threshold());
+    report.suspects = FindSuspects(gallery, own);
+    report.doubles = FindDoubles(gallery, own);
   });
   // The gallery is trained, so a failure here is left for the next question to report.
   FailureOf([&] { RelabelIfBehind(workspace, monitor); });

@@ -6,8 +6,8 @@
 
 #include "facetally/engine.h"
 #include "gallery/train/audit.h"
+#include "gallery/train/strangers.h"
 #include "gallery/train/tune.h"
-#include "recognition/calibrate.h"
 #include "workspace/workspace.h"
 
 namespace facetally {

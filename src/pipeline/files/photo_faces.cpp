@@ -5,6 +5,7 @@
 #include "face/photo_search.h"
 #include "face/relight.h"
 #include "pipeline/isolated_for.h"
+#include "recognition/observation.h"
 #include "recognition/one_name.h"
 #include "recognition/vote.h"
 
@@ -16,9 +17,6 @@ constexpr float kLeastPhotoScore = 0.6F;
 
 constexpr float kReadWell = 0.75F;
 
-// A second try is a second chance for a stranger too, so it must come within less of the threshold.
-constexpr double kSecondTryShare = 0.9;
-
 float TotalReadability(std::span<const FaceResult> faces) {
   float total = 0;
   for (const FaceResult& face : faces)
@@ -26,24 +24,24 @@ float TotalReadability(std::span<const FaceResult> faces) {
   return total;
 }
 
-void Decide(std::span<FaceResult> faces, const Recogniser& recogniser, double share_of_threshold) {
-  for (FaceResult& face : faces) {
-    Decision& decision = face.decision = {.threshold = recogniser.threshold()};
-    if (face.embedding.empty()) continue;
-    decision = CountBallots(std::array{CastBallot(face.embedding, recogniser, face.quality.score)},
-                            recogniser);
-    const bool proven = decision.state == State::kKnown && decision.nearest
-                            ? decision.nearest->distance <= share_of_threshold * decision.threshold
-                            : face.quality.good_look();
-    if (!proven) decision.state = State::kPending;
-  }
-  std::vector<Decision> claims;
-  std::ranges::transform(faces, std::back_inserter(claims), &FaceResult::decision);
-  for (const auto& [loser, rival] : Outranked(claims))
-    faces[loser].decision.state = State::kPending;
-}
-
 }  // namespace
+
+FaceResult ReadPhotoFace(const Picture& picture, const Detection& found, const FaceModels& models,
+                         const QualityOptions& quality) {
+  FaceResult face{.box = found.box,
+                  .quality = Assess(picture, found, quality),
+                  .landmarks = found.landmarks,
+                  .score = found.score};
+  if (face.quality.flaw == Flaw::kSmall) return face;
+  face.crop = CropFace(picture, found);
+  std::optional<EmbeddedFace> embedded = models.Embed(face.crop);
+  if (!embedded) {
+    face.quality.flaw = Flaw::kUnclear;
+  } else if (face.quality.NoteReadability(embedded->readability)) {
+    face.embedding = std::move(embedded->embedding);
+  }
+  return face;
+}
 
 std::vector<FaceResult> FindPhotoFaces(const Picture& picture, const FaceModels& models,
                                        const PipelineOptions& options) {
@@ -60,19 +58,7 @@ std::vector<FaceResult> FindPhotoFaces(const Picture& picture, const FaceModels&
 
   std::vector<FaceResult> all(found.size());
   IsolatedFor(found.size(), [&](std::size_t i) {
-    FaceResult& face = all[i];
-    face.box = found[i].box;
-    face.score = found[i].score;
-    face.landmarks = found[i].landmarks;
-    face.quality = Assess(picture, found[i], options.quality);
-    if (face.quality.flaw == Flaw::kSmall) return;
-    face.crop = CropFace(picture, found[i]);
-    std::optional<EmbeddedFace> embedded = models.Embed(face.crop);
-    if (!embedded) {
-      face.quality.flaw = Flaw::kUnclear;
-    } else if (face.quality.NoteReadability(embedded->readability)) {
-      face.embedding = std::move(embedded->embedding);
-    }
+    all[i] = ReadPhotoFace(picture, found[i], models, options.quality);
   });
 
   std::vector<FaceResult> faces;
@@ -84,20 +70,30 @@ std::vector<FaceResult> FindPhotoFaces(const Picture& picture, const FaceModels&
   return faces;
 }
 
-std::vector<FaceResult> IdentifyPhotoFaces(const Picture& picture, const FaceModels& models,
-                                           const PipelineOptions& options,
-                                           const Recogniser& recogniser) {
+std::vector<FaceResult> FindProbeFaces(const Picture& picture, const FaceModels& models,
+                                       const PipelineOptions& options) {
   std::vector<FaceResult> faces = FindPhotoFaces(picture, models, options);
-  Decide(faces, recogniser, 1);
-  const auto named = [](const FaceResult& face) { return face.decision.state == State::kKnown; };
-  if (!models.tells_readability() || TotalReadability(faces) >= kReadWell ||
-      std::ranges::any_of(faces, named))
-    return faces;
+  if (!models.tells_readability() || TotalReadability(faces) >= kReadWell) return faces;
   const std::optional<Picture> relit = Relit(picture);
   if (!relit) return faces;
   std::vector<FaceResult> again = FindPhotoFaces(*relit, models, options);
-  Decide(again, recogniser, kSecondTryShare);
   return TotalReadability(again) > TotalReadability(faces) ? again : faces;
+}
+
+std::vector<FaceResult> NamePhotoFaces(std::vector<FaceResult> faces,
+                                       const Recogniser& recogniser) {
+  std::vector<Decision> claims;
+  for (FaceResult& face : faces) {
+    face.decision = {.threshold = recogniser.threshold()};
+    if (!face.embedding.empty())
+      face.decision = Judge(std::array{AsSightingFace(face.embedding, face.quality)}, recogniser);
+    if (face.decision.person() == 0 && !face.quality.good_look())
+      face.decision.state = State::kPending;
+    claims.push_back(face.decision);
+  }
+  for (const auto& [loser, rival] : Outranked(claims))
+    faces[loser].decision.state = State::kPending;
+  return faces;
 }
 
 }  // namespace facetally

@@ -3,6 +3,7 @@
 #include "media/jpeg.h"
 #include "pipeline/best_faces.h"
 #include "pipeline/pipeline.h"
+#include "recognition/observation.h"
 
 namespace facetally {
 namespace {
@@ -12,10 +13,6 @@ constexpr std::size_t kCropsOfTrack = 3;
 constexpr int kCropQuality = 90;
 
 }  // namespace
-
-SightingFace AsSightingFace(const FaceResult& face) {
-  return {face.embedding, face.quality.score, face.quality.readability, face.quality.good_look()};
-}
 
 void WholeTracks::OnFrame(const FrameResult& result) {
   const double time_s = result.frame.moment.time_s;
@@ -48,7 +45,7 @@ void WholeTracks::OnEvent(const Event& event) {
       entry.mapped().boxes, {},
       [&](const auto& seen) { return std::abs(seen.first - (track.start_s + track.end_s) / 2); });
   for (const FaceResult& face : entry.mapped().looks) {
-    track.faces.push_back(AsSightingFace(face));
+    track.faces.push_back(AsSightingFace(face.embedding, face.quality));
     track.clear = track.clear || face.quality.fit_to_enroll();
     // Poor faces are kept only for want of others, since these may be enrolled.
     if (track.crops.empty() || (track.crops.size() < kCropsOfTrack && !face.quality.flaw))
@@ -63,10 +60,8 @@ std::vector<WholeTrack> WholeTracks::Take() {
 
 void RunWithoutNames(Source& source, const MediaReader& reader, const std::vector<Sink*>& sinks) {
   const RecogniserSlot nobody(
-      std::make_shared<Recogniser>(Gallery(), ThresholdRule{reader.models.distances().threshold}));
-  PipelineOptions options = reader.pipeline;
-  options.naming_later = true;
-  RunPipeline(source, reader.models, nobody, options, sinks);
+      std::make_shared<Recogniser>(Gallery(), Comparison(reader.models.distances())));
+  RunPipeline(source, reader.models, nobody, reader.pipeline, sinks);
 }
 
 }  // namespace facetally

@@ -23,8 +23,6 @@ struct WholeTrack {
   std::set<TrackId> beside{};         // Those that shared a frame with it.
 };
 
-SightingFace AsSightingFace(const FaceResult& face);
-
 // Gathers one source's tracks, leaving out those in which no face could be read.
 class WholeTracks : public Sink {
  public:

@@ -62,6 +62,10 @@ def measure(data: Path, part: str, scratch: Path) -> Tables:
     rows: list[Row] = [
         ("", "Labelled faces found", "Stretches that show somebody else"),
         find_row("Each person's largest group, with nobody enrolled", drama, unnamed),
+        min(
+            (find_row("The least of those", drama, {name: unnamed[name]}) for name in unnamed),
+            key=lambda row: float(str(row[1]).rstrip("%")),
+        ),
     ]
     for name, group in groups.items():
         run("enroll", name, "--group", group, *by_group)

@@ -1,6 +1,5 @@
 """What all the measurements share: running facetally, and the tables that they give."""
 
-import contextlib
 import json
 import os
 import subprocess
@@ -8,7 +7,6 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
-from unittest import mock
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = os.environ.get("FACETALLY", str(ROOT / "facetally"))
@@ -35,19 +33,14 @@ def ffmpeg(*args: object) -> None:
     subprocess.run(["ffmpeg", "-v", "error", "-y", *map(str, args)], check=True)
 
 
-def new_gallery(scratch: Path, people: Path | None = None) -> Gallery:
+def new_gallery(scratch: Path, people: Path | None = None, *flags: object) -> Gallery:
     """An empty gallery, or one with everyone in the folder `people` who has a usable face."""
     gallery = "--gallery", Path(tempfile.mkdtemp(dir=scratch)) / "gallery.db"
     if people:
-        run("enroll", "--from", people, *gallery, check=False)
+        run("enroll", "--from", people, *gallery, *flags, check=False)
         if not gallery[1].exists():
             raise SystemExit(f"nobody could be enrolled from {people}")
     return gallery
-
-
-def without_bfloat16() -> contextlib.AbstractContextManager[object]:
-    """Programs that start meanwhile hold their networks to AVX2, as many CPUs must."""
-    return mock.patch.dict(os.environ, ONEDNN_MAX_CPU_ISA="AVX2")
 
 
 def percent(count: float, total: float) -> str:

@@ -19,7 +19,6 @@ from program import (
     json_lines,
     new_gallery,
     run,
-    without_bfloat16,
 )
 from synthetic_index import add_tracks
 
@@ -46,15 +45,17 @@ def bench(*args: object) -> Json:
 
 
 def frame_rates(data: Path, gallery: Gallery) -> list[Row]:
-    def row(title: str) -> Row:
-        result = bench(data / DRAMA, "--rounds", ROUNDS, *gallery)
-        gain = f"{result['times_stock']:.0f}" if result["times_stock"] else ""
-        return title, f"{result['pipeline_fps']:.0f}", gain, f"{result['resident_mb']:.0f} MB"
-
-    head = "The drama at 720p", "Frames a second", "Times the usual OpenCV loop", "Memory"
-    usual = row("On this CPU")
-    with without_bfloat16():
-        return [head, usual, row("Without bfloat16")]
+    result = bench(data / DRAMA, "--rounds", ROUNDS, *gallery)
+    gain = f"{result['times_stock']:.0f}" if result["times_stock"] else ""
+    return [
+        ("", "Frames a second", "Times the usual OpenCV loop", "Memory"),
+        (
+            "The drama at 720p",
+            f"{result['pipeline_fps']:.0f}",
+            gain,
+            f"{result['resident_mb']:.0f} MB",
+        ),
+    ]
 
 
 def commands(data: Path, gallery: Gallery, scratch: Path) -> list[Row]:

@@ -127,7 +127,7 @@ class CommandLine {
         "A file or postgresql://... (default: in your XDG data folder)");
     add("--config", common_.engine.config, "FILE", "A YAML file of settings");
     add("--models", common_.engine.models, "NAME|DIR",
-        "yunet-sface, classic or a folder (also FACETALLY_MODELS)");
+        "yunet-sface, buffalo-s, classic or a folder (also FACETALLY_MODELS)");
     add("--threads", common_.engine.threads, "N", "Threads to use (default: one a core)")
         ->check(Between(1, kMaxThreads));
     command

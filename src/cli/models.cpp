@@ -20,7 +20,9 @@ void ShowPack(const Pack& pack, bool in_use) {
   const bool present = pack.MissingParts().empty();
   Print("{}{}: {}{}", manifest.name,
         pack.location() == manifest.name ? "" : " in " + pack.location(),
-        present ? "present" : "not downloaded (`facetally models fetch` gets it)",
+        present ? "present"
+                : fmt::format("not downloaded (`facetally models fetch --models {}` gets it)",
+                              manifest.name),
         in_use ? ", in use" : "");
   ShowPart(pack, "detector", manifest.detector);
   ShowPart(pack, "features", manifest.features);

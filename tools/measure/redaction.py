@@ -10,7 +10,7 @@ from drama import Box, Drama, Label
 from numpy.typing import NDArray
 from program import Gallery, Row, Tables, new_gallery, percent, run
 
-CLIP_STEP = 8  # Redacting is slow, so only every eighth clip is scored.
+CLIP_STEP = 15  # Redacting is slow, so only every fifteenth clip is scored.
 MOST_DETAIL_IF_COVERED = 0.5
 LEAST_DETAIL_IF_CLEAR = 0.9
 FACE_PX, BORDER_PX = 48, 6

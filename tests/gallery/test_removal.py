@@ -6,6 +6,7 @@ import shutil
 
 from archive_files import stretches
 from harness import ACTOR, PASSENGER, PRESENTER
+from stored import rows
 from web import serving
 
 
@@ -77,7 +78,9 @@ def test_no_room_to_rewrite_the_file_does_not_fail_what_is_done(archivist, archi
 
 def test_a_stranger_at_the_camera_stays(watcher):
     assert "2 sightings" in watcher.run("people", "remove", "Presenter").stdout
-    assert len(watcher.json("find", "--like", PASSENGER, "--json")) == 3
+    # Their stretches are in the time of day, so on a fast machine they run into each other.
+    assert watcher.json("find", "--like", PASSENGER, "--json")
+    assert rows(watcher.sightings, "SELECT count(*) FROM sightings") == [(3,)]
 
 
 def test_a_backup_brings_a_removed_persons_tracks_back(archivist):

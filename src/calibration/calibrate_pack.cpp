@@ -25,15 +25,14 @@ void RequireEnough(std::span<const LabelledFile> files, bool read) {
     if (file.enrolled) {
       people.insert(file.person);
     } else {
-      ++(file.person == LabelledFile::kStranger ? strangers : probes);
+      ++(file.is_stranger() ? strangers : probes);
     }
   }
   if (people.size() >= kLeastPeople && probes >= kLeastProbes && strangers >= kLeastStrangers)
     return;
   throw BadInput(
       "too little data, so nothing was changed: calibrating takes {} enrolled people, {} probes "
-      "and "
-      "{} strangers{}, and there are {}, {} and {}",
+      "and {} strangers{}, and there are {}, {} and {}",
       kLeastPeople, kLeastProbes, kLeastStrangers, read ? " with a usable face" : "", people.size(),
       probes, strangers);
 }

@@ -19,7 +19,6 @@ constexpr double kMostStrangersAsNear = 0.2;
 
 using Files = std::span<const LabelledFile>;
 
-bool IsStranger(const LabelledFile& file) { return file.person == LabelledFile::kStranger; }
 bool IsFitted(const LabelledFile& file) { return !file.enrolled && !file.held_out; }
 
 std::map<int, std::vector<int>> PeopleBySet(Files files) {
@@ -120,7 +119,7 @@ std::vector<LabelledPair> PairsInAllConditions(const Pairing& pairing, int set,
   for (const std::span<const int> gallery : InGalleriesOfTen(people)) {
     const auto wanted = [&](const LabelledFile& file) {
       return file.set == set &&
-             (IsStranger(file) || std::ranges::binary_search(gallery, file.person));
+             (file.is_stranger() || std::ranges::binary_search(gallery, file.person));
     };
     for (std::size_t condition = 0; condition < kConditions; ++condition) {
       pairing.Add(pairs, gallery, 0, condition, wanted);
@@ -166,11 +165,11 @@ void CountOutcome(const LabelledFile& file, std::size_t condition, const Recogni
                   HeldOutRates& rates) {
   if (!file.faces[condition]) return;
   NamingRates& counts = condition == 0 ? rates.plain : rates.degraded;
-  ++(IsStranger(file) ? counts.strangers : counts.probes);
+  ++(file.is_stranger() ? counts.strangers : counts.probes);
   if (!file.has(condition)) return;
   const std::optional<std::string> name = Judge(file.in(condition), recogniser).name();
   if (!name) return;
-  std::int64_t& wrong = IsStranger(file) ? counts.strangers_named : counts.named_wrong;
+  std::int64_t& wrong = file.is_stranger() ? counts.strangers_named : counts.named_wrong;
   ++(*name == std::to_string(file.person) ? counts.named_right : wrong);
 }
 
@@ -214,7 +213,7 @@ DistanceScale FitDistances(Files files, const Progress& progress) {
   scale.vote_margin =
       std::min(1.0, tail.per_tenfold * std::log10(kLargestTailRate / kCalibratedRate));
   std::vector<LabelledPair> in_large_one;
-  pairing.Add(in_large_one, everyone, 0, 0, IsStranger);
+  pairing.Add(in_large_one, everyone, 0, 0, std::mem_fn(&LabelledFile::is_stranger));
   // One set's stranger may be enrolled in another.
   const double beyond_doubt = Comparison(scale).Within(Certainty::kBeyondDoubt);
   std::erase_if(in_large_one, [&](const LabelledPair& pair) {

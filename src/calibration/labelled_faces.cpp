@@ -40,7 +40,7 @@ FaceResult ReadAgain(const cv::Mat& crop, const MediaReader& reader) {
 
 // Enrolled faces are tried in every condition, probes in two, and the many strangers in one.
 bool IsTried(const LabelledFile& file, std::size_t index, std::size_t condition) {
-  const std::size_t every = file.enrolled ? 1 : (file.person != LabelledFile::kStranger ? 2 : 4);
+  const std::size_t every = file.enrolled ? 1 : (file.is_stranger() ? 4 : 2);
   return (index + index / kHeldOutOneIn + condition) % every == 0;
 }
 

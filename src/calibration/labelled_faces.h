@@ -27,6 +27,7 @@ struct LabelledFile {
   // Nothing for a condition that was not tried, and no faces where none could be read.
   std::array<std::optional<std::vector<SightingFace>>, kConditions> faces{};
 
+  bool is_stranger() const { return person == kStranger; }
   bool has(std::size_t condition) const { return !in(condition).empty(); }
   std::span<const SightingFace> in(std::size_t condition) const {
     if (const auto& tried = faces[condition]) return *tried;

@@ -39,7 +39,8 @@ const char* AdviceFor(ErrorKind kind) {
     case kUnknownPack:
       return "give --models one of those";
     case kOtherPack:
-      return "use those, or convert it with `facetally train --models {0}`";
+      return "use those, by leaving out --models and FACETALLY_MODELS, or convert it with "
+             "`facetally train --models {0}`";
     case kImportOfOtherPack:
       return "convert it first with `facetally train --gallery {0} --models {1}`";
     case kHubUnreachable:

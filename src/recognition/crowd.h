@@ -10,9 +10,9 @@ namespace facetally {
 // Tells how near a face is to a gallery as a whole. Immutable.
 class Crowd {
  public:
-  Crowd(const PersonModels& models, const Comparison& comparison) : people_(models.size()) {
+  Crowd(const PersonModels& models, const Comparison& comparison) {
     sum_.resize(models.inputs());
-    for (int i = 0; i < people_; ++i) {
+    for (int i = 0; i < models.size(); ++i) {
       Embedding& mean = means_.emplace_back(comparison.Centred(models[i].mean.embedding));
       mean.resize(sum_.size());
       std::ranges::transform(sum_, mean, sum_.begin(), std::plus());
@@ -22,11 +22,11 @@ class Crowd {
   // From the mean cosine between a centred face and everyone but that person.
   Crowding Beside(int person, const Embedding& centred) const {
     const float sum = CosineDistance(centred, means_[person]) - CosineDistance(centred, sum_);
-    return {sum / static_cast<float>(std::max(people_ - 1, 1)), people_ - 1};
+    const int others = static_cast<int>(means_.size()) - 1;
+    return {sum / static_cast<float>(std::max(others, 1)), others};
   }
 
  private:
-  int people_;
   std::vector<Embedding> means_;  // Centred,
   std::vector<float> sum_;        // and their sum.
 };

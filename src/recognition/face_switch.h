@@ -11,8 +11,7 @@
 namespace facetally {
 
 // Notices when a track passes to another person, as at a cut, a dissolve or a crossing. It knows
-// nothing of the gallery, so a track ends in the same place whoever is enrolled, and whether it is
-// named now or later.
+// nothing of the gallery, which only has a say in how often a track's faces are looked at.
 class SwitchDetector {
  public:
   explicit SwitchDetector(Comparison comparison) : comparison_(std::move(comparison)) {}

@@ -29,10 +29,15 @@ enum class Evidence : std::uint8_t {
   kOddFace,         // A good face that does not fit them.
 };
 
+// Whether the face in view may be somebody else's than the track's earlier ones.
+constexpr bool MayHaveSwitched(IdentityState state) {
+  return state == IdentityState::kSuspect || state == IdentityState::kUnverified;
+}
+
 // `by_vote` is the state that the track's image set stands for, after this evidence.
 constexpr IdentityState NextState(IdentityState state, Evidence evidence, IdentityState by_vote) {
   using enum IdentityState;
-  const bool in_doubt = state == kSuspect || state == kUnverified;
+  const bool in_doubt = MayHaveSwitched(state);
   switch (evidence) {
     case Evidence::kBreak:
       return kUnverified;

@@ -26,8 +26,7 @@ Observed TrackIdentity::Observe(const Observation& observation, double age_s,
   Observed look{ballot && !ballot->abstains()};
   const PersonId name = set_.decision().person();
   const bool fits = evidence == Evidence::kFittingFace;
-  const bool in_doubt = state_ == IdentityState::kSuspect || state_ == IdentityState::kUnverified;
-  if (ballot && name != 0 && (fits || (evidence == Evidence::kNone && !in_doubt))) {
+  if (ballot && name != 0 && (fits || (evidence == Evidence::kNone && !MayHaveSwitched(state_)))) {
     // The gallery ends no track. It can only put a name in doubt, until a face votes for it again.
     const bool dissents = ballot->choice != name;
     contradicted_ = dissents && (contradicted_ || ballot->good_look ||
@@ -72,8 +71,7 @@ IdentityState TrackIdentity::StateByVote(double age_s) const {
 
 bool TrackIdentity::name_in_doubt() const {
   return set_.decision().state == State::kKnown &&
-         (state_ == IdentityState::kUnverified || state_ == IdentityState::kSuspect ||
-          (state_ == IdentityState::kDisputed && contradicted_));
+         (MayHaveSwitched(state_) || (state_ == IdentityState::kDisputed && contradicted_));
 }
 
 Decision TrackIdentity::AsTold(Decision decision, const Recogniser& recogniser) const {

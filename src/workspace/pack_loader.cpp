@@ -12,6 +12,10 @@ constexpr const char* kUsesClassic =
 
 }  // namespace
 
+void WarnOfNotice(const Pack& pack, const WarningHandler& warn) {
+  if (!pack.manifest().notice.empty()) warn({WarningKind::kOther, pack.manifest().notice});
+}
+
 std::optional<PackRecord> PackLoader::PackOfPeople() const {
   return fallback_.Read([](const Gallery& gallery) {
     return gallery.CountPeople() > 0 ? gallery.pack() : std::nullopt;
@@ -46,9 +50,7 @@ std::optional<DistanceScale> PackLoader::WantedDistances() const {
 
 Pack PackLoader::ObtainPack(const Monitor& monitor) const {
   Pack pack(WantedPack());
-  if (const std::string& notice = pack.manifest().notice;
-      !notice.empty() && !config_.models.empty())
-    warn_({WarningKind::kOther, notice});
+  if (!config_.models.empty()) WarnOfNotice(pack, warn_);
   try {
     pack.FetchMissing(monitor);
   } catch (const Error& error) {

@@ -11,6 +11,9 @@
 
 namespace facetally {
 
+// Tells somebody who has chosen that pack what they must know of it, if anything.
+void WarnOfNotice(const Pack& pack, const WarningHandler& warn);
+
 // Chooses the pack for a gallery, downloads it if need be, and loads it once. Any thread may use
 // it.
 class PackLoader {

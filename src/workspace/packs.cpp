@@ -16,7 +16,7 @@ PackOverview ListPacks(const Workspace& workspace) {
 
 Pack FetchPack(const Config& config, const Monitor& monitor, const WarningHandler& warn) {
   Pack pack(config.models.empty() ? kDefaultPack : config.models);
-  if (!pack.manifest().notice.empty()) warn({WarningKind::kOther, pack.manifest().notice});
+  WarnOfNotice(pack, warn);
   pack.FetchMissing(monitor);
   return pack;
 }

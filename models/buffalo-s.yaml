@@ -21,15 +21,15 @@ features:
   clear_length: 23.904
 distances:
   threshold: 0.642
-  tightening: 0.070
-  per_tenfold: 0.108
-  vote_margin: 0.106
+  tightening: 0.071
+  per_tenfold: 0.112
+  vote_margin: 0.109
   same_person: 0.759
   duplicate: 0.028
-  quality_weight: 0.235
-  poor_pair_weight: 0.008
-  crowding_weight: 2.079
-  few_people_weight: 0.018
+  quality_weight: 0.266
+  poor_pair_weight: 0.000
+  crowding_weight: 2.124
+  few_people_weight: 0.016
   mean_face: >
     -0.0029 0.0067 -0.0067 -0.0049 0.0014 -0.0047 -0.0013 0.0076 0.0103 -0.0087 0.0076 0.0045
     -0.0018 -0.0058 -0.0024 0.0030 -0.0054 -0.0075 -0.0115 0.0048 0.0051 -0.0144 0.0043 -0.0106

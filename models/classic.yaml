@@ -8,15 +8,15 @@ features:
   licence: MIT (part of facetally)
   size: 64
 distances:
-  threshold: 0.187
+  threshold: 0.188
   tightening: 0.023
   per_tenfold: 0.122
   vote_margin: 0.035
   same_person: 2.000
   duplicate: 0.009
-  quality_weight: 0.043
+  quality_weight: 0.045
   poor_pair_weight: 0.000
-  crowding_weight: 3.822
+  crowding_weight: 3.824
   few_people_weight: 0.860
   mean_face: >
     -0.0002 -0.0220 -0.0241 -0.0186 -0.0088 -0.0161 -0.0092 -0.0251 -0.0128 -0.0103 -0.0054 -0.0159

@@ -20,16 +20,16 @@ features:
   unreadable_length: 6.240
   clear_length: 12.368
 distances:
-  threshold: 0.555
+  threshold: 0.554
   tightening: 0.064
-  per_tenfold: 0.152
-  vote_margin: 0.129
-  same_person: 0.705
+  per_tenfold: 0.154
+  vote_margin: 0.130
+  same_person: 0.702
   duplicate: 0.026
-  quality_weight: 0.243
-  poor_pair_weight: 0.016
-  crowding_weight: 1.869
-  few_people_weight: 0.036
+  quality_weight: 0.278
+  poor_pair_weight: 0.000
+  crowding_weight: 1.914
+  few_people_weight: 0.038
   mean_face: >
     -0.0231 -0.0034 0.0315 -0.0128 0.0170 0.0192 0.0085 -0.0000 -0.0241 0.0232 0.0135 0.0336
     0.0038 -0.0122 -0.0036 -0.0015 -0.0307 -0.0116 -0.0181 -0.0159 0.0079 0.0088 -0.0052 -0.0120

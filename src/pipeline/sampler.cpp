@@ -9,6 +9,7 @@ namespace facetally {
 namespace {
 
 constexpr float kMuchBetter = 1.25F;
+constexpr double kNearlyNamedS = 0.15;
 constexpr double kPatientS = 0.3;
 constexpr double kLongestEagerS = 1.3;
 
@@ -29,9 +30,7 @@ SamplingPriority PriorityFor(const Observation& observation, const SamplingPrior
   return found == priorities.end() ? SamplingPriority::kEager : found->second;
 }
 
-bool HasDecision(SamplingPriority priority) {
-  return priority != SamplingPriority::kEager && priority != SamplingPriority::kPatient;
-}
+bool HasDecision(SamplingPriority priority) { return priority > SamplingPriority::kPatient; }
 
 // Even a poor face can show that the track has not changed hands, and must in this frame.
 bool MustBeChecked(const Observation& observation, SamplingPriority priority) {
@@ -54,6 +53,8 @@ Sampler::Pace Sampler::PaceOf(const Observation& observation, const History& his
   Pace wanted{Doubled(pace.settled_s, in_vain - 1), true};
   if (priority == SamplingPriority::kSteady) {
     wanted = {Doubled(pace.steady_s, in_vain - 1), true};
+  } else if (priority == SamplingPriority::kNearlyNamed) {
+    wanted = {kNearlyNamedS};
   } else if (priority == SamplingPriority::kPatient) {
     wanted = {std::min(Doubled(kPatientS, in_vain), kLongestEagerS)};
   } else if (priority == SamplingPriority::kEager) {

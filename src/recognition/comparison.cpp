@@ -11,6 +11,8 @@ namespace {
 
 // The factor is about 1 at this quality, which keeps a threshold near the plain cosine's.
 constexpr double kMiddlingQuality = 0.6;
+// A poorer face is forgiven no more, since strangers' poor faces come near as well.
+constexpr float kMostForgivenQuality = 0.25F;
 // Only somebody who is enrolled under two names is nearer than this to the rest of the gallery.
 constexpr double kMostCrowding = 0.25;
 // A few others are near by chance, so their nearness is taken as if these were enrolled too.
@@ -59,7 +61,8 @@ Comparison::Terms Comparison::TermsOf(float quality_a, float quality_b, Crowding
   const double unseen = (kPeopleOfThreshold - 1.0 - crowding.others) / (kPeopleOfThreshold - 1.0) *
                         kUnrelatedPeople / (kUnrelatedPeople + crowding.others);
   return {
-      std::min(quality_a, quality_b) - kMiddlingQuality, (1.0 - quality_a) * (1.0 - quality_b),
+      std::max(std::min(quality_a, quality_b), kMostForgivenQuality) - kMiddlingQuality,
+      (1.0 - quality_a) * (1.0 - quality_b),
       std::clamp(1.0 * crowding.nearness * crowding.others / (kUnrelatedPeople + crowding.others),
                  0.0, kMostCrowding),
       std::max(0.0, unseen)};

@@ -42,6 +42,8 @@ class ImageSet {
   // Whether it has as many faces as a decision should rest on.
   bool enough() const { return std::ssize(ballots_) >= Needed(1); }
 
+  bool full() const { return std::ssize(ballots_) >= options_.set_size; }
+
  private:
   int Needed(int times) const { return std::min(times * options_.min_samples, options_.set_size); }
   void DropLeastUseful();

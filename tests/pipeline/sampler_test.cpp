@@ -54,6 +54,7 @@ TEST_CASE("a track whose faces tell nothing is tried less and less often") {
   };
   CHECK(taken_under(SamplingPriority::kEager) == 5);
   CHECK(taken_under(SamplingPriority::kPatient) == 2);
+  CHECK(taken_under(SamplingPriority::kNearlyNamed) == 7);
 }
 
 TEST_CASE("a small budget is shared out in turn") {

@@ -3,6 +3,7 @@
 import dataclasses
 import logging
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -90,8 +91,19 @@ def test_compare_is_the_distance_between_embeddings(user, engine):
         still(clip, t, user.home / f"{t}.png")
         for clip, t in [(ACTOR, 12), (ACTOR, 15), (PRESENTER, 1)]
     )
+    # Under a manifest with only a threshold, nothing corrects the cosine.
+    plain = user.home / "plain"
+    shutil.copytree(MODELS, plain)
+    named = (ROOT / "models/yunet-sface.yaml").read_text()
+    (plain / "manifest.yaml").write_text(
+        named[: named.index("distances:")] + "distances: {threshold: 0.5}"
+    )
     cosine = engine.identify(actor)[0].embedding @ engine.identify(again)[0].embedding
-    assert engine.compare(actor, cv2.imread(str(again))) == pytest.approx(1 - cosine, abs=0.03)
+    with facetally.Engine(user.home / "other.db", models=plain) as uncorrected:
+        assert uncorrected.compare(actor, cv2.imread(str(again))) == pytest.approx(
+            1 - cosine, abs=1e-4
+        )
+    assert engine.compare(actor, again) == pytest.approx(1 - cosine, abs=0.04)
     assert engine.compare(actor, actor) < 1e-4
     assert engine.compare(actor, again) < 0.5 < 0.7 < engine.compare(actor, other)
     with pytest.raises(facetally.NoFaceError, match="second picture"):
@@ -142,7 +154,7 @@ def test_people_are_renamed_merged_trained_exported_and_imported(user, engine):
     total = sum(person.samples for person in engine.people[1:])
     assert engine.merge("Host", into="Presenter").samples == total
     assert engine.rename("Actor", "Ada").name == "Ada"
-    assert engine.train(method="gelml21") == pytest.approx(0.555)
+    assert engine.train(method="gelml21") == pytest.approx(0.554)
     engine.export_gallery(user.home / "backup.db")
     with facetally.Engine(user.home / "new.db") as other:
         assert other.import_gallery(user.home / "backup.db") > total

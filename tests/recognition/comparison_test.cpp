@@ -23,8 +23,8 @@ TEST_CASE("a poor face is forgiven more against a clear one, and less against a 
   const Embedding one = test::Direction(1);
   const Embedding other = test::FaceOf(1, 0, 0.5F);
   CHECK(comparison.Distance({one, 1}, {other, 1}) == doctest::Approx(0.54));
-  CHECK(comparison.Distance({one, 0.2F}, {other, 1}) == doctest::Approx(0.46));
-  CHECK(comparison.Distance({one, 0.2F}, {other, 0.2F}) == doctest::Approx(0.62));
+  CHECK(comparison.Distance({one, 0.2F}, {other, 1}) == doctest::Approx(0.465));
+  CHECK(comparison.Distance({one, 0.2F}, {other, 0.2F}) == doctest::Approx(0.625));
   CHECK(comparison.Distance(one, Embedding{1, 0}) == kMaxDistance);
 }
 

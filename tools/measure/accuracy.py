@@ -22,7 +22,7 @@ from program import (
 )
 from shared_camera import grid_talkers
 
-COSINE_THRESHOLD = 0.555
+COSINE_THRESHOLD = 0.554
 LFW_CENTRE = (125, 125)
 HARD_PHOTOS = {
     "masks": "Face masks",

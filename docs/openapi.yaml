@@ -309,7 +309,7 @@ paths:
         default: { $ref: "#/components/responses/Error" }
   /api/redact:
     post:
-      summary: As `redact`
+      summary: As `redact --output`
       requestBody:
         content:
           multipart/form-data:
@@ -318,9 +318,36 @@ paths:
               required: [file]
               properties:
                 file: { type: string, format: binary }
-                keep: { type: string, description: A name a line }
-                hide: { type: string, description: A name a line }
-      responses: *media
+                keep: &names { type: string, description: A name a line }
+                hide: *names
+                style: &style { type: string, enum: [blur, mosaic, solid] }
+                plan: { type: string, format: binary, description: A plan of that file to follow }
+      responses:
+        "200":
+          description: The copy
+          headers:
+            Facetally-Left-Out:
+              description: A JSON list of up to ten sentences on what the copy lacks
+              schema: { type: string }
+          content: { video/mp4: {}, image/jpeg: {} }
+        default: { $ref: "#/components/responses/Error" }
+  /api/redact/plan:
+    post:
+      summary: As `redact --plan`
+      requestBody:
+        content:
+          multipart/form-data:
+            schema:
+              type: object
+              required: [file]
+              properties:
+                file: { type: string, format: binary }
+                keep: *names
+                hide: *names
+                style: *style
+      responses:
+        "200": { description: The plan of docs/redaction.md, content: { application/json: {} } }
+        default: { $ref: "#/components/responses/Error" }
 
   /api/undo/{id}:
     parameters: [*id]

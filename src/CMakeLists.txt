@@ -28,9 +28,11 @@ facetally_library(media
           input/main_stream.cpp input/media_folder.cpp input/photo.cpp input/photo_metadata.cpp
           input/read_ahead.cpp input/reconnecting_source.cpp input/source.cpp input/source_name.cpp
           input/stream_errors.cpp input/tiff.cpp input/upright_filter.cpp input/video_reader.cpp
-          output/sound_track.cpp output/video_writer.cpp tls/link.cpp tls/relay.cpp
+          output/clip_copy.cpp output/container.cpp output/photo_copy.cpp output/side_tracks.cpp
+          output/sound_track.cpp output/video_track.cpp output/video_writer.cpp tls/link.cpp tls/relay.cpp
   PUBLIC facetally_core opencv_imgcodecs PkgConfig::ffmpeg
-  PRIVATE opencv_imgproc opencv_videoio OpenSSL::SSL PkgConfig::exiv2 PkgConfig::heif TIFF::TIFF)
+  PRIVATE opencv_imgproc opencv_videoio OpenSSL::SSL PkgConfig::exiv2 PkgConfig::heif TIFF::TIFF
+          ZLIB::ZLIB)
 
 facetally_library(inference
   SOURCES download.cpp http_get.cpp hub.cpp known_packs.cpp manifest.cpp network.cpp
@@ -48,7 +50,7 @@ if(FACETALLY_OPENVINO)
 endif()
 
 facetally_library(face
-  SOURCES align.cpp detector.cpp face_models.cpp hiding_search.cpp image_features.cpp
+  SOURCES align.cpp detector.cpp face_models.cpp image_features.cpp
           photo_search.cpp quality.cpp relight.cpp search.cpp tilt.cpp viola_jones.cpp yunet.cpp
   PUBLIC facetally_inference
   PRIVATE opencv_dnn opencv_imgproc ${opencv_cascades})
@@ -89,7 +91,8 @@ facetally_library(workspace
   PUBLIC facetally_config)
 
 facetally_library(redact
-  SOURCES cover_plan.cpp covers.cpp redact.cpp redactor.cpp
+  SOURCES clip_tracks.cpp cover_tracker.cpp face_follower.cpp hiding_search.cpp live_covers.cpp look.cpp
+          paint.cpp plan.cpp plan_file.cpp plan_tracks.cpp redact.cpp
   PUBLIC facetally_workspace
   PRIVATE opencv_imgproc)
 
@@ -169,7 +172,7 @@ facetally_library(server
   SOURCES web_server.cpp http/access.cpp http/body_reader.cpp http/connections.cpp http/exchange.cpp
           http/message.cpp http/server.cpp page/files.cpp routes/advice.cpp routes/archive.cpp
           routes/corrections.cpp routes/deepstack.cpp routes/files.cpp routes/json.cpp
-          routes/live.cpp routes/media_work.cpp routes/people.cpp routes/sightings.cpp
+          routes/live.cpp routes/media_work.cpp routes/people.cpp routes/redaction.cpp routes/sightings.cpp
           routes/status.cpp routes/uploads.cpp routes/visits.cpp
   EMBED docs/openapi.yaml src/server/page/app.js src/server/page/enroll.js src/server/page/groups.js
         src/server/page/icon.svg src/server/page/index.html src/server/page/live.js
@@ -182,7 +185,7 @@ facetally_library(server
 facetally_library(cli
   SOURCES advice.cpp archive.cpp bench.cpp cameras.cpp cluster.cpp command_line.cpp console.cpp
           context.cpp demo.cpp enroll.cpp eval.cpp gallery.cpp identify.cpp interrupt.cpp models.cpp
-          narrator.cpp people.cpp run.cpp source_report.cpp train.cpp
+          narrator.cpp people.cpp redact.cpp run.cpp source_report.cpp train.cpp
   PUBLIC facetally_bench facetally_calibration facetally_demo facetally_server
   PRIVATE CLI11::CLI11 PkgConfig::glib)
 # The parser runs once, and optimising it would take longer than compiling any other file.

@@ -20,6 +20,7 @@ add_executable(unit_tests EXCLUDE_FROM_ALL
   history/sighting_edits_test.cpp
   history/sighting_log_test.cpp
   home/mqtt_test.cpp
+  home/visit_tracker_test.cpp
   inference/download_test.cpp
   inference/network_test.cpp
   media/media_test.cpp
@@ -35,8 +36,8 @@ add_executable(unit_tests EXCLUDE_FROM_ALL
   recognition/linkage_test.cpp
   recognition/recogniser_test.cpp
   recognition/vote_property_test.cpp
-  redact/cover_plan_test.cpp
-  redact/redactor_test.cpp
+  redact/covers_test.cpp
+  redact/plan_test.cpp
   render/render_test.cpp
   server/server_test.cpp
   store/gallery_file_test.cpp

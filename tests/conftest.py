@@ -59,6 +59,18 @@ def long_scene(scene):
 
 
 @pytest.fixture(scope="session")
+def dissolve(tmp_path_factory):
+    """From the presenter to the passenger, between 1.5 and 2.5 s."""
+    grey = "fps=25,setsar=1,hue=s=0,settb=1/25"
+    graph = (
+        f"[0]crop=400:360,{grey}[a];[1]scale=480:360,crop=400:360,{grey}[b];"
+        "[a][b]xfade=duration=1:offset=1.5,trim=duration=4.5"
+    )
+    inputs = ["-i", PRESENTER, "-i", PASSENGER, "-filter_complex", graph, "-an"]
+    return ffmpeg(*inputs, tmp_path_factory.mktemp("dissolve") / "dissolve.mp4")
+
+
+@pytest.fixture(scope="session")
 def certificate(tmp_path_factory):
     """A self-signed one for loopback, with its key beside it."""
     file = tmp_path_factory.mktemp("tls") / "loopback.pem"

@@ -86,10 +86,4 @@ struct Period {
   std::vector<std::string> absent{};
 };
 
-// Whose faces to cover: everyone's but those to keep, or only those to hide.
-struct RedactOptions {
-  std::vector<std::string> keep{};
-  std::vector<std::string> hide{};
-};
-
 }  // namespace facetally

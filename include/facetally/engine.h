@@ -12,6 +12,7 @@
 #include "facetally/archive.h"
 #include "facetally/cluster.h"
 #include "facetally/export.h"
+#include "facetally/redaction.h"
 #include "facetally/video.h"
 
 namespace facetally {
@@ -103,8 +104,9 @@ class FACETALLY_API Engine {
                                            const std::string& output,
                                            const std::stop_token& stop = {});
   std::vector<Period> Report(bool by_day = false, const std::string& within = "");
-  void Redact(const std::string& input, const std::string& output,
-              const RedactOptions& options = {}, const std::stop_token& stop = {});
+  // With no `output`, it only writes the options' plan.
+  RedactReport Redact(const std::string& input, const std::string& output,
+                      const RedactOptions& options = {}, const std::stop_token& stop = {});
 
   // Stops what is running. Every later call, also of its trackers and streams, throws kClosed.
   void Close();

@@ -12,7 +12,6 @@
 #include "cli/advice.h"
 #include "cli/cluster.h"
 #include "cli/context.h"
-#include "redact/redact.h"
 #include "util/text.h"
 #include "util/time.h"
 
@@ -154,13 +153,6 @@ int Report(const CommonArgs& common, const ArchiveArgs& args) {
   } else {
     std::ranges::for_each(periods, PrintPeriod);
   }
-  return 0;
-}
-
-int Redact(const CommonArgs& common, const ArchiveArgs& args) {
-  Context context(common, Workload::kBatch);
-  Redact(context.workspace, args.input, args.output, args.redact, context.monitor);
-  Tell("Wrote {}. Look it through before you publish it, since a face can be missed.", args.output);
   return 0;
 }
 

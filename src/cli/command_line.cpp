@@ -221,9 +221,10 @@ class CommandLine {
         ->check(Between(0.01, 3600));
     run.add_option("--listen", run_.listen, "Serve the web page and the API")
         ->type_name("[HOST:]PORT");
-    run.add_option("--blur", common_.blur,
-                   "Hide these faces in the window, the recording and the stream")
-        ->check(CLI::IsMember({"unknown", "known", "all"}));
+    auto* blur = run.add_option("--blur", common_.blur,
+                                "Hide these faces in the window, the recording and the stream")
+                     ->check(CLI::IsMember({"unknown", "known", "all"}));
+    AddStyle(run, common_)->needs(blur);
     run.add_flag("--plain", run_.plain,
                  "Leave boxes and names out of the window and the recording");
     run.add_flag("--learn", common_.learn, "Add new views of people who are named beyond doubt");
@@ -278,8 +279,11 @@ class CommandLine {
                  archive_);
     AddReportFlags(add(app_, "report", "Give screen time and absences, by file or by day", Report),
                    archive_);
-    AddRedactFlags(add(app_, "redact", "Cover faces in a clip or a photo, to publish it", Redact),
-                   archive_);
+    CLI::App& redact =
+        add(app_, "redact", "Cover faces in a clip or a photo, to publish it", Redact);
+    AddRedactFlags(redact, archive_);
+    AddStyle(redact, common_);
+    redact.add_flag("--exhaustive", common_.exhaustive, "Search all of every frame; much slower");
   }
 
   void AddPeople() {

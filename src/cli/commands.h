@@ -8,6 +8,7 @@
 #include "eval/eval_options.h"
 #include "facetally/archive.h"
 #include "facetally/engine.h"
+#include "facetally/redaction.h"
 #include "facetally/types.h"
 
 // Each command's arguments and its entry, which returns the exit status. Only command_line.cpp
@@ -22,6 +23,7 @@ struct CommonArgs {
   bool learn = false;
   int rotation = 0;
   std::string blur;
+  std::optional<CoverStyle> style;
   std::optional<double> poll_s;
   std::optional<double> start_s;
   std::optional<double> end_s;

@@ -18,6 +18,7 @@ Config ConfigFrom(const CommonArgs& args, bool at_home) {
   const std::map<std::string, Blur> blurs{
       {"", Blur::kNone}, {"unknown", Blur::kUnknown}, {"known", Blur::kKnown}, {"all", Blur::kAll}};
   config.pipeline.blur = blurs.at(args.blur);
+  config.pipeline.style = args.style.value_or(config.pipeline.style);
   return config;
 }
 

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "cli/commands.h"
+#include "redact/paint.h"
 #include "util/text.h"
 
 // Parts of the parser, for command_line.cpp alone.
@@ -102,9 +103,21 @@ inline void AddReportFlags(CLI::App& report, ArchiveArgs& args) {
   report.add_flag("--csv", args.csv, "For a spreadsheet")->excludes(json);
 }
 
+inline CLI::Option* AddStyle(CLI::App& command, CommonArgs& args) {
+  return command
+      .add_option_function<std::string>(
+          "--style", [&args](const std::string& name) { args.style = StyleNamed(name); },
+          "What covers look like (default: blur)")
+      ->check(CLI::IsMember(std::vector<std::string>(kStyleNames.begin(), kStyleNames.end())));
+}
+
 inline void AddRedactFlags(CLI::App& redact, ArchiveArgs& args) {
   redact.add_option("IN", args.input, "A clip or a photo")->required();
-  redact.add_option("--output", args.output, "The copy to write")->type_name("OUT")->required();
+  redact.add_option("--output", args.output, "The copy to write")->type_name("OUT");
+  redact
+      .add_option("--plan", args.redact.plan,
+                  "Write what is covered to this JSON file, or follow it if it exists")
+      ->type_name("PLAN");
   auto* keep =
       redact.add_option("--keep", args.redact.keep, "Leave these people clear")->type_name("NAME");
   redact.add_option("--hide", args.redact.hide, "Cover only these, and faces that might be theirs")

@@ -187,6 +187,7 @@ std::vector<SourceConfig> ChooseSources(const Config& config,
     source.source.threads = source.pipeline.threads = config.threads;
     source.pipeline.exhaustive = config.pipeline.exhaustive;
     source.pipeline.blur = config.pipeline.blur;
+    source.pipeline.style = config.pipeline.style;
     if (source.source.poll_s == 0) source.source.poll_s = config.source.poll_s;
   }
   return sources;

@@ -17,7 +17,7 @@ struct Moment {
   std::optional<ClockTime> at;  // When a live source delivered it.
 };
 
-// A packet of a source's sound, as it was encoded. Only src/media looks inside.
+// A packet of a source's sound or subtitles, as it was encoded. Only src/media looks inside.
 struct Sound {
   double time_s = 0;
   std::shared_ptr<const struct SoundPacket> packet;

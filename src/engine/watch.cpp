@@ -8,7 +8,7 @@
 #include "gallery/learning_sink.h"
 #include "media/input/source_name.h"
 #include "pipeline/frame_processor.h"
-#include "redact/redactor.h"
+#include "redact/live_covers.h"
 #include "render/json_sink.h"
 #include "util/text.h"
 #include "workspace/outputs.h"
@@ -208,6 +208,12 @@ SourceOutcome Watch::RunSource(Job& job, const FaceModels& models,
   OpenOutputs();
   const HeldSizes prepared =
       source.info().live ? PrepareForVideo(models, source.info().size, options) : HeldSizes();
+  LiveCovers live_covers(models.detector(), options, source.info().live);
+  PlanCovers covers;
+  if (options.blur != Blur::kNone) {
+    if (source.info().live && !source.info().size.empty()) live_covers.Prepare(source.info().size);
+    covers = std::bind_front(&LiveCovers::Update, &live_covers);
+  }
 
   // Each output is a sink of its own, so that none waits for another. Two that share a file share
   // a sink, which keeps their lines in order.
@@ -236,10 +242,6 @@ SourceOutcome Watch::RunSource(Job& job, const FaceModels& models,
     sinks.push_back(observer);
   }
 
-  Redactor redactor(options.blur);
-  const auto covers = [&](const FrameResult& result) {
-    return redactor.Update(result, result.found);
-  };
   SourceOutcome outcome;
   try {
     outcome.summary = RunPipeline(source, models, RecogniserSlot(recogniser, job.config.threshold),

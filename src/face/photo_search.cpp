@@ -7,8 +7,6 @@
 namespace facetally {
 namespace {
 
-constexpr int kPhotoFinestPx = 4096;  // The long side at the finest scale.
-
 // Overlapping tiles of `tile_px` picture pixels.
 std::vector<Detection> SearchTiles(const Detector& detector, const Picture& picture, int tile_px,
                                    float tilt) {
@@ -37,7 +35,7 @@ std::vector<Detection> SearchAtAllScales(const Detector& detector, const Picture
   const int long_side = std::max(picture.size().width, picture.size().height);
   std::vector<Detection> faces = Search(detector, picture, Overview(picture.size(), tilt));
   if (long_side <= kOverviewPx) return faces;
-  const int finest_tile = std::max(kPhotoTilePx, long_side / (kPhotoFinestPx / kPhotoTilePx));
+  const int finest_tile = std::max(kPhotoTilePx, long_side / (kFinestSearchPx / kPhotoTilePx));
   for (int tile = std::max(long_side, finest_tile);; tile = std::max(tile / 3, finest_tile)) {
     AddFaces(faces, SearchTiles(detector, picture, tile, tilt));
     if (tile < finest_tile * 3 / 2) return faces;

@@ -18,6 +18,8 @@ inline constexpr int kPhotoTilePx = 640;
 inline constexpr int kFrameTileLongPx = 352;
 inline constexpr int kFrameTileShortPx = 192;
 
+inline constexpr int kFinestSearchPx = 4096;  // A larger picture is searched at this long side.
+
 // A region, and the size that the detector sees it at.
 struct View {
   cv::Rect region;

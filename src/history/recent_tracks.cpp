@@ -6,7 +6,7 @@
 
 #include "media/jpeg.h"
 #include "pipeline/best_faces.h"
-#include "redact/covers.h"
+#include "redact/paint.h"
 #include "util/time.h"
 
 namespace facetally {
@@ -22,7 +22,7 @@ void Keep(TrackRecord& record, const FrameResult& result, const FaceResult& face
   const auto poor = [](const FaceResult& kept) { return kept.quality.flaw.has_value(); };
   if (!poor(face)) std::erase_if(record.faces, poor);
   if (poor(face) && !std::ranges::all_of(record.faces, poor)) return;
-  const bool plain = record.hidden || result.hidden.empty();
+  const bool plain = record.hidden || result.covers.hidden.empty();
   KeepBest(record.faces, {face, record.hidden, plain ? cv::Mat() : ShownCrop(result, face)},
            kMaxFaces);
   if (record.faces.front().embedding == face.embedding) record.best_s = result.frame.moment.time_s;

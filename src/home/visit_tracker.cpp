@@ -5,7 +5,7 @@
 #include "core/limits.h"
 #include "media/jpeg.h"
 #include "recognition/nearest.h"
-#include "redact/covers.h"
+#include "redact/paint.h"
 
 namespace facetally {
 namespace {
@@ -31,9 +31,9 @@ VisitId NewVisitId(std::optional<int> process) {
 }
 
 std::string SceneOf(const FrameResult& result) {
-  const Picture picture = result.hidden.empty()
+  const Picture picture = result.covers.hidden.empty()
                               ? result.frame.picture
-                              : Picture(Covered(result.frame.picture, result.hidden));
+                              : Picture(Covered(result.frame.picture, result.covers));
   const cv::Size2d size = picture.size();
   const double scale = std::min(1.0, kScenePx / std::max(size.width, size.height));
   return EncodeJpeg(

@@ -18,4 +18,23 @@ inline std::unique_lock<std::mutex> LockExiv2() {
   return lock;
 }
 
+// Exiv2 0.28 changed how a profile is passed. It is empty if there is none.
+inline std::string ColourProfileOf(Exiv2::Image& image) {
+  if (!image.iccProfileDefined()) return "";
+#if EXIV2_TEST_VERSION(0, 28, 0)
+  return {image.iccProfile().c_str(), image.iccProfile().size()};
+#else
+  return {image.iccProfile()->pData_, image.iccProfile()->pData_ + image.iccProfile()->size_};
+#endif
+}
+
+inline void SetColourProfile(Exiv2::Image& image, const std::string& profile) {
+  Exiv2::DataBuf bytes(reinterpret_cast<const Exiv2::byte*>(profile.data()), profile.size());
+#if EXIV2_TEST_VERSION(0, 28, 0)
+  image.setIccProfile(std::move(bytes), false);
+#else
+  image.setIccProfile(bytes, false);
+#endif
+}
+
 }  // namespace facetally

@@ -9,6 +9,7 @@ extern "C" {
 #include <cstdint>
 #include <cstdlib>
 
+#include "media/side_data.h"
 #include "util/error.h"
 
 namespace facetally {
@@ -96,14 +97,7 @@ std::optional<std::string> TurnFilters(const AVFrame& frame) {
 }
 
 std::string TurnFilters(const AVStream& stream) {
-#if LIBAVFORMAT_VERSION_MAJOR >= 61
-  const AVPacketSideData* side =
-      av_packet_side_data_get(stream.codecpar->coded_side_data, stream.codecpar->nb_coded_side_data,
-                              AV_PKT_DATA_DISPLAYMATRIX);
-  return FiltersForMatrix(side != nullptr ? side->data : nullptr);
-#else
-  return FiltersForMatrix(av_stream_get_side_data(&stream, AV_PKT_DATA_DISPLAYMATRIX, nullptr));
-#endif
+  return FiltersForMatrix(ffmpeg::SideData(stream, AV_PKT_DATA_DISPLAYMATRIX).data());
 }
 
 }  // namespace facetally

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <utility>
 
-#include "face/hiding_search.h"
 #include "face/tilt.h"
 #include "pipeline/isolated_for.h"
 
@@ -16,18 +15,6 @@ constexpr int kMaxLiveBacklog = 4;
 // `min_score` lowers this too.
 constexpr double kLeastCropScore = 0.8;
 constexpr double kCropScoreAbove = 0.05;
-constexpr int kLargestSearchPx = 4096;
-constexpr int kLiveBlurSearchPx = 1280;
-
-SearchPlanner PlannerFor(const FaceModels& models, const PipelineOptions& options, bool live) {
-  int every_frame_px = 0;
-  if (options.exhaustive || options.blur != Blur::kNone) {
-    every_frame_px = options.exhaustive || !live
-                         ? kLargestSearchPx
-                         : std::max(options.search.size_px, kLiveBlurSearchPx);
-  }
-  return {options, models.detector(), every_frame_px};
-}
 
 PipelineOptions SuitedTo(const FaceModels& models, PipelineOptions options) {
   // Only the network's own word tells a poor face that is some evidence from one that is none.
@@ -54,7 +41,7 @@ FrameProcessor::FrameProcessor(const FaceModels& models, const RecogniserSlot& r
       options_(SuitedTo(models, options)),
       live_(live),
       feedback_(feedback_frames),
-      planner_(PlannerFor(models, options, live)),
+      planner_(options, models.detector()),
       locator_(models.detector(), options_),
       sampler_(options_),
       identifier_(options_, models.distances()) {}
@@ -84,8 +71,6 @@ void FrameProcessor::Search(FrameWork& work) const {
     found[i] = facetally::Search(models_.detector(), picture, views[i]);
   });
   for (const std::vector<Detection>& faces : found) AddFaces(work.found, faces);
-  if (options_.blur != Blur::kNone && !work.frame.is_gap())
-    work.to_hide = SearchFrameToHide(models_.detector(), picture, work.found);
   if (work.plan.check_rotation && std::ranges::none_of(work.found, IsPlainlyUpright))
     work.helpful_rotation = RotationThatHelps(models_.detector(), picture);
 }
@@ -141,8 +126,7 @@ FrameOutcome FrameProcessor::Vote(FrameWork& work) {
       identifier_.Update(work.frame.moment, work.observations, recogniser_.Get());
   priorities_ = std::move(outcome.priorities);
   FrameResult result{std::move(work.frame), std::move(outcome.faces)};
-  if (!work.to_hide.empty()) work.found = std::move(work.to_hide);
-  if (options_.blur != Blur::kNone) result.hidden = {result.frame.picture.bounds()};
+  if (options_.blur != Blur::kNone) result.covers.hidden = {result.frame.picture.bounds()};
   result.cut = work.cut;
   result.found = std::move(work.found);
   rotation_known_ = rotation_known_ || std::ranges::any_of(work.observations, IsSureAndStanding);
@@ -157,7 +141,7 @@ FrameOutcome FrameProcessor::Vote(FrameWork& work) {
 HeldSizes PrepareForVideo(const FaceModels& models, cv::Size frame,
                           const PipelineOptions& options) {
   models.Prepare();
-  return frame.empty() ? HeldSizes() : PlannerFor(models, options, /*live=*/true).Prepare(frame);
+  return frame.empty() ? HeldSizes() : SearchPlanner(options, models.detector()).Prepare(frame);
 }
 
 }  // namespace facetally

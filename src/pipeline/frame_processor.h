@@ -19,8 +19,7 @@ struct FrameWork {
   std::size_t slot = 0;  // Where its feedback comes from, and goes to.
   bool cut = false;
   SearchPlan plan{};
-  std::vector<Detection> found{};    // By that search.
-  std::vector<Detection> to_hide{};  // Under a blur: those, and more that start no tracks.
+  std::vector<Detection> found{};  // By that search.
   int helpful_rotation = 0;
   std::vector<Observation> observations{};
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "face/quality.h"
+#include "facetally/redaction.h"
 #include "pipeline/zone.h"
 #include "recognition/image_set.h"
 #include "track/box_tracker.h"
@@ -30,7 +31,8 @@ struct PipelineOptions {
   int threads = 1;
   // Search every frame at full size, and recognise every good face: the reference for accuracy.
   bool exhaustive = false;
-  Blur blur = Blur::kNone;    // Any other searches every whole frame.
+  Blur blur = Blur::kNone;
+  CoverStyle style = CoverStyle::kBlur;
   std::vector<Zone> ignored;  // Faces there are not tracked, though they are still hidden.
   SearchOptions search;
   TrackerOptions tracker;

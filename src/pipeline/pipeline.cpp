@@ -132,7 +132,7 @@ class Pipeline {
     FrameOutcome outcome;
     Step(token, kVote, [&] {
       outcome = processor_.Vote(token.work);
-      if (covers_) outcome.result.hidden = covers_(outcome.result);
+      if (covers_) outcome.result.covers = covers_(outcome.result);
     });
     if (token.failed) return;
     summary_.frames += outcome.result.frame.is_gap() ? 0 : 1;

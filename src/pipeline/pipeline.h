@@ -33,7 +33,7 @@ inline constexpr std::size_t kLiveFramesInFlight = 5;
 
 // Says what to hide in each frame, in their order. Under a blur, a frame is hidden whole without
 // it.
-using PlanCovers = std::function<std::vector<cv::Rect>(const FrameResult&)>;
+using PlanCovers = std::function<Covers(const FrameResult&)>;
 
 // Runs FrameProcessor's stages as a TBB pipeline, until the source ends or is closed:
 //

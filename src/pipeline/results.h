@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/covers.h"
 #include "core/frame.h"
 #include "face/quality.h"
 #include "facetally/error.h"
@@ -32,13 +33,14 @@ struct FaceResult {
   // Only in the frames where the face joined that set.
   Embedding embedding{};
   cv::Mat crop{};
-  float score = 0;  // The detector's, in a photo.
+  float score = 0;  // The detector's.
+  float tilt = 0;   // As in a Detection.
 };
 
 struct FrameResult {
   Frame frame;
-  std::vector<FaceResult> faces;   // By rising track.
-  std::vector<cv::Rect> hidden{};  // What nobody may be shown, under PipelineOptions::blur.
+  std::vector<FaceResult> faces;  // By rising track.
+  Covers covers{};                // Under PipelineOptions::blur.
   // In at most one frame of a source: the clockwise turn that would stand its faces up.
   int helpful_rotation = 0;
   bool cut = false;                // It has little to do with the frame before.

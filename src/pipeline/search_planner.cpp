@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "face/hiding_search.h"
 #include "face/tilt.h"
 
 namespace facetally {
@@ -47,16 +46,13 @@ void SearchPlanner::LayOut(cv::Size frame) {
   tiles_.clear();
   const int long_side = std::max(frame.width, frame.height);
   if (detector_.tells_tilt()) {
-    const int side_px =
-        every_frame_px_ > 0 && long_side > kPhotoTilePx ? kPhotoTilePx : kOverviewPx;
+    const int side_px = exhaustive_ && long_side > kPhotoTilePx ? kPhotoTilePx : kOverviewPx;
     for (const float tilt : kLeaningTilts)
       tilted_.views.push_back(TiltedView(frame, side_px, tilt));
   }
-  if (every_frame_px_ > 0) {
-    coarse_.views.push_back(FittedView(frame, every_frame_px_));
+  if (exhaustive_) {
+    coarse_.views.push_back(FittedView(frame, kFinestSearchPx));
     held_ = {detector_.Hold(coarse_.views.back().size)};
-    if (!hiding_) return;
-    for (const View& view : ViewsToHide(frame)) held_.push_back(detector_.Hold(view.size));
     return;
   }
 
@@ -121,7 +117,7 @@ SearchPlan SearchPlanner::Plan(const Frame& frame, bool cut,
   const double time_s = frame.moment.time_s;
 
   std::vector<Area*> areas;
-  if (every_frame_px_ > 0) {
+  if (exhaustive_) {
     areas = {&coarse_, &tilted_};
   } else if (cut || time_s + kPlanRoundingS - planned_s_ >= options_.interval_s) {
     planned_s_ = time_s;
@@ -145,8 +141,6 @@ HeldSizes SearchPlanner::Prepare(cv::Size frame) {
   for (const Area* area : {&coarse_, &tilted_}) {
     for (const View& view : area->views) detector_.Prepare(view.size);
   }
-  for (const View& view : hiding_ ? ViewsToHide(frame) : std::vector<View>())
-    detector_.Prepare(view.size);
   detector_.Prepare({kWindowPx, kWindowPx});
   return held_;
 }

@@ -22,13 +22,12 @@ struct SearchPlan {
 // and so is any part that stirs after a calm. While things keep moving, the views take turns.
 class SearchPlanner {
  public:
-  // With `every_frame_px`, all of every frame is searched, at up to that long side.
-  SearchPlanner(const PipelineOptions& options, const Detector& detector, int every_frame_px)
+  // Under `exhaustive`, all of every frame is searched at full size.
+  SearchPlanner(const PipelineOptions& options, const Detector& detector)
       : options_(options.search),
         min_face_px_(options.quality.min_face_px),
         detector_(detector),
-        every_frame_px_(every_frame_px),
-        hiding_(options.blur != Blur::kNone) {}
+        exhaustive_(options.exhaustive) {}
 
   // Change inside `known_faces` does not count, since they are followed anyway.
   SearchPlan Plan(const Frame& frame, bool cut, std::span<const cv::Rect2f> known_faces);
@@ -53,8 +52,7 @@ class SearchPlanner {
   SearchOptions options_;
   int min_face_px_;
   const Detector& detector_;
-  int every_frame_px_;
-  bool hiding_;
+  bool exhaustive_;
 
   cv::Size size_;
   double scale_ = 1;  // The finest.

@@ -131,7 +131,9 @@ FaceResult TrackIdentifier::NoteInView(Track& track, const Observation& observat
           .landmarks = face.landmarks,
           .centre = track.identity.centre(),
           .embedding = track.joined ? observation.embedding.value_or(Embedding()) : Embedding(),
-          .crop = track.joined ? observation.crop : cv::Mat()};
+          .crop = track.joined ? observation.crop : cv::Mat(),
+          .score = face.score,
+          .tilt = face.tilt};
 }
 
 }  // namespace facetally

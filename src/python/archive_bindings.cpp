@@ -42,6 +42,10 @@ py::tuple PeriodTuple(const Period& period) {
                         period.absent);
 }
 
+py::tuple MomentTuple(const ReviewMoment& moment) {
+  return py::make_tuple(moment.start_s, moment.end_s, moment.track, moment.reason);
+}
+
 void BindGroups(py::class_<BoundEngine>& engine) {
   engine
       .def("groups",
@@ -87,8 +91,12 @@ void BindArchive(py::class_<BoundEngine>& engine) {
              return ListOf(self.Call(&Engine::Report, by_day, within), PeriodTuple);
            })
       .def("redact", [](BoundEngine& self, const std::string& input, const std::string& output,
-                        const Strings& keep, const Strings& hide) {
-        self.Call(&Engine::Redact, input, output, RedactOptions{keep, hide});
+                        const Strings& keep, const Strings& hide, std::optional<int> style,
+                        const std::string& plan) {
+        RedactOptions options{keep, hide, std::nullopt, plan};
+        if (style) options.style = static_cast<CoverStyle>(*style);
+        const RedactReport report = self.Call(&Engine::Redact, input, output, options);
+        return py::make_tuple(ListOf(report.review, MomentTuple), ListOf(report.left_out, AsPath));
       });
 }
 

@@ -1,156 +1,117 @@
 #include "redact/redact.h"
 
-#include <opencv2/imgcodecs.hpp>
 #include <set>
 
-#include "face/hiding_search.h"
+#include "core/name.h"
+#include "media/input/photo.h"
 #include "media/input/source_name.h"
+#include "media/output/clip_copy.h"
+#include "media/output/photo_copy.h"
 #include "media/output/video_writer.h"
-#include "pipeline/files/photo_faces.h"
-#include "pipeline/files/progress_sink.h"
-#include "recognition/file_decisions.h"
-#include "redact/cover_plan.h"
-#include "redact/covers.h"
+#include "redact/look.h"
+#include "redact/paint.h"
+#include "redact/plan_file.h"
 #include "util/fingerprint.h"
 #include "util/output_file.h"
-#include "util/text.h"
 #include "workspace/outputs.h"
 
 namespace facetally {
 namespace {
 
-cv::Mat Redacted(const Picture& picture, const FrameCovers& covers) {
-  cv::Mat image = Covered(picture, covers.hidden);
-  if (covers.hidden.empty() || covers.shown.empty()) return image;
-  cv::Mat clear = cv::Mat::zeros(image.size(), CV_8U);
-  for (const cv::Rect& face : covers.shown) clear(face) = 1;
-  for (const cv::Rect& face : covers.others) clear(face) = 0;
-  picture.Bgr().copyTo(image, clear);
-  return image;
-}
-
-class Redaction {
- public:
-  Redaction(Workspace& workspace, const RedactOptions& options, const Monitor& monitor)
-      : workspace_(workspace),
-        monitor_(monitor),
-        hiding_(!options.hide.empty()),
-        people_(workspace.gallery().Read([&](const Gallery& gallery) {
-          std::set<PersonId> people;
-          for (const std::string& name : hiding_ ? options.hide : options.keep)
-            people.insert(gallery.Require(name).id);
-          return people;
-        })),
-        reader_(workspace.Reader(workspace.packs().Models(monitor), monitor)),
-        recogniser_(workspace.recogniser().Current(monitor)) {
-    reader_.pipeline.blur = Blur::kAll;  // Which searches all of every frame.
-    reader_.source.self_contained = true;
-  }
-
-  void Photo(const std::string& input, const std::string& output) const {
-    const auto photo = ReadPhoto(input);
-    FrameResult result{
-        {{}, photo.picture},
-        IdentifyPhotoFaces(photo.picture, reader_.models, reader_.pipeline, *recogniser_)};
-    result.found = SearchPhotoToHide(reader_.models.detector(), photo.picture);
-    CoverPlan plan;
-    plan.OnFrame(result);
-    for (const FaceResult& face : result.faces) {
-      if (MayShow(face.decision)) plan.Show({face.track});
-    }
-    std::vector<uchar> bytes;
-    cv::imencode(Lower(std::filesystem::path(output).extension()),
-                 Redacted(photo.picture, plan.CoversAt(0)), bytes);
-    WriteFile(output, {reinterpret_cast<const char*>(bytes.data()), bytes.size()}, monitor_.stop);
-    if (photo.left_out) workspace_.Warn({WarningKind::kDamagedInput, *photo.left_out});
-  }
-
-  void Clip(const std::string& input, const std::string& output) const {
-    const CoverPlan plan = PlanFor(input);
-    SourceOptions options = reader_.source;
-    options.sound = true;
-    const std::unique_ptr<Source> source = OpenSource(input, options, monitor_.stop);
-    const Progress progress = monitor_.Stage("Writing");
-    std::optional<VideoWriter> writer;
-    for (std::size_t i = 0; const std::optional<Frame> frame = source->Read(); ++i) {
-      if (i == plan.frames())
-        throw BadInput("{} changed while it was being read; try again", input);
-      if (!writer) writer.emplace(output, frame->picture.size(), source->info(), monitor_.stop);
-      writer->Write(Redacted(frame->picture, plan.CoversAt(i)), frame->moment.time_s);
-      writer->Write(frame->sound);
-      progress(frame->moment.time_s, source->info().duration_s);
-    }
-    monitor_.ThrowIfStopped();
-    if (!writer) throw BadInput("{} has no frames", input);
-    writer->Write(source->last_sound());
-    writer->Finish();
-    if (const std::optional<std::string> damage = WhatWasNotRead(*source))
-      workspace_.Warn({WarningKind::kDamagedInput, *damage});
-  }
-
- private:
-  bool MayShow(const Decision& decision) const {
-    if (!hiding_) return decision.surely_named() && people_.contains(decision.person());
-    return decision.surely_stranger() ||
-           (decision.surely_named() && !people_.contains(decision.person()));
-  }
-
-  CoverPlan PlanFor(const std::string& input) const {
-    const std::unique_ptr<Source> source = OpenSource(input, reader_.source, monitor_.stop);
-    CoverPlan plan;
-    WholeTracks gathered;
-    ProgressSink reporter(source->info(), {}, monitor_.Stage("Looking"));
-    RunWithoutNames(*source, reader_, {&plan, &gathered, &reporter});
-    monitor_.ThrowIfStopped();
-    const std::vector<WholeTrack> tracks = gathered.Take();
-    std::vector<TrackEvidence> evidence;
-    for (const WholeTrack& track : tracks) {
-      evidence.push_back({track.faces});
-      for (const TrackId other : track.beside) {
-        const auto found = std::ranges::lower_bound(tracks, other, {}, &WholeTrack::id);
-        if (found != tracks.end() && found->id == other)
-          evidence.back().beside.push_back(found - tracks.begin());
-      }
-    }
-    const std::vector<Decision> decisions =
-        JudgeFile(evidence, reader_.pipeline.vote, *recogniser_);
-    for (std::size_t i = 0; i < tracks.size(); ++i) {
-      if (MayShow(decisions[i])) plan.Show(tracks[i]);
-    }
-    return plan;
-  }
-
-  const Workspace& workspace_;
-  const Monitor& monitor_;
-  const bool hiding_;
-  const std::set<PersonId> people_;
-  MediaReader reader_;
-  const std::shared_ptr<const Recogniser> recogniser_;
-};
-
-}  // namespace
-
-std::string RedactedExtension(const std::string& input) { return IsPhoto(input) ? ".jpg" : ".mp4"; }
-
-void Redact(Workspace& workspace, const std::string& input, const std::string& output,
-            const RedactOptions& options, const Monitor& monitor) {
-  namespace fs = std::filesystem;
-  if (!options.keep.empty() && !options.hide.empty())
-    throw InvalidArgument("give the people to keep or those to hide, but not both");
+void CheckRequest(const Workspace& workspace, const std::string& input, const std::string& output,
+                  const RedactOptions& options) {
+  if (output.empty() && options.plan.empty())
+    throw InvalidArgument("give an output to write, a plan, or both");
+  if (!options.plan.empty() && IsPipe(options.plan))
+    throw InvalidArgument("the plan must be a file");
   if (KindOf(input) == SourceKind::kFile) RequireReadableFile(input);
   if (StampOf(input).empty())
     throw BadInput("{} is not a file; it is read twice, so give one clip or photo",
                    PublicName(input));
   const bool photo = IsPhoto(input);
-  const std::string extension = Lower(fs::path(output).extension());
-  if (photo ? !std::set<std::string>{".jpg", ".jpeg", ".png", ".webp"}.contains(extension)
-            : extension.empty() || IsPipe(output) || MisnamesVideo(output)) {
+  const bool fits = photo ? NamesPhotoCopy(output)
+                          : std::filesystem::path(output).has_extension() && !IsPipe(output) &&
+                                !MisnamesVideo(output);
+  if (!output.empty() && !fits) {
     throw InvalidArgument("the output's name must end in {}",
                           photo ? ".jpg, .png or .webp" : ".mp4, .mkv, .mov or .ts");
   }
-  CheckOutputs(workspace, {output}, {input});
-  const Redaction redaction(workspace, options, monitor);
-  photo ? redaction.Photo(input, output) : redaction.Clip(input, output);
+  const bool follows = std::filesystem::exists(options.plan);
+  if (follows && output.empty()) {
+    throw MakeError(ErrorKind::kCannotWrite,
+                    "{} exists, and may hold your edits; give an output to follow it, or delete it "
+                    "to look again",
+                    options.plan);
+  }
+  CheckOutputs(workspace, {output, follows ? "" : options.plan},
+               {input, follows ? options.plan : ""});
+}
+
+bool SamePeople(const std::vector<std::string>& some, const std::vector<std::string>& others) {
+  const auto keys = [](const std::vector<std::string>& names) {
+    std::set<std::string> set;
+    std::ranges::transform(names, std::inserter(set, set.end()),
+                           [](const std::string& name) { return NameKey(name); });
+    return set;
+  };
+  return keys(some) == keys(others);
+}
+
+Plan PlanToFollow(const std::string& input, const RedactOptions& options) {
+  Plan plan = ReadPlan(options.plan);
+  if (plan.file.fingerprint != FingerprintOf(input)) {
+    throw BadInput(
+        "{} was made for another file, or for {} before that was changed; give {} a plan of its "
+        "own",
+        options.plan, plan.file.name, input);
+  }
+  const bool asks = !options.keep.empty() || !options.hide.empty();
+  if (asks && !(SamePeople(options.keep, plan.keep) && SamePeople(options.hide, plan.hide))) {
+    throw InvalidArgument(
+        "{} was made with other people to keep or hide; edit its tracks, or delete it to look "
+        "again",
+        options.plan);
+  }
+  plan.style = options.style.value_or(plan.style);
+  return plan;
+}
+
+std::vector<std::string> Render(const Plan& plan, const std::string& input,
+                                const std::string& output, int threads, const Monitor& monitor) {
+  const auto paint = [&](std::span<const Plane> planes, const TimeSpan& span = {}) {
+    Paint(planes, plan.CoversDuring(span));
+  };
+  if (IsPhoto(input)) return CopyPhoto(input, output, paint, monitor.stop);
+  const auto paint_frame = [&](std::span<const Plane> planes, const TimeSpan& span) {
+    // Nobody has looked at such a frame.
+    if (span.start_s > plan.file.length_s)
+      throw BadInput("{} has grown since its faces were looked for; try again", input);
+    paint(planes, span);
+  };
+  return CopyClip(input, output, {.threads = threads, .self_contained = true}, paint_frame,
+                  monitor);
+}
+
+}  // namespace
+
+std::string RedactedExtension(const std::string& input) { return IsPhoto(input) ? ".jpg" : ".mp4"; }
+
+RedactReport Redact(Workspace& workspace, const std::string& input, const std::string& output,
+                    const RedactOptions& options, const Monitor& monitor) {
+  CheckRequest(workspace, input, output, options);
+  const bool follows = std::filesystem::exists(options.plan);
+  const Plan plan =
+      follows ? PlanToFollow(input, options)
+              : MakePlan(workspace, input, options, /*names=*/!options.plan.empty(), monitor);
+  if (plan.file.fingerprint != FingerprintOf(input))
+    throw BadInput("{} changed while it was being read; try again", input);
+  if (!follows && !options.plan.empty()) WriteFile(options.plan, PlanText(plan), monitor.stop);
+  RedactReport report{plan.review};
+  if (!output.empty())
+    report.left_out = Render(plan, input, output, workspace.config().threads, monitor);
+  for (const std::string& loss : report.left_out)
+    workspace.Warn({WarningKind::kDamagedInput, loss});
+  return report;
 }
 
 }  // namespace facetally

@@ -5,7 +5,7 @@
 #include <opencv2/imgproc.hpp>
 #include <utility>
 
-#include "redact/covers.h"
+#include "redact/paint.h"
 #include "render/label_layout.h"
 #include "render/text_mask.h"
 
@@ -80,7 +80,7 @@ void DrawLabel(cv::Mat& image, cv::Point corner, const cv::Mat& label) {
 }  // namespace
 
 cv::Mat Overlay::Draw(const FrameResult& result) {
-  cv::Mat image = Covered(result.frame.picture, result.hidden);
+  cv::Mat image = Covered(result.frame.picture, result.covers);
   if (std::exchange(size_, image.size()) != image.size()) marks_.clear();
   if (!draws_marks_) return image;
 

@@ -64,9 +64,9 @@ http::Server::Handler ForDeepStack(const Route& route, Service& service,
 
 std::vector<Route> AllRoutes() {
   std::vector<Route> all;
-  for (const auto& some :
-       {ArchiveRoutes(), CorrectionRoutes(), DeepStackRoutes(), FileRoutes(), LiveRoutes(),
-        PeopleRoutes(), SightingRoutes(), StatusRoutes(), UploadRoutes(), VisitRoutes()}) {
+  for (const auto& some : {ArchiveRoutes(), CorrectionRoutes(), DeepStackRoutes(), FileRoutes(),
+                           LiveRoutes(), PeopleRoutes(), RedactionRoutes(), SightingRoutes(),
+                           StatusRoutes(), UploadRoutes(), VisitRoutes()}) {
     all.insert(all.end(), some.begin(), some.end());
   }
   return all;

@@ -1,4 +1,4 @@
-"""index, groups, find, report and redact, on a small archive of clips and photos."""
+"""index, groups, find and report, on a small archive of clips and photos."""
 
 import contextlib
 import csv
@@ -10,11 +10,9 @@ import shutil
 import sqlite3
 import subprocess
 
-import cv2
-import numpy as np
 import pytest
 from archive_files import ARRIVES_S, LEAVES_S, stretches
-from harness import ACTOR, PASSENGER, PRESENTER, User, ffmpeg, probe, still
+from harness import ACTOR, PASSENGER, PRESENTER, User, still
 from web import serving
 
 
@@ -137,83 +135,6 @@ def test_a_split_and_a_merge_last_and_faces_in_one_frame_stay_apart(archivist, a
     twins = still(PRESENTER, 1, archivist.home / "twins.png", "split,hstack")
     archivist.run("index", twins)
     assert len(archivist.json("find", "--group", group, "--in", twins, "--json")) == 2  # A mirror.
-
-
-def detail(image, box):
-    x, y, width, height = box
-    face = image[y + height // 4 : y + 3 * height // 4, x + width // 4 : x + 3 * width // 4]
-    return cv2.Laplacian(cv2.resize(face, (24, 24), interpolation=cv2.INTER_AREA), cv2.CV_32F).std()
-
-
-def frames_of(video):
-    capture = cv2.VideoCapture(str(video))
-    while (frame := capture.read()[1]) is not None:
-        yield frame
-
-
-def test_redact_covers_a_lying_face_beside_an_upright_one_and_a_face_in_shadow(user):
-    upright = still(PRESENTER, 2, user.home / "a.png", "crop=360:360")
-    (box,) = (face["box"] for face in user.json("identify", upright)[0]["faces"])
-    x, y, width, height = box
-    shade = "format=gray,geq='p(X,Y)*max(0.05,1-2*X/W)'"
-    for graph, hidden in (
-        ("split[a][b];[b]transpose=clock[c];[a][c]hstack", (720 - y - height, x, height, width)),
-        (
-            f"crop={width}:{height}:{x}:{y},scale=300:360,setsar=1,{shade},pad=640:360:0:0:gray",
-            (0, 0, 200, 360),
-        ),
-    ):
-        for name, frames in ("in.jpg", 1), ("in.mp4", 3):
-            shown = ["-filter_complex", f"{graph},format=yuv420p", "-frames:v", frames]
-            file = ffmpeg("-loop", 1, "-i", upright, *shown, user.home / name)
-            output = file.with_stem("out")
-            user.run("redact", file, "--output", output)
-            for before, after in zip(frames_of(file), frames_of(output), strict=True):
-                assert detail(after, hidden) < detail(before, hidden) / 3, (graph, name)
-
-
-def test_redact_keeps_no_face_that_is_only_narrowly_named(user):
-    photo = still(PRESENTER, 2, user.home / "a.png")
-    (face,) = user.json("identify", photo)[0]["faces"]
-    (user.home / "c.yaml").write_text(f"threshold: {face['distance'] / 0.95}")
-    assert user.names_in(photo, "--config", "c.yaml") == ["Presenter"]
-    user.run("redact", photo, "--keep", "Presenter", "--output", "out.png", "--config", "c.yaml")
-    before, after = (cv2.imread(str(file)) for file in (photo, user.home / "out.png"))
-    assert detail(after, face["box"]) < detail(before, face["box"]) / 3
-
-
-def test_redact_keeps_and_covers_from_the_first_frame(user, scene):
-    boxes = {face["name"]: face["box"] for face in user.json("identify", scene)[0]["faces"]}
-    sound = ["-f", "lavfi", "-i", "sine=d=1.2", "-metadata", "location=+48.8577+002.2950/"]
-    clip = ffmpeg("-i", scene, *sound, "-c:v", "copy", user.home / "in.mp4")
-    for flags, clear in (
-        (["--keep", "Actor"], {"Actor"}),
-        (["--hide", "Actor"], {"Presenter", None}),
-    ):
-        user.run("redact", clip, "--output", "out.mp4", *flags)
-        for before, after in zip(frames_of(clip), frames_of(user.home / "out.mp4"), strict=True):
-            assert {
-                n for n, box in boxes.items() if detail(after, box) > detail(before, box) / 3
-            } == clear
-    assert probe(user.home / "out.mp4", 1)["codec_type"] == "audio"
-    assert b"loci" in clip.read_bytes() and b"loci" not in (user.home / "out.mp4").read_bytes()
-    assert "would overwrite" in user.refused("redact", clip, "--output", clip)
-    assert "nobody is called" in user.refused("redact", clip, "--output", "x.mp4", "--hide", "Bo")
-
-    user.run("run", clip, "--plain", "--output", "plain.mp4")
-    assert cv2.PSNR(next(frames_of(clip)), next(frames_of(user.home / "plain.mp4"))) > 33
-
-
-def test_redact_leaves_no_cover_after_a_cut_and_no_metadata_in_a_photo(newcomer, archive):
-    newcomer.run("redact", archive / "late.mp4", "--output", "out.mp4")
-    frames = list(frames_of(newcomer.home / "out.mp4"))
-    before = list(frames_of(archive / "late.mp4"))
-    changed = [np.abs(a.astype(int) - b).mean() > 4 for a, b in zip(frames, before, strict=True)]
-    assert all(changed[: round(25 * LEAVES_S)]) and not any(changed[round(25 * LEAVES_S) + 1 :])
-    newcomer.run("redact", archive / "photo.jpg", "--output", "out.jpg")
-    assert b"2009:05:06" in (archive / "photo.jpg").read_bytes()
-    assert b"2009" not in (newcomer.home / "out.jpg").read_bytes()
-    assert "cannot enroll" in newcomer.run("enroll", "X", "out.jpg", status=1).stderr
 
 
 def test_the_api_offers_the_archive_and_serves_only_what_is_indexed(archivist, archive):

@@ -10,13 +10,13 @@ namespace {
 const cv::Rect kFace(100, 100, 80, 80);
 
 // Ada in a picture of noise, which a cover makes smooth.
-FrameResult AdaAt(int frame, std::vector<cv::Rect> hidden) {
+FrameResult AdaAt(int frame, std::vector<cv::Rect2f> hidden) {
   cv::Mat noise(300, 300, CV_8UC3);
   cv::RNG(frame + 1).fill(noise, cv::RNG::UNIFORM, 0, 256);
   FaceResult face{TrackId{1}, kFace, {State::kKnown, Match{1, "Ada", 0.2F}, 3, 3, 0.5}};
   face.embedding = {1, 0};
   face.crop = CropFace(Picture(noise), {kFace, std::nullopt});
-  return {{{frame, frame / 5.0, std::nullopt}, Picture(noise)}, {face}, std::move(hidden)};
+  return {{{frame, frame / 5.0, std::nullopt}, Picture(noise)}, {face}, {std::move(hidden)}};
 }
 
 // Whether there is detail at that share of its width, halfway down.

@@ -32,8 +32,7 @@ TEST_CASE("after a cut, a face of 32 pixels is in view wherever it is, in two sh
   const BlindDetector detector;
   for (const cv::Size size : {cv::Size(320, 240), {1280, 720}, {1080, 1920}, {4608, 1728}}) {
     CAPTURE(size.width);
-    const SearchPlan plan =
-        SearchPlanner({}, detector, 0).Plan(FrameWithPatch(0, size, {}), true, {});
+    const SearchPlan plan = SearchPlanner({}, detector).Plan(FrameWithPatch(0, size, {}), true, {});
     int missed = 0;
     for (int y = 0; y + 32 <= size.height; y += 13) {
       for (int x = 0; x + 32 <= size.width; x += 13) missed += Shows(plan, {x, y, 32, 32}) ? 0 : 1;
@@ -46,7 +45,7 @@ TEST_CASE("after a cut, a face of 32 pixels is in view wherever it is, in two sh
 
 TEST_CASE("a small newcomer in a calm scene is searched for at once, and only there") {
   const BlindDetector detector;
-  SearchPlanner planner({}, detector, 0);
+  SearchPlanner planner({}, detector);
   const cv::Size size(1920, 1080);
   const cv::Rect face(1500, 800, 32, 32);
   const std::size_t all = planner.Plan(FrameWithPatch(0, size, {}), true, {}).views.size();
@@ -59,7 +58,7 @@ TEST_CASE("a small newcomer in a calm scene is searched for at once, and only th
 TEST_CASE("motion is searched in turns, a known face's never, and a still scene now and then") {
   const auto searched = [](int frames, int speed, const std::vector<cv::Rect2f>& known) {
     const BlindDetector detector;
-    SearchPlanner planner({}, detector, 0);
+    SearchPlanner planner({}, detector);
     std::vector<int> indices;
     for (int i = 0; i < frames; ++i) {
       const Frame frame = FrameWithPatch(i, {352, 192}, {100 + speed * i, 60, 64, 64});

@@ -3,21 +3,24 @@
 from harness import PASSENGER, PRESENTER, ffmpeg, still
 
 
-def test_run_and_index_both_end_a_track_in_a_dissolve(user):
-    grey = "fps=25,setsar=1,hue=s=0,settb=1/25"
-    graph = (
-        f"[0]crop=400:360,{grey}[a];[1]scale=480:360,crop=400:360,{grey}[b];"
-        "[a][b]xfade=duration=1:offset=1.5,trim=duration=4.5"
-    )
-    inputs = ["-i", PRESENTER, "-i", PASSENGER, "-filter_complex", graph, "-an"]
-    clip = ffmpeg(*inputs, user.home / "dissolve.mp4")
-    lines = user.json("run", clip, "--frames", "-")
+def test_run_and_index_both_end_a_track_in_a_dissolve(user, dissolve):
+    lines = user.json("run", dissolve, "--frames", "-")
     named = [line["time"] for line in lines for face in line["faces"] if face["name"]]
     assert 1.4 < max(named) < 2.6
 
-    user.run("index", clip)
+    user.run("index", dissolve)
     (stretch,) = user.json("find", "Presenter", "--json")
     assert stretch["start"] < 0.3 and 1 < stretch["end"] < 2.6
+
+
+def test_a_stranger_is_found_when_a_stream_turns_grey_and_small_at_once(user):
+    day = ffmpeg("-i", PRESENTER, "-t", 1, "-an", "-r", 25, user.home / "day.ts")
+    grey = ["-vf", "scale=240:180,setsar=1,hue=s=0", "-output_ts_offset", 1]
+    night = ffmpeg("-i", PASSENGER, "-t", 1.5, "-an", "-r", 25, *grey, user.home / "night.ts")
+    (user.home / "both.ts").write_bytes(day.read_bytes() + night.read_bytes())
+    lines = user.json("run", "both.ts", "--frames", "-")
+    assert [face["name"] for face in lines[20]["faces"]] == ["Presenter"]
+    assert all([face["name"] for face in line["faces"]] == [None] for line in lines[27:])
 
 
 def test_the_faces_of_a_collage_make_one_group(newcomer):

@@ -303,7 +303,13 @@ def test_an_archive_from_python(archivist, archive, tmp_path):
         assert found == engine.find(like=photo)
         assert [period.absent for period in engine.report()] == [["Pat"], [], [], []]
         assert len(engine.export_stretches(format="vtt", output=tmp_path)) == 2
-        engine.redact(photo, tmp_path / "kept.png", keep="Pat")
+        assert engine.redact(photo, plan=tmp_path / "plan.json", keep="Pat").left_out == []
+        report = engine.redact(
+            photo, tmp_path / "kept.png", plan=tmp_path / "plan.json", style="solid"
+        )
+        assert report == facetally.RedactReport([], [])
+        with pytest.raises(ValueError, match="'mosaic'"):
+            engine.redact(photo, tmp_path / "kept.png", style="pixels")
         assert engine.identify(tmp_path / "kept.png")[0].name == "Pat"
         assert engine.forget(photo) == 1 and len(engine.files()) == 3
         with pytest.raises(facetally.InputError, match="no group"):

@@ -15,6 +15,7 @@ from pathlib import Path
 
 import accuracy
 import archive
+import hard_redaction
 import machines
 import papers
 import redaction
@@ -27,6 +28,7 @@ SECTIONS: dict[str, Callable[[Path, str, Path], Tables]] = {
     "accuracy": accuracy.measure,
     "archive": archive.measure,
     "redaction": redaction.measure,
+    "hard-redaction": hard_redaction.measure,
     "papers": papers.measure,
     "speed": speed.measure_files,
     "cameras": speed.measure_cameras,

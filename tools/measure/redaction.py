@@ -10,7 +10,6 @@ from drama import Box, Drama, Label
 from numpy.typing import NDArray
 from program import Gallery, Row, Tables, new_gallery, percent, run
 
-CLIP_STEP = 15  # Redacting is slow, so only every fifteenth clip is scored.
 MOST_DETAIL_IF_COVERED = 0.5
 LEAST_DETAIL_IF_CLEAR = 0.9
 FACE_PX, BORDER_PX = 48, 6
@@ -54,7 +53,7 @@ def share_changed(before: Grey, after: Grey) -> float:
 def redaction_row(title: str, drama: Drama, kept: str | None, gallery: Gallery) -> Row:
     output = gallery[1].with_name("redacted.mp4")
     covered, clear, changed = [], [], []
-    for file in sorted({label.file for label in drama.labels})[::CLIP_STEP]:
+    for file in sorted({label.file for label in drama.labels}):
         clip, labels = drama.folder / file, [one for one in drama.labels if one.file == file]
         run("redact", clip, *(("--keep", kept) if kept else ()), "--output", output, *gallery)
         numbers = sorted({label.frame for label in labels})
@@ -71,7 +70,7 @@ def redaction_row(title: str, drama: Drama, kept: str | None, gallery: Gallery) 
         title,
         f"{sum(covered)} of {len(covered)}",
         f"{percent(sum(clear), len(clear))} of {len(clear)}" if kept else "",
-        f"{statistics.mean(changed):.0%}",
+        f"{statistics.mean(changed):.1%}",
         f"{np.quantile(changed, 0.95):.0%}",
     )
 

@@ -24,7 +24,8 @@ from synthetic_index import add_tracks
 
 ROUNDS = 3
 DRAMA = "video/scenes/drama_720p.mp4"
-EXCERPT_S = 5
+EXCERPT_S = 20
+AS_REDACT_ENCODES = "-c:v", "libx264", "-preset", "veryfast", "-crf", 20, "-bf", 0
 CAMERAS = 8
 TRACKS = (100_000, 1_000_000)
 
@@ -59,8 +60,7 @@ def frame_rates(data: Path, gallery: Gallery) -> list[Row]:
 
 
 def commands(data: Path, gallery: Gallery, scratch: Path) -> list[Row]:
-    video, excerpt, output = data / DRAMA, scratch / "excerpt.mp4", scratch / "output.mp4"
-    ffmpeg("-t", EXCERPT_S, "-i", video, excerpt)
+    video, output = data / DRAMA, scratch / "output.mp4"
     indexes = [new_gallery(scratch) for _ in range(ROUNDS)]
     index_s = statistics.median(timed("index", video, *index)[0] for index in indexes)
     video_s = json.loads(run("index", "--list", "--json", *indexes[0]))[0]["seconds"]
@@ -72,13 +72,32 @@ def commands(data: Path, gallery: Gallery, scratch: Path) -> list[Row]:
         ("Command", "An hour of the drama takes"),
         ("`index`", f"{60 * index_s / video_s:.1f} minutes, and makes {size}"),
     ]
-    for title, seconds, command in (
-        ("`run`", video_s, ("run", video)),
-        ("`run --output`", video_s, ("run", video, "--output", output)),
-        ("`redact`", EXCERPT_S, ("redact", excerpt, "--output", output)),
-    ):
-        minutes = 60 * timed(*command, *gallery)[0] / seconds
+    for title, flags in ("`run`", ()), ("`run --output`", ("--output", output)):
+        minutes = 60 * timed("run", video, *flags, *gallery)[0] / video_s
         rows.append((title, f"{minutes:.{1 if minutes < 10 else 0}f} minutes"))
+    return rows
+
+
+def redaction_speed(data: Path, gallery: Gallery, scratch: Path) -> list[Row]:
+    video, excerpt, output = data / DRAMA, scratch / "excerpt.mp4", scratch / "output.mp4"
+    ffmpeg("-t", EXCERPT_S, "-i", video, "-c", "copy", excerpt)
+    plan = "--plan", scratch / "plan.json"
+    rows: list[Row] = [("", "Seconds", "Times encoding alone", "Memory")]
+    encoding_s = {}
+    for clip in (video, excerpt):
+        start = time.monotonic()
+        ffmpeg("-i", clip, *AS_REDACT_ENCODES, output)
+        encoding_s[clip] = time.monotonic() - start
+    for title, clip, flags in (
+        ("Hiding everyone", video, ()),
+        (f"The same on the first {EXCERPT_S} seconds", excerpt, ()),
+        ("`--keep A` on those", excerpt, ("--keep", "A", *plan)),
+        ("Following that plan", excerpt, plan),
+    ):
+        seconds, megabytes = timed("redact", clip, *flags, "--output", output, *gallery)
+        rows.append(
+            (title, f"{seconds:.0f}", f"{seconds / encoding_s[clip]:.1f}", f"{megabytes:.0f} MB")
+        )
     return rows
 
 
@@ -86,6 +105,7 @@ def measure_files(data: Path, part: str, scratch: Path) -> Tables:
     gallery = new_gallery(scratch, data / "video/drama/enroll")
     yield "frame-rates", frame_rates(data, gallery)
     yield "commands", commands(data, gallery, scratch)
+    yield "redaction-speed", redaction_speed(data, gallery, scratch)
 
 
 def measure_cameras(data: Path, part: str, scratch: Path) -> Tables:

@@ -65,10 +65,10 @@ std::vector<Period> Engine::Report(bool by_day, const std::string& within) {
   return ReportAttendance(*state_->workspace(), by_day, within);
 }
 
-void Engine::Redact(const std::string& input, const std::string& output,
-                    const RedactOptions& options, const std::stop_token& stop) {
-  state_->Call(stop, [&](Workspace& workspace, const Monitor& monitor) {
-    facetally::Redact(workspace, input, output, options, monitor);
+RedactReport Engine::Redact(const std::string& input, const std::string& output,
+                            const RedactOptions& options, const std::stop_token& stop) {
+  return state_->Call(stop, [&](Workspace& workspace, const Monitor& monitor) {
+    return facetally::Redact(workspace, input, output, options, monitor);
   });
 }
 

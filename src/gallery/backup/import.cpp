@@ -21,7 +21,7 @@ std::int64_t CopySamples(const Gallery& from, PersonId person, Gallery& into, Pe
   std::int64_t added = 0;
   for (const Origin& origin : from.Origins(person)) {
     const auto same = [&](const Origin& old) {
-      return Covers(old, origin) ||
+      return Includes(old, origin) ||
              (old.label == origin.label && old.enrolled_at == origin.enrolled_at);
     };
     if (std::ranges::any_of(known, same)) continue;

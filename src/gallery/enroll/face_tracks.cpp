@@ -94,13 +94,13 @@ SourceFaces GatherFaces(const Media& media, const MediaReader& reader, const Pro
       kept == Kept::kProbes ? media.is_photo() : reader.pipeline.quality.use_poor_faces;
   FaceTrackCollector collector(poor_too ? kept : Kept::kGood);
   if (media.is_photo()) {
-    const auto [stored, left_out] = media.ReadAsPhoto();
-    const Picture picture = stored.Rotated(reader.source.rotation);
+    const Photo photo = media.ReadAsPhoto();
+    const Picture picture = photo.picture.Rotated(reader.source.rotation);
     const auto find = kept == Kept::kProbes ? FindProbeFaces : FindPhotoFaces;
     collector.OnFrame({{{}, picture}, find(picture, reader.models, reader.pipeline)});
     SourceFaces found = collector.Collected();
     found.photo = true;
-    found.damage = left_out;
+    found.damage = photo.left_out;
     return found;
   }
 

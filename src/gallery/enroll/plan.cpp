@@ -56,7 +56,7 @@ std::vector<SourcePlan> FindOrigins(const PlanRequest& request, const TimeSpan& 
     plan.source = PublicName(media.source);
     plan.failure = FailureOf([&] { plan.origin = OriginOf(media, SpanFor(media, span, limits)); });
     plan.already_enrolled =
-        std::ranges::any_of(known, [&](const Origin& old) { return Covers(old, plan.origin); });
+        std::ranges::any_of(known, [&](const Origin& old) { return Includes(old, plan.origin); });
     known.push_back(plan.origin);
   }
   return plans;
@@ -126,7 +126,7 @@ void PlanSource(SourcePlan& plan, const SourceFaces& found,
     for (const Sample& sample : track->samples) {
       const Origin moment{"", plan.origin.sha256, sample.time_s, sample.time_s};
       if (std::ranges::any_of(request.known_origins,
-                              [&](const Origin& old) { return Covers(old, moment); })) {
+                              [&](const Origin& old) { return Includes(old, moment); })) {
         ++plan.skipped["enrolled already"];
       } else {
         candidates.push_back(sample);

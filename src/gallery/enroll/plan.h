@@ -30,7 +30,7 @@ PlanRequest MakePlanRequest(const Gallery& gallery, const std::string& name,
                             std::vector<Media> sources);
 
 // Whether `origin` is a part of the same file as `known`, and lies within it.
-inline bool Covers(const Origin& known, const Origin& origin) {
+inline bool Includes(const Origin& known, const Origin& origin) {
   return !origin.sha256.empty() && known.sha256 == origin.sha256 &&
          known.start_s <= origin.start_s && known.end_s >= origin.end_s;
 }

@@ -39,7 +39,7 @@ PersonId SaveSamples(Gallery& gallery, const EnrollmentPlan& plan) {
   // Another process may have enrolled the same file since the plan was made.
   const std::vector<Origin> stored = gallery.Origins(person);
   for (const SourcePlan& source : plan.sources) {
-    const auto covers = [&](const Origin& old) { return Covers(old, source.origin); };
+    const auto covers = [&](const Origin& old) { return Includes(old, source.origin); };
     if (source.samples.empty() || std::ranges::any_of(stored, covers)) continue;
     gallery.AddSamples(person, source.origin, source.samples);
   }

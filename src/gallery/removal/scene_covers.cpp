@@ -7,7 +7,7 @@
 #include "media/jpeg.h"
 #include "pipeline/files/photo_faces.h"
 #include "pipeline/isolated_for.h"
-#include "redact/covers.h"
+#include "redact/paint.h"
 
 namespace facetally {
 namespace {
@@ -15,7 +15,6 @@ namespace {
 constexpr double kInViewUntrackedS = 3;  // Before a track begins, and after it ends.
 constexpr std::size_t kMostOtherScenes = 1000;
 constexpr std::size_t kScenesAtOnce = 32;
-constexpr float kCoverOverBox = 1.5F;
 
 struct Scene {
   std::int64_t visit = 0;
@@ -64,12 +63,12 @@ std::string Without(PersonId person, const std::string& jpeg, const Scene& scene
   const cv::Mat image = DecodeJpeg(jpeg);
   if (image.empty()) return "";
   const Picture picture(image);
-  std::vector<cv::Rect> areas;
+  Covers covers;
   for (const FaceResult& face : IdentifyPhotoFaces(picture, models, {}, recogniser)) {
     if (MayBeTheirs(face, person, scene, recogniser))
-      areas.push_back(SquareAround(face.box, kCoverOverBox) & picture.bounds());
+      covers.hidden.push_back(BoxToCover(face.box, face.tilt));
   }
-  return areas.empty() ? "" : EncodeJpeg(Covered(picture, areas));
+  return covers.hidden.empty() ? "" : EncodeJpeg(Covered(picture, covers));
 }
 
 }  // namespace

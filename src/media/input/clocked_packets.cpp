@@ -47,7 +47,7 @@ ClockedPackets::ClockedPackets(Demuxer& demuxer, const AVStream& video, double s
   if (sound >= 0) sound_ = input.streams[sound];
   // To look ahead in a pipe is to wait.
   doubted_leap_s_ = input.pb != nullptr && input.pb->seekable != 0 ? kInLineS : kResetLeapS;
-  offset_s_ = former_offset_s_ = sound_offset_s_ = -OriginOf(input, video, may_reset_);
+  offset_s_ = former_offset_s_ = -OriginOf(input, video, may_reset_);
 }
 
 double ClockedPackets::TickOf(const AVPacket& packet) const {
@@ -77,12 +77,13 @@ bool ClockedPackets::Fetch() {
       ++video_packets_;
       has_pts_ = has_pts_ || packet->pts != AV_NOPTS_VALUE;
     } else {
-      const bool of_sound = sound_ != nullptr && packet->stream_index == sound_->index;
-      const std::optional<double> stamp_s = of_sound ? TimeOf(*packet) : std::nullopt;
+      const std::optional<double> stamp_s = TimeOf(*packet);
       if (!stamp_s) continue;
-      const bool goes_on = sound_run_ && std::abs(*stamp_s - sound_run_->to_s) < 2 * kInLineS;
-      sound_run_ = {goes_on ? sound_run_->from_s : *stamp_s, *stamp_s};
-      if (!keep_sound_) continue;
+      if (sound_ != nullptr && packet->stream_index == sound_->index) {
+        const bool goes_on = sound_run_ && std::abs(*stamp_s - sound_run_->to_s) < 2 * kInLineS;
+        sound_run_ = {goes_on ? sound_run_->from_s : *stamp_s, *stamp_s};
+      }
+      if (!kept_.contains(packet->stream_index)) continue;
     }
     queue_.push_back({std::move(packet)});
     return true;
@@ -195,11 +196,14 @@ void ClockedPackets::ClockVideo(std::size_t place) {
 
 // The sound takes the video's offsets, so that the two stay in step. It may cross a join a little
 // before the video does, or after.
-void ClockedPackets::ClockSound(AVPacket& packet) {
+void ClockedPackets::ClockKept(AVPacket& packet) {
+  if (demuxer_.input().streams[packet.stream_index]->codecpar->codec_type != AVMEDIA_TYPE_AUDIO)
+    return Shift(packet, offset_s_);
+  Kept& sound = kept_.at(packet.stream_index);
   const double stamp_s = TimeOf(packet).value_or(0);
-  const double expected_s = sound_end_s_.value_or(stamp_s + sound_offset_s_);
+  const double expected_s = sound.end_s.value_or(stamp_s + sound.offset_s);
   const auto miss = [&](double offset_s) { return std::abs(stamp_s + offset_s - expected_s); };
-  double offset_s = sound_offset_s_;
+  double offset_s = sound.offset_s;
   if (miss(offset_s) > kInLineS / 2) {
     for (std::size_t i = 0, seen = 0; !live_ && seen < kLookAhead && (i < queue_.size() || Fetch());
          ++i) {
@@ -213,12 +217,12 @@ void ClockedPackets::ClockSound(AVPacket& packet) {
     return std::abs(stamp_s + other_s - picture_s) > kResetLeapS;
   };
   if (miss(offset_s) > kInLineS / 2 || live_) {
-    offset_s = sound_offset_s_ =
+    offset_s = sound.offset_s =
         astray(former_offset_s_) || miss(offset_s_) <= miss(former_offset_s_) ? offset_s_
                                                                               : former_offset_s_;
     if (miss(offset_s) > kResetLeapS && astray(offset_s)) offset_s = expected_s - stamp_s;
   }
-  sound_end_s_ = stamp_s + offset_s + static_cast<double>(packet.duration) * TickOf(packet);
+  sound.end_s = stamp_s + offset_s + static_cast<double>(packet.duration) * TickOf(packet);
   Shift(packet, offset_s);
 }
 
@@ -227,7 +231,7 @@ ffmpeg::Packet ClockedPackets::Read() {
   if (IsVideo(*queue_.front().packet)) ClockVideo(0);
   Entry entry = std::move(queue_.front());
   queue_.pop_front();
-  if (!entry.clocked) ClockSound(*entry.packet);
+  if (!entry.clocked) ClockKept(*entry.packet);
   return std::move(entry.packet);
 }
 
@@ -246,7 +250,7 @@ bool ClockedPackets::SkipTo(double time_s) {
     av_seek_frame(&demuxer_.input(), video_.index, stamp, AVSEEK_FLAG_BACKWARD);
     queue_.clear();
     latest_.clear();
-    sound_end_s_.reset();
+    for (auto& [index, kept] : kept_) kept.end_s.reset();
     ended_ = false;
     sought_ = true;
     return true;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <optional>
 #include <set>
 
@@ -22,11 +23,12 @@ class ClockedPackets {
   // `step_s` is the usual time between frames. Of a `live` source, nothing is read ahead.
   ClockedPackets(Demuxer& demuxer, const AVStream& video, double step_s, bool live);
 
-  // The main sound track, or null. Its packets are only passed on after KeepSound.
+  // The main sound track, or null.
   const AVStream* sound() const { return sound_; }
-  void KeepSound() { keep_sound_ = true; }
+  // Passes on the packets of that sound or subtitle track too.
+  void Keep(const AVStream& stream) { kept_[stream.index] = {offset_s_}; }
 
-  // The next packet of the video or the sound; null at the end.
+  // The next packet of the video or a kept track; null at the end.
   ffmpeg::Packet Read();
   // The next packet of the video, still with its own stamps; null at the end.
   const AVPacket* PeekVideo();
@@ -47,6 +49,10 @@ class ClockedPackets {
     ffmpeg::Packet packet;
     bool clocked = false;
   };
+  struct Kept {
+    double offset_s = 0;
+    std::optional<double> end_s{};  // Of its last packet.
+  };
   struct Run {
     double from_s = 0;
     double to_s = 0;
@@ -61,7 +67,7 @@ class ClockedPackets {
   std::optional<double> AfterStepBack(std::size_t place, double stamp_s, double limit_s);
   std::optional<double> AfterLeap(std::size_t place, double stamp_s);
   void Rebase(double offset_s, double time_s);
-  void ClockSound(AVPacket& packet);
+  void ClockKept(AVPacket& packet);
   void Shift(AVPacket& packet, double offset_s) const;
   double TickOf(const AVPacket& packet) const;
 
@@ -72,7 +78,6 @@ class ClockedPackets {
   const bool live_;
   const bool may_reset_;
   double doubted_leap_s_ = 0;
-  bool keep_sound_ = false;
 
   std::deque<Entry> queue_;
   bool ended_ = false;
@@ -86,8 +91,7 @@ class ClockedPackets {
   std::multiset<double> latest_;  // The few latest times of the video; empty before its first.
 
   std::optional<Run> sound_run_;  // The stamps of the last sound that had no break.
-  double sound_offset_s_ = 0;
-  std::optional<double> sound_end_s_;
+  std::map<int, Kept> kept_;      // By stream.
 };
 
 }  // namespace facetally

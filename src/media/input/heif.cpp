@@ -60,7 +60,15 @@ HeifMetadata ReadHeifMetadata(const std::string& file) {
   // It starts with the distance to its header.
   std::string exif = block("Exif");
   if (exif.size() >= 4) exif.erase(0, std::size_t{4} + AV_RB32(exif.data()));
-  return {std::move(exif), block("mime")};
+  std::string profile(heif_image_handle_get_raw_color_profile_size(handle.get()), '\0');
+  if (!profile.empty())
+    CheckHeif(heif_image_handle_get_raw_color_profile(handle.get(), profile.data()), file);
+  heif_color_profile_nclx* named = nullptr;
+  heif_image_handle_get_nclx_color_profile(handle.get(), &named);
+  const auto colours = Owned(named, heif_nclx_color_profile_free);
+  const bool other_colours =
+      profile.empty() && colours && colours->color_primaries > heif_color_primaries_unspecified;
+  return {std::move(exif), block("mime"), std::move(profile), other_colours};
 }
 
 Photo ReadHeif(const std::string& file) {
@@ -79,11 +87,12 @@ Photo ReadHeif(const std::string& file) {
   const auto image = Owned(decoded, heif_image_release);
   int step = 0;
   std::uint8_t* rows = heif_image_get_plane(decoded, heif_channel_interleaved, &step);
-  return {Picture(OnWhite({heif_image_get_height(decoded, heif_channel_interleaved),
-                           heif_image_get_width(decoded, heif_channel_interleaved), CV_8UC4, rows,
-                           static_cast<std::size_t>(step)})),
-          OtherPictures(file, heif_context_get_number_of_top_level_images(context.get()),
-                        "the primary one")};
+  return OnWhite({heif_image_get_height(decoded, heif_channel_interleaved),
+                  heif_image_get_width(decoded, heif_channel_interleaved), CV_8UC4, rows,
+                  static_cast<std::size_t>(step)},
+                 heif_image_handle_get_luma_bits_per_pixel(primary) > 8,
+                 OtherPictures(file, heif_context_get_number_of_top_level_images(context.get()),
+                               "the primary one"));
 }
 
 }  // namespace facetally

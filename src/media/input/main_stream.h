@@ -13,4 +13,10 @@ struct MainStream {
 // thumbnail, the largest, and then the default or the first. Throws if there is none.
 MainStream ChooseMainStream(AVFormatContext& input, const std::string& name);
 
+// Whether it is sound or subtitles.
+inline bool IsSideTrack(const AVStream& stream) {
+  const AVMediaType type = stream.codecpar->codec_type;
+  return type == AVMEDIA_TYPE_AUDIO || type == AVMEDIA_TYPE_SUBTITLE;
+}
+
 }  // namespace facetally

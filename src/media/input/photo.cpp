@@ -150,8 +150,9 @@ Photo ReadWithFfmpeg(const std::string& file, AVCodecID codec) {
       return *photo;
     throw DamagedPhoto(file, OneLine(ffmpeg::TakeRemarks().last_error));
   }
-  const auto flags = av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame->format))->flags;
-  const bool alpha = (flags & (AV_PIX_FMT_FLAG_ALPHA | AV_PIX_FMT_FLAG_PAL)) != 0;
+  const AVPixFmtDescriptor& stored =
+      *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame->format));
+  const bool alpha = (stored.flags & (AV_PIX_FMT_FLAG_ALPHA | AV_PIX_FMT_FLAG_PAL)) != 0;
   const char* format = alpha ? "rgba" : "rgb24";
   // FFmpeg 5 follows the orientation only of a JPEG.
   const std::optional<std::string> turn = TurnFilters(*frame);
@@ -162,22 +163,23 @@ Photo ReadWithFfmpeg(const std::string& file, AVCodecID codec) {
   chain.Push(std::move(frame));
   frame = chain.Pull();
   if (!frame) throw DamagedPhoto(file);
-  return {Picture(OnWhite({frame->height, frame->width, alpha ? CV_8UC4 : CV_8UC3, frame->data[0],
-                           static_cast<std::size_t>(frame->linesize[0])})),
-          OtherPictures(file, pictures, "the first")};
+  return OnWhite({frame->height, frame->width, alpha ? CV_8UC4 : CV_8UC3, frame->data[0],
+                  static_cast<std::size_t>(frame->linesize[0])},
+                 stored.comp[0].depth > 8, OtherPictures(file, pictures, "the first"));
 }
 
 }  // namespace
 
-cv::Mat OnWhite(const cv::Mat& pixels) {
+Photo OnWhite(const cv::Mat& pixels, bool deep, std::optional<std::string> left_out) {
   cv::Mat bgr;
   cv::cvtColor(pixels, bgr, cv::COLOR_RGB2BGR);
-  if (pixels.channels() == 3) return bgr;
+  if (pixels.channels() == 3) return {Picture(bgr), std::move(left_out), false, deep};
   cv::Mat alpha;
   cv::extractChannel(pixels, alpha, 3);
+  const bool transparent = cv::countNonZero(alpha < 255) > 0;
   cv::cvtColor(alpha, alpha, cv::COLOR_GRAY2BGR);
   cv::multiply(~bgr, alpha, bgr, 1.0 / 255);
-  return ~bgr;
+  return {Picture(~bgr), std::move(left_out), transparent, deep};
 }
 
 bool IsPhoto(const std::string& source) {

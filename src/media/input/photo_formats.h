@@ -12,6 +12,8 @@ namespace facetally {
 struct Photo {
   Picture picture;
   std::optional<std::string> left_out{};  // The file's other pictures, in a sentence.
+  bool transparent = false;               // Some of it was, before it was put on white.
+  bool deep = false;                      // It had more than 8 bits.
 };
 
 // The formats that FFmpeg does not read well, and what their readers share with ReadPhoto.
@@ -23,12 +25,14 @@ Photo ReadTiff(const std::string& file);
 struct HeifMetadata {
   std::string exif;  // From its TIFF header on.
   std::string xmp;
+  std::string colour_profile{};
+  bool other_colours = false;  // It says, without a profile, that its colours are not sRGB.
 };
 
 HeifMetadata ReadHeifMetadata(const std::string& file);
 
 // From RGB or RGBA rows that somebody else owns.
-cv::Mat OnWhite(const cv::Mat& pixels);
+Photo OnWhite(const cv::Mat& pixels, bool deep, std::optional<std::string> left_out);
 
 // `words` are the decoder's, if it had any.
 inline Error DamagedPhoto(const std::string& file, const std::string& words = "") {

@@ -6,6 +6,7 @@
 #include "media/exiv2.h"
 #include "media/input/photo_formats.h"
 #include "util/fingerprint.h"
+#include "util/text.h"
 #include "util/time.h"
 
 namespace facetally {
@@ -15,6 +16,8 @@ struct Tags {
   Exiv2::ExifData exif;
   Exiv2::XmpData xmp;
   Exiv2::IptcData iptc;
+  std::string colour_profile{};
+  bool other_colours = false;
 
   std::string operator[](std::string_view key) const {
     const auto text_in = [&](const auto& data) {
@@ -33,8 +36,8 @@ bool IsHeif(const std::string& photo) { return HeadOf(photo, 8).ends_with("ftyp"
 Tags TagsOf(const std::string& photo) try {
   // Exiv2 does not find the tags in every HEIF file.
   if (IsHeif(photo)) {
-    const auto [exif, xmp] = ReadHeifMetadata(photo);
-    Tags tags;
+    const auto [exif, xmp, profile, other_colours] = ReadHeifMetadata(photo);
+    Tags tags{{}, {}, {}, profile, other_colours};
     if (!exif.empty())
       Exiv2::ExifParser::decode(tags.exif, reinterpret_cast<const Exiv2::byte*>(exif.data()),
                                 exif.size());
@@ -44,7 +47,7 @@ Tags TagsOf(const std::string& photo) try {
   // Exiv2 would take a name such as http://a for an address.
   const auto image = Exiv2::ImageFactory::open(std::filesystem::absolute(photo).string());
   image->readMetadata();
-  return {image->exifData(), image->xmpData(), image->iptcData()};
+  return {image->exifData(), image->xmpData(), image->iptcData(), ColourProfileOf(*image)};
 } catch (const std::exception&) {
   return {};
 }
@@ -138,6 +141,26 @@ Orientation OrientationOf(const std::string& photo) {
     return tag.size() == 1 && values.find(tag) != std::string_view::npos;
   };
   return {among("5678"), among("2367"), among("3478")};
+}
+
+DisplayTags DisplayTagsOf(const std::string& photo) {
+  const auto lock = LockExiv2();
+  const Tags tags = TagsOf(photo);
+  DisplayTags display{tags.colour_profile, {}, tags.other_colours};
+  for (const Exiv2::Xmpdatum& tag : tags.xmp) {
+    // A panorama's shape and first view, but not its bearing or its dates.
+    if (FitsPattern(
+            R"(^Xmp\.GPano\.(Projection|UsePano|Cropped|FullPano|Initial|Pose(Pitch|Roll)))",
+            tag.key()))
+      display.by_key[tag.key()] = tag.toString();
+    display.gain_map = display.gain_map || FitsPattern("hdrgm|GainMap", tag.key());
+  }
+  // This is how a camera says Adobe RGB.
+  if (tags["Exif.Iop.InteroperabilityIndex"] == "R03") {
+    for (const char* key : {"Exif.Iop.InteroperabilityIndex", "Exif.Photo.ColorSpace"})
+      display.by_key[key] = tags[key];
+  }
+  return display;
 }
 
 double TakenAt(const std::string& photo) {

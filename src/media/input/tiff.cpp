@@ -19,6 +19,8 @@ struct TiffPicture {
   std::int64_t pixels = 0;
   bool preview = false;
   bool mask = false;
+  bool alpha = false;
+  bool deep = false;
 };
 
 int KeepWords(TIFF* /*tiff*/, void* words, const char* /*module*/, const char* format,
@@ -37,8 +39,17 @@ TiffPicture CurrentPicture(TIFF* tiff) {
   TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &width);
   TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, &height);
   TIFFGetField(tiff, TIFFTAG_SUBFILETYPE, &kind);
-  return {TIFFCurrentDirOffset(tiff), std::int64_t{width} * std::min(height, 1U << 30U),
-          (kind & FILETYPE_REDUCEDIMAGE) != 0, (kind & FILETYPE_MASK) != 0};
+  std::uint16_t bits = 0;
+  std::uint16_t extras = 0;
+  const std::uint16_t* extra_kinds = nullptr;
+  TIFFGetField(tiff, TIFFTAG_BITSPERSAMPLE, &bits);
+  TIFFGetField(tiff, TIFFTAG_EXTRASAMPLES, &extras, &extra_kinds);
+  return {TIFFCurrentDirOffset(tiff),
+          std::int64_t{width} * std::min(height, 1U << 30U),
+          (kind & FILETYPE_REDUCEDIMAGE) != 0,
+          (kind & FILETYPE_MASK) != 0,
+          extras > 0,
+          bits > 8};
 }
 
 // The pages, and then the pictures that hang from them.
@@ -106,7 +117,8 @@ Photo ReadTiff(const std::string& file) {
   if (bgr.empty()) throw DamagedPhoto(file);
   return {Picture(bgr),
           OtherPictures(file, std::ssize(pictures),
-                        fmt::format("the largest, number {},", main - pictures.begin() + 1))};
+                        fmt::format("the largest, number {},", main - pictures.begin() + 1)),
+          main->alpha, main->deep};
 }
 
 }  // namespace facetally

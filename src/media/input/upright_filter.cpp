@@ -57,7 +57,9 @@ bool IsInterlaced(const AVFrame& frame) {
 #endif
 }
 
-Picture Wrap(ffmpeg::FramePtr frame) {
+}  // namespace
+
+Picture PictureOf(ffmpeg::FramePtr frame) {
   const Coding coding = CodingOf(*frame);
   const Transfer transfer = TransferOf(*frame);
   const cv::Size luma(frame->width, frame->height);
@@ -75,10 +77,8 @@ Picture Wrap(ffmpeg::FramePtr frame) {
   return {std::move(planes), ToBgr(coding), std::shared_ptr<AVFrame>(std::move(frame)), transfer};
 }
 
-}  // namespace
-
-UprightFilter::UprightFilter(AVFormatContext& input, AVStream& stream)
-    : input_(input), stream_(stream), turn_(TurnFilters(stream)) {}
+UprightFilter::UprightFilter(AVFormatContext& input, AVStream& stream, bool keep_hdr)
+    : input_(input), stream_(stream), turn_(TurnFilters(stream)), keep_hdr_(keep_hdr) {}
 
 std::string UprightFilter::FiltersFor(AVFrame& frame) {
   turn_ = TurnFilters(frame).value_or(turn_);
@@ -90,18 +90,21 @@ std::string UprightFilter::FiltersFor(AVFrame& frame) {
         "the video's pixel shape of {}:{} would stretch it past the limit of {} megapixels",
         aspect.num, aspect.den, kMaxFramePixels / 1'000'000);
   }
-  const bool planar = frame.format == AV_PIX_FMT_YUV420P || frame.format == AV_PIX_FMT_YUVJ420P;
+  const bool deep = keep_hdr_ && TransferOf(frame) != Transfer::kStandard;
+  const AVPixelFormat format = deep ? AV_PIX_FMT_YUV420P10 : AV_PIX_FMT_YUV420P;
+  const bool planar = frame.format == format || (!deep && frame.format == AV_PIX_FMT_YUVJ420P);
   if (planar && width == frame.width && turn_.empty() && !interlaced_) return "";
-  return fmt::format("{}scale={}:{}:in_range={}:out_range=tv,{}format=yuv420p",
+  return fmt::format("{}scale={}:{}:in_range={}:out_range=tv,{}format={}",
                      interlaced_ ? "bwdif=mode=send_frame:deint=interlaced," : "", width,
-                     frame.height, CodingOf(frame).full_range ? "pc" : "tv", turn_);
+                     frame.height, CodingOf(frame).full_range ? "pc" : "tv", turn_,
+                     av_get_pix_fmt_name(format));
 }
 
 void UprightFilter::Push(ffmpeg::FramePtr frame) {
   const std::string filters = frame ? FiltersFor(*frame) : "";
   if (filters.empty()) {
     Drain();
-    if (frame) ready_.push_back(Wrap(std::move(frame)));
+    if (frame) ready_.push_back(std::move(frame));
     return;
   }
   const std::string recipe =
@@ -114,17 +117,17 @@ void UprightFilter::Push(ffmpeg::FramePtr frame) {
   Collect();
 }
 
-std::optional<Picture> UprightFilter::Pop() {
-  if (ready_.empty()) return std::nullopt;
-  Picture picture = std::move(ready_.front());
+ffmpeg::FramePtr UprightFilter::Pop() {
+  if (ready_.empty()) return nullptr;
+  ffmpeg::FramePtr frame = std::move(ready_.front());
   ready_.pop_front();
-  return picture;
+  return frame;
 }
 
 void UprightFilter::Collect() {
   while (ffmpeg::FramePtr frame = chain_ ? chain_->Pull() : nullptr) {
     frame->color_range = AVCOL_RANGE_MPEG;
-    ready_.push_back(Wrap(std::move(frame)));
+    ready_.push_back(std::move(frame));
   }
 }
 

@@ -24,11 +24,11 @@ constexpr double kMaxNominalFps = 240;  // More is a time base that a file gives
 }  // namespace
 
 VideoReader::VideoReader(const std::string& source, const SourceOptions& options,
-                         const std::stop_token& stop)
+                         const std::stop_token& stop, bool for_copy)
     : demuxer_(source, options, stop), frame_every_s_(options.frame_every_s) {
   AVFormatContext& input = demuxer_.input();
   OpenDecoder(options.threads);
-  upright_ = std::make_unique<UprightFilter>(input, *stream_);
+  upright_ = std::make_unique<UprightFilter>(input, *stream_, /*keep_hdr=*/for_copy);
 
   const double fps = av_q2d(av_guess_frame_rate(&input, stream_, nullptr));
   if (fps > 0 && fps <= kMaxNominalFps) info_.fps = fps;
@@ -46,7 +46,11 @@ VideoReader::VideoReader(const std::string& source, const SourceOptions& options
   if (!info_.live) span_ = options.span;  // LiveSource has its own clock.
 
   packets_ = std::make_unique<ClockedPackets>(demuxer_, *stream_, 1 / info_.fps, info_.live);
-  if (options.sound && packets_->sound() != nullptr) KeepSound();
+  info_.has_sound = options.sound && packets_->sound() != nullptr;
+  for (const AVStream* other : std::span(input.streams, input.nb_streams)) {
+    if (for_copy ? IsSideTrack(*other) : info_.has_sound && other == packets_->sound())
+      Keep(*other);
+  }
   // Of a playlist, the other renditions are then not downloaded.
   for (AVStream* other : std::span(input.streams, arrives_in_segments() ? input.nb_streams : 0)) {
     if (other != stream_ && !(info_.has_sound && other == packets_->sound()))
@@ -117,12 +121,11 @@ void VideoReader::OpenDecoder(int threads) {
   if (avcodec_open2(decoder_.get(), codec, nullptr) < 0) throw NoVideo(name);
 }
 
-void VideoReader::KeepSound() {
-  packets_->KeepSound();
+void VideoReader::Keep(const AVStream& stream) {
+  packets_->Keep(stream);
   ffmpeg::Owner<AVCodecParameters, avcodec_parameters_free> copy(avcodec_parameters_alloc());
-  avcodec_parameters_copy(copy.get(), packets_->sound()->codecpar);
-  sound_codec_ = std::move(copy);
-  info_.has_sound = true;
+  avcodec_parameters_copy(copy.get(), stream.codecpar);
+  kept_codecs_[stream.index] = std::move(copy);
 }
 
 bool VideoReader::arrives_in_segments() const {
@@ -141,8 +144,9 @@ void VideoReader::FeedDecoder() {
   ffmpeg::Packet packet;
   while ((packet = packets_->Read()) && packet->stream_index != stream_->index) {
     const double time_s = packets_->TimeOf(*packet).value_or(0);
+    const auto& codec = kept_codecs_.at(packet->stream_index);
     sound_.push_back(
-        {time_s, std::make_shared<SoundPacket>(SoundPacket{std::move(packet), sound_codec_})});
+        {time_s, std::make_shared<SoundPacket>(SoundPacket{std::move(packet), codec})});
   }
   waited_s_ = watch.seconds();
   // What the decoder of a lost stream still holds is stale by now.
@@ -223,9 +227,15 @@ bool VideoReader::Advance() {
 }
 
 std::optional<Frame> VideoReader::Read() {
+  std::optional<UprightFrame> next = ReadUpright();
+  if (!next) return std::nullopt;
+  return Frame{next->moment, PictureOf(std::move(next->frame)), std::move(next->sound)};
+}
+
+std::optional<VideoReader::UprightFrame> VideoReader::ReadUpright() {
   while (!demuxer_.closed()) {
-    if (std::optional<Picture> picture = upright_->Pop()) {
-      Frame frame{in_filter_.front(), std::move(*picture), std::exchange(sound_, {})};
+    if (ffmpeg::FramePtr upright = upright_->Pop()) {
+      UprightFrame frame{in_filter_.front(), std::move(upright), std::exchange(sound_, {})};
       in_filter_.pop_front();
       return frame;
     }

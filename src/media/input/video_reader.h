@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -14,8 +15,10 @@ namespace facetally {
 // because it turns some phone video upside down, ignores non-square pixels, and gets times wrong.
 class VideoReader : public Source {
  public:
-  // This one decodes its way to the start of the span.
-  VideoReader(const std::string& source, const SourceOptions& options, const std::stop_token& stop);
+  // This one decodes its way to the start of the span. `for_copy`, it passes on every sound and
+  // subtitle track, and HDR keeps ten bits, so only ReadUpright may read it.
+  VideoReader(const std::string& source, const SourceOptions& options, const std::stop_token& stop,
+              bool for_copy = false);
   // This one skips there if it can.
   static std::unique_ptr<VideoReader> Open(const std::string& source, const SourceOptions& options,
                                            const std::stop_token& stop);
@@ -30,6 +33,16 @@ class VideoReader : public Source {
   std::optional<std::string> damage() const override;
   std::vector<Sound> last_sound() const override { return sound_; }
 
+  // What Read gives, still as FFmpeg has it.
+  struct UprightFrame {
+    Moment moment;
+    ffmpeg::FramePtr frame;
+    std::vector<Sound> sound;
+  };
+  std::optional<UprightFrame> ReadUpright();
+  const AVFormatContext& input() const { return demuxer_.input(); }
+  const AVStream& stream() const { return *stream_; }
+
   // The next frame as the decoder leaves it, or null at the end.
   ffmpeg::FramePtr Decode();
 
@@ -40,7 +53,7 @@ class VideoReader : public Source {
 
  private:
   void OpenDecoder(int threads);
-  void KeepSound();
+  void Keep(const AVStream& stream);
   void Describe(const std::string& source, const std::stop_token& stop);
   void FeedDecoder();
   void NoteFault();
@@ -66,8 +79,8 @@ class VideoReader : public Source {
   bool ended_ = false;
   SourceInfo info_;
 
-  std::shared_ptr<const AVCodecParameters> sound_codec_;
-  std::vector<Sound> sound_;  // Not handed out yet.
+  std::map<int, std::shared_ptr<const AVCodecParameters>> kept_codecs_;  // By stream.
+  std::vector<Sound> sound_;                                             // Not handed out yet.
 
   double waited_s_ = 0;  // For the latest packet.
   std::int64_t frames_ = 0;

@@ -1,52 +1,44 @@
 #pragma once
 
-#include <functional>
-
-#include "media/ffmpeg_log.h"
+#include "media/output/container.h"
 
 namespace facetally {
 
 // One stream of an output file.
 class Encoder {
  public:
-  // Throws for a negative status of FFmpeg's.
-  using Checker = std::function<void(int status)>;
-
   // `context` is set up but not open yet.
-  Encoder(AVFormatContext& output, ffmpeg::Codec context, ffmpeg::Options& settings, Checker check)
+  Encoder(Container& output, ffmpeg::Codec context, ffmpeg::Options& settings)
       : output_(output),
         context_(std::move(context)),
-        check_(std::move(check)),
-        stream_(avformat_new_stream(&output, nullptr)) {
-    if ((output.oformat->flags & AVFMT_GLOBALHEADER) != 0) {
+        stream_(avformat_new_stream(&output.context(), nullptr)) {
+    if ((output.context().oformat->flags & AVFMT_GLOBALHEADER) != 0) {
       context_->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
     }
     ffmpeg::KeepQuiet(*context_);
-    check_(avcodec_open2(context_.get(), context_->codec, settings.get()));
+    output.Check(avcodec_open2(context_.get(), context_->codec, settings.get()));
     stream_->time_base = context_->time_base;
-    check_(avcodec_parameters_from_context(stream_->codecpar, context_.get()));
+    output.Check(avcodec_parameters_from_context(stream_->codecpar, context_.get()));
   }
 
-  const AVCodecContext& context() const { return *context_; }
+  AVCodecContext& context() const { return *context_; }
+  AVStream& stream() const { return *stream_; }
 
   // A null frame drains the encoder.
   void Encode(const AVFrame* frame) {
-    check_(avcodec_send_frame(context_.get(), frame));
+    output_.Check(avcodec_send_frame(context_.get(), frame));
     const ffmpeg::Packet packet(av_packet_alloc());
     while (avcodec_receive_packet(context_.get(), packet.get()) >= 0) {
       if (context_->codec_type == AVMEDIA_TYPE_VIDEO) {
         packet->duration = av_rescale_q(1, av_inv_q(context_->framerate), context_->time_base);
       }
-      packet->stream_index = stream_->index;
-      av_packet_rescale_ts(packet.get(), context_->time_base, stream_->time_base);
-      check_(av_interleaved_write_frame(&output_, packet.get()));
+      output_.Write(*packet, context_->time_base, *stream_);
     }
   }
 
  private:
-  AVFormatContext& output_;
+  Container& output_;
   ffmpeg::Codec context_;
-  Checker check_;
   AVStream* stream_;
 };
 

@@ -7,38 +7,41 @@ namespace facetally {
 namespace {
 
 constexpr int kRate = 48000;
-constexpr int kBitRate = 160'000;
+constexpr std::int64_t kBitsOfChannel = 80'000;  // A second.
+constexpr int kMostChannels = 8;
 constexpr double kSlackS = 0.1;   // Sound this near its place joins on without a click.
 constexpr double kMaxLeadS = 10;  // Further ahead of the picture, a timestamp is not believed.
 
 constexpr std::int64_t kLongestSilence = std::int64_t{60} * kRate;  // More is left as a gap.
 
-ffmpeg::FramePtr StereoFrame() {
-  ffmpeg::FramePtr frame(av_frame_alloc());
-  frame->format = AV_SAMPLE_FMT_FLTP;
-  frame->sample_rate = kRate;
-  av_channel_layout_default(&frame->ch_layout, 2);
-  return frame;
-}
-
-Encoder AacEncoder(AVFormatContext& output, const Encoder::Checker& check) {
+Encoder AacEncoder(Container& output, int wanted) {
+  // The usual layout of three has a bass channel, and would lose a centre one.
+  const int channels = wanted == 3 ? 6 : (wanted > 6 ? kMostChannels : std::max(wanted, 1));
   ffmpeg::Codec context(avcodec_alloc_context3(avcodec_find_encoder(AV_CODEC_ID_AAC)));
   context->sample_fmt = AV_SAMPLE_FMT_FLTP;
   context->sample_rate = kRate;
-  context->bit_rate = kBitRate;
+  context->bit_rate = kBitsOfChannel * channels;
   context->time_base = {1, kRate};
-  av_channel_layout_default(&context->ch_layout, 2);
+  av_channel_layout_default(&context->ch_layout, channels);
   ffmpeg::Options settings;
   settings.Set("aac_coder", "fast");
-  return {output, std::move(context), settings, check};
+  return {output, std::move(context), settings};
 }
 
 }  // namespace
 
-SoundTrack::SoundTrack(AVFormatContext& output, const Encoder::Checker& check)
-    : encoder_(AacEncoder(output, check)) {}
+SoundTrack::SoundTrack(Container& output, int channels)
+    : encoder_(AacEncoder(output, channels)), waiting_(encoder_.context().ch_layout.nb_channels) {}
 
-void SoundTrack::Add(const Sound& sound, double picture_s) {
+ffmpeg::FramePtr SoundTrack::NewFrame() const {
+  ffmpeg::FramePtr frame(av_frame_alloc());
+  frame->format = AV_SAMPLE_FMT_FLTP;
+  frame->sample_rate = kRate;
+  av_channel_layout_copy(&frame->ch_layout, &encoder_.context().ch_layout);
+  return frame;
+}
+
+bool SoundTrack::Add(const Sound& sound, double picture_s) {
   if (codec_ != sound.packet->codec) {
     codec_ = sound.packet->codec;
     decoder_.reset(avcodec_alloc_context3(avcodec_find_decoder(codec_->codec_id)));
@@ -46,7 +49,7 @@ void SoundTrack::Add(const Sound& sound, double picture_s) {
     ffmpeg::KeepQuiet(*decoder_);
     avcodec_open2(decoder_.get(), nullptr, nullptr);
   }
-  if (avcodec_send_packet(decoder_.get(), sound.packet->data.get()) < 0) return;
+  if (avcodec_send_packet(decoder_.get(), sound.packet->data.get()) < 0) return false;
   const double end_s = static_cast<double>(encoded_ + std::ssize(waiting_[0])) / kRate;
   double time_s = sound.time_s > picture_s + kMaxLeadS ? end_s : sound.time_s;
 
@@ -55,14 +58,15 @@ void SoundTrack::Add(const Sound& sound, double picture_s) {
     if (decoded->ch_layout.order == AV_CHANNEL_ORDER_UNSPEC) {
       av_channel_layout_default(&decoded->ch_layout, decoded->ch_layout.nb_channels);
     }
-    const ffmpeg::FramePtr stereo = StereoFrame();
-    if (swr_convert_frame(resampler_.get(), stereo.get(), decoded.get()) < 0) {
+    const ffmpeg::FramePtr converted = NewFrame();
+    if (swr_convert_frame(resampler_.get(), converted.get(), decoded.get()) < 0) {
       swr_close(resampler_.get());  // The format has changed; it adapts to the next frame.
       continue;
     }
-    Place(*stereo, time_s);
-    time_s += 1.0 * stereo->nb_samples / kRate;
+    Place(*converted, time_s);
+    time_s += 1.0 * converted->nb_samples / kRate;
   }
+  return true;
 }
 
 void SoundTrack::Place(const AVFrame& samples, double time_s) {
@@ -86,7 +90,7 @@ void SoundTrack::Place(const AVFrame& samples, double time_s) {
 void SoundTrack::EncodeWaiting(bool all) {
   const std::ptrdiff_t block = encoder_.context().frame_size;
   while (std::ssize(waiting_[0]) >= (all ? 1 : block)) {
-    const ffmpeg::FramePtr frame = StereoFrame();
+    const ffmpeg::FramePtr frame = NewFrame();
     frame->nb_samples = static_cast<int>(std::min(block, std::ssize(waiting_[0])));
     frame->pts = encoded_;
     for (std::size_t c = 0; c < waiting_.size(); ++c) {

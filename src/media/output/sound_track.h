@@ -4,7 +4,6 @@ extern "C" {
 #include <libswresample/swresample.h>
 }
 
-#include <array>
 #include <vector>
 
 #include "core/frame.h"
@@ -12,17 +11,22 @@ extern "C" {
 
 namespace facetally {
 
-// A recording's sound. It is always encoded afresh, as stereo AAC, because MP4 cannot hold what
-// cameras send (G.711), and a stream may come back in another format. Holes become silence.
+// Sound that is encoded afresh, as AAC. MP4 cannot hold what cameras send (G.711), and a stream may
+// come back in another format. Holes become silence.
 class SoundTrack {
  public:
-  SoundTrack(AVFormatContext& output, const Encoder::Checker& check);
+  // In a usual layout that has room for that many channels, or for eight.
+  explicit SoundTrack(Container& output, int channels = 2);
 
-  // `picture_s` is how far the video has come. Sound that cannot be decoded is left out.
-  void Add(const Sound& sound, double picture_s);
+  AVStream& stream() const { return encoder_.stream(); }
+
+  // `picture_s` is how far the video has come. False if the sound cannot be decoded, and is left
+  // out.
+  bool Add(const Sound& sound, double picture_s);
   void Finish();
 
  private:
+  ffmpeg::FramePtr NewFrame() const;
   void Place(const AVFrame& samples, double time_s);
   void EncodeWaiting(bool all);
 
@@ -30,8 +34,8 @@ class SoundTrack {
   std::shared_ptr<const AVCodecParameters> codec_;  // What `decoder_` was opened for.
   ffmpeg::Codec decoder_;
   ffmpeg::Owner<SwrContext, swr_free> resampler_{swr_alloc()};
-  std::array<std::vector<float>, 2> waiting_;
-  std::int64_t encoded_ = 0;  // Samples.
+  std::vector<std::vector<float>> waiting_;  // By channel.
+  std::int64_t encoded_ = 0;                 // Samples.
 };
 
 }  // namespace facetally

@@ -37,12 +37,12 @@ struct TrackList : Sink {
 Identities IdentifyFile(const Media& file, const MediaReader& reader,
                         const RecogniserSlot& recogniser, const Progress& progress) {
   if (file.is_photo()) {
-    const auto [stored, left_out] = file.ReadAsPhoto();
-    const Picture picture = stored.Rotated(reader.source.rotation);
+    const Photo photo = file.ReadAsPhoto();
+    const Picture picture = photo.picture.Rotated(reader.source.rotation);
     FrameResult result{
         {{}, picture},
         IdentifyPhotoFaces(picture, reader.models, reader.pipeline, *recogniser.Get())};
-    return {std::move(result), {}, left_out};
+    return {std::move(result), {}, photo.left_out};
   }
   const std::unique_ptr<Source> source = OpenSource(file.source, reader.source, reader.stop);
   if (source->info().live)

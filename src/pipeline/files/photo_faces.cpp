@@ -31,7 +31,8 @@ FaceResult ReadPhotoFace(const Picture& picture, const Detection& found, const F
   FaceResult face{.box = found.box,
                   .quality = Assess(picture, found, quality),
                   .landmarks = found.landmarks,
-                  .score = found.score};
+                  .score = found.score,
+                  .tilt = found.tilt};
   if (face.quality.flaw == Flaw::kSmall) return face;
   face.crop = CropFace(picture, found);
   std::optional<EmbeddedFace> embedded = models.Embed(face.crop);

@@ -2,7 +2,6 @@
 
 #include "media/jpeg.h"
 #include "pipeline/best_faces.h"
-#include "pipeline/pipeline.h"
 #include "recognition/observation.h"
 
 namespace facetally {
@@ -47,6 +46,7 @@ void WholeTracks::OnEvent(const Event& event) {
   for (const FaceResult& face : entry.mapped().looks) {
     track.faces.push_back(AsSightingFace(face.embedding, face.quality));
     track.clear = track.clear || face.quality.fit_to_enroll();
+    if (!keep_crops_) continue;
     // Poor faces are kept only for want of others, since these may be enrolled.
     if (track.crops.empty() || (track.crops.size() < kCropsOfTrack && !face.quality.flaw))
       track.crops.push_back({0, face.quality.score, {}, EncodeJpeg(face.crop, kCropQuality)});
@@ -58,10 +58,11 @@ std::vector<WholeTrack> WholeTracks::Take() {
   return std::move(ended_);
 }
 
-void RunWithoutNames(Source& source, const MediaReader& reader, const std::vector<Sink*>& sinks) {
+void RunWithoutNames(Source& source, const MediaReader& reader, const std::vector<Sink*>& sinks,
+                     const PlanCovers& covers) {
   const RecogniserSlot nobody(
       std::make_shared<Recogniser>(Gallery(), Comparison(reader.models.distances())));
-  RunPipeline(source, reader.models, nobody, reader.pipeline, sinks);
+  RunPipeline(source, reader.models, nobody, reader.pipeline, sinks, covers);
 }
 
 }  // namespace facetally

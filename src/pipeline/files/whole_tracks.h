@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "pipeline/files/batch.h"
-#include "pipeline/results.h"
+#include "pipeline/pipeline.h"
 
 namespace facetally {
 
@@ -26,6 +26,8 @@ struct WholeTrack {
 // Gathers one source's tracks, leaving out those in which no face could be read.
 class WholeTracks : public Sink {
  public:
+  explicit WholeTracks(bool keep_crops = true) : keep_crops_(keep_crops) {}
+
   void OnEvent(const Event& event) override;
   void OnFrame(const FrameResult& result) override;
 
@@ -40,12 +42,14 @@ class WholeTracks : public Sink {
     std::map<double, cv::Rect> boxes{};  // By time.
   };
 
+  bool keep_crops_;
   std::map<TrackId, Living> living_;
   std::vector<WholeTrack> ended_;
 };
 
 // Runs a source through the pipeline with nobody enrolled, so that what comes out does not depend
 // on the gallery.
-void RunWithoutNames(Source& source, const MediaReader& reader, const std::vector<Sink*>& sinks);
+void RunWithoutNames(Source& source, const MediaReader& reader, const std::vector<Sink*>& sinks,
+                     const PlanCovers& covers = nullptr);
 
 }  // namespace facetally

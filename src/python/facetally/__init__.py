@@ -24,6 +24,7 @@ from ._errors import (
     UnavailableError,
 )
 from ._log import capture_ffmpeg_log
+from ._redaction import RedactReport, ReviewMoment
 from ._results import Enrollment, Face, Frame, Person, Removal
 
 __version__ = _native.version
@@ -46,7 +47,9 @@ __all__ = [
     "Period",
     "Person",
     "Presence",
+    "RedactReport",
     "Removal",
+    "ReviewMoment",
     "SeveralFacesError",
     "StorageError",
     "Stretch",

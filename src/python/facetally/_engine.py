@@ -23,6 +23,7 @@ from ._arguments import (
     as_source,
 )
 from ._errors import FacetallyWarning, as_error, as_warning
+from ._redaction import RedactReport, ReviewMoment, Style, style_number
 from ._results import Enrollment, Face, Frame, Person, Removal, as_faces
 
 _T = TypeVar("_T")
@@ -254,14 +255,23 @@ class Engine:
     def redact(
         self,
         source: Path,
-        output: Path,
+        output: Path | None = None,
         *,
         keep: str | Sequence[str] = (),
         hide: str | Sequence[str] = (),
-    ) -> None:
-        """Copy a clip or a photo with every face covered but those to `keep`, or those to `hide`."""
-        people = _archive.as_names(keep), _archive.as_names(hide)
-        self._call(lambda: self._native.redact(as_source(source), as_path(output), *people))
+        style: Style | None = None,
+        plan: Path | None = None,
+    ) -> RedactReport:
+        """Copy a clip or a photo with every face covered but those to `keep`, or those to `hide`.
+
+        `plan` is a JSON file of what to cover, which you may edit. It is written if it does not
+        exist, and otherwise followed in place of looking for faces. Without an `output`, only the
+        plan is written.
+        """
+        files = as_source(source), as_path(output)
+        options = _archive.as_names(keep), _archive.as_names(hide), style_number(style)
+        review, left_out = self._call(lambda: self._native.redact(*files, *options, as_path(plan)))
+        return RedactReport([ReviewMoment(*moment) for moment in review], left_out)
 
     def close(self) -> None:
         """Stop what is running. Later calls, also of its trackers, raise `ClosedError`."""

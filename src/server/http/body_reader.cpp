@@ -123,7 +123,11 @@ void BodyReader::ReadParts(std::istream& body) {
     const std::string name = names.get("name", "");
     if (name == "file" ||
         (kind_ == BodyKind::kAnyForm && (names.has("filename") || name.starts_with("image")))) {
-      SaveUpload(reader.stream(), names.get("filename", ""));
+      request_.uploads.push_back(SaveUpload(reader.stream(), names.get("filename", "")));
+      continue;
+    }
+    if (name == "plan") {
+      request_.plan = SaveUpload(reader.stream(), names.get("filename", "the plan"));
       continue;
     }
     request_.form[name] = ReadText(reader.stream());
@@ -134,15 +138,14 @@ void BodyReader::ReadParts(std::istream& body) {
   }
 }
 
-void BodyReader::SaveUpload(std::istream& part, const std::string& file_name) {
+Upload BodyReader::SaveUpload(std::istream& part, const std::string& file_name) {
   const std::string file =
       (folder_ ? *folder_ : folder_.emplace()).path() / fmt::format("{:03}", parts_);
-  request_.uploads.push_back(
-      {file_name.empty() ? "the file" : Printable(file_name.substr(0, kMaxFileNameBytes)), file});
   std::ofstream out(file, std::ios::binary);
   Poco::StreamCopier::copyStream64(part, out);
   out.close();
   if (!out) throw Refusal(507, "the server has no room for the upload; free some space on it");
+  return {file_name.empty() ? "the file" : Printable(file_name.substr(0, kMaxFileNameBytes)), file};
 }
 
 }  // namespace facetally::http

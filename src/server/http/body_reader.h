@@ -23,7 +23,7 @@ class BodyReader {
 
  private:
   void ReadParts(std::istream& body);
-  void SaveUpload(std::istream& part, const std::string& file_name);
+  Upload SaveUpload(std::istream& part, const std::string& file_name);
 
   Request& request_;
   const BodyKind kind_;

@@ -61,9 +61,10 @@ struct Request {
   Fields headers{};  // By lower-case name.
   Fields query{};
   std::vector<std::int64_t> ids{};  // The path's {parameters}, in order.
-  std::string body{};               // Unless it is a multipart form, which fills the next two.
+  std::string body{};               // Unless it is a multipart form, which fills the next three.
   Fields form{};
   std::vector<Upload> uploads{};
+  std::optional<Upload> plan{};  // The field of that name, which is too long for `form`.
 };
 
 struct Reply {

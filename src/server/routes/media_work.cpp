@@ -32,10 +32,14 @@ void InTurn(Service& service, const std::function<void(const Monitor&)>& work) {
   work({service.closing.get_token(), keep_deadline});
 }
 
+void RequireOneUpload(const Request& request) {
+  if (request.uploads.size() > 1) throw Refusal(400, "send one file at a time");
+}
+
 std::string Reworded(std::string message, const Request& request) {
   for (const http::Upload& upload : request.uploads)
     message = Replaced(message, upload.file, upload.name);
-  return message;
+  return request.plan ? Replaced(message, request.plan->file, request.plan->name) : message;
 }
 
 void ReadUploads(Service& service, const Request& request,

@@ -16,6 +16,7 @@ void InTurn(Service& service, const std::function<void(const Monitor&)>& work);
 // The same for a request's uploads. Its errors have the client's own names for the files.
 void ReadUploads(Service& service, const Request& request,
                  const std::function<void(const std::vector<Media>&, const Monitor&)>& read);
+void RequireOneUpload(const Request& request);
 std::string Reworded(std::string message, const Request& request);
 
 // The part of the stretches that the query's `offset` and `limit` ask for, in its `format`.

@@ -30,6 +30,7 @@ std::vector<Route> LiveRoutes();
 std::vector<Route> PeopleRoutes();
 std::vector<Route> SightingRoutes();
 std::vector<Route> StatusRoutes();
+std::vector<Route> RedactionRoutes();
 std::vector<Route> UploadRoutes();
 std::vector<Route> VisitRoutes();
 std::vector<Route> AllRoutes();

@@ -3,11 +3,9 @@
 #include "archive/find.h"
 #include "core/name.h"
 #include "gallery/identify.h"
-#include "redact/redact.h"
 #include "render/json_lines.h"
 #include "server/routes/advice.h"
 #include "server/routes/media_work.h"
-#include "util/temp_folder.h"
 #include "util/text.h"
 
 namespace facetally::api {
@@ -51,10 +49,6 @@ Reply PostPerson(Service& service, const Request& request) try {
   return ChoiceReply(error);
 }
 
-void RequireOneUpload(const Request& request) {
-  if (request.uploads.size() > 1) throw Refusal(400, "send one file at a time");
-}
-
 Reply PostLikeness(Service& service, const Request& request) {
   RequireOneUpload(request);
   std::vector<Stretch> found;
@@ -64,28 +58,6 @@ Reply PostLikeness(Service& service, const Request& request) {
         {.like = files.front().source, .within = http::ValueOf(request.query, "in")}, monitor);
   });
   return StretchesReply(service, request, found);
-}
-
-std::vector<std::string> NamesIn(const Request& request, const char* field) {
-  std::vector<std::string> names;
-  std::istringstream lines(Replaced(http::ValueOf(request.form, field), "\r", ""));
-  for (std::string name; std::getline(lines, name);) {
-    if (!name.empty()) names.push_back(name);
-  }
-  return names;
-}
-
-Reply PostRedaction(Service& service, const Request& request) {
-  RequireOneUpload(request);
-  auto folder = std::make_shared<TempFolder>();
-  std::string output = folder->path() / "redacted";
-  ReadUploads(service, request, [&](const std::vector<Media>& files, const Monitor& monitor) {
-    output += RedactedExtension(files.front().source);
-    Redact(service.workspace, files.front().source, output,
-           {NamesIn(request, "keep"), NamesIn(request, "hide")}, monitor);
-  });
-  return FileReply(output, output.ends_with(".jpg") ? "image/jpeg" : "video/mp4",
-                   std::move(folder));
 }
 
 Reply PostIdentify(Service& service, const Request& request) {
@@ -104,6 +76,5 @@ Reply PostIdentify(Service& service, const Request& request) {
 std::vector<facetally::Route> facetally::UploadRoutes() {
   return {{"POST", "/api/people", api::PostPerson, RouteKind::kUpload},
           {"POST", "/api/identify", api::PostIdentify, RouteKind::kUpload},
-          {"POST", "/api/stretches", api::PostLikeness, RouteKind::kUpload},
-          {"POST", "/api/redact", api::PostRedaction, RouteKind::kUpload}};
+          {"POST", "/api/stretches", api::PostLikeness, RouteKind::kUpload}};
 }

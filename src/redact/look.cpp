@@ -1,0 +1,129 @@
+#include "redact/look.h"
+
+#include <tbb/task_arena.h>
+
+#include <set>
+
+#include "media/input/photo.h"
+#include "pipeline/files/photo_faces.h"
+#include "pipeline/files/whole_tracks.h"
+#include "recognition/file_decisions.h"
+#include "redact/plan_tracks.h"
+#include "util/fingerprint.h"
+
+namespace facetally {
+namespace {
+
+// A face that is shown is checked this often, for being still the same.
+constexpr double kRecheckS = 0.4;
+
+struct Found {
+  std::vector<CoverTrack> tracks;
+  TrackDecisions decisions;
+  cv::Size size;
+  double length_s = 0;
+};
+
+WhoIsShown WhoIsShownBy(const Gallery& gallery, const RedactOptions& options) {
+  const bool hiding = !options.hide.empty();
+  if (hiding && !options.keep.empty())
+    throw InvalidArgument("give the people to keep or those to hide, but not both");
+  std::set<PersonId> people;
+  for (const std::string& name : hiding ? options.hide : options.keep)
+    people.insert(gallery.Require(name).id);
+  return {[=](PersonId person) { return people.contains(person) != hiding; }, hiding};
+}
+
+PipelineOptions ForRedaction(PipelineOptions pipeline, const RedactOptions& options, bool names) {
+  pipeline.ignored.clear();
+  if (!options.keep.empty() || !options.hide.empty()) {
+    pipeline.sampling.settled_s = pipeline.sampling.longest_s =
+        std::min(pipeline.sampling.longest_s, kRecheckS);
+  } else if (!names) {  // No face is then good enough to be read.
+    pipeline.quality.min_sharpness = std::numeric_limits<double>::infinity();
+    pipeline.quality.use_poor_faces = false;
+  }
+  return pipeline;
+}
+
+Found LookAtPhoto(const std::string& input, const MediaReader& reader,
+                  const Recogniser& recogniser) {
+  const Picture picture = ReadPhoto(input).picture;
+  const Detector& detector = reader.models.detector();
+  const FrameResult result{{{}, picture},
+                           IdentifyPhotoFaces(picture, reader.models, reader.pipeline, recogniser)};
+  Found found{{}, {}, picture.size()};
+  for (const CoverStep& step :
+       CoverTracker(detector).Update(result, SearchPhotoToHide(detector, picture)))
+    found.tracks.push_back({{step}, step.is_face});
+  for (const FaceResult& face : result.faces) found.decisions[face.track] = {face.decision};
+  return found;
+}
+
+TrackDecisions Decide(const std::vector<WholeTrack>& tracks, const VoteOptions& vote,
+                      const Recogniser& recogniser) {
+  std::vector<TrackEvidence> evidence;
+  for (const WholeTrack& track : tracks) {
+    evidence.push_back({track.faces});
+    for (const TrackId other : track.beside) {
+      const auto found = std::ranges::lower_bound(tracks, other, {}, &WholeTrack::id);
+      if (found != tracks.end() && found->id == other)
+        evidence.back().beside.push_back(found - tracks.begin());
+    }
+  }
+  TrackDecisions decisions;
+  for (std::size_t i = 0; Decision & decision : JudgeFile(evidence, vote, recogniser)) {
+    decisions[tracks[i].id] = {std::move(decision), tracks[i].end_s};
+    ++i;
+  }
+  return decisions;
+}
+
+Found LookAtClip(const std::string& input, const MediaReader& reader, const Recogniser& recogniser,
+                 const Monitor& monitor) {
+  const std::unique_ptr<Source> source = OpenSource(input, reader.source, monitor.stop);
+  const SourceInfo info = source->info();
+  const Progress progress = monitor.Stage("Looking");
+  Found found;
+  ClipTracks followed(reader.models.detector(), reader.pipeline.exhaustive);
+  WholeTracks whole(/*keep_crops=*/false);
+  RunWithoutNames(*source, reader, {&whole}, [&](const FrameResult& result) {
+    followed.Add(result);
+    found.size = (cv::Rect({}, found.size) | result.frame.picture.bounds()).size();
+    found.length_s = result.frame.moment.time_s + 1 / info.fps;
+    progress(result.frame.moment.time_s, info.duration_s);
+    return Covers();
+  });
+  monitor.ThrowIfStopped();
+  if (found.size.empty()) throw BadInput("{} has no frames", input);
+  found.tracks = followed.Take();
+  found.decisions = Decide(whole.Take(), reader.pipeline.vote, recogniser);
+  return found;
+}
+
+}  // namespace
+
+Plan MakePlan(Workspace& workspace, const std::string& input, const RedactOptions& options,
+              bool names, const Monitor& monitor) {
+  const WhoIsShown who = workspace.gallery().Read(
+      [&](const Gallery& gallery) { return WhoIsShownBy(gallery, options); });
+  MediaReader reader = workspace.Reader(workspace.packs().Models(monitor), monitor);
+  reader.source.self_contained = true;
+  reader.pipeline = ForRedaction(reader.pipeline, options, names);
+  const std::shared_ptr<const Recogniser> recogniser = workspace.recogniser().Current(monitor);
+  Plan plan{{std::filesystem::path(input).filename(), FingerprintOf(input)},
+            options.keep,
+            options.hide,
+            options.style.value_or(CoverStyle::kBlur)};
+  const Found found = tbb::task_arena(reader.pipeline.threads).execute([&] {
+    return IsPhoto(input) ? LookAtPhoto(input, reader, *recogniser)
+                          : LookAtClip(input, reader, *recogniser, monitor);
+  });
+  plan.file.size = found.size;
+  plan.file.length_s = found.length_s;
+  for (const CoverTrack& track : found.tracks) AddToPlan(track, found.decisions, who, plan);
+  std::ranges::stable_sort(plan.review, {}, &ReviewMoment::start_s);
+  return plan;
+}
+
+}  // namespace facetally

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <opencv2/core/types.hpp>
 #include <optional>
 #include <string>
 #include <vector>
@@ -26,9 +27,11 @@ struct ReviewMoment {
   double end_s = 0;
   std::int64_t track = 0;  // Its id in the plan.
   std::string reason{};
+  cv::Rect box{};  // Where that track is at the start; empty if it is not in the plan.
 };
 
 struct RedactReport {
+  std::vector<std::string> shown{};    // The people who are named and left clear somewhere.
   std::vector<ReviewMoment> review{};  // The earliest first.
   std::vector<std::string>
       left_out{};  // What the copy lacks, a sentence each. They are warnings too.

@@ -43,7 +43,9 @@ py::tuple PeriodTuple(const Period& period) {
 }
 
 py::tuple MomentTuple(const ReviewMoment& moment) {
-  return py::make_tuple(moment.start_s, moment.end_s, moment.track, moment.reason);
+  return py::make_tuple(
+      moment.start_s, moment.end_s, moment.track, moment.reason,
+      py::make_tuple(moment.box.x, moment.box.y, moment.box.width, moment.box.height));
 }
 
 void BindGroups(py::class_<BoundEngine>& engine) {
@@ -96,7 +98,8 @@ void BindArchive(py::class_<BoundEngine>& engine) {
         RedactOptions options{keep, hide, std::nullopt, plan};
         if (style) options.style = static_cast<CoverStyle>(*style);
         const RedactReport report = self.Call(&Engine::Redact, input, output, options);
-        return py::make_tuple(ListOf(report.review, MomentTuple), ListOf(report.left_out, AsPath));
+        return py::make_tuple(report.shown, ListOf(report.review, MomentTuple),
+                              ListOf(report.left_out, AsPath));
       });
 }
 

@@ -9,6 +9,8 @@ constexpr double kLookBackS = HidingSearch::kLongestPauseS + FaceFollower::kCarr
 // Of larger or faster video, only some frames are kept, and a cover glides between them.
 constexpr double kMostPastPixels = 100e6;
 
+constexpr double kLongestStepS = 0.05;
+
 bool IsWellInside(const cv::Rect2f& box, const Picture& picture) {
   const cv::Rect around = SquareAround(box, 1.2F);
   return (around & picture.bounds()) == around;
@@ -31,7 +33,10 @@ std::vector<CoverTrack> ClipTracks::Take() {
 
 void ClipTracks::Process(const FrameResult& result, bool ends_shot) {
   const Frame& frame = result.frame;
-  if (result.cut) past_.clear();
+  if (result.cut) {
+    past_.clear();
+    shot_s_ = frame.moment.time_s;
+  }
   const std::vector<CoverStep> steps = tracker_.Update(
       result,
       search_.Search(frame.picture, frame.moment.time_s, exhaustive_ || result.cut || ends_shot));
@@ -55,18 +60,24 @@ void ClipTracks::Process(const FrameResult& result, bool ends_shot) {
 }
 
 void ClipTracks::FollowBack(FaceFollower follower, CoverTrack& track) {
+  if (past_.empty()) return;
   const CoverStep first = track.steps.front();
   std::vector<CoverStep> earlier;
   for (Past& past : past_ | std::views::reverse) {
     if (past.frame.moment.time_s >= first.time_s) continue;
     follower.Move(past.frame);
-    if (!follower.Seek(detector_, past.frame, past.faces)) {
-      track.appears = IsWellInside(follower.face().box, past.frame.picture);
+    const bool lost = !follower.Seek(detector_, past.frame, past.faces);
+    // Frames that were not kept may lie in between.
+    if (lost && (earlier.empty() ? first : earlier.back()).time_s - past.frame.moment.time_s <
+                    kLongestStepS)
       break;
-    }
     earlier.push_back({first.id, past.frame.moment.time_s, follower.face(), follower.seen()});
     past.faces.push_back(follower.face().box);
+    if (lost) break;
   }
+  const CoverStep& earliest = earlier.empty() ? first : earlier.back();
+  track.appears =
+      earliest.time_s > shot_s_ && IsWellInside(earliest.face.box, past_.back().frame.picture);
   track.steps.insert(track.steps.begin(), earlier.rbegin(), earlier.rend());
 }
 

@@ -49,6 +49,7 @@ class ClipTracks {
   HidingSearch search_;
   CoverTracker tracker_;
   std::optional<FrameResult> waiting_;  // For the next one to tell whether it ends its shot.
+  double shot_s_ = 0;                   // When this shot began.
   std::deque<Past> past_;               // Of this shot.
   std::map<std::int64_t, CoverTrack> tracks_;
   std::map<std::int64_t, FaceFollower> doubtful_;  // Each as it began, in case it proves a face.

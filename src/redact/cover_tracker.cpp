@@ -10,11 +10,9 @@
 namespace facetally {
 namespace {
 
-// A thing is a face if a closer look scores this much, or if it is seen fairly well, or by both
-// looks, in this many frames.
-constexpr float kFaceScore = 0.6F;
-constexpr float kTurnedFaceScore = 0.75F;
+// A thing is also a face if it scores kFaceScore, or is seen by both looks, in this many frames.
 constexpr int kAgreementsOfFace = 3;
+constexpr float kTurnedFaceScore = 0.75F;
 
 constexpr double kSteadyingS = 0.12;
 constexpr float kMostLag = 0.07F;  // Of a face's side. The cover's margin takes this up.

@@ -7,6 +7,9 @@
 
 namespace facetally {
 
+// A thing that scores this much at a closer look is a face, and at a first one is worth a doubt.
+inline constexpr float kFaceScore = 0.6F;
+
 // One thing that may be a face, in one frame.
 struct CoverStep {
   std::int64_t id = 0;  // The same for as long as it is followed.

@@ -14,11 +14,17 @@ constexpr float kMostGrowth = 1.4F;
 // A stranger who passes behind somebody is carried on until this much of them is out of sight.
 constexpr float kMostBehind = 0.5F;
 
+bool LieInOneAnother(const cv::Rect2f& one, const cv::Rect2f& other) {
+  constexpr float kMostOfIt = 0.7F;
+  const auto [less, more] = std::minmax({one.area(), other.area()});
+  return less < more * kMostBehind && (one & other).area() > kMostOfIt * less;
+}
+
 }  // namespace
 
 bool IsAnotherViewOf(const Detection& thing, const cv::Rect2f& face) {
   return Overlap(thing.box, face) > kOneCover ||
-         (thing.score < kSureScore && SameFace(thing.box, face));
+         (thing.score < kSureScore && LieInOneAnother(thing.box, face));
 }
 
 FaceFollower::FaceFollower(const Frame& frame, const Detection& face)
@@ -41,7 +47,9 @@ void FaceFollower::Move(const Frame& frame) {
     if (most > kUnchangedLikeness) break;
   }
   face_ = Shifted(face_, step_ = best);
-  only_moved_ = most > kUnchangedLikeness;
+  // At an edge, what is matched best is the edge.
+  const cv::Rect box = face_.box;
+  only_moved_ = most > kUnchangedLikeness && (box & frame.picture.bounds()) == box;
   was_seen_ = std::exchange(sign_, Sign::kCarried) != Sign::kCarried;
 }
 
@@ -63,8 +71,8 @@ bool FaceFollower::Seek(const Detector& detector, const Frame& frame,
                         std::span<const cv::Rect2f> taken) {
   const double time_s = frame.moment.time_s;
   const auto hides_it = [&](const cv::Rect2f& face) {
-    const bool around = face.area() < face_.box.area() * kOneCover && IsAnotherViewOf(face_, face);
-    return around || Overlap(face_.box, face) > kMostBehind;
+    return Overlap(face_.box, face) > kMostBehind ||
+           (LieInOneAnother(face_.box, face) && !(was_seen_ && face_.score >= kSureScore));
   };
   if ((face_.box & cv::Rect2f(frame.picture.bounds())).empty() ||
       std::ranges::any_of(taken, hides_it))

@@ -31,7 +31,8 @@ Covers LiveCovers::Update(const FrameResult& result) {
   const std::map<std::int64_t, Cover> before = std::exchange(covers_, {});
   for (const CoverStep& step :
        tracker_.Update(result, search_.Search(frame.picture, frame.moment.time_s, /*all=*/true))) {
-    if (!step.is_face) continue;
+    // There is no going back to cover what proves a face later.
+    if (!step.is_face && step.face.score < kFaceScore) continue;
     Cover& cover = covers_[step.id] = {BoxToCover(step.face.box, step.face.tilt), step.time_s};
     if (const auto earlier = before.find(step.id); earlier != before.end()) {
       cover.box = Steadied(cover.box, earlier->second.box, step.time_s - earlier->second.time_s);

@@ -122,6 +122,7 @@ Plan MakePlan(Workspace& workspace, const std::string& input, const RedactOption
   plan.file.size = found.size;
   plan.file.length_s = found.length_s;
   for (const CoverTrack& track : found.tracks) AddToPlan(track, found.decisions, who, plan);
+  NoteCoversOnShownFaces(plan);
   std::ranges::stable_sort(plan.review, {}, &ReviewMoment::start_s);
   return plan;
 }

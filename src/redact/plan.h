@@ -23,6 +23,8 @@ struct PlanTrack {
   // By rising time, and one at least. The face is there from the first to the last, and moves in a
   // straight line between two.
   std::vector<KeyBox> boxes{};
+
+  cv::Rect2f BoxAt(double time_s) const;
 };
 
 // What to cover in one file. docs/redaction.md has its form as JSON.

@@ -162,8 +162,9 @@ PlanTrack TrackIn(const Field& field, const Plan::File& file) {
   boxes.Require(photo ? track.boxes.size() == 1 : track.boxes.size() >= 2,
                 photo ? "have one box, since this is a photo; give each face a track"
                       : "have two boxes at least, for when it begins and when it ends");
-  boxes.Require(track.boxes.front().time_s <= file.length_s,
-                fmt::format("begin before the clip ends, at {} seconds", Seconds(file.length_s)));
+  boxes.Require(
+      track.boxes.front().time_s <= file.length_s && track.boxes.back().time_s <= file.length_s + 1,
+      fmt::format("begin and end before the clip ends, at {} seconds", Seconds(file.length_s)));
   const auto in_view = [&](const KeyBox& key) {
     return !(key.box & cv::Rect2f({}, cv::Size2f(file.size))).empty();
   };
@@ -247,10 +248,14 @@ Plan ReadPlan(const std::string& file) {
   } catch (const Error& error) {
     throw BadInput("{}: {}", file, error.what());
   } catch (const Parsed::exception& error) {
-    const std::string_view words = error.what();
-    const std::string_view cause = words.substr(words.find("] ") + 2);
-    throw BadInput("{} is not JSON in UTF-8: {}", file,
-                   Printable(cause.substr(0, cause.find("; last read"))));
+    const auto* syntax = dynamic_cast<const Parsed::parse_error*>(&error);
+    const std::string_view read =
+        std::string_view(text).substr(0, syntax != nullptr ? syntax->byte : text.size());
+    throw BadInput(
+        "{} is not valid JSON at line {}; look there and just before for a comma that is missing "
+        "or extra, "
+        "curly quotes or a misspelt true or false, and save it as UTF-8",
+        file, 1 + std::ranges::count(read, '\n'));
   }
 }
 

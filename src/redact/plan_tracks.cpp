@@ -12,14 +12,16 @@ namespace {
 constexpr double kTrustedS = 0.4;
 // In a dissolve or a crossing, the second face shows through well before it is told from the first.
 constexpr double kHandoverS = 0.5;
+constexpr double kComparedEveryS = 0.1;
+constexpr float kLeastSpoiltShare = 0.15F;
 constexpr float kKeyTolerance = 0.02F;  // Of a face's side.
 constexpr std::size_t kMostStepsOfKey = 250;
-constexpr float kLeastListedScore = 0.6F;
 
 // One step, and what becomes of it.
 struct PlannedStep {
   KeyBox key;
   bool seen = false;
+  TrackId track{};
   const Decision* decision = nullptr;  // Null where no track says who it is.
   bool shown = false;
 };
@@ -77,16 +79,19 @@ void FillInGaps(PlannedSteps steps) {
 // those times.
 std::vector<double> HideHandovers(PlannedSteps steps) {
   std::vector<double> handovers;
-  const PlannedStep* last_shown = nullptr;
-  const PlannedStep* last_hidden = nullptr;
+  const auto person = [](const PlannedStep& step) {
+    return step.decision != nullptr ? step.decision->person() : 0;
+  };
+  const PlannedStep* last =
+      nullptr;  // The last shown step of its track, or the last of a hidden one.
   for (const PlannedStep& step : steps) {
-    if (step.decision == nullptr) continue;
-    const PlannedStep* other = std::exchange(step.shown ? last_hidden : last_shown, nullptr);
-    if (other != nullptr && NearestOf(*other->decision) != NearestOf(*step.decision))
-      handovers.push_back((step.shown ? step : *other).key.time_s);
-    // The end of a shown track, which was in doubt, does not yet say who came next.
-    const bool undecided = other != nullptr && !step.shown && other->decision == step.decision;
-    (step.shown || undecided ? last_shown : last_hidden) = undecided ? other : &step;
+    if (step.track == TrackId{} ||
+        (last != nullptr && last->track == step.track && last->shown && !step.shown))
+      continue;
+    if (last != nullptr && last->shown != step.shown &&
+        (person(step) == 0 || person(step) != person(*last)))
+      handovers.push_back((step.shown ? step : *last).key.time_s);
+    last = &step;
   }
   for (PlannedStep& step : steps) {
     step.shown = step.shown && std::ranges::none_of(handovers, [&](double time_s) {
@@ -144,11 +149,14 @@ void AddRuns(PlannedSteps steps, const WhoIsShown& who, Plan& plan) {
     if (run.empty()) continue;
     const PlanTrack& track = AddTrack(run, plan);
     const Decision* decision = run.front().decision;
-    if (track.covered && decision != nullptr && NearestOf(*decision) != 0 &&
-        who.person(NearestOf(*decision)))
+    if (!track.covered || decision == nullptr) continue;
+    if (NearestOf(*decision) != 0 && who.person(NearestOf(*decision))) {
       Note(track,
            fmt::format("covered, but it may be {}", decision->nearest.value_or(Match()).name),
            plan);
+    } else if (who.strangers && decision->person() == 0) {
+      Note(track, "covered, since it is not surely a stranger", plan);
+    }
   }
 }
 
@@ -159,8 +167,8 @@ void AddToPlan(const CoverTrack& followed, const TrackDecisions& decisions, cons
   std::vector<PlannedStep> steps;
   float best_score = 0;
   for (const CoverStep& step : followed.steps) {
-    PlannedStep& planned = steps.emplace_back(
-        PlannedStep{{step.time_s, BoxToCover(step.face.box, step.face.tilt)}, step.seen});
+    PlannedStep& planned = steps.emplace_back(PlannedStep{
+        {step.time_s, BoxToCover(step.face.box, step.face.tilt)}, step.seen, step.track});
     best_score = std::max(best_score, step.face.score);
     const auto decided = decisions.find(step.track);
     if (decided == decisions.end()) continue;
@@ -169,7 +177,7 @@ void AddToPlan(const CoverTrack& followed, const TrackDecisions& decisions, cons
   }
   Steady(steps);
   if (!followed.is_face) {
-    if (best_score < kLeastListedScore) return;
+    if (best_score < kFaceScore) return;
     PlanTrack& track = AddTrack(steps, plan);
     track.covered = false;
     track.doubtful = true;
@@ -192,6 +200,29 @@ void AddToPlan(const CoverTrack& followed, const TrackDecisions& decisions, cons
     note(steps.front().key.time_s, "a cover begins, and the face may be in view before");
   if (followed.vanishes && !steps.back().shown)
     note(steps.back().key.time_s, "a cover ends, and the face may still be in view");
+}
+
+void NoteCoversOnShownFaces(Plan& plan) {
+  std::vector<const PlanTrack*> shown;
+  for (const PlanTrack& track : plan.tracks) {
+    if (!track.covered && !track.doubtful) shown.push_back(&track);
+  }
+  for (const PlanTrack& cover : plan.tracks) {
+    std::vector<double> times;
+    for (const PlanTrack* face : cover.covered ? shown : std::vector<const PlanTrack*>()) {
+      const double to_s = std::min(cover.boxes.back().time_s, face->boxes.back().time_s);
+      const double from_s = std::max(cover.boxes.front().time_s, face->boxes.front().time_s);
+      for (int step = 0; from_s + step * kComparedEveryS <= to_s; ++step) {
+        const double time_s = from_s + step * kComparedEveryS;
+        const cv::Rect2f box = face->BoxAt(time_s);
+        if ((box & cover.BoxAt(time_s)).area() > kLeastSpoiltShare * box.area())
+          times.push_back(time_s);
+      }
+    }
+    if (!times.empty())
+      plan.review.push_back({std::ranges::min(times), std::ranges::max(times), cover.id,
+                             "its cover lies on a face that is shown"});
+  }
 }
 
 }  // namespace facetally

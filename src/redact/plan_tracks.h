@@ -20,4 +20,7 @@ using TrackDecisions = std::map<TrackId, DecidedTrack>;
 void AddToPlan(const CoverTrack& followed, const TrackDecisions& decisions, const WhoIsShown& who,
                Plan& plan);
 
+// Adds those moments to a plan that has all its tracks.
+void NoteCoversOnShownFaces(Plan& plan);
+
 }  // namespace facetally

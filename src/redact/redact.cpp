@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "core/limits.h"
 #include "core/name.h"
 #include "media/input/photo.h"
 #include "media/input/source_name.h"
@@ -19,7 +20,7 @@ namespace facetally {
 namespace {
 
 void CheckRequest(const Workspace& workspace, const std::string& input, const std::string& output,
-                  const RedactOptions& options) {
+                  const RedactOptions& options, bool follows) {
   if (output.empty() && options.plan.empty())
     throw InvalidArgument("give an output to write, a plan, or both");
   if (!options.plan.empty() && IsPipe(options.plan))
@@ -36,13 +37,15 @@ void CheckRequest(const Workspace& workspace, const std::string& input, const st
     throw InvalidArgument("the output's name must end in {}",
                           photo ? ".jpg, .png or .webp" : ".mp4, .mkv, .mov or .ts");
   }
-  const bool follows = std::filesystem::exists(options.plan);
   if (follows && output.empty()) {
     throw MakeError(ErrorKind::kCannotWrite,
                     "{} exists, and may hold your edits; give an output to follow it, or delete it "
                     "to look again",
                     options.plan);
   }
+  if (follows && workspace.config().pipeline.exhaustive)
+    throw InvalidArgument("{} exists, so nothing would be searched; delete it to look again",
+                          options.plan);
   CheckOutputs(workspace, {output, follows ? "" : options.plan},
                {input, follows ? options.plan : ""});
 }
@@ -76,10 +79,36 @@ Plan PlanToFollow(const std::string& input, const RedactOptions& options) {
   return plan;
 }
 
+RedactReport ReportOn(const Plan& plan) {
+  std::set<std::string> shown;
+  std::map<std::int64_t, const PlanTrack*> by_id;
+  for (const PlanTrack& track : plan.tracks) {
+    by_id[track.id] = &track;
+    if (!track.covered && track.name) shown.insert(*track.name);
+  }
+  RedactReport report{{shown.begin(), shown.end()}, plan.review};
+  for (ReviewMoment& moment : report.review) {
+    if (by_id.contains(moment.track)) moment.box = by_id[moment.track]->BoxAt(moment.start_s);
+  }
+  return report;
+}
+
+void RequireFewEnough(const Covers& covers, cv::Size picture) {
+  double pixels = 0;
+  for (const cv::Rect2f& box : covers.hidden)
+    pixels += (box & cv::Rect2f({}, cv::Size2f(picture))).area();
+  if (std::max(std::ssize(covers.hidden), std::ssize(covers.shown)) > 2 * kMaxFaces ||
+      pixels > kMaxCoverLayers * cv::Size2d(picture).area())
+    throw BadInput("the plan has over {} boxes at once, or covers the picture over {} times",
+                   2 * kMaxFaces, kMaxCoverLayers);
+}
+
 std::vector<std::string> Render(const Plan& plan, const std::string& input,
                                 const std::string& output, int threads, const Monitor& monitor) {
   const auto paint = [&](std::span<const Plane> planes, const TimeSpan& span = {}) {
-    Paint(planes, plan.CoversDuring(span));
+    const Covers covers = plan.CoversDuring(span);
+    RequireFewEnough(covers, planes.front().pixels.size());
+    Paint(planes, covers);
   };
   if (IsPhoto(input)) return CopyPhoto(input, output, paint, monitor.stop);
   const auto paint_frame = [&](std::span<const Plane> planes, const TimeSpan& span) {
@@ -98,15 +127,20 @@ std::string RedactedExtension(const std::string& input) { return IsPhoto(input) 
 
 RedactReport Redact(Workspace& workspace, const std::string& input, const std::string& output,
                     const RedactOptions& options, const Monitor& monitor) {
-  CheckRequest(workspace, input, output, options);
   const bool follows = std::filesystem::exists(options.plan);
+  CheckRequest(workspace, input, output, options, follows);
   const Plan plan =
       follows ? PlanToFollow(input, options)
               : MakePlan(workspace, input, options, /*names=*/!options.plan.empty(), monitor);
   if (plan.file.fingerprint != FingerprintOf(input))
     throw BadInput("{} changed while it was being read; try again", input);
-  if (!follows && !options.plan.empty()) WriteFile(options.plan, PlanText(plan), monitor.stop);
-  RedactReport report{plan.review};
+  if (!follows && !options.plan.empty()) {
+    if (std::filesystem::exists(options.plan))
+      throw MakeError(ErrorKind::kCannotWrite, "{} has appeared meanwhile; choose another name",
+                      options.plan);
+    WriteFile(options.plan, PlanText(plan), monitor.stop);
+  }
+  RedactReport report = ReportOn(plan);
   if (!output.empty())
     report.left_out = Render(plan, input, output, workspace.config().threads, monitor);
   for (const std::string& loss : report.left_out)

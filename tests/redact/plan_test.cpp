@@ -59,6 +59,25 @@ TEST_CASE(
   CHECK(covers.ends_with("......"));
 }
 
+TEST_CASE("frames that share a stamp each get all their boxes") {
+  const Plan plan{
+      .tracks = {{.boxes = {{1, {0, 0, 10, 10}}, {1, {20, 0, 10, 10}}, {2, {40, 0, 10, 10}}}}}};
+  CHECK(plan.CoversDuring({1, 1}).hidden.size() == 2);
+}
+
+TEST_CASE("a cover on a shown face is listed") {
+  const auto during = [](double from_s, double to_s) {
+    return std::vector<KeyBox>{{from_s, {0, 0, 50, 50}}, {to_s, {0, 0, 50, 50}}};
+  };
+  Plan plan{.tracks = {{.id = 1, .covered = false, .boxes = during(0, 5)},
+                       {.id = 2, .boxes = during(4, 9)},
+                       {.id = 3, .boxes = during(6, 9)}}};
+  NoteCoversOnShownFaces(plan);
+  REQUIRE(plan.review.size() == 1);
+  CHECK(plan.review[0].track == 2);
+  CHECK(plan.review[0].start_s == 4);
+}
+
 TEST_CASE("a cover is steadier than the detector's boxes, and takes few keys") {
   Plan plan;
   CoversKeepingAda(std::string(40, 's'), plan);

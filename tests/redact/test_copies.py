@@ -72,6 +72,36 @@ def test_sound_that_the_container_cannot_hold_is_converted_with_its_channels(new
     assert "sound track 1 was left out" in warning
 
 
+def test_subtitles_keep_their_times_and_styles_but_not_their_authors(newcomer):
+    (newcomer.home / "a.srt").write_text(
+        "1\n00:00:00,100 --> 00:00:00,900\nOne\n\n2\n00:00:00,400 --> 00:00:00,600\nTwo\n\n"
+    )
+    script = ffmpeg("-i", newcomer.home / "a.srt", newcomer.home / "a.ass")
+    script.write_text(script.read_text().replace("PlayResX", "Title: SECRET\nPlayResX"))
+    clip = ffmpeg(*PICTURE, "-i", script, "-c:s", "copy", newcomer.home / "in.mkv")
+    copy = copy_of(newcomer, clip, "out.mkv")[0].read_bytes()
+    assert b"SECRET" in clip.read_bytes() and b"SECRET" not in copy and b"Style: Default" in copy
+    copy, warnings = copy_of(newcomer, clip, "out.mp4")
+    assert b"00,400 --> 00:00:00,600" in stream_bytes(copy, "0:s", "-f", "srt")
+    assert "overlap" in warnings[-1]
+
+
+def test_sound_in_packets_shorter_than_a_tick_is_whole(newcomer):
+    clip = ffmpeg(*PICTURE, *tone(), "-c:a", "truehd", "-strict", -2, newcomer.home / "in.mkv")
+    packets = "0:a", "-c", "copy", "-f", "data"
+    assert stream_bytes(copy_of(newcomer, clip, "out.mkv")[0], *packets) == stream_bytes(
+        clip, *packets
+    )
+
+
+def test_sound_that_is_switched_off_is_not_published(newcomer):
+    clip = ffmpeg(*PICTURE, *tone(), newcomer.home / "in.mp4")
+    head, mark, rest = clip.read_bytes().rpartition(b"tkhd")
+    clip.write_bytes(head + mark + bytes(4) + rest[4:])
+    copy, (warning,) = copy_of(newcomer, clip, "out.mp4")
+    assert len(streams(copy)) == 1 and "switched off" in warning
+
+
 def test_sound_from_before_the_first_picture_and_after_the_last_stays(newcomer):
     late = ["-itsoffset", 1.5, *PICTURE, *tone(seconds=4), "-fps_mode", "passthrough"]
     video, sound = streams(copy_of(newcomer, ffmpeg(*late, newcomer.home / "in.mp4"), "out.mp4")[0])

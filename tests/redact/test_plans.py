@@ -72,6 +72,9 @@ def test_a_plan_is_never_overwritten_nor_used_for_something_else(user, scene, wr
     assert "other people" in user.refused("redact", scene, *flags, "--hide", "Actor", status=2)
     shutil.copy(scene, user.home / "in.mp4")
     assert "in.mp4" in user.refused("redact", "in.mp4", "--plan", "in.mp4", "--output", "out.mp4")
+    assert "nothing would be searched" in user.refused(
+        "redact", scene, *flags, "--exhaustive", status=2
+    )
     assert "give an output" in user.refused("redact", scene, status=2)
     assert (user.home / "plan.json").read_text() == written and not (user.home / "out.mp4").exists()
 
@@ -89,15 +92,20 @@ def test_a_malformed_plan_is_refused_with_its_place(newcomer, scene, plan):
         keys(0.5): "two boxes at least",
         keys(0.5, 0.2): "tracks[0].boxes[1].time must not be earlier",
         keys(20, 25): "before the clip ends, at 1.2 seconds",
+        keys(0, 25): "before the clip ends",
         keys("0,5", 1): "must be a time",
         keys(0, 1, box=[0.1, 0.1, 0.2, 0.2]): "not in shares",
         keys(0, 1, box=[1300, 0, 50, 50]): "reach into the picture, which is 1200x360",
         keys(0, 1, box=[0, 0, 1e8, 50]): "near the picture",
         keys(0, 1, box=[1, 2, 3]): "[left, top, width, height]",
-        keys(0, 1) + ",": "not JSON in UTF-8: parse error at line 1",
+        keys(0, 1) + ",": "not valid JSON at line 1",
         "[" * 100_000: "nested deeper",
     }.items():
         assert words in newcomer.refused("redact", scene, *save(newcomer, head + track + "]}"))
+    slabs = ",".join([keys(0, 1, box=[0, 0, 1200, 360])] * 51)
+    assert "over 50 times" in newcomer.refused(
+        "redact", scene, *save(newcomer, head + slabs + "]}")
+    )
     assert "not a plan" in newcomer.refused("redact", scene, *save(newcomer, "[]"))
     assert not (newcomer.home / "out.mp4").exists()
 

@@ -150,7 +150,7 @@ DisplayTags DisplayTagsOf(const std::string& photo) {
   for (const Exiv2::Xmpdatum& tag : tags.xmp) {
     // A panorama's shape and first view, but not its bearing or its dates.
     if (FitsPattern(
-            R"(^Xmp\.GPano\.(Projection|UsePano|Cropped|FullPano|Initial|Pose(Pitch|Roll)))",
+            R"(^Xmp\.GPano\.(Projection|UsePano|Cropped|FullPano|InitialView(Pitch|Roll)|Initial(Hor|Ver)|Pose(Pitch|Roll)))",
             tag.key()))
       display.by_key[tag.key()] = tag.toString();
     display.gain_map = display.gain_map || FitsPattern("hdrgm|GainMap", tag.key());

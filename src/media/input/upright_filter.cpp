@@ -1,6 +1,7 @@
 #include "media/input/upright_filter.h"
 
 extern "C" {
+#include <libavutil/intreadwrite.h>
 #include <libavutil/pixdesc.h>
 }
 
@@ -8,6 +9,7 @@ extern "C" {
 #include <utility>
 
 #include "core/limits.h"
+#include "media/side_data.h"
 #include "util/error.h"
 
 namespace facetally {
@@ -57,6 +59,22 @@ bool IsInterlaced(const AVFrame& frame) {
 #endif
 }
 
+// Less the margins that the container tells a player to leave out. FFmpeg passes that on from 7.1.
+cv::Rect ShownPartOf([[maybe_unused]] const AVStream& stream, const AVFrame& frame) {
+  const cv::Rect whole(0, 0, frame.width, frame.height);
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 19, 100)
+  const auto bytes = ffmpeg::SideData(stream, AV_PKT_DATA_FRAME_CROPPING);
+  if (bytes.size() < 16) return whole;
+  const auto margin = [&](std::size_t i) {
+    return static_cast<int>(std::min<std::uint32_t>(AV_RL32(&bytes[4 * i]), 1U << 20U));
+  };
+  const cv::Rect shown(margin(2), margin(0), frame.width - margin(2) - margin(3),
+                       frame.height - margin(0) - margin(1));
+  if (!shown.empty()) return shown;
+#endif
+  return whole;
+}
+
 }  // namespace
 
 Picture PictureOf(ffmpeg::FramePtr frame) {
@@ -84,7 +102,9 @@ std::string UprightFilter::FiltersFor(AVFrame& frame) {
   turn_ = TurnFilters(frame).value_or(turn_);
   interlaced_ = interlaced_ || IsInterlaced(frame);
   const AVRational aspect = av_guess_sample_aspect_ratio(&input_, &stream_, &frame);
-  const double width = aspect.num > 0 ? std::round(frame.width * av_q2d(aspect)) : frame.width;
+  const cv::Rect shown = ShownPartOf(stream_, frame);
+  const bool cropped = shown.size() != cv::Size(frame.width, frame.height);
+  const double width = aspect.num > 0 ? std::round(shown.width * av_q2d(aspect)) : shown.width;
   if (width < 1 || width * frame.height > kMaxFramePixels) {
     throw BadInput(
         "the video's pixel shape of {}:{} would stretch it past the limit of {} megapixels",
@@ -93,11 +113,13 @@ std::string UprightFilter::FiltersFor(AVFrame& frame) {
   const bool deep = keep_hdr_ && TransferOf(frame) != Transfer::kStandard;
   const AVPixelFormat format = deep ? AV_PIX_FMT_YUV420P10 : AV_PIX_FMT_YUV420P;
   const bool planar = frame.format == format || (!deep && frame.format == AV_PIX_FMT_YUVJ420P);
-  if (planar && width == frame.width && turn_.empty() && !interlaced_) return "";
-  return fmt::format("{}scale={}:{}:in_range={}:out_range=tv,{}format={}",
-                     interlaced_ ? "bwdif=mode=send_frame:deint=interlaced," : "", width,
-                     frame.height, CodingOf(frame).full_range ? "pc" : "tv", turn_,
-                     av_get_pix_fmt_name(format));
+  if (planar && width == frame.width && turn_.empty() && !interlaced_ && !cropped) return "";
+  return fmt::format(
+      "{}{}scale={}:{}:in_range={}:out_range=tv,{}format={}",
+      interlaced_ ? "bwdif=mode=send_frame:deint=interlaced," : "",
+      cropped ? fmt::format("crop={}:{}:{}:{},", shown.width, shown.height, shown.x, shown.y) : "",
+      width, shown.height, CodingOf(frame).full_range ? "pc" : "tv", turn_,
+      av_get_pix_fmt_name(format));
 }
 
 void UprightFilter::Push(ffmpeg::FramePtr frame) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <sstream>
 #include <utility>
 
 #include "media/input/main_stream.h"
@@ -29,23 +30,59 @@ constexpr int kMostCueBytes = 1 << 16;
 
 bool IsSound(const AVStream& stream) { return stream.codecpar->codec_type == AVMEDIA_TYPE_AUDIO; }
 
+// The head of ASS subtitles also has a title, authors, comments and the paths of files.
+void KeepOnlyLayout(AVCodecParameters& ass) {
+  if (ass.extradata == nullptr) return;
+  std::istringstream lines(
+      std::string(reinterpret_cast<const char*>(ass.extradata), ass.extradata_size));
+  std::string kept = "[Script Info]\n";
+  for (std::string line; std::getline(lines, line);) {
+    if (FitsPattern(
+            R"(^(\[(V4\+? Styles|Events)\]|(ScriptType|PlayRes.|LayoutRes.|WrapStyle|ScaledBorderAndShadow|YCbCr Matrix|Kerning|Format|Style):))",
+            Printable(line)))
+      kept += line + '\n';
+  }
+  av_freep(static_cast<void*>(&ass.extradata));
+  ass.extradata =
+      static_cast<std::uint8_t*>(av_mallocz(kept.size() + AV_INPUT_BUFFER_PADDING_SIZE));
+  std::ranges::copy(kept, ass.extradata);
+  ass.extradata_size = static_cast<int>(kept.size());
+}
+
+// An editor mutes an MP4 by switching its sound off, and the copy would switch it on again.
+bool IsMuted(const AVFormatContext& input) {
+  const auto has_one_on = [&](AVMediaType type) {
+    return std::ranges::any_of(std::span(input.streams, input.nb_streams),
+                               [&](const AVStream* stream) {
+                                 return stream->codecpar->codec_type == type &&
+                                        (stream->disposition & AV_DISPOSITION_DEFAULT) != 0;
+                               });
+  };
+  return std::string_view(input.iformat->name).starts_with("mov") &&
+         has_one_on(AVMEDIA_TYPE_VIDEO) && !has_one_on(AVMEDIA_TYPE_AUDIO);
+}
+
 // Writes packets with the input's stamps, which a container needs to rise.
 class StampedTrack : public SideTracks::Track {
  protected:
   StampedTrack(Container& output, const AVStream& from) : output_(output), tick_(from.time_base) {}
 
-  void Write(AVPacket& packet) {
+  // False if it is left out, as where the sound of two joined recordings overlaps.
+  bool Write(AVPacket& packet) {
+    if (packet.pts < last_given_) return false;
+    last_given_ = packet.pts;
     const AVRational own = stream().time_base;
     av_packet_rescale_ts(&packet, tick_, own);
-    // Where two recordings were joined, their sound overlaps. Two cues may begin together.
-    if (packet.pts <= last_pts_ && IsSound(stream())) return;
-    packet.pts = packet.dts = last_pts_ = std::max(packet.pts, last_pts_ + 1);
+    const bool may_repeat = (output_.context().oformat->flags & AVFMT_TS_NONSTRICT) != 0;
+    packet.pts = packet.dts = last_pts_ = std::max(packet.pts, last_pts_ + (may_repeat ? 0 : 1));
     output_.Write(packet, own, stream());
+    return true;
   }
 
  private:
   Container& output_;
   AVRational tick_;
+  std::int64_t last_given_ = AV_NOPTS_VALUE;
   std::int64_t last_pts_ = AV_NOPTS_VALUE;
 };
 
@@ -56,6 +93,7 @@ class CopiedTrack : public StampedTrack {
     output.Check(avcodec_parameters_copy(stream_->codecpar, from.codecpar));
     stream_->codecpar->codec_tag = 0;
     stream_->time_base = from.time_base;
+    if (from.codecpar->codec_id == AV_CODEC_ID_ASS) KeepOnlyLayout(*stream_->codecpar);
   }
 
   AVStream& stream() const override { return *stream_; }
@@ -66,8 +104,7 @@ class CopiedTrack : public StampedTrack {
     const bool trimmed = sound.time_s < 0
                              ? sound.time_s < -kPrimingS
                              : sound.time_s > 0 && (packet.flags & AV_PKT_FLAG_DISCARD) != 0;
-    if (!trimmed) Write(*ffmpeg::Packet(av_packet_clone(&packet)));
-    return true;
+    return trimmed || Write(*ffmpeg::Packet(av_packet_clone(&packet)));
   }
 
  private:
@@ -91,7 +128,10 @@ class ConvertedSound : public SideTracks::Track {
 class ConvertedSubtitles : public StampedTrack {
  public:
   ConvertedSubtitles(Container& output, const AVStream& from, ffmpeg::Codec decoder)
-      : StampedTrack(output, from), decoder_(std::move(decoder)), encoder_(EncoderFor(output)) {}
+      : StampedTrack(output, from),
+        decoder_(std::move(decoder)),
+        encoder_(EncoderFor(output)),
+        may_overlap_(output.Is("matroska")) {}
 
   AVStream& stream() const override { return encoder_.stream(); }
 
@@ -102,7 +142,7 @@ class ConvertedSubtitles : public StampedTrack {
     int decoded = 0;
     if (avcodec_decode_subtitle2(decoder_.get(), &text, &decoded, from) < 0) return false;
     if (decoded == 0 || text.num_rects == 0 || cue.time_s < 0) return true;
-    const ffmpeg::Packet packet(av_packet_alloc());
+    ffmpeg::Packet packet(av_packet_alloc());
     if (av_new_packet(packet.get(), kMostCueBytes) < 0) return false;
     const int size =
         avcodec_encode_subtitle(&encoder_.context(), packet->data, packet->size, &text);
@@ -110,8 +150,17 @@ class ConvertedSubtitles : public StampedTrack {
     av_shrink_packet(packet.get(), size);
     packet->pts = from->pts;
     packet->duration = from->duration;
-    Write(*packet);
-    return true;
+    // MP4 shows one cue at a time, and would put off all that follow.
+    const bool overlaps =
+        waiting_ && !may_overlap_ && waiting_->pts + waiting_->duration > packet->pts;
+    if (overlaps) waiting_->duration = std::max<std::int64_t>(packet->pts - waiting_->pts, 1);
+    Finish();
+    waiting_ = std::move(packet);
+    return !overlaps;
+  }
+
+  void Finish() override {
+    if (waiting_) Write(*std::exchange(waiting_, nullptr));
   }
 
  private:
@@ -128,6 +177,8 @@ class ConvertedSubtitles : public StampedTrack {
 
   ffmpeg::Codec decoder_;
   Encoder encoder_;
+  bool may_overlap_;
+  ffmpeg::Packet waiting_;
 };
 
 // Null if it cannot be decoded.
@@ -188,6 +239,10 @@ SideTracks::SideTracks(const AVFormatContext& input, Container& output, NoteLoss
     if (!IsSideTrack(*from)) continue;
     const std::string name = fmt::format("{} track {}", IsSound(*from) ? "sound" : "subtitle",
                                          ++counts[from->codecpar->codec_type]);
+    if (IsSound(*from) && IsMuted(input)) {
+      note_(name + " was left out, since it is switched off");
+      continue;
+    }
     std::unique_ptr<Track> track = TrackFor(*from, name, output, note_);
     if (!track) continue;
     track->name = name;
@@ -206,7 +261,7 @@ void SideTracks::Add(std::span<const Sound> packets) {
     if (kept == tracks_.end()) continue;
     Track& track = *kept->second;
     if (!track.Add(packet) && std::exchange(track.whole, false))
-      note_(track.name + " has parts that cannot be decoded, which were left out");
+      note_(track.name + " has parts that overlap or cannot be decoded, which were cut");
   }
 }
 

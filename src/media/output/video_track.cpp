@@ -37,6 +37,7 @@ Encoder VideoEncoder(Container& output, const AVFrame& like, double fps, bool en
   ffmpeg::Options settings;
   settings.Set("preset", "veryfast");
   settings.Set("crf", "20");
+  settings.Set("a53cc", "1");
   settings.Set("x265-params", "log-level=none");
   if (endless) {
     context->gop_size = static_cast<int>(std::ceil(kKeyFrameS * fps));

@@ -270,8 +270,10 @@ class Engine:
         """
         files = as_source(source), as_path(output)
         options = _archive.as_names(keep), _archive.as_names(hide), style_number(style)
-        review, left_out = self._call(lambda: self._native.redact(*files, *options, as_path(plan)))
-        return RedactReport([ReviewMoment(*moment) for moment in review], left_out)
+        shown, review, left_out = self._call(
+            lambda: self._native.redact(*files, *options, as_path(plan))
+        )
+        return RedactReport(shown, [ReviewMoment(*moment) for moment in review], left_out)
 
     def close(self) -> None:
         """Stop what is running. Later calls, also of its trackers, raise `ClosedError`."""

@@ -14,12 +14,14 @@ class ReviewMoment:
     end: float
     track: int
     reason: str
+    box: tuple[int, int, int, int]
 
 
 @dataclass(frozen=True)
 class RedactReport:
-    """The moments to look at, and what the copy lacks, a sentence each."""
+    """Who is left clear, the moments to look at, and what the copy lacks, a sentence each."""
 
+    shown: list[str]
     review: list[ReviewMoment]
     left_out: list[str]
 

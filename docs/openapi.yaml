@@ -206,7 +206,7 @@ paths:
     parameters: [*id]
     get: { summary: The whole picture at the arrival, responses: *jpeg }
   /api/presence:
-    get: { summary: "The visits `here`, each person's `last_seen`, and the `sources` that have sightings", responses: *home }
+    get: { summary: "The visits `here`, the `pictures` that were just held up, each person's `last_seen`, and the `sources` that have sightings", responses: *home }
 
   /v1/vision/face:
     post: &deepstack

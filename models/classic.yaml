@@ -7,6 +7,13 @@ features:
   type: lbp
   licence: MIT (part of facetally)
   size: 64
+liveness:
+  type: minifasnet
+  file: minifasnet_v2.onnx
+  hub: garciafido/minifasnet-v2-anti-spoofing-onnx
+  revision: d29c87568ca9b5662da803b10f217c4db20b142b
+  sha256: d7b3cd9ba8a7ceb13baa8c4720902e27ca3112eff52f926c08804af6b6eecc7b
+  licence: Apache-2.0
 distances:
   threshold: 0.188
   tightening: 0.023

@@ -50,7 +50,7 @@ if(FACETALLY_OPENVINO)
 endif()
 
 facetally_library(face
-  SOURCES align.cpp detector.cpp face_models.cpp image_features.cpp
+  SOURCES align.cpp detector.cpp face_models.cpp image_features.cpp liveness_network.cpp
           photo_search.cpp quality.cpp relight.cpp search.cpp tilt.cpp viola_jones.cpp yunet.cpp
   PUBLIC facetally_inference
   PRIVATE opencv_dnn opencv_imgproc ${opencv_cascades})
@@ -70,7 +70,7 @@ facetally_library(store
 
 facetally_library(recognition
   SOURCES comparison.cpp face_switch.cpp file_decisions.cpp gallery_pack.cpp image_set.cpp
-          linkage.cpp one_name.cpp person_models.cpp recogniser.cpp reidentifier.cpp scale_fit.cpp
+          linkage.cpp liveness_vote.cpp one_name.cpp person_models.cpp recogniser.cpp reidentifier.cpp scale_fit.cpp
           shortlist.cpp track_identity.cpp training_settings.cpp vote.cpp
   PUBLIC facetally_elm facetally_face facetally_store facetally_track)
 
@@ -86,7 +86,7 @@ facetally_library(config
   PRIVATE PkgConfig::glib)
 
 facetally_library(workspace
-  SOURCES fallback.cpp gallery_poller.cpp gallery_writer.cpp local_copy.cpp outputs.cpp
+  SOURCES fallback.cpp gallery_poller.cpp gallery_writer.cpp liveness_loader.cpp local_copy.cpp outputs.cpp
           pack_loader.cpp packs.cpp recogniser_cache.cpp workspace.cpp
   PUBLIC facetally_config)
 
@@ -105,7 +105,7 @@ facetally_library(render
 set_source_files_properties(render/window.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 facetally_library(home
-  SOURCES still_faces.cpp visit.cpp visit_tracker.cpp visits.cpp webhook.cpp mqtt/client.cpp
+  SOURCES arrival.cpp still_faces.cpp visit.cpp visit_tracker.cpp visits.cpp webhook.cpp mqtt/client.cpp
           mqtt/discovery.cpp mqtt/publisher.cpp mqtt/sweep.cpp
   PUBLIC facetally_redact
   PRIVATE CURL::libcurl opencv_imgproc PkgConfig::glib PkgConfig::mosquitto)

@@ -34,6 +34,7 @@ add_executable(unit_tests EXCLUDE_FROM_ALL
   recognition/comparison_test.cpp
   recognition/file_decisions_test.cpp
   recognition/linkage_test.cpp
+  recognition/liveness_vote_test.cpp
   recognition/recogniser_test.cpp
   recognition/vote_property_test.cpp
   redact/covers_test.cpp

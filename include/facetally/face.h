@@ -32,6 +32,9 @@ struct Face {
   std::optional<Landmarks> landmarks;  // The classic pack finds none.
   // Of unit length: a photo's embedding, or the mean of a track's. Empty while there is none.
   std::vector<float> embedding;
+
+  Liveness liveness = Liveness::kUnchecked;  // A picture stays pending, and has no name,
+  std::optional<std::string> shows;          // but this says whom it shows, if they are known.
 };
 
 }  // namespace facetally

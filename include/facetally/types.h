@@ -34,6 +34,9 @@ struct Removal {
 // Whether a face has a name: not decided yet, yes, or no.
 enum class State : std::uint8_t { kPending, kKnown, kUnknown };
 
+// Whether a face is somebody who is there, or a print or a screen.
+enum class Liveness : std::uint8_t { kUnchecked, kLive, kPicture };
+
 // Left eye, right eye, nose tip, left and right mouth corner; left as seen in the picture.
 using Landmarks = std::array<cv::Point2f, 5>;
 

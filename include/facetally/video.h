@@ -19,7 +19,8 @@ namespace facetally {
 class FACETALLY_API Tracker {
  public:
   // `image` is 8-bit BGR, and is not kept. `time_s` never goes back; without it, the time since the
-  // first call is used. A new face may be pending until a few frames of it have been seen.
+  // first call is used, and the frames are taken for a camera's, whose liveness is checked. A new
+  // face may be pending until a few frames of it have been seen.
   std::vector<Face> Update(const cv::Mat& image, std::optional<double> time_s = std::nullopt);
 
  private:

@@ -26,6 +26,7 @@ void ShowPack(const Pack& pack, bool in_use) {
         in_use ? ", in use" : "");
   ShowPart(pack, "detector", manifest.detector);
   ShowPart(pack, "features", manifest.features);
+  ShowPart(pack, "liveness", manifest.liveness);
   if (!manifest.notice.empty()) Print("  {}", manifest.notice);
 }
 

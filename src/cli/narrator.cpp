@@ -16,6 +16,14 @@ void Narrator::OnEvent(const Event& event) {
     called_.erase(before);
     return;
   }
+  if (event.decision.liveness == Liveness::kPicture) {
+    const std::string picture = fmt::format(
+        "A picture{} (#{})", event.decision.shown ? " of " + event.decision.shown->name : "",
+        NumberOf(track.id));
+    if (std::exchange(called_[track.id], picture) != picture)
+      Say(event, event.moment.time_s, picture + " is in view");
+    return;
+  }
   if (event.decision.state == State::kPending) return;
   const std::string now =
       event.decision.name().value_or(fmt::format("An unknown person (#{})", NumberOf(track.id)));

@@ -14,6 +14,8 @@ void SourceReport::OnEvent(const Event& event) {
   const TrackSummary& track = event.track;
   if (const std::optional<std::string> name = track.conclusion.name()) {
     seconds_by_name_[*name] += track.last_s - track.first_s;
+  } else if (track.conclusion.liveness == Liveness::kPicture) {
+    ++pictures_;
   } else {
     ++(event.decision.state == State::kUnknown ? unknown_ : undecided_);
   }
@@ -26,6 +28,7 @@ std::string SourceReport::WhoWasSeen() const {
     parts.push_back(fmt::format("{} ({:.1f} s)", name, seconds));
   }
   if (unknown_ > 0) parts.push_back(Count(unknown_, "unknown face"));
+  if (pictures_ > 0) parts.push_back(Count(pictures_, "picture"));
   if (undecided_ > 0) parts.push_back(Count(undecided_, "face") + " too brief or unclear to judge");
   if (parts.size() < 2) return parts.empty() ? "nobody" : parts.front();
   return fmt::format("{} and {}", fmt::join(parts.begin(), parts.end() - 1, ", "), parts.back());

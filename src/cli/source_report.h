@@ -43,6 +43,7 @@ class SourceReport : public SourceObserver {
   std::map<std::string, double> seconds_by_name_;
   std::int64_t unknown_ = 0;
   std::int64_t undecided_ = 0;
+  std::int64_t pictures_ = 0;
   std::atomic<double> done_s_ = 0;
   std::atomic<double> length_s_;
 };

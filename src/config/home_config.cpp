@@ -132,6 +132,7 @@ SourceConfig SourceFrom(const Config& config, const std::string& argument) {
 
 void AddSourceFields(YamlFields& fields, SourceOptions& source, PipelineOptions& pipeline,
                      VisitOptions& visits) {
+  fields.Add("liveness", pipeline.liveness);
   fields.Add("search.size", pipeline.search.size_px, 128, 4096);
   fields.Add("search.interval", pipeline.search.interval_s, 0, 60);
   fields.Add("tracking.start_score", pipeline.tracker.start_score, 0.5, 1);

@@ -9,8 +9,8 @@
 namespace facetally {
 
 // In the order of VisitEventKind.
-inline constexpr std::array<const char*, 5> kVisitEventNames{"arrived", "corrected", "departed",
-                                                             "down", "up"};
+inline constexpr std::array<const char*, 6> kVisitEventNames{"arrived", "corrected", "departed",
+                                                             "picture", "down",      "up"};
 
 struct VisitOptions {
   double gap_s = 30;            // Unseen for this long, somebody has left.

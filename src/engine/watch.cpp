@@ -175,6 +175,10 @@ void Watch::CommitLines() {
 bool Watch::Run(const Monitor& monitor, const std::function<void()>& meanwhile) {
   const FaceModels& models = workspace_.packs().Models(monitor);
   const RecogniserSlot& recogniser = workspace_.recogniser().Live(monitor);
+  // Before a source starts to play.
+  for (const Job& job : jobs_)
+    workspace_.packs().WithLiveness(job.config.pipeline, job.source && job.source->info().live,
+                                    monitor);
   std::atomic<std::size_t> next = 0;
   const auto work_through_queue = [&] {
     for (std::size_t i = next++; i < jobs_.size() && !stop_.stop_requested(); i = next++) {
@@ -206,6 +210,8 @@ SourceOutcome Watch::RunSource(Job& job, const FaceModels& models,
   if (!job.source) Open(job);
   Source& source = *job.source;
   OpenOutputs();
+  const bool fleeting = IsFleeting(job.config, source.info());
+  options = workspace_.packs().WithLiveness(options, fleeting, {stop_.get_token()});
   const HeldSizes prepared =
       source.info().live ? PrepareForVideo(models, source.info().size, options) : HeldSizes();
   LiveCovers live_covers(models.detector(), options, source.info().live);
@@ -220,7 +226,6 @@ SourceOutcome Watch::RunSource(Job& job, const FaceModels& models,
   const bool shared = events_ == frames_;
   JsonSink events(job.name, events_.get(), nullptr);
   JsonSink frames(job.name, shared ? events_.get() : nullptr, frames_.get());
-  const bool fleeting = IsFleeting(job.config, source.info());
   RecordingSink recording(job.recording, source, stop_.get_token(), request_.marks, fleeting);
   DisplaySink display(job.name, source.info().live, request_.display, request_.marks);
   std::vector<Sink*> sinks;

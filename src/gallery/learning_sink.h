@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <vector>
 
 #include "pipeline/results.h"
@@ -25,6 +26,7 @@ class Learner : public Sink {
 
   Workspace& workspace_;
   std::map<TrackId, std::vector<FaceResult>> faces_;
+  std::set<TrackId> pictures_;  // Those that were one at any time.
   std::int64_t learnt_ = 0;
   bool warned_ = false;
 };

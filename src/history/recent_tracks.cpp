@@ -75,7 +75,11 @@ void RecentTracks::OnFrame(const FrameResult& result) {
     if (face.decision.state != State::kPending) record.decision = face.decision;
     if (const bool hidden = IsHidden(result, face); std::exchange(record.hidden, hidden) != hidden)
       record.stand_in = ShownCrop(result, face);
-    if (!face.embedding.empty()) Keep(record, result, face);
+    entry.latest = face.decision;
+    // A picture adds nothing to the sighting of whoever held it up.
+    const bool intrudes =
+        face.decision.liveness == Liveness::kPicture && record.decision.state != State::kPending;
+    if (!face.embedding.empty() && !intrudes) Keep(record, result, face);
     if (time_s >= entry.report_at_s) Report(entry);
   }
   ForgetEnded(time_s);
@@ -103,6 +107,11 @@ void RecentTracks::SetVisit(TrackId track, const Visit& visit) {
   std::optional<Visit>& own = entry->second.record.visit;
   if (own && own->id == visit.id) return;
   own = visit;
+  if (Decision& decision = entry->second.record.decision;
+      decision.state == State::kPending && visit.person == 0) {
+    decision = entry->second.latest;  // They were announced on less than "unknown" takes.
+    decision.state = State::kUnknown;
+  }
   Report(entry->second);
 }
 

@@ -67,6 +67,7 @@ class RecentTracks : public Sink {
     TrackRecord record;
     double report_at_s = 0;
     bool ended = false;
+    Decision latest{};
   };
 
   void Report(Entry& entry);

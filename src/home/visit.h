@@ -11,7 +11,7 @@ namespace facetally {
 
 using VisitId = std::int64_t;
 
-// One person at one source, over however many tracks.
+// One person at one source, over however many tracks, or one picture of somebody.
 struct Visit {
   VisitId id = 0;
   std::string source;
@@ -22,10 +22,17 @@ struct Visit {
   // As JPEG, at the arrival.
   std::shared_ptr<const std::string> face{};
   std::shared_ptr<const std::string> scene{};
+  Liveness liveness = Liveness::kUnchecked;  // For a picture, `person` is whom it shows.
+  // Of the face that was announced, to its best match.
+  std::optional<double> distance{};
+  double threshold = 0;
+
+  bool is_picture() const { return liveness == Liveness::kPicture; }
+  bool is_known() const { return person != 0 && !is_picture(); }
 };
 
 // The last two are of a source, and their visit has nothing but that.
-enum class VisitEventKind : std::uint8_t { kArrived, kCorrected, kDeparted, kDown, kUp };
+enum class VisitEventKind : std::uint8_t { kArrived, kCorrected, kDeparted, kPicture, kDown, kUp };
 
 struct VisitEvent {
   VisitEventKind kind = VisitEventKind::kArrived;

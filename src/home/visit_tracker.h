@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <set>
 
 #include "config/home_options.h"
 #include "home/still_faces.h"
@@ -25,11 +26,14 @@ class VisitTracker {
         announce_(std::move(announce)) {}
 
   void Update(const FrameResult& result);
+  // Whoever gave a good look, and has not been announced, is now.
+  void End(const Event& left);
   // Lets time pass while no frames come.
   void Wait(const Moment& moment);
   // Everyone departs.
   void Close();
 
+  // The people, and then the pictures that were in view within the gap.
   std::vector<Visit> Present() const;
   // The visit of a recent track, if it has one. That may be over.
   std::optional<Visit> VisitOf(TrackId track) const;
@@ -47,15 +51,23 @@ class VisitTracker {
     cv::Mat crop{};  // Its best so far.
     float quality = -1;
     std::shared_ptr<Stay> stay{};
+    // Until it is announced: its best good look while it moved, and who shared a frame with it.
+    std::optional<std::pair<FaceResult, FrameResult>> look{};
+    std::set<TrackId> beside{};
+    bool was_picture = false;
+    bool shown = false;  // As a picture, it was of somebody who is known.
   };
 
+  void NoteLook(const FaceResult& face, Track& track, const FrameResult& result) const;
   void Place(const FaceResult& face, Track& track, const FrameResult& result);
   void PlaceNamed(const FaceResult& face, Track& track, const FrameResult& result);
   void PlaceUnnamed(const FaceResult& face, Track& track, const FrameResult& result);
-  // The nearest visit of a stranger, or else of somebody with a name, that no other face in view
-  // has.
-  std::shared_ptr<Stay> Resembled(const FaceResult& face, const FrameResult& result,
-                                  bool named) const;
+  void PlacePicture(const FaceResult& face, Track& track, const FrameResult& result);
+  // The nearest visit of a stranger, or else of somebody with a name, that no face beside it has.
+  std::shared_ptr<Stay> Resembled(const FaceResult& face, const Track& track, bool named) const;
+  std::shared_ptr<Stay> NewStay(const FaceResult& face, const Track& track,
+                                const FrameResult& result) const;
+  void Depart(const std::shared_ptr<Stay>& stay);
   void Arrive(const FaceResult& face, Track& track, const FrameResult& result);
   void Tell(VisitEventKind kind, const Stay& stay, VisitId merged_into = 0) const;
 
@@ -68,6 +80,7 @@ class VisitTracker {
   double now_s_ = 0;
   ClockTime now_;
   std::vector<std::shared_ptr<Stay>> stays_;
+  std::vector<std::shared_ptr<Stay>> pictures_;  // One for each person, and one for all others.
   std::map<TrackId, Track> tracks_;
 };
 

@@ -20,10 +20,14 @@ class Visits::SourceVisits : public SourceObserver {
     SetOnline(true);
     Step([&] {
       tracker_.Update(result);
-      for (const FaceResult& face : result.faces) {
-        const std::optional<Visit> visit = tracker_.VisitOf(face.track);
-        if (visit && owner_.track_listener_) owner_.track_listener_(index_, face.track, *visit);
-      }
+      for (const FaceResult& face : result.faces) TellVisitOf(face.track);
+    });
+  }
+  void OnEvent(const Event& event) override {
+    if (event.kind != EventKind::kLeft) return;
+    Step([&] {
+      tracker_.End(event);
+      TellVisitOf(event.track.id);
     });
   }
   void OnGap(const Moment& moment) override {
@@ -49,6 +53,11 @@ class Visits::SourceVisits : public SourceObserver {
 
  private:
   enum class Link : std::uint8_t { kNew, kUp, kDown };
+
+  void TellVisitOf(TrackId track) const {
+    const std::optional<Visit> visit = tracker_.VisitOf(track);
+    if (visit && owner_.track_listener_) owner_.track_listener_(index_, track, *visit);
+  }
 
   // The news goes out after the lock, since its file may be slow.
   void Step(const std::function<void()>& work) {
@@ -137,7 +146,7 @@ Visit Visits::AsNamedNow(Visit visit) const {
   if (visit.person == 0) return visit;
   const auto person = people_.find(visit.person);
   if (person == people_.end())
-    return {visit.id, visit.source, 0, "", visit.arrived, visit.last_seen};
+    return {visit.id, visit.source, 0, "", visit.arrived, visit.last_seen, {}, {}, visit.liveness};
   visit.name = person->second;
   return visit;
 }

@@ -33,7 +33,7 @@ class Visits {
   void ListenToTracks(TrackListener listener) { track_listener_ = std::move(listener); }
 
   const EventFeed& feed() const { return feed_; }
-  std::vector<Visit> Present() const;
+  std::vector<Visit> Present() const;  // Pictures too.
 
   std::int64_t mqtt_dropped() const { return mqtt_ ? mqtt_->dropped() : 0; }
   std::int64_t webhooks_dropped() const;

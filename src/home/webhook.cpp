@@ -26,9 +26,11 @@ std::string HostOf(const std::string& url) {
 }
 
 std::string FilledIn(const std::string& pattern, const VisitEvent& event) {
-  const std::string stranger = event.is_of_source() ? "The camera" : "A stranger";
+  const Visit& visit = event.visit;
+  std::string name = visit.person != 0 ? visit.name : "A stranger";
+  if (visit.is_picture()) name = visit.person != 0 ? "A picture of " + name : "A picture";
   const std::map<std::string, std::string> values{
-      {"{name}", event.visit.person != 0 ? event.visit.name : stranger},
+      {"{name}", event.is_of_source() ? "The camera" : name},
       {"{source}", event.visit.source},
       {"{event}", event.name()}};
   std::string text;
@@ -49,7 +51,9 @@ Webhook::Webhook(WebhookOptions options, std::function<void(const std::string&)>
 
 bool Webhook::Wants(const VisitEvent& event) const {
   const Visit& visit = event.visit;
-  const std::string state = visit.person != 0 ? "known" : "unknown";
+  const std::string state = visit.is_known() ? "known" : "unknown";
+  // A hook that waits for somebody may open a door, so it hears of pictures only if it asks to.
+  if (visit.is_picture() && options_.events.empty() && !options_.people.empty()) return false;
   return Admits(options_.events, event.name()) &&
          (options_.sources.empty() || std::ranges::count(options_.sources, visit.source) > 0) &&
          Admits(options_.people, visit.name) &&

@@ -36,6 +36,7 @@ YamlFields FieldsOf(Manifest& manifest) {
   fields.Add("notice", manifest.notice);
   AddPart(fields, "detector", manifest.detector, {"yunet", "viola-jones"});
   AddPart(fields, "features", manifest.features, {"onnx", "lbp", "pixels"});
+  AddPart(fields, "liveness", manifest.liveness, {"minifasnet"});
   fields.Add("features.size", manifest.input.size, 8, 512);
   fields.Add("features.channels", manifest.input.channels, {"rgb", "bgr"});
   fields.Add("features.mean", manifest.input.mean, 0, 255);
@@ -114,6 +115,7 @@ std::string ManifestText(const Manifest& manifest) {
     features["unreadable_length"] = fitted(manifest.lengths.unreadable);
     features["clear_length"] = fitted(manifest.lengths.clear);
   }
+  root["liveness"] = NodeOf(manifest.liveness);
   const DistanceScale& scale = manifest.distances;
   YAML::Node distances = root["distances"];
   distances["threshold"] = fitted(scale.threshold);

@@ -11,14 +11,14 @@ namespace facetally {
 inline constexpr const char* kDefaultPack = "yunet-sface";
 inline constexpr const char* kFallbackPack = "classic";
 
-// One half of a pack: the detector or the feature extractor.
+// One part of a pack: the detector, the feature extractor, or the liveness network.
 struct PackPart {
-  std::string type;
-  std::string file;               // Empty for the parts that need none.
-  std::string hub;                // The Hugging Face repository that publishes the file,
-  std::string hub_path;           // its path there, if that is not its name,
+  std::string type{};
+  std::string file{};             // Empty for the parts that need none.
+  std::string hub{};              // The Hugging Face repository that publishes the file,
+  std::string hub_path{};         // its path there, if that is not its name,
   std::string revision = "main";  // the commit that has it,
-  std::string sha256;             // and what it must hash to when it comes from there.
+  std::string sha256{};           // and what it must hash to when it comes from there.
   std::string licence = "not stated";
 };
 
@@ -64,6 +64,8 @@ struct Manifest {
   ExtractorInput input{};
   OutputLengths lengths{};
   DistanceScale distances{};
+  // A pack works without its file, and has the same identity.
+  PackPart liveness{.type = "minifasnet", .file = "minifasnet_v2.onnx"};
 };
 
 // The manifests in models/, which are compiled in.

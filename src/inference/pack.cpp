@@ -63,11 +63,23 @@ std::vector<PackPart> Pack::MissingParts() const {
   return missing;
 }
 
+void Pack::Fetch(const PackPart& part, const Monitor& monitor) const {
+  FetchFromHub(part, FileOf(part), monitor.Stage("Downloading " + part.file));
+  log::Info("Downloaded {} to {}", part.file, folder_.string());
+}
+
 void Pack::FetchMissing(const Monitor& monitor) const {
-  for (const PackPart& part : MissingParts()) {
-    FetchFromHub(part, FileOf(part), monitor.Stage("Downloading " + part.file));
-    log::Info("Downloaded {} to {}", part.file, folder_.string());
+  for (const PackPart& part : MissingParts()) Fetch(part, monitor);
+}
+
+fs::path Pack::ObtainLiveness(const Monitor& monitor) const {
+  const PackPart& part = manifest_.liveness;
+  if (!fs::is_regular_file(FileOf(part))) {
+    if (location_ == folder_)
+      throw BadInput("the models folder {} has no {}", location_, part.file);
+    Fetch(part, monitor);
   }
+  return FileOf(part);
 }
 
 std::string Pack::Identity() const {

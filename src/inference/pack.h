@@ -30,16 +30,20 @@ class Pack {
 
   // Empty for a part that needs no file.
   std::filesystem::path FileOf(const PackPart& part) const;
-  std::vector<PackPart> MissingParts() const;
+  std::vector<PackPart> MissingParts() const;  // Of those that it cannot work without.
 
   // Downloads what a named pack lacks into the cache.
   void FetchMissing(const Monitor& monitor) const;
+  // The liveness network's file. A named pack downloads it if need be. Throws if it cannot be had.
+  std::filesystem::path ObtainLiveness(const Monitor& monitor) const;
 
   // A hash of everything that embeddings depend on, the files' bytes included. Packs with the same
   // identity can share a gallery wherever their files lie. All parts must be present.
   std::string Identity() const;
 
  private:
+  void Fetch(const PackPart& part, const Monitor& monitor) const;
+
   Manifest manifest_;
   std::string location_;
   std::filesystem::path folder_;

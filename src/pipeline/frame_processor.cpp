@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "face/liveness_network.h"
 #include "face/tilt.h"
 #include "pipeline/isolated_for.h"
 
@@ -122,8 +123,14 @@ void FrameProcessor::Embed(FrameWork& work) {
 }
 
 FrameOutcome FrameProcessor::Vote(FrameWork& work) {
+  TrackIdentifier::JudgeLiveness judge;
+  if (const auto network =
+          options_.liveness_network != nullptr ? options_.liveness_network->Get() : nullptr)
+    judge = [network, &work](const cv::Rect2f& face) {
+      return network->Judge(work.frame.picture, face);
+    };
   TrackIdentifier::Outcome outcome =
-      identifier_.Update(work.frame.moment, work.observations, recogniser_.Get());
+      identifier_.Update(work.frame.moment, work.observations, recogniser_.Get(), judge);
   priorities_ = std::move(outcome.priorities);
   FrameResult result{std::move(work.frame), std::move(outcome.faces)};
   if (options_.blur != Blur::kNone) result.covers.hidden = {result.frame.picture.bounds()};

@@ -8,6 +8,8 @@
 
 namespace facetally {
 
+class LivenessSlot;
+
 struct SearchOptions {
   int size_px = 640;  // Frames are searched as if scaled down to this long side.
   double interval_s =
@@ -34,6 +36,10 @@ struct PipelineOptions {
   Blur blur = Blur::kNone;
   CoverStyle style = CoverStyle::kBlur;
   std::vector<Zone> ignored;  // Faces there are not tracked, though they are still hidden.
+  // Whether pictures are told from people; by default only at a camera. Whoever watches one then
+  // gives the slot, which must outlive the pipeline.
+  std::optional<bool> liveness;
+  const LivenessSlot* liveness_network = nullptr;
   SearchOptions search;
   TrackerOptions tracker;
   QualityOptions quality;

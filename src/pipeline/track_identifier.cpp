@@ -9,8 +9,8 @@ namespace facetally {
 
 TrackIdentifier::Outcome TrackIdentifier::Update(
     const Moment& moment, const std::vector<Observation>& observations,
-    const std::shared_ptr<const Recogniser>& recogniser) {
-  now_ = moment;
+    const std::shared_ptr<const Recogniser>& recogniser, const JudgeLiveness& judge) {
+  const double next_s = 2 * moment.time_s - std::exchange(now_, moment).time_s;
   if (std::exchange(recogniser_, recogniser) != recogniser) {
     for (auto& [id, track] : tracks_) track.identity.Recount(*recogniser_);
     reidentifier_.Recount(*recogniser_);
@@ -31,6 +31,9 @@ TrackIdentifier::Outcome TrackIdentifier::Update(
 
   for (auto& [id, track] : tracks_) {
     if (track.joined) ResumeEarlier(track.identity);
+  }
+  for (const Observation& observation : observations) {
+    if (judge) CheckLiveness(tracks_.at(observation.tracked.id), observation, judge, next_s);
   }
   KeepNamesApart();
   for (const Observation& observation : observations) {
@@ -64,7 +67,8 @@ TrackIdentifier::Track TrackIdentifier::Begin(const Observation& observation,
 }
 
 void TrackIdentifier::End(Track& track, std::vector<Event>& events) {
-  track.summary.conclusion = track.identity.Conclusion(*recogniser_);
+  track.liveness.Settle(std::numeric_limits<double>::infinity());
+  track.summary.conclusion = Checked(track, track.identity.Conclusion(*recogniser_));
   track.summary.centre = track.identity.centre();
   events.emplace_back(EventKind::kLeft, now_, track.announced, track.summary);
 }
@@ -94,20 +98,50 @@ void TrackIdentifier::ResumeEarlier(TrackIdentity& identity) const {
   reidentifier_.Resume(identity, out_of_view, *recogniser_);
 }
 
+void TrackIdentifier::CheckLiveness(Track& track, const Observation& observation,
+                                    const JudgeLiveness& judge, double next_s) const {
+  const TrackedFace& tracked = observation.tracked;
+  const PersonId person = track.identity.Current(*recogniser_).person();
+  LivenessVote& vote = track.liveness;
+  // Somebody who got no name may have swapped their face for a picture that does.
+  const bool newly_named = person != 0 && person != track.checked_as && !vote.in_doubt();
+  const bool occasion =
+      newly_named || (tracked.detected() && (tracked.after_break() || observation.faded));
+  if (tracked.in_view() && vote.WantsLook(now_.time_s, occasion))
+    vote.Add(judge(tracked.face.box), now_.time_s);
+  vote.Settle(next_s);
+  if (!vote.in_doubt() && tracked.in_view()) track.checked_as = person;
+}
+
+Decision TrackIdentifier::Checked(const Track& track, Decision decision) {
+  decision.liveness = track.liveness.verdict();
+  const bool picture = decision.liveness == Liveness::kPicture;
+  if (picture && decision.person() != 0) decision.shown = decision.nearest;
+  const bool waits =
+      track.liveness.in_doubt() && decision.person() != 0 && decision.person() != track.checked_as;
+  if (picture || waits) decision.state = State::kPending;
+  return decision;
+}
+
 void TrackIdentifier::KeepNamesApart() {
   std::vector<TrackIdentity*> in_view;
   std::vector<Decision> claims;
   for (auto& [id, track] : tracks_) {
     if (!track.in_view) continue;
     in_view.push_back(&track.identity);
-    claims.push_back(track.identity.Current(*recogniser_));
+    claims.push_back(Checked(track, track.identity.Current(*recogniser_)));
   }
   for (const auto& [loser, rival] : Outranked(claims)) in_view[loser]->YieldTo(claims[rival]);
 }
 
 void TrackIdentifier::Announce(Track& track, std::vector<Event>& events) const {
-  const Decision before = std::exchange(track.announced, track.identity.Current(*recogniser_));
-  if (before.state != track.announced.state || before.name() != track.announced.name())
+  const Decision before =
+      std::exchange(track.announced, Checked(track, track.identity.Current(*recogniser_)));
+  const auto news = [](const Decision& decision) {
+    return std::tuple(decision.state, decision.name(), decision.shows(),
+                      decision.liveness == Liveness::kPicture);
+  };
+  if (news(before) != news(track.announced))
     events.emplace_back(EventKind::kIdentified, now_, track.announced, track.summary);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <vector>
@@ -7,6 +8,7 @@
 #include "pipeline/options.h"
 #include "pipeline/results.h"
 #include "pipeline/sampling_priority.h"
+#include "recognition/liveness_vote.h"
 #include "recognition/reidentifier.h"
 
 namespace facetally {
@@ -28,9 +30,14 @@ class TrackIdentifier {
     SamplingPriorities priorities;
   };
 
-  // `observations` holds every living chain of the box tracker's.
+  // As LivenessNetwork::Judge, in the present frame.
+  using JudgeLiveness = std::function<std::optional<float>(const cv::Rect2f& face)>;
+
+  // `observations` holds every living chain of the box tracker's. Without `judge`, nobody is
+  // checked.
   Outcome Update(const Moment& moment, const std::vector<Observation>& observations,
-                 const std::shared_ptr<const Recogniser>& recogniser);
+                 const std::shared_ptr<const Recogniser>& recogniser,
+                 const JudgeLiveness& judge = nullptr);
 
   // Ends every track, at the last moment seen.
   std::vector<Event> Close();
@@ -45,12 +52,18 @@ class TrackIdentifier {
     std::int64_t frames_in_doubt = 0;  // They count once the name is confirmed.
     bool in_view = true;
     bool joined = false;  // Its face in this frame joined the image set.
+    LivenessVote liveness{};
+    PersonId checked_as = 0;  // Its name when the check last had no doubt.
   };
 
   Track Begin(const Observation& observation, std::vector<Event>& events);
   void End(Track& track, std::vector<Event>& events);
   void Observe(Track& track, const Observation& observation, std::vector<Event>& events);
   void ResumeEarlier(TrackIdentity& identity) const;
+  void CheckLiveness(Track& track, const Observation& observation, const JudgeLiveness& judge,
+                     double next_s) const;
+  // Its decision, as far as the liveness check lets that be told.
+  static Decision Checked(const Track& track, Decision decision);
   void KeepNamesApart();
   void Announce(Track& track, std::vector<Event>& events) const;
   FaceResult NoteInView(Track& track, const Observation& observation) const;

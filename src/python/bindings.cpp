@@ -52,7 +52,8 @@ py::list AsDicts(const std::vector<Face>& faces) {
         "distance"_a = face.distance, "threshold"_a = face.threshold, "votes"_a = face.votes,
         "samples"_a = face.samples, "flaw"_a = face.flaw, "track"_a = face.track,
         "time"_a = face.time_s, "start"_a = face.start_s, "end"_a = face.end_s,
-        "frames"_a = face.frames, "landmarks"_a = landmarks, "embedding"_a = face.embedding));
+        "frames"_a = face.frames, "landmarks"_a = landmarks, "embedding"_a = face.embedding,
+        "liveness"_a = static_cast<int>(face.liveness), "shows"_a = face.shows));
   }
   return list;
 }

@@ -2,13 +2,12 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/liveness.h"
 #include "util/json.h"
 #include "util/time.h"
 
 namespace facetally {
 namespace {
-
-double Distance(double distance) { return Rounded(distance, 1e4); }
 
 Json BoxIn(const cv::Rect& box, cv::Size picture) { return Box(box & cv::Rect({}, picture)); }
 
@@ -22,6 +21,8 @@ void AddName(Json& json, const Decision& decision) {
   constexpr std::array kStates{"pending", "known", "unknown"};
   json["state"] = kStates[static_cast<std::size_t>(decision.state)];
   json["name"] = OrNull(decision.name());
+  json["liveness"] = NameOf(decision.liveness);
+  if (decision.liveness == Liveness::kPicture) json["shows"] = OrNull(decision.shows());
 }
 
 void AddVotes(Json& json, const Decision& decision) {
@@ -30,8 +31,8 @@ void AddVotes(Json& json, const Decision& decision) {
 }
 
 void AddDistance(Json& json, const Decision& decision) {
-  json["distance"] = decision.nearest ? Json(Distance(decision.nearest->distance)) : Json();
-  json["threshold"] = Distance(decision.threshold);
+  json["distance"] = decision.nearest ? Json(RoundedDistance(decision.nearest->distance)) : Json();
+  json["threshold"] = RoundedDistance(decision.threshold);
 }
 
 Json Identification(const Decision& decision, Json box) {

@@ -20,7 +20,8 @@ struct Style {
   cv::Scalar ink;
 };
 
-Style StyleOf(State state) {
+Style StyleOf(State state, bool picture = false) {
+  if (picture) return {{160, 50, 130}, cv::Scalar::all(255)};
   if (state == State::kKnown) return {{70, 130, 15}, cv::Scalar::all(255)};
   if (state == State::kUnknown) return {{30, 165, 250}, cv::Scalar::all(0)};
   return {cv::Scalar::all(215), cv::Scalar::all(0)};
@@ -30,13 +31,12 @@ int FontPx(cv::Size frame) {
   return std::max(kMinFontPx, cvRound(std::sqrt(frame.area()) / kLinesPerFrame));
 }
 
-cv::Mat MakeLabel(const std::string& text, State state, cv::Size frame) {
+cv::Mat MakeLabel(const std::string& text, const Style& style, cv::Size frame) {
   const int font_px = FontPx(frame);
   const int pad = font_px / 3;
   cv::Mat coverage;
   cv::copyMakeBorder(TextMask(text, font_px, frame.width - 2 * pad), coverage, 0, 0, pad, pad,
                      cv::BORDER_CONSTANT);
-  const Style style = StyleOf(state);
   cv::Mat_<cv::Vec3b> label(coverage.size());
   std::transform(coverage.begin<uchar>(), coverage.end<uchar>(), label.begin(), [&](uchar level) {
     const cv::Scalar mixed = style.colour + (style.ink - style.colour) * (level / 255.0);
@@ -62,13 +62,13 @@ void DrawCorners(cv::Mat& image, const cv::Rect& box, const cv::Scalar& colour, 
   }
 }
 
-void DrawBox(cv::Mat& image, const cv::Rect& box, State state) {
+void DrawBox(cv::Mat& image, const cv::Rect& box, State state, bool picture) {
   const int thickness = std::max(2, FontPx(image.size()) / 8);
-  if (state == State::kPending) {
+  if (state == State::kPending && !picture) {
     DrawCorners(image, box, cv::Scalar::all(60), thickness + 2);  // Shows on a white wall.
     DrawCorners(image, box, StyleOf(state).colour, thickness);
   } else {
-    cv::rectangle(image, box, StyleOf(state).colour, thickness);
+    cv::rectangle(image, box, StyleOf(state, picture).colour, thickness);
   }
 }
 
@@ -88,15 +88,18 @@ cv::Mat Overlay::Draw(const FrameResult& result) {
   for (const FaceResult& face : result.faces) {
     Mark& mark = marks[face.track] = std::move(marks_[face.track]);
     mark.box = Smoothed(mark.box, face.box);
-    const std::string text = face.decision.name().value_or("unknown");
-    if (face.decision.state == State::kPending) {
+    const bool picture = face.decision.liveness == Liveness::kPicture;
+    const std::string text =
+        picture ? "picture" + (face.decision.shown ? " of " + face.decision.shown->name : "")
+                : face.decision.name().value_or("unknown");
+    if (face.decision.state == State::kPending && !picture) {
       mark.label.release();
     } else if (mark.label.empty() || mark.text != text || mark.state != face.decision.state) {
-      mark.label = MakeLabel(text, face.decision.state, size_);
+      mark.label = MakeLabel(text, StyleOf(face.decision.state, picture), size_);
     }
     mark.text = text;
     mark.state = face.decision.state;
-    DrawBox(image, mark.box, mark.state);
+    DrawBox(image, mark.box, mark.state, picture);
   }
   marks_ = std::move(marks);
   DrawLabels(image);  // Last, so that no box crosses a name.
@@ -126,7 +129,7 @@ void Overlay::DrawLabels(cv::Mat& image) {
 
 cv::Mat Overlay::DrawGap() const {
   cv::Mat card(size_, CV_8UC3, cv::Scalar::all(32));
-  const cv::Mat label = MakeLabel("No signal", State::kPending, size_);
+  const cv::Mat label = MakeLabel("No signal", StyleOf(State::kPending), size_);
   DrawLabel(card,
             {std::max(0, size_.width - label.cols) / 2, std::max(0, size_.height - label.rows) / 2},
             label);

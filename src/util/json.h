@@ -19,6 +19,7 @@ std::string Line(const Json& json);
 inline double Rounded(double value, double per_unit) {
   return std::round(value * per_unit) / per_unit;
 }
+inline double RoundedDistance(double distance) { return Rounded(distance, 1e4); }
 inline double Seconds(double seconds) { return Rounded(seconds, 1e3); }
 
 template <typename T>

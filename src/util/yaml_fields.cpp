@@ -236,6 +236,12 @@ void YamlFields::Add(const std::string& key, bool& value) {
   });
 }
 
+void YamlFields::Add(const std::string& key, std::optional<bool>& value) {
+  Add(key, "true or false", [&value](const Value& given) {
+    return YAML::convert<bool>::decode(YAML::Node(given.text.value_or("")), value.emplace());
+  });
+}
+
 void YamlFields::Add(const std::string& key, int& value, int min, int max) {
   fields_[key] = NumberField("a whole number", value, min, max);
 }

@@ -27,6 +27,7 @@ class YamlFields {
   using Declare = std::function<void(const std::string& name, YamlFields& entry)>;
 
   void Add(const std::string& key, bool& value);
+  void Add(const std::string& key, std::optional<bool>& value);
   void Add(const std::string& key, int& value, int min, int max);
   void Add(const std::string& key, std::optional<int>& value, int min, int max);
   void Add(const std::string& key, double& value, double min, double max);

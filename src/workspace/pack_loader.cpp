@@ -79,6 +79,18 @@ const FaceModels& PackLoader::Models(const Monitor& monitor) {
   return models;
 }
 
+PipelineOptions PackLoader::WithLiveness(PipelineOptions options, bool camera,
+                                         const Monitor& monitor) {
+  if (!options.liveness.value_or(camera)) return options;
+  const Pack& pack = ModelsForAnyGallery(monitor).pack();
+  std::unique_lock lock(mutex_);
+  const LivenessLoader& loader =
+      liveness_ ? *liveness_ : liveness_.emplace(pack, config_.runtime, warn_);
+  lock.unlock();
+  options.liveness_network = &loader.Slot(monitor);
+  return options;
+}
+
 void PackLoader::WarnOfClassic() const {
   if (config_.models.empty() && PackOfPeople().value_or(PackRecord()).location == kFallbackPack)
     warn_({WarningKind::kClassicPack, kUsesClassic});

@@ -8,6 +8,7 @@
 #include "face/face_models.h"
 #include "util/monitor.h"
 #include "workspace/fallback.h"
+#include "workspace/liveness_loader.h"
 
 namespace facetally {
 
@@ -32,6 +33,9 @@ class PackLoader {
   // The same, but it throws if the gallery has people from another pack.
   const FaceModels& Models(const Monitor& monitor = {});
 
+  // Those options, with the liveness network if they want it: at a `camera`, they do by default.
+  PipelineOptions WithLiveness(PipelineOptions options, bool camera, const Monitor& monitor);
+
   // Those of the gallery's pack if its manifest can be read, and of the wanted one if it is all
   // there. Neither loads a network.
   std::optional<DistanceScale> DistancesOfGallery() const;
@@ -50,6 +54,7 @@ class PackLoader {
   const WarningHandler warn_;
   std::mutex mutex_;
   std::optional<FaceModels> models_;
+  std::optional<LivenessLoader> liveness_;
 };
 
 }  // namespace facetally

@@ -18,6 +18,8 @@ Pack FetchPack(const Config& config, const Monitor& monitor, const WarningHandle
   Pack pack(config.models.empty() ? kDefaultPack : config.models);
   WarnOfNotice(pack, warn);
   pack.FetchMissing(monitor);
+  if (const std::optional<Error> failure = FailureOf([&] { pack.ObtainLiveness(monitor); }))
+    warn(LivenessWarning(*failure));
   return pack;
 }
 

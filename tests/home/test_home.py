@@ -6,9 +6,12 @@ import subprocess
 import threading
 import time
 
+import cv2
+import numpy as np
 import pytest
 from cameras import MjpegCamera
 from harness import (
+    PASSENGER,
     PRESENTER,
     configure,
     ffmpeg,
@@ -43,8 +46,27 @@ def test_broken_tracks_make_one_visit_a_person(user, visits):
     ]
     assert {line["source"] for line in lines} == {"Front door"}
     assert [line["visit"] for line in lines[:2]] == [line["visit"] for line in lines[2:]]
-    assert visits_in(user, visits) == [("arrived", "Presenter"), ("departed", "Presenter")]
-    assert len(visits_in(user, visits, *configure(user, visits={"gap": 1}))) == 4
+    assert all(0 < line["distance"] < 2 for line in lines)
+    assert [line["distance"] < line["threshold"] for line in lines[:2]] == [False, True]
+    # The stranger is never there for long, and is announced on leaving.
+    assert sorted(visits_in(user, visits), key=str) == sorted(
+        ((line["event"], line["name"]) for line in lines), key=str
+    )
+    assert len(visits_in(user, visits, *configure(user, visits={"gap": 1}))) == 10
+
+
+def test_a_stranger_who_nearly_gets_a_name_is_announced_and_kept(user):
+    clip = ffmpeg("-i", PASSENGER, "-t", 1.5, "-an", user.home / "near.mp4")
+    (face,) = user.json("identify", clip)[0]["faces"]
+    near = "--threshold", face["distance"] - 0.09
+    assert visits_in(user, clip, *near) == [("arrived", None), ("departed", None)]
+    user.run("run", clip, "--listen", 0, *near)
+    with serving(user, "serve") as api:
+        (visit,) = api.get("/api/visits")
+        scene = cv2.imdecode(np.frombuffer(api.get(visit["scene"]), np.uint8), cv2.IMREAD_COLOR)
+    rows, columns = np.nonzero(cv2.inRange(scene, (0, 160, 190), (110, 255, 255)))
+    x, y, width, height = face["box"]
+    assert (columns.mean(), rows.mean()) == pytest.approx((x + width / 2, y + height / 2), abs=15)
 
 
 def test_a_photo_makes_no_visit_through_noise_and_changing_light(user):

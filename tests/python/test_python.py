@@ -8,9 +8,11 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import cv2
+import liveness
 import numpy as np
 import pytest
 from harness import (
@@ -27,6 +29,7 @@ from harness import (
     still,
 )
 from package import PACKAGE, facetally
+from pictures import frames_of
 
 BLANK = np.zeros((48, 64, 3), np.uint8)
 
@@ -307,7 +310,7 @@ def test_an_archive_from_python(archivist, archive, tmp_path):
         report = engine.redact(
             photo, tmp_path / "kept.png", plan=tmp_path / "plan.json", style="solid"
         )
-        assert report == facetally.RedactReport([], [])
+        assert report == facetally.RedactReport(["Pat"], [], [])
         with pytest.raises(ValueError, match="'mosaic'"):
             engine.redact(photo, tmp_path / "kept.png", style="pixels")
         assert engine.identify(tmp_path / "kept.png")[0].name == "Pat"
@@ -337,3 +340,15 @@ print(*(warning.message for warning in said), sep="\\n")
     assert [line.split(" is damaged or cut short")[0] for line in out.splitlines()] == [
         str(clip) for clip in clips
     ]
+
+
+def test_a_tracker_checks_liveness_unless_it_is_given_times(user):
+    models = liveness.use_folder(user)
+    frames = list(frames_of(liveness.clip(user, "print.mp4", seconds=1)))
+    with facetally.Engine(user.gallery, models=models) as engine:
+        camera, file = engine.tracker(), engine.tracker()
+        for number, image in enumerate(frames):
+            (seen,), (played,) = camera.update(image), file.update(image, time=number / 10)
+            time.sleep(0.05)
+    assert (seen.name, seen.liveness, seen.shows) == (None, "picture", "Presenter")
+    assert (played.name, played.liveness, played.shows) == ("Presenter", "unchecked", None)

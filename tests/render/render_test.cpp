@@ -39,13 +39,16 @@ cv::Rect InkOf(const cv::Mat& image) {
 TEST_CASE("the JSON lines are as the manual shows") {
   CHECK(EventJson("a.mp4", EventOf(EventKind::kIdentified, State::kKnown)) ==
         R"({"event":"identified","source":"a.mp4","track":3,"frame":31,"time":1.24,)"
-        R"("state":"known","name":"Ada","votes":7,"samples":8,"distance":0.31,"threshold":0.5})");
+        R"("state":"known","name":"Ada","liveness":"unchecked",)"
+        R"("votes":7,"samples":8,"distance":0.31,"threshold":0.5})");
   const FrameResult result = OneFace({100, 100}, {-5, 10, 40, 50}, DecisionOf(State::kUnknown));
   CHECK(FrameJson("a.mp4", result) ==
         R"({"source":"a.mp4","frame":31,"time":1.24,)"
-        R"("faces":[{"track":3,"box":[0,10,35,50],"state":"unknown","name":null}]})");
+        R"("faces":[{"track":3,"box":[0,10,35,50],"state":"unknown","name":null,)"
+        R"("liveness":"unchecked"}]})");
   CHECK(IdentitiesJson("\"a\".jpg", {result, {}, std::nullopt}) ==
-        R"({"file":"\"a\".jpg","faces":[{"state":"unknown","name":null,"nearest":"Ada",)"
+        R"({"file":"\"a\".jpg","faces":[{"state":"unknown","name":null,"liveness":"unchecked",)"
+        R"("nearest":"Ada",)"
         R"("distance":0.31,"threshold":0.5,"box":[0,10,35,50]}]})");
 }
 

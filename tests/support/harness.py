@@ -34,6 +34,7 @@ class User:
             "XDG_DATA_HOME": str(home / "data"),
             "XDG_CACHE_HOME": str(home / "cache"),
             "FACETALLY_MODELS": str(MODELS),
+            "HF_ENDPOINT": "http://127.0.0.1:9",  # No test asks the real hub.
         }
         # Everyone shares the compiled networks, which saves each command a second.
         link = home / "cache/facetally/compiled"

@@ -34,8 +34,8 @@ HARD_PHOTOS = {
 Frames = dict[tuple[str, int], list[Json]]  # The faces, by file and frame.
 
 
-def frames_by_run(drama: Drama, gallery: Gallery) -> Frames:
-    lines = json_lines("run", *drama.clips, "--frames", "-", *gallery)
+def frames_by_run(drama: Drama, gallery: Gallery, *flags: object) -> Frames:
+    lines = json_lines("run", *drama.clips, "--frames", "-", *gallery, *flags)
     return {(Path(line["source"]).name, line["frame"]): line["faces"] for line in lines}
 
 

@@ -16,6 +16,7 @@ from pathlib import Path
 import accuracy
 import archive
 import hard_redaction
+import liveness
 import machines
 import papers
 import redaction
@@ -29,6 +30,7 @@ SECTIONS: dict[str, Callable[[Path, str, Path], Tables]] = {
     "archive": archive.measure,
     "redaction": redaction.measure,
     "hard-redaction": hard_redaction.measure,
+    "liveness": liveness.measure,
     "papers": papers.measure,
     "speed": speed.measure_files,
     "cameras": speed.measure_cameras,

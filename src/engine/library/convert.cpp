@@ -16,6 +16,8 @@ Face FaceWith(const Decision& decision, const std::shared_ptr<const FaceTemplate
     face.nearest = decision.nearest->name;
     face.distance = decision.nearest->distance;
   }
+  face.liveness = decision.liveness;
+  face.shows = decision.shows();
   face.threshold = decision.threshold;
   face.votes = decision.votes;
   face.samples = decision.samples;

@@ -15,14 +15,14 @@ class Tracker::Impl {
       : engine_(std::move(engine)),
         workspace_(engine_->workspace()),
         arena_(workspace_->config().threads),
-        processor_(workspace_->packs().Models(monitor), workspace_->recogniser().Live(monitor),
-                   workspace_->config().pipeline) {}
+        models_(workspace_->packs().Models(monitor)),
+        recogniser_(workspace_->recogniser().Live(monitor)) {}
 
   std::vector<Face> Update(const cv::Mat& image, std::optional<double> given_s) {
     engine_->RequireOpen();
     const std::scoped_lock lock(mutex_);
     const Picture picture = PictureOf(image);
-    if (frames_ == 0) clock_ = {};
+    FrameProcessor& processor = processor_ ? *processor_ : Start(/*camera=*/!given_s);
     const double time_s = given_s.value_or(clock_.seconds());
     if (!std::isfinite(time_s) || time_s < 0)
       throw InvalidArgument("the time must be a number of seconds from 0, not {}", time_s);
@@ -33,16 +33,25 @@ class Tracker::Impl {
     }
     last_s_ = time_s;
     return arena_.execute([&] {
-      return PublicFaces(processor_.Process({{frames_++, time_s, std::nullopt}, picture}).result);
+      return PublicFaces(processor.Process({{frames_++, time_s, std::nullopt}, picture}).result);
     });
   }
 
  private:
+  FrameProcessor& Start(bool camera) {
+    const PipelineOptions options = workspace_->packs().WithLiveness(workspace_->config().pipeline,
+                                                                     camera, {engine_->closing()});
+    clock_ = {};
+    return processor_.emplace(models_, recogniser_, options);
+  }
+
   const std::shared_ptr<EngineState> engine_;
   const std::shared_ptr<Workspace> workspace_;
   std::mutex mutex_;
   tbb::task_arena arena_;
-  FrameProcessor processor_;
+  const FaceModels& models_;
+  const RecogniserSlot& recogniser_;
+  std::optional<FrameProcessor> processor_;
   Stopwatch clock_;
   std::int64_t frames_ = 0;
   double last_s_ = 0;

@@ -112,6 +112,9 @@ std::pair<std::string, std::string> Discovery::CameraDevice(const std::string& c
   device.Add(
       "event", "arrival", "Arrival", both,
       {{"state_topic", CameraTopic(camera, "arrival")}, {"event_types", {"known", "unknown"}}});
+  device.Add(
+      "event", "picture", "Picture held up", both,
+      {{"state_topic", CameraTopic(camera, "picture")}, {"event_types", Json::array({"picture"})}});
   device.Add("sensor", "last_person", "Last person", both,
              StateFrom(state, "value_json.last_person"));
   Json count = StateFrom(state, "value_json.count");

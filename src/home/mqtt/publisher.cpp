@@ -96,7 +96,7 @@ void MqttPublisher::Clear(PersonId person) {
   client_->Retain(discovery_.PersonDevice(person, "").first, "");
   for (const char* leaf : {"present", "seen"})
     client_->Retain(discovery_.PersonTopic(std::to_string(person), leaf), "");
-  client_->Withdraw(fmt::format("\"person\":{},", person));
+  client_->Withdraw(fmt::format("person\":{},", person));
   for (auto& [source, camera] : cameras_) {
     if (camera.last && camera.last->person == person) camera.last.reset();
     std::erase_if(camera.present, [&](const auto& visit) { return visit.second == person; });
@@ -133,6 +133,12 @@ void MqttPublisher::Publish(const VisitEvent& event) {
   const std::string line = VisitEventJson(event);
   if (event.is_of_source())
     return client_->Send(discovery_.EventTopic(camera.slug, "connection"), line);
+
+  if (visit.is_picture()) {
+    Json picture = Json::parse(line);
+    picture["event_type"] = "picture";
+    return client_->Send(discovery_.CameraTopic(camera.slug, "picture"), Line(picture));
+  }
 
   const bool arrives = event.kind != VisitEventKind::kDeparted && event.merged_into == 0;
   arrives ? void(camera.present[visit.id] = visit.person) : void(camera.present.erase(visit.id));

@@ -12,6 +12,7 @@ from . import _native
 from ._arguments import Pixels
 
 _STATES = ("pending", "known", "unknown")
+_LIVENESS = ("unchecked", "live", "picture")
 
 
 @dataclass(frozen=True)
@@ -82,11 +83,16 @@ class Face:
     """Five rows of x and y: the eyes, the nose's tip and the mouth's corners."""
     embedding: NDArray[np.float32] | None = field(repr=False, compare=False)
     """Of unit length: a photo's embedding, or the mean of a track's so far."""
+    liveness: Literal["unchecked", "live", "picture"] = "unchecked"
+    """A print or a screen that is held up to a camera is a "picture", and gets no name."""
+    shows: str | None = None
+    """Whom a picture shows, if they are known."""
 
 
 def as_faces(found: list[dict[str, Any]]) -> list[Face]:
     for fields in found:
         fields["state"] = _STATES[fields["state"]]
+        fields["liveness"] = _LIVENESS[fields["liveness"]]
         for key in ("landmarks", "embedding"):
             fields[key] = np.array(fields[key], np.float32) if fields[key] else None
     return [Face(**fields) for fields in found]

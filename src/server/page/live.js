@@ -1,6 +1,6 @@
 // Every source with its overlay, and a button on each face.
 
-import { presence } from "./presence.js";
+import { pictureOf, presence } from "./presence.js";
 import { api, askWho, button, el, note, sync, thumbnail } from "./ui.js";
 import { ZoneEditor } from "./zones.js";
 
@@ -8,7 +8,10 @@ import { ZoneEditor } from "./zones.js";
 const MAX_STREAMS = 3;
 const STATES = { connecting: "Connecting", running: "Live", reconnecting: "No signal", ended: "Ended", failed: "Failed" };
 
-const labelOf = (face) => face.name ?? (face.state === "pending" ? "Not decided" : "Unknown");
+function labelOf({ name, state, liveness, shows }) {
+  if (liveness === "picture") return pictureOf(shows);
+  return name ?? (state === "pending" ? "Not decided" : "Unknown");
+}
 
 class SourceCard {
   constructor({ index, source, named, ignore }) {
@@ -44,7 +47,7 @@ class SourceCard {
 
     this.faces = new Map(source.faces.map((face) => [face.track, face]));
     this.placeSpots(source);
-    sync(this.chips, source.faces.map((face) => ({ id: face.track, label: labelOf(face), state: face.state })),
+    sync(this.chips, source.faces.map((face) => ({ id: face.track, label: labelOf(face), state: face.liveness === "picture" ? "held-up" : face.state })),
       (face) => this.chip(face));
   }
 

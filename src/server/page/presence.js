@@ -13,11 +13,17 @@ function ago(at) {
   return seconds < 86400 ? `${lasting(seconds)} ago` : new Date(at).toLocaleDateString([], { day: "numeric", month: "long" });
 }
 
-const card = ({ id, person, name, source, here, when }) =>
-  el("li", {}, el("a", { className: `card visitor ${here ? (name === null ? "unknown" : "known") : ""}`, href: `#sightings/${person ?? 0}` },
+export const pictureOf = (name) => (name === null ? "A picture" : `A picture of ${name}`);
+
+const card = ({ id, person, label, source, kind, when }) =>
+  el("li", {}, el("a", { className: `card visitor ${kind}`, href: kind === "held-up" ? `api/visits/${id}/scene` : `#sightings/${person ?? 0}` },
     thumbnail(`api/visits/${id}/face`),
-    el("span", {}, el("strong", {}, el("bdi", {}, name ?? "A stranger")),
-      el("span", { className: "where", title: source }, `${here ? "At" : "Last at"} ${source}`), el("span", {}, when))));
+    el("span", {}, el("strong", {}, el("bdi", {}, label)),
+      el("span", { className: "where", title: source }, `${kind ? "At" : "Last at"} ${source}`), el("span", {}, when))));
+
+const item = ({ visit, person, name, source }, kind, when, label = name ?? "A stranger") => ({ id: visit, person, label, source, kind, when });
+
+const since = ({ at, liveness }) => `since ${timeOf(at)}${liveness === "live" ? ", in person" : ""}`;
 
 export function presence() {
   const title = el("h2", { className: "section" });
@@ -28,11 +34,14 @@ export function presence() {
     async refresh() {
       if (Date.now() - askedAt < EVERY_MS) return;
       askedAt = Date.now();
-      const { here, last_seen } = await api("GET", "presence");
+      const { here, pictures, last_seen } = await api("GET", "presence");
       const away = last_seen.filter(({ person }) => !here.some((visit) => visit.person === person)).slice(0, MOST_AWAY);
-      const item = ({ visit, person, name, source }, isHere, when) => ({ id: visit, person, name, source, here: isHere, when });
       title.textContent = here.length ? "Here now" : "Nobody is here now";
-      sync(list, [...here.map((visit) => item(visit, true, `since ${timeOf(visit.at)}`)), ...away.map((visit) => item(visit, false, ago(visit.last_seen)))], card);
+      sync(list, [
+        ...here.map((visit) => item(visit, visit.state, since(visit))),
+        ...pictures.map((visit) => item(visit, "held-up", since(visit), pictureOf(visit.shows))),
+        ...away.map((visit) => item(visit, "", ago(visit.last_seen))),
+      ], card);
     },
   };
 }

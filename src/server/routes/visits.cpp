@@ -1,3 +1,4 @@
+#include "core/liveness.h"
 #include "history/sightings.h"
 #include "server/routes/json.h"
 #include "server/routes/routes.h"
@@ -44,10 +45,14 @@ Reply GetVisits(Service& service, const Request& request) {
 }
 
 Reply GetPresence(Service& service, const Request& /*request*/) {
-  Json json{{"here", Json::array()}, {"last_seen", Json::array()}};
-  for (const Visit& visit : service.visits.Present())
-    json["here"].push_back(VisitJson(visit.id, visit.source, visit.person, visit.name,
-                                     UtcText(visit.arrived), UtcText(visit.last_seen)));
+  Json json{{"here", Json::array()}, {"pictures", Json::array()}, {"last_seen", Json::array()}};
+  for (const Visit& visit : service.visits.Present()) {
+    Json& entry = json[visit.is_picture() ? "pictures" : "here"].emplace_back(
+        VisitJson(visit.id, visit.source, visit.is_known() ? visit.person : 0, visit.name,
+                  UtcText(visit.arrived), UtcText(visit.last_seen)));
+    entry["liveness"] = NameOf(visit.liveness);
+    if (visit.is_picture()) entry["shows"] = visit.person != 0 ? Json(visit.name) : Json();
+  }
   for (const NamedSighting& named : LastSeen(service.workspace))
     json["last_seen"].push_back(StoredVisitJson(named));
   json["sources"] = service.workspace.gallery().Read(

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <future>
+#include <thread>
+
+#include "face/liveness_network.h"
+#include "inference/pack.h"
+
+namespace facetally {
+
+// Says that pictures pass for people, and why.
+Warning LivenessWarning(const std::exception& cause);
+
+// Gets a pack's liveness network on a thread of its own, since naming goes on without it. A failure
+// is told once, and it is tried again ever less often.
+class LivenessLoader {
+ public:
+  LivenessLoader(const Pack& pack, const RuntimeOptions& runtime, const WarningHandler& warn);
+
+  // Waits for the first try, but not for a slow download.
+  const LivenessSlot& Slot(const Monitor& monitor) const;
+
+ private:
+  void Load(const Pack& pack, const RuntimeOptions& runtime, const WarningHandler& warn,
+            const std::stop_token& stop);
+
+  LivenessSlot slot_;
+  std::promise<void> tried_;
+  std::shared_future<void> first_try_ = tried_.get_future();
+  std::jthread thread_;
+};
+
+}  // namespace facetally

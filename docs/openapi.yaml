@@ -196,7 +196,7 @@ paths:
       parameters: *filter
       responses: &home
         "200":
-          description: See home.md
+          description: See output.md, under Visits
           content: { application/json: {} }
         default: { $ref: "#/components/responses/Error" }
   /api/visits/{id}/face:
@@ -210,7 +210,7 @@ paths:
 
   /v1/vision/face:
     post: &deepstack
-      summary: DeepStack's face API, which home.md describes
+      summary: DeepStack's face API, which integrations.md describes
       responses: { default: { description: '`success`, with the answer or an `error`', content: { application/json: {} } } }
   /v1/vision/face/: { post: *deepstack }
   /v1/vision/face/recognize: { post: *deepstack }

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "core/liveness.h"
 #include "core/name.h"
 #include "media/input/source_name.h"
 #include "util/text.h"
@@ -86,6 +87,7 @@ void AddWebhook(WebhookOptions& hook, YamlFields& fields) {
     });
   });
   fields.Add("state", hook.states, {"known", "unknown"});
+  fields.Add("liveness", hook.liveness, {kLivenessNames.begin(), kLivenessNames.end()});
   fields.Add("body", hook.body, {"json", "face", "scene"});
   fields.Add("timeout", hook.timeout_s, 0.1, 120);
   fields.Add("retries", hook.retries, 0, 6);

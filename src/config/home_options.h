@@ -36,8 +36,9 @@ struct WebhookOptions {
   std::vector<std::string> sources;
   std::vector<std::string> people;
   std::vector<std::string> states;
+  std::vector<std::string> liveness;
   std::string body = "json";                   // Or the face, or the scene.
-  std::map<std::string, std::string> headers;  // {name}, {source} and {event} are filled in.
+  std::map<std::string, std::string> headers;  // {name} and the like are filled in.
   double timeout_s = 5;
   int retries = 2;
 };

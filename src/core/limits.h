@@ -10,7 +10,8 @@ inline constexpr std::int64_t kMaxPhotoBytes = 1'000'000'000;
 inline constexpr std::int64_t kMaxFramePixels = 100'000'000;  // 8K video has 33 million.
 inline constexpr int kMaxFaces = 2000;                        // In one photo or frame.
 inline constexpr std::uintmax_t kMaxPlanBytes = 100'000'000;
-inline constexpr int kMaxCoverLayers = 50;    // The area of one frame's covers, in frames.
+inline constexpr int kMaxCovers = 2 * kMaxFaces;  // In one frame, with what only may be faces.
+inline constexpr int kMaxCoverLayers = 50;        // The area of one frame's covers, in frames.
 inline constexpr int kProcessNumbers = 1000;  // The processes that watch with one shared gallery.
 
 }  // namespace facetally

@@ -6,9 +6,10 @@
 
 namespace facetally {
 
+inline constexpr std::array kLivenessNames{"unchecked", "live", "picture"};
+
 inline const char* NameOf(Liveness liveness) {
-  constexpr std::array kNames{"unchecked", "live", "picture"};
-  return kNames.at(static_cast<std::size_t>(liveness));
+  return kLivenessNames.at(static_cast<std::size_t>(liveness));
 }
 
 }  // namespace facetally

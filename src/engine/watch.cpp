@@ -28,6 +28,14 @@ bool IsFleeting(const SourceConfig& config, const SourceInfo& info) {
                        !std::filesystem::is_regular_file(config.address, ignored));
 }
 
+PlanCovers CoversFor(const Detector& detector, const PipelineOptions& options,
+                     const SourceInfo& info) {
+  if (options.blur == Blur::kNone) return nullptr;
+  const auto covers = std::make_shared<LiveCovers>(detector, options, info.live);
+  if (info.live && !info.size.empty()) covers->Prepare(info.size);
+  return std::bind_front(&LiveCovers::Update, covers);
+}
+
 class RotationHint : public Sink {
  public:
   RotationHint(const Workspace& workspace, std::string source, int rotation)
@@ -175,10 +183,6 @@ void Watch::CommitLines() {
 bool Watch::Run(const Monitor& monitor, const std::function<void()>& meanwhile) {
   const FaceModels& models = workspace_.packs().Models(monitor);
   const RecogniserSlot& recogniser = workspace_.recogniser().Live(monitor);
-  // Before a source starts to play.
-  for (const Job& job : jobs_)
-    workspace_.packs().WithLiveness(job.config.pipeline, job.source && job.source->info().live,
-                                    monitor);
   std::atomic<std::size_t> next = 0;
   const auto work_through_queue = [&] {
     for (std::size_t i = next++; i < jobs_.size() && !stop_.stop_requested(); i = next++) {
@@ -214,12 +218,7 @@ SourceOutcome Watch::RunSource(Job& job, const FaceModels& models,
   options = workspace_.packs().WithLiveness(options, fleeting, {stop_.get_token()});
   const HeldSizes prepared =
       source.info().live ? PrepareForVideo(models, source.info().size, options) : HeldSizes();
-  LiveCovers live_covers(models.detector(), options, source.info().live);
-  PlanCovers covers;
-  if (options.blur != Blur::kNone) {
-    if (source.info().live && !source.info().size.empty()) live_covers.Prepare(source.info().size);
-    covers = std::bind_front(&LiveCovers::Update, &live_covers);
-  }
+  const PlanCovers covers = CoversFor(models.detector(), options, source.info());
 
   // Each output is a sink of its own, so that none waits for another. Two that share a file share
   // a sink, which keeps their lines in order.

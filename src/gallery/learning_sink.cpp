@@ -17,7 +17,6 @@ constexpr std::size_t kFacesHeld = 24;
 
 void Learner::OnFrame(const FrameResult& result) {
   for (const FaceResult& face : result.faces) {
-    if (face.decision.liveness == Liveness::kPicture) pictures_.insert(face.track);
     if (!face.embedding.empty() && face.quality.fit_to_enroll())
       KeepBest(faces_[face.track], face, kFacesHeld);
   }
@@ -27,7 +26,7 @@ void Learner::OnEvent(const Event& event) {
   if (event.kind != EventKind::kLeft) return;
   const auto faces = faces_.extract(event.track.id);
   // Nobody knows just when a face was swapped for a picture, so all of that track is left.
-  if (pictures_.erase(event.track.id) > 0) return;
+  if (event.track.swapped) return;
   if (!faces || event.track.conclusion.person() == 0 || workspace_.fallback().away()) return;
   const std::optional<Error> failure =
       FailureOf([&] { Learn(event.track.conclusion, faces.mapped()); });

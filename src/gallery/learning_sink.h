@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <set>
 #include <vector>
 
 #include "pipeline/results.h"
@@ -26,7 +25,6 @@ class Learner : public Sink {
 
   Workspace& workspace_;
   std::map<TrackId, std::vector<FaceResult>> faces_;
-  std::set<TrackId> pictures_;  // Those that were one at any time.
   std::int64_t learnt_ = 0;
   bool warned_ = false;
 };

@@ -12,7 +12,7 @@
 namespace facetally {
 namespace {
 
-constexpr std::size_t kMaxFaces = 10;
+constexpr std::size_t kMostKeptFaces = 10;
 constexpr double kReportEveryS = 10;
 constexpr double kRememberS = 120;
 constexpr std::ptrdiff_t kMaxEnded = 30;
@@ -24,7 +24,7 @@ void Keep(TrackRecord& record, const FrameResult& result, const FaceResult& face
   if (poor(face) && !std::ranges::all_of(record.faces, poor)) return;
   const bool plain = record.hidden || result.covers.hidden.empty();
   KeepBest(record.faces, {face, record.hidden, plain ? cv::Mat() : ShownCrop(result, face)},
-           kMaxFaces);
+           kMostKeptFaces);
   if (record.faces.front().embedding == face.embedding) record.best_s = result.frame.moment.time_s;
 }
 
@@ -76,7 +76,7 @@ void RecentTracks::OnFrame(const FrameResult& result) {
     if (const bool hidden = IsHidden(result, face); std::exchange(record.hidden, hidden) != hidden)
       record.stand_in = ShownCrop(result, face);
     entry.latest = face.decision;
-    // A picture adds nothing to the sighting of whoever held it up.
+    // Nothing is added to the sighting of what came from afar, and has proved a picture.
     const bool intrudes =
         face.decision.liveness == Liveness::kPicture && record.decision.state != State::kPending;
     if (!face.embedding.empty() && !intrudes) Keep(record, result, face);

@@ -68,7 +68,7 @@ void VisitTracker::End(const Event& left) {
 void VisitTracker::Place(const FaceResult& face, Track& track, const FrameResult& result) {
   const Decision& decision = face.decision;
   if (decision.liveness == Liveness::kPicture) return PlacePicture(face, track, result);
-  if (std::exchange(track.was_picture, false)) track.crop.release();
+
   // Or the gallery has changed, and this is no longer who they were taken for.
   if (track.stay &&
       (track.stay->over || (decision.state != State::kPending && track.stay->visit.person != 0 &&
@@ -116,10 +116,11 @@ void VisitTracker::PlaceUnnamed(const FaceResult& face, Track& track, const Fram
 }
 
 void VisitTracker::PlacePicture(const FaceResult& face, Track& track, const FrameResult& result) {
-  track.was_picture = true;
   // It may have arrived from too far away to be checked.
   const std::shared_ptr<Stay> stay = std::exchange(track.stay, nullptr);
-  if (stay && !stay->over && stay->visit.liveness != Liveness::kLive && stay->faces.size() <= 1)
+  if (stay && !stay->over && stay->visit.liveness != Liveness::kLive &&
+      std::ranges::none_of(track.beside,
+                           [&](TrackId other) { return stay->faces.contains(other); }))
     Depart(stay);
   const PersonId shown = face.decision.shown ? face.decision.shown->person : 0;
   if (shown == 0 &&
@@ -132,7 +133,6 @@ void VisitTracker::PlacePicture(const FaceResult& face, Track& track, const Fram
     (*earlier)->seen_s = now_s_;
     return;
   }
-  track.crop.release();  // That may be of whoever holds it.
   Tell(VisitEventKind::kPicture, *pictures_.emplace_back(NewStay(face, track, result)));
 }
 

@@ -51,10 +51,9 @@ class VisitTracker {
     cv::Mat crop{};  // Its best so far.
     float quality = -1;
     std::shared_ptr<Stay> stay{};
-    // Until it is announced: its best good look while it moved, and who shared a frame with it.
+    // Until it is announced: its best good look, and who shared a frame with it.
     std::optional<std::pair<FaceResult, FrameResult>> look{};
     std::set<TrackId> beside{};
-    bool was_picture = false;
     bool shown = false;  // As a picture, it was of somebody who is known.
   };
 

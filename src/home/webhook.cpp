@@ -2,6 +2,7 @@
 
 #include <curl/curl.h>
 
+#include "core/liveness.h"
 #include "core/name.h"
 #include "util/sleep.h"
 #include "util/stopwatch.h"
@@ -32,6 +33,7 @@ std::string FilledIn(const std::string& pattern, const VisitEvent& event) {
   const std::map<std::string, std::string> values{
       {"{name}", event.is_of_source() ? "The camera" : name},
       {"{source}", event.visit.source},
+      {"{liveness}", NameOf(visit.liveness)},
       {"{event}", event.name()}};
   std::string text;
   for (std::size_t at = 0; at < pattern.size();) {
@@ -57,6 +59,7 @@ bool Webhook::Wants(const VisitEvent& event) const {
   return Admits(options_.events, event.name()) &&
          (options_.sources.empty() || std::ranges::count(options_.sources, visit.source) > 0) &&
          Admits(options_.people, visit.name) &&
+         Admits(options_.liveness, event.is_of_source() ? "" : NameOf(visit.liveness)) &&
          Admits(options_.states, event.is_of_source() ? "" : state);
 }
 

@@ -29,7 +29,8 @@ inline std::string ColourProfileOf(Exiv2::Image& image) {
 }
 
 inline void SetColourProfile(Exiv2::Image& image, const std::string& profile) {
-  Exiv2::DataBuf bytes(reinterpret_cast<const Exiv2::byte*>(profile.data()), profile.size());
+  Exiv2::DataBuf bytes(reinterpret_cast<const Exiv2::byte*>(profile.data()),
+                       static_cast<std::uint32_t>(profile.size()));
 #if EXIV2_TEST_VERSION(0, 28, 0)
   image.setIccProfile(std::move(bytes), false);
 #else

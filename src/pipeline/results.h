@@ -65,6 +65,7 @@ struct TrackSummary {
   // Set when the track has ended.
   Decision conclusion{};
   std::shared_ptr<const FaceTemplate> centre{};
+  bool swapped = false;  // For a picture, or back, at some time before it ended.
 };
 
 enum class EventKind : std::uint8_t { kAppeared, kIdentified, kLeft };

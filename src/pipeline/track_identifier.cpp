@@ -33,7 +33,8 @@ TrackIdentifier::Outcome TrackIdentifier::Update(
     if (track.joined) ResumeEarlier(track.identity);
   }
   for (const Observation& observation : observations) {
-    if (judge) CheckLiveness(tracks_.at(observation.tracked.id), observation, judge, next_s);
+    if (judge)
+      CheckLiveness(tracks_.at(observation.tracked.id), observation, judge, next_s, outcome.events);
   }
   KeepNamesApart();
   for (const Observation& observation : observations) {
@@ -67,7 +68,9 @@ TrackIdentifier::Track TrackIdentifier::Begin(const Observation& observation,
 }
 
 void TrackIdentifier::End(Track& track, std::vector<Event>& events) {
-  track.liveness.Settle(std::numeric_limits<double>::infinity());
+  // A picture stays one to its end, whatever began to take its place.
+  if (track.liveness.verdict() != Liveness::kPicture)
+    track.liveness.Settle(std::numeric_limits<double>::infinity());
   track.summary.conclusion = Checked(track, track.identity.Conclusion(*recogniser_));
   track.summary.centre = track.identity.centre();
   events.emplace_back(EventKind::kLeft, now_, track.announced, track.summary);
@@ -99,10 +102,12 @@ void TrackIdentifier::ResumeEarlier(TrackIdentity& identity) const {
 }
 
 void TrackIdentifier::CheckLiveness(Track& track, const Observation& observation,
-                                    const JudgeLiveness& judge, double next_s) const {
+                                    const JudgeLiveness& judge, double next_s,
+                                    std::vector<Event>& events) {
   const TrackedFace& tracked = observation.tracked;
   const PersonId person = track.identity.Current(*recogniser_).person();
   LivenessVote& vote = track.liveness;
+  const Liveness before = vote.verdict();
   // Somebody who got no name may have swapped their face for a picture that does.
   const bool newly_named = person != 0 && person != track.checked_as && !vote.in_doubt();
   const bool occasion =
@@ -110,15 +115,28 @@ void TrackIdentifier::CheckLiveness(Track& track, const Observation& observation
   if (tracked.in_view() && vote.WantsLook(now_.time_s, occasion))
     vote.Add(judge(tracked.face.box), now_.time_s);
   vote.Settle(next_s);
-  if (!vote.in_doubt() && tracked.in_view()) track.checked_as = person;
+  if (before != Liveness::kUnchecked && vote.verdict() != before) {
+    // The faces of a picture must never vouch for a person, so neither keeps the other's.
+    track.summary.swapped = true;
+    track.summary.conclusion = track.announced;
+    track.summary.centre = track.identity.centre();
+    events.emplace_back(EventKind::kLeft, now_, track.announced, track.summary);
+    const LivenessVote kept = vote;
+    track = Begin(observation, events);
+    track.liveness = kept;
+    track.in_view = tracked.in_view();
+  } else if (!vote.in_doubt() && tracked.in_view()) {
+    track.checked_as = person;
+  }
 }
 
 Decision TrackIdentifier::Checked(const Track& track, Decision decision) {
   decision.liveness = track.liveness.verdict();
   const bool picture = decision.liveness == Liveness::kPicture;
   if (picture && decision.person() != 0) decision.shown = decision.nearest;
-  const bool waits =
-      track.liveness.in_doubt() && decision.person() != 0 && decision.person() != track.checked_as;
+  const bool waits = track.liveness.in_doubt() &&
+                     (decision.person() != 0 ? decision.person() != track.checked_as
+                                             : decision.liveness == Liveness::kUnchecked);
   if (picture || waits) decision.state = State::kPending;
   return decision;
 }
@@ -157,6 +175,9 @@ FaceResult TrackIdentifier::NoteInView(Track& track, const Observation& observat
       track.summary.best_s = now_.time_s;
     }
   }
+  // Nothing keeps a face that may be a picture which has just taken a person's place.
+  const bool kept =
+      track.joined && !(track.liveness.in_doubt() && track.liveness.verdict() == Liveness::kLive);
   return {.track = track.summary.id,
           .box = face.box,
           .decision = track.announced,
@@ -164,8 +185,8 @@ FaceResult TrackIdentifier::NoteInView(Track& track, const Observation& observat
           .identity = track.identity.state(),
           .landmarks = face.landmarks,
           .centre = track.identity.centre(),
-          .embedding = track.joined ? observation.embedding.value_or(Embedding()) : Embedding(),
-          .crop = track.joined ? observation.crop : cv::Mat(),
+          .embedding = kept ? observation.embedding.value_or(Embedding()) : Embedding(),
+          .crop = kept ? observation.crop : cv::Mat(),
           .score = face.score,
           .tilt = face.tilt};
 }

@@ -61,7 +61,7 @@ class TrackIdentifier {
   void Observe(Track& track, const Observation& observation, std::vector<Event>& events);
   void ResumeEarlier(TrackIdentity& identity) const;
   void CheckLiveness(Track& track, const Observation& observation, const JudgeLiveness& judge,
-                     double next_s) const;
+                     double next_s, std::vector<Event>& events);
   // Its decision, as far as the liveness check lets that be told.
   static Decision Checked(const Track& track, Decision decision);
   void KeepNamesApart();

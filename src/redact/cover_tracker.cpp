@@ -59,7 +59,7 @@ void CoverTracker::TakeFound(const Frame& frame, std::vector<Detection> found) {
       return one.follower.seen() &&
              (one.is_face ? IsAnotherViewOf(face, box) : Overlap(box, face.box) > kOneCover);
     };
-    if (std::ssize(followed_) > 2 * kMaxFaces)
+    if (std::ssize(followed_) > kMaxCovers)
       throw BadInput("a picture has more than the limit of {} faces; crop it into parts",
                      kMaxFaces);
     if (std::ranges::none_of(followed_, has_it)) Place(frame, face, UnseenAt(face.box));

@@ -97,10 +97,10 @@ void RequireFewEnough(const Covers& covers, cv::Size picture) {
   double pixels = 0;
   for (const cv::Rect2f& box : covers.hidden)
     pixels += (box & cv::Rect2f({}, cv::Size2f(picture))).area();
-  if (std::max(std::ssize(covers.hidden), std::ssize(covers.shown)) > 2 * kMaxFaces ||
+  if (std::max(std::ssize(covers.hidden), std::ssize(covers.shown)) > kMaxCovers ||
       pixels > kMaxCoverLayers * cv::Size2d(picture).area())
     throw BadInput("the plan has over {} boxes at once, or covers the picture over {} times",
-                   2 * kMaxFaces, kMaxCoverLayers);
+                   kMaxCovers, kMaxCoverLayers);
 }
 
 std::vector<std::string> Render(const Plan& plan, const std::string& input,

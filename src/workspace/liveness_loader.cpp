@@ -2,7 +2,6 @@
 
 #include "util/log.h"
 #include "util/sleep.h"
-#include "util/stopwatch.h"
 
 namespace facetally {
 namespace {
@@ -43,8 +42,7 @@ void LivenessLoader::Load(const Pack& pack, const RuntimeOptions& runtime,
 
 const LivenessSlot& LivenessLoader::Slot(const Monitor& monitor) const {
   const std::shared_future<void> first_try = first_try_;
-  for (const Stopwatch watch;
-       watch.seconds() < kLongestFirstTryS && !monitor.stop.stop_requested();) {
+  while (age_.seconds() < kLongestFirstTryS && !monitor.stop.stop_requested()) {
     if (first_try.wait_for(std::chrono::milliseconds(50)) == std::future_status::ready) break;
   }
   return slot_;

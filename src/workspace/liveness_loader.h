@@ -5,6 +5,7 @@
 
 #include "face/liveness_network.h"
 #include "inference/pack.h"
+#include "util/stopwatch.h"
 
 namespace facetally {
 
@@ -24,6 +25,7 @@ class LivenessLoader {
   void Load(const Pack& pack, const RuntimeOptions& runtime, const WarningHandler& warn,
             const std::stop_token& stop);
 
+  const Stopwatch age_;
   LivenessSlot slot_;
   std::promise<void> tried_;
   std::shared_future<void> first_try_ = tried_.get_future();

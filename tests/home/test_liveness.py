@@ -6,7 +6,18 @@ import shutil
 import cv2
 import liveness
 import pytest
-from harness import ACTOR, MODELS, configure, ffmpeg, lines_so_far, looped, still, text_of, wait_for
+from harness import (
+    ACTOR,
+    MODELS,
+    PASSENGER,
+    configure,
+    ffmpeg,
+    lines_so_far,
+    looped,
+    still,
+    text_of,
+    wait_for,
+)
 from listeners import Broker
 from pictures import frames_of
 from web import serving
@@ -74,10 +85,20 @@ def test_a_swap_is_noticed_both_ways(door):
     assert told(door, to_person, *config) == [PICTURE, *visit("live")]
 
 
+def test_a_person_does_not_inherit_the_name_of_a_picture_that_they_put_down(door):
+    held_up = liveness.clip(door, "print.mp4", seconds=1.5)
+    graph = "[0]settb=1/10[a];[1]fps=10,scale=480:360,setsar=1,crop=400:360,settb=1/10[b];[a][b]xfade=wipeleft:1:0.5,trim=duration=2.5"
+    clip = ffmpeg(
+        "-i", held_up, "-i", PASSENGER, "-filter_complex", graph, "-an", door.home / "a.mp4"
+    )
+    events = told(door, clip, *configure(door, liveness=True))
+    assert PICTURE in events and not any(name for _, name, _, _ in events)
+
+
 def test_nothing_is_learnt_from_a_picture(newcomer):
     liveness.use_folder(newcomer)
     newcomer.run("enroll", "Actor", still(ACTOR, 10, newcomer.home / "a.jpg"))
-    bluish = ["-vf", "lutrgb=b=val+130"]
+    bluish = ["-vf", "lutrgb=b=val+130,drawbox=h=25:color=blue:t=fill"]
     held_up = ffmpeg("-ss", 12, "-t", 3, "-i", ACTOR, "-an", *bluish, newcomer.home / "a.mp4")
     newcomer.run("run", held_up, "--learn", *configure(newcomer, liveness=True))
     assert newcomer.people() == {"Actor": 1}
@@ -93,11 +114,12 @@ def test_a_picture_is_nobodys_presence_and_opens_no_door(door, serve):
         request.send_response(204)
         request.end_headers()
 
-    url, title = serve(note), {"Title": "{name}"}
+    url, title = serve(note), {"Title": "{name}: {liveness}"}
     filters = {
         "all": {},
         "lock": {"people": ["Presenter"]},
         "known": {"state": "known"},
+        "live": {"liveness": "live"},
         "asks": {"people": ["Presenter"], "events": ["picture"]},
     }
     hooks = [
@@ -123,7 +145,9 @@ def test_a_picture_is_nobodys_presence_and_opens_no_door(door, serve):
             state = json.loads(mqtt.latest()["facetally/door/state"])
             assert state == {"count": 0, "stranger": False, "last_person": None}
             wait_for(lambda: len(posts) >= 2)
-    assert sorted(posts) == [(path, "A picture of Presenter") for path in ("/all", "/asks")]
+    assert sorted(posts) == [
+        (path, "A picture of Presenter: picture") for path in ("/all", "/asks")
+    ]
 
 
 def test_without_the_network_naming_goes_on_until_it_comes(user):

@@ -58,7 +58,8 @@ bool IsSame(const cv::Mat& one, const cv::Mat& other, const cv::Rect& area) {
 }
 
 // Whether a face in the steady state of that decision is hidden.
-bool IsHiddenLive(Blur blur, State state, std::optional<Match> nearest, bool in_doubt = false) {
+bool IsHiddenLive(Blur blur, State state, const std::optional<Match>& nearest,
+                  bool in_doubt = false) {
   constexpr std::array kSteady{IdentityState::kNew, IdentityState::kNamed,
                                IdentityState::kStranger};
   FrameResult result = FrameWith(0, PlaceAt(0));

@@ -39,7 +39,8 @@ std::string PngWithProfile(std::string png, const std::string& profile) {
 std::string WithTags(const std::vector<uchar>& encoded, const DisplayTags& tags) {
   if (tags.by_key.empty() && tags.colour_profile.empty()) return {encoded.begin(), encoded.end()};
   const auto lock = LockExiv2();
-  const auto image = Exiv2::ImageFactory::open(encoded.data(), encoded.size());
+  const auto image =
+      Exiv2::ImageFactory::open(encoded.data(), static_cast<std::uint32_t>(encoded.size()));
   image->readMetadata();
   const bool by_hand = !tags.colour_profile.empty() && image->mimeType() == "image/png";
   if (!tags.colour_profile.empty() && !by_hand) SetColourProfile(*image, tags.colour_profile);

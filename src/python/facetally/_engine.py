@@ -268,10 +268,11 @@ class Engine:
         exist, and otherwise followed in place of looking for faces. Without an `output`, only the
         plan is written.
         """
-        files = as_source(source), as_path(output)
-        options = _archive.as_names(keep), _archive.as_names(hide), style_number(style)
+        people = _archive.as_names(keep), _archive.as_names(hide)
         shown, review, left_out = self._call(
-            lambda: self._native.redact(*files, *options, as_path(plan))
+            lambda: self._native.redact(
+                as_source(source), as_path(output), *people, style_number(style), as_path(plan)
+            )
         )
         return RedactReport(shown, [ReviewMoment(*moment) for moment in review], left_out)
 

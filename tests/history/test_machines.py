@@ -12,6 +12,12 @@ from two_hosts import SERVER, two_hosts
 from web import serving
 
 
+def count_warnings(user):
+    """Besides the one that the test models have no liveness network."""
+    lines = text_of(user.log).splitlines()
+    return sum("warning" in line and "minifasnet" not in line for line in lines)
+
+
 def events_of(user):
     return lines_so_far(user.home / "events.jsonl")
 
@@ -54,7 +60,7 @@ def test_three_machines_share_names_and_history_and_nothing_collides(
         ]
         states = {device["last_person"]["state_topic"] for device in devices}
         assert len(states) == 3 and states <= set(listener.latest())
-    assert all("warning" not in text_of(user.log) for user in users)
+    assert all(count_warnings(user) == 0 for user in users)
 
 
 @pytest.fixture
@@ -106,7 +112,7 @@ def test_cameras_go_on_while_it_is_away_and_every_sighting_arrives_once(
         wait_for(lambda: any(event["name"] == "Eve" for event in events_of(user)))
     decided = {event["track"] for event in events_of(user) if event["state"] != "pending"}
     assert stored() == sorted(decided)
-    assert text_of(user.log).count("warning") == text_of(user.log).count("is back.") == 1
+    assert count_warnings(user) == text_of(user.log).count("is back.") == 1
 
 
 def test_the_server_names_from_memory_refuses_writes_and_stops_at_once(user, postgres, database):

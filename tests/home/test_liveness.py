@@ -174,7 +174,7 @@ def test_without_the_network_naming_goes_on_until_it_comes(user):
 def test_a_named_pack_asks_the_hub_for_it_and_works_without(user, serve):
     asked = []
     cache = user.home / "cache/facetally/models/yunet-sface"
-    shutil.copytree(MODELS, cache, ignore=shutil.ignore_patterns(liveness.FILE))
+    shutil.copytree(MODELS, cache)
     user.env["FACETALLY_MODELS"] = "yunet-sface"
     user.env["HF_ENDPOINT"] = serve(lambda got: (asked.append(got.path), got.send_error(403)))
     result = user.run("run", liveness.clip(user, "print.mp4", seconds=1), "--paced")

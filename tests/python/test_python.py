@@ -118,7 +118,13 @@ def test_run_gives_the_frames_of_the_command_and_their_pictures(user, engine, sc
     for frame, line in zip(frames, user.json("run", scene, "--frames", "-"), strict=True):
         assert (frame.frame, round(frame.time, 3), frame.at) == (line["frame"], line["time"], None)
         ours = [
-            {"track": f.track, "box": list(f.box), "state": f.state, "name": f.name}
+            {
+                "track": f.track,
+                "box": list(f.box),
+                "state": f.state,
+                "name": f.name,
+                "liveness": f.liveness,
+            }
             for f in frame.faces
         ]
         assert ours == line["faces"]

@@ -32,7 +32,8 @@ def fetch_networks(program: str, target: Path) -> str:
         command = [program, "models", "fetch", "--models", "yunet-sface"]
         environment = {**os.environ, "XDG_CACHE_HOME": folder}
         if subprocess.run(command, env=environment, check=False).returncode == 0:
-            shutil.copytree(scratch / "facetally/models/yunet-sface", target, dirs_exist_ok=True)
+            for name in NETWORKS:  # The tests build a liveness network of their own.
+                shutil.copy(scratch / f"facetally/models/yunet-sface/{name}.onnx", target)
             return "the published float networks, from the hub"
         fetch_samples.extract(*QUANTISED_WHEEL, scratch)
         for name in NETWORKS:

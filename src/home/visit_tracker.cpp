@@ -138,19 +138,20 @@ void VisitTracker::PlacePicture(const FaceResult& face, Track& track, const Fram
 
 std::shared_ptr<VisitTracker::Stay> VisitTracker::Resembled(const FaceResult& face,
                                                             const Track& track, bool named) const {
-  const auto* nearest = NearestWithin(
-      stays_, comparison_.Within(Certainty::kName), [&](const std::shared_ptr<Stay>& stay) {
-        const auto has_it = [&](TrackId other) { return stay->faces.contains(other); };
-        double least = kRuledOut;
-        if (!face.centre || (stay->visit.person != 0) != named ||
-            std::ranges::any_of(track.beside, has_it))
-          return least;
-        for (const auto& [id, earlier] : stay->faces) {
-          if (id != face.track)
-            least = std::min<double>(least, comparison_.Distance(*face.centre, *earlier));
-        }
-        return least;
-      });
+  // Being taken for somebody who is known silences an alarm, so it needs more proof.
+  const double within = comparison_.Within(named ? Certainty::kVerySure : Certainty::kName);
+  const auto* nearest = NearestWithin(stays_, within, [&](const std::shared_ptr<Stay>& stay) {
+    const auto has_it = [&](TrackId other) { return stay->faces.contains(other); };
+    double least = kRuledOut;
+    if (!face.centre || (stay->visit.person != 0) != named ||
+        std::ranges::any_of(track.beside, has_it))
+      return least;
+    for (const auto& [id, earlier] : stay->faces) {
+      if (id != face.track)
+        least = std::min<double>(least, comparison_.Distance(*face.centre, *earlier));
+    }
+    return least;
+  });
   return nearest != nullptr ? *nearest : nullptr;
 }
 

@@ -24,6 +24,8 @@ struct PlannedStep {
   TrackId track{};
   const Decision* decision = nullptr;  // Null where no track says who it is.
   bool shown = false;
+
+  PersonId person() const { return decision != nullptr ? decision->person() : 0; }
 };
 using PlannedSteps = std::span<PlannedStep>;
 
@@ -79,17 +81,14 @@ void FillInGaps(PlannedSteps steps) {
 // those times.
 std::vector<double> HideHandovers(PlannedSteps steps) {
   std::vector<double> handovers;
-  const auto person = [](const PlannedStep& step) {
-    return step.decision != nullptr ? step.decision->person() : 0;
-  };
-  const PlannedStep* last =
-      nullptr;  // The last shown step of its track, or the last of a hidden one.
+  // The last shown step of its track, or the last of a hidden one.
+  const PlannedStep* last = nullptr;
   for (const PlannedStep& step : steps) {
     if (step.track == TrackId{} ||
         (last != nullptr && last->track == step.track && last->shown && !step.shown))
       continue;
     if (last != nullptr && last->shown != step.shown &&
-        (person(step) == 0 || person(step) != person(*last)))
+        (step.person() == 0 || step.person() != last->person()))
       handovers.push_back((step.shown ? step : *last).key.time_s);
     last = &step;
   }
@@ -135,12 +134,9 @@ void Note(const PlanTrack& track, std::string reason, Plan& plan) {
 
 // One track for each run of steps that has one fate and one name.
 void AddRuns(PlannedSteps steps, const WhoIsShown& who, Plan& plan) {
-  const auto name_of = [](const PlannedStep& step) {
-    return step.decision != nullptr ? step.decision->person() : 0;
-  };
   for (auto from = steps.begin(); from != steps.end();) {
     const auto to = std::find_if(from, steps.end(), [&](const PlannedStep& step) {
-      return step.shown != from->shown || name_of(step) != name_of(*from);
+      return step.shown != from->shown || step.person() != from->person();
     });
     PlannedSteps run(std::exchange(from, to), to);
     // Where a shown face is not seen, nothing should give way to it.

@@ -7,8 +7,8 @@
 namespace facetally {
 namespace {
 
-// The arrivals when one stranger leaves, and a face at that distance from theirs comes at once.
-int ArrivalsWithSecondAt(float distance) {
+// The arrivals when somebody leaves, and a stranger at that distance from them comes at once.
+int ArrivalsWithSecondAt(float distance, const Decision& first = {.state = State::kUnknown}) {
   int arrivals = 0;
   VisitTracker visits("door", std::nullopt, {}, test::Scale(), [&](const VisitEvent& event) {
     arrivals += event.kind == VisitEventKind::kArrived ? 1 : 0;
@@ -22,7 +22,7 @@ int ArrivalsWithSecondAt(float distance) {
     result.faces.push_back(
         {.track = TrackId{1 + frame / 50},
          .box = cv::Rect(frame, 20, 50, 60),
-         .decision = {.state = State::kUnknown},
+         .decision = frame < 50 ? first : Decision{.state = State::kUnknown},
          .identity = IdentityState::kStranger,
          .centre = std::make_shared<FaceTemplate>(FaceTemplate{faces.at(frame / 50)})});
     visits.Update(result);
@@ -35,6 +35,9 @@ int ArrivalsWithSecondAt(float distance) {
 TEST_CASE("a second stranger arrives, though they resemble one who has just left") {
   CHECK(ArrivalsWithSecondAt(0.3F) == 1);
   CHECK(ArrivalsWithSecondAt(0.6F) == 2);
+  const Decision ada{State::kKnown, Match{1, "Ada", 0.2F}};
+  CHECK(ArrivalsWithSecondAt(0.3F, ada) == 1);
+  CHECK(ArrivalsWithSecondAt(0.47F, ada) == 2);
 }
 
 }  // namespace facetally

@@ -1,13 +1,17 @@
 import shutil
 import ssl
 import subprocess
+import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from archive_files import exiftool, late_arrival
-from harness import ACTOR, PASSENGER, PRESENTER, User, ffmpeg, still
+from harness import ACTOR, PACKAGE, PASSENGER, PRESENTER, User, ffmpeg, still
 from postgres_server import running_postgres
+
+# The process that gathers the results needs it too, to report a warning of the package's.
+sys.path.insert(0, str(PACKAGE))
 
 
 @pytest.fixture

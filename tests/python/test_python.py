@@ -132,6 +132,7 @@ def test_run_gives_the_frames_of_the_command_and_their_pictures(user, engine, sc
     cv2.rectangle(frames[0].image, frames[0].faces[0].box, (0, 255, 0))
 
 
+@pytest.mark.filterwarnings("ignore:a photo held up")
 def test_a_slow_loop_over_a_live_source_gets_the_newest_frame(engine, long_scene):
     frames = engine.run(long_scene, paced=True)
     first = next(frames)
@@ -277,6 +278,7 @@ seen.wait()
         assert (process.communicate(timeout=PATIENCE_S), process.returncode) == (("", ""), 0)
 
 
+@pytest.mark.filterwarnings("ignore:a photo held up")
 def test_the_host_is_left_alone(user, capfd, caplog):
     def state():
         return os.sched_getaffinity(0), cv2.getNumThreads(), signal.getsignal(signal.SIGINT)

@@ -5,6 +5,7 @@ project(facetally VERSION 0.3.0 LANGUAGES CXX
 
 option(FACETALLY_TESTS "Offer the unit_tests target, if doctest is there" ON)
 option(FACETALLY_PYTHON "Offer the facetally_python target" OFF)
+option(FACETALLY_WITH_OPENVINO "Run the networks on OpenVINO, which is fetched with pip" ON)
 option(CMAKE_UNITY_BUILD "Compile each folder as one unit, which is several times quicker" ON)
 set(FACETALLY_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
 
@@ -30,11 +31,16 @@ if(FACETALLY_SANITIZE)
   # These come from GCC's optimiser, which a sanitizer misleads.
   add_compile_options(-Wno-array-bounds -Wno-maybe-uninitialized -Wno-stringop-overflow)
   add_compile_options(-fsanitize=${FACETALLY_SANITIZE} -fno-sanitize-recover=all)
+  add_compile_options(-fno-sanitize=vptr)  # It takes a class for another once a module has it too.
   add_link_options(-fsanitize=${FACETALLY_SANITIZE})
 endif()
 
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
+include(cmake/private_libraries.cmake)
+if(FACETALLY_WITH_OPENVINO)
+  include(cmake/openvino.cmake)
+endif()
 include(cmake/helpers.cmake)
 
 add_subdirectory(src)

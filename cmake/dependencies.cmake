@@ -70,9 +70,3 @@ if(OpenCV_VERSION_MAJOR GREATER_EQUAL 5)
 else()
   set(opencv_cascades opencv_objdetect)
 endif()
-
-# conda-forge's OpenCV brings OpenVINO along, under its versioned name alone.
-file(GLOB openvino_files ${OpenCV_INSTALL_PATH}/lib/libopenvino_c.so*)
-list(TRANSFORM openvino_files REPLACE ".*/" "")
-find_library(FACETALLY_OPENVINO NAMES openvino_c ${openvino_files} PATHS ${OpenCV_INSTALL_PATH}/lib
-             NO_DEFAULT_PATH)

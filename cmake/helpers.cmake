@@ -18,6 +18,21 @@ function(facetally_library folder)
   endforeach()
 endfunction()
 
+# facetally_module(NAME FOLDER SOURCE libs ...)
+#
+# The module libfacetally_NAME.so, which that folder's library loads; see src/util/module.h.
+function(facetally_module name folder source)
+  set(target facetally_${name})
+  add_library(${target} MODULE ${folder}/${source})
+  set_target_properties(${target} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${private_build_folder})
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+  target_link_libraries(${target} PRIVATE ${ARGN})
+  target_link_options(${target} PRIVATE LINKER:--no-undefined)
+  facetally_precompile(${target})
+  add_dependencies(facetally_${folder} ${target})
+  install(TARGETS ${target} LIBRARY DESTINATION ${private_folder} COMPONENT ${private_component})
+endfunction()
+
 # Parsing these headers would be half of a first build's time, so it is done once.
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/empty.cpp CONTENT "")
 add_library(facetally_headers STATIC ${PROJECT_BINARY_DIR}/generated/empty.cpp)

@@ -2,6 +2,7 @@
 sources:
   door:
     url: "rtsp://viewer:${DOOR_PASSWORD}@192.0.2.10/stream"
+    substream: "rtsp://viewer:${DOOR_PASSWORD}@192.0.2.10/small"
     ignore: [[0.7, 0, 0.3, 0.4]]   # x, y, width and height, in fractions of the picture
   hall:
     url: 0                         # the first webcam

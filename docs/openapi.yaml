@@ -442,6 +442,7 @@ components:
         source: { type: string }
         state: { type: string, enum: [connecting, running, reconnecting, ended, failed] }
         trouble: { type: string, nullable: true }
+        standby: { type: boolean, description: "Its substream shows that nothing moves, so it is not decoded" }
         fps: { type: number }
         frames: { type: integer }
         dropped: { type: integer }

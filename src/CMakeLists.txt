@@ -1,7 +1,7 @@
 facetally_library(util
   SOURCES addresses.cpp fingerprint.cpp json.cpp log.cpp output_file.cpp sha256.cpp staged_file.cpp
           temp_folder.cpp text.cpp time.cpp url.cpp user_dirs.cpp yaml_fields.cpp
-  PUBLIC fmt::fmt nlohmann_json::nlohmann_json opencv_core Threads::Threads
+  PUBLIC fmt::fmt nlohmann_json::nlohmann_json opencv_core Threads::Threads ${CMAKE_DL_LIBS}
   PRIVATE CURL::libcurl OpenSSL::Crypto PkgConfig::glib PkgConfig::yaml spdlog::spdlog)
 
 facetally_library(core
@@ -27,25 +27,25 @@ facetally_library(media
           input/file_length.cpp input/heif.cpp input/jpeg_stream.cpp input/live_source.cpp
           input/main_stream.cpp input/media_folder.cpp input/photo.cpp input/photo_metadata.cpp
           input/read_ahead.cpp input/reconnecting_source.cpp input/source.cpp input/source_name.cpp
+          input/standby_reader.cpp
           input/stream_errors.cpp input/tiff.cpp input/upright_filter.cpp input/video_reader.cpp
           output/clip_copy.cpp output/container.cpp output/photo_copy.cpp output/side_tracks.cpp
           output/sound_track.cpp output/video_track.cpp output/video_writer.cpp tls/link.cpp tls/relay.cpp
   PUBLIC facetally_core opencv_imgcodecs PkgConfig::ffmpeg
-  PRIVATE opencv_imgproc opencv_videoio OpenSSL::SSL PkgConfig::exiv2 PkgConfig::heif TIFF::TIFF
-          ZLIB::ZLIB)
+  PRIVATE opencv_imgproc OpenSSL::SSL PkgConfig::exiv2 PkgConfig::heif TIFF::TIFF ZLIB::ZLIB)
+facetally_module(capture media input/capture.cpp opencv_videoio)
 
 facetally_library(inference
-  SOURCES download.cpp http_get.cpp hub.cpp known_packs.cpp manifest.cpp network.cpp
-          opencv_back_end.cpp pack.cpp
+  SOURCES cache_entry.cpp download.cpp http_get.cpp hub.cpp known_packs.cpp manifest.cpp network.cpp pack.cpp
   EMBED models/buffalo-s.yaml models/classic.yaml models/yunet-sface.yaml
   PUBLIC facetally_core
-  PRIVATE opencv_dnn CURL::libcurl PkgConfig::glib PkgConfig::yaml TBB::tbb)
+  PRIVATE CURL::libcurl PkgConfig::glib PkgConfig::yaml TBB::tbb ZLIB::ZLIB)
+facetally_module(dnn inference opencv_back_end.cpp opencv_dnn)
 target_compile_definitions(facetally_inference PRIVATE
   FACETALLY_FACE_CASCADE="${FACETALLY_FACE_CASCADE}" FACETALLY_VERSION="${PROJECT_VERSION}")
-if(FACETALLY_OPENVINO)
-  target_sources(facetally_inference PRIVATE inference/compiled_cache.cpp
-                 inference/openvino_back_end.cpp)
-  target_link_libraries(facetally_inference PRIVATE ${FACETALLY_OPENVINO} ZLIB::ZLIB)
+if(TARGET openvino)
+  target_sources(facetally_inference PRIVATE inference/openvino_back_end.cpp)
+  target_link_libraries(facetally_inference PRIVATE openvino)
   target_compile_definitions(facetally_inference PRIVATE FACETALLY_OPENVINO)
 endif()
 
@@ -53,7 +53,7 @@ facetally_library(face
   SOURCES align.cpp detector.cpp face_models.cpp image_features.cpp liveness_network.cpp
           photo_search.cpp quality.cpp relight.cpp search.cpp tilt.cpp viola_jones.cpp yunet.cpp
   PUBLIC facetally_inference
-  PRIVATE opencv_dnn opencv_imgproc ${opencv_cascades})
+  PRIVATE opencv_imgproc ${opencv_cascades})
 
 facetally_library(track
   SOURCES appearance.cpp box_tracker.cpp cut_detector.cpp motion.cpp palette.cpp
@@ -98,11 +98,10 @@ facetally_library(redact
 
 facetally_library(render
   SOURCES json_lines.cpp label_layout.cpp overlay.cpp picture_feed.cpp picture_sink.cpp
-          text_mask.cpp window.cpp
+          text_mask.cpp
   PUBLIC facetally_redact
-  PRIVATE opencv_highgui opencv_imgproc PkgConfig::glib PkgConfig::pango PkgConfig::xcb)
-# On its own, so that the libraries, which open no window, do not load a GUI toolkit.
-set_source_files_properties(render/window.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  PRIVATE opencv_imgproc PkgConfig::glib PkgConfig::pango)
+facetally_module(window render window.cpp opencv_highgui PkgConfig::xcb)
 
 facetally_library(home
   SOURCES arrival.cpp still_faces.cpp visit.cpp visit_tracker.cpp visits.cpp webhook.cpp mqtt/client.cpp
@@ -137,7 +136,7 @@ facetally_library(archive
 target_compile_definitions(facetally_archive PRIVATE FACETALLY_VERSION="${PROJECT_VERSION}")
 
 facetally_library(engine
-  SOURCES live_view.cpp watch.cpp
+  SOURCES live_view.cpp substream.cpp watch.cpp
   PUBLIC facetally_archive facetally_render)
 
 facetally_library(engine/library
@@ -163,10 +162,11 @@ facetally_library(calibration
   PRIVATE opencv_imgproc)
 
 facetally_library(bench
-  SOURCES agreement.cpp baselines.cpp database.cpp delm_scale.cpp live.cpp run.cpp scale.cpp
-          speed.cpp suite.cpp synthetic_people.cpp
+  SOURCES agreement.cpp cameras.cpp database.cpp delm_scale.cpp live.cpp
+          rtsp_cameras.cpp run.cpp scale.cpp speed.cpp suite.cpp synthetic_people.cpp
   PUBLIC facetally_demo facetally_engine
-  PRIVATE opencv_objdetect opencv_videoio)
+  PRIVATE PkgConfig::glib Poco::Net)
+facetally_module(stock_loop bench stock_loop.cpp opencv_objdetect opencv_videoio)
 
 facetally_library(server
   SOURCES web_server.cpp http/access.cpp http/body_reader.cpp http/connections.cpp http/exchange.cpp

@@ -61,5 +61,8 @@ def test_the_wheel_installs_the_package_and_the_command(newcomer):
     script = "import cv2, facetally, sys; print(facetally.Engine().identify(sys.argv[1], start=1.2)[0].name)"
     assert run(venv / "bin/python", "-c", script, PRESENTER, **here) == "Ada\n"
     assert list(venv.glob("lib/*/site-packages/facetally/py.typed"))
+    assert "Back end: OpenVINO," in run(venv / "bin/facetally", "models", **here)
+    newcomer.program = venv / "bin/facetally"
+    assert "no display" in newcomer.refused("run", PRESENTER, "--show")
     version = run(venv / "bin/facetally", "--version").split()[1]
     assert list(venv.glob(f"lib/*/site-packages/facetally-{version}.dist-info"))

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 namespace facetally {
@@ -9,7 +10,7 @@ struct BenchOptions {
   std::string suite = "speed";
   std::string people;  // A folder to enroll, in place of the gallery's people.
   int rounds = 3;
-  int sources = 4;  // For the live suite.
+  std::optional<int> sources;  // Each suite that has several has its own default.
 };
 
 }  // namespace facetally

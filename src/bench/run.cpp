@@ -51,8 +51,9 @@ Figures RunBenchmark(Workspace& workspace, const BenchOptions& options, const Mo
   const std::map<std::string, Figures (*)(const Bench&)> suites{
       {"speed", MeasureSpeed},   {"agreement", MeasureAgreement}, {"scale", MeasureScale},
       {"live", MeasureLive},     {"idle", MeasureIdle},           {"soak", MeasureSoak},
-      {"shared", MeasureShared}, {"writers", MeasureWriters}};
-  return suites.at(options.suite)({video, pack, config, people, options.rounds, options.sources,
+      {"shared", MeasureShared}, {"writers", MeasureWriters},     {"cameras", MeasureCameras}};
+  const int sources = options.sources.value_or(options.suite == "cameras" ? 40 : 4);
+  return suites.at(options.suite)({video, pack, config, people, options.rounds, sources,
                                    monitor.stop, monitor.Stage("Measuring")});
 }
 

@@ -1,13 +1,33 @@
 #include <fmt/format.h>
 #include <malloc.h>
 
-#include "bench/baselines.h"
+#include "bench/stock_loop.h"
 #include "bench/suite.h"
+#include "media/input/video_reader.h"
+#include "util/module.h"
+#include "util/stopwatch.h"
 
 namespace facetally {
 namespace {
 
 constexpr int kStockFrames = 60;  // It is slow.
+
+// With no colour conversion.
+double DecodingFps(const std::string& video, const SourceOptions& options) {
+  VideoReader reader(video, options, {});
+  const Stopwatch watch;
+  int frames = 0;
+  while (reader.Decode()) ++frames;
+  return frames / watch.seconds();
+}
+
+std::optional<std::string> StockLoopObstacle(const Pack& pack) {
+  if (cv::getVersionMajor() * 100 + cv::getVersionMinor() < 408) {
+    return "OpenCV " CV_VERSION "'s FaceDetectorYN is for an older model";
+  }
+  if (pack.manifest().name != kDefaultPack) return "it needs the yunet-sface networks";
+  return std::nullopt;
+}
 
 // The networks are loaded for each run and freed after it, so as not to share memory with the
 // stock loop's.
@@ -31,8 +51,12 @@ Figures MeasureSpeed(const Bench& bench) {
     bench.progress(round + 0.3, bench.rounds);
     decoding.push_back(DecodingFps(bench.video, bench.config.source));
     malloc_trim(0);
-    if (!obstacle)
-      stock.push_back(StockLoopFps(bench.video, bench.pack, bench.config.threads, kStockFrames));
+    if (!obstacle) {
+      const Pack& pack = bench.pack;
+      stock.push_back(Module<StockLoopModule>().fps(
+          bench.video, pack.FileOf(pack.manifest().detector), pack.FileOf(pack.manifest().features),
+          bench.config.threads, kStockFrames));
+    }
     malloc_trim(0);
     bench.progress(round + 1, bench.rounds);
   }

@@ -28,7 +28,7 @@ struct Bench {
   Config config;
   const Gallery& gallery;  // Not empty.
   int rounds = 0;
-  int sources = 0;  // For the live suite, and the writers'.
+  int sources = 0;  // For the suites live, cameras and writers.
   std::stop_token stop;
   Progress progress;
 
@@ -49,6 +49,9 @@ Figures MeasureScale(const Bench& bench);
 Figures MeasureLive(const Bench& bench);
 // The CPU time of the pipeline on a paced video, against that of only decoding it.
 Figures MeasureIdle(const Bench& bench);
+// Quiet cameras with substreams over RTSP: their CPU time against decoding, and the memory and the
+// delay of visits while people pass two of them.
+Figures MeasureCameras(const Bench& bench);
 // Memory over an hour in which the video's first seconds come and go.
 Figures MeasureSoak(const Bench& bench);
 // These two fill the config's gallery, which must be an empty one in PostgreSQL, and clear it.

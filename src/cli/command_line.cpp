@@ -337,16 +337,16 @@ class CommandLine {
     bench.add_option("VIDEO", bench_.options.video, "A video file (default: the demo's scene)");
     bench.add_option("--suite", bench_.options.suite, "What to time")
         ->capture_default_str()
-        ->check(CLI::IsMember(
-            {"speed", "agreement", "scale", "live", "idle", "soak", "delm", "shared", "writers"}));
+        ->check(CLI::IsMember({"speed", "agreement", "scale", "live", "idle", "cameras", "soak",
+                               "delm", "shared", "writers"}));
     bench
         .add_option("--people", bench_.options.people,
                     "Real people to use instead of the gallery's")
         ->type_name("DIR");
     bench
-        .add_option("--sources", bench_.options.sources,
-                    "Paced copies for the live suite, or writing machines")
-        ->capture_default_str()
+        .add_option(
+            "--sources", bench_.options.sources,
+            "Cameras for the suites live (default: 4) and cameras (40), or writing machines")
         ->check(Between(1, 64));
     AddExhaustive(bench);
     bench.add_option("--rounds", bench_.options.rounds, "Runs of each, to take the median of")

@@ -21,6 +21,7 @@ struct Context {
                    bool at_home = true)
       : workspace(ConfigFrom(args, at_home), workload, DeliverWaiting, Warn, Stop().get_token()),
         thread_limit(tbb::global_control::max_allowed_parallelism, workspace.config().threads) {}
+  ~Context() { workspace.packs().KeepModelsUntilExit(); }
 
   Workspace workspace;
   tbb::global_control thread_limit;  // For the whole process, which is ours.

@@ -1,4 +1,5 @@
 #include <csignal>
+#include <cstdlib>
 #include <exception>
 #include <opencv2/core/utility.hpp>
 
@@ -14,6 +15,8 @@ int main(int argc, char** argv) {
     // A closed pipe or a full quota is a failed write, and the other outputs still get closed.
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
+    // OpenCV has no plug-ins that we use, and would look through all of its folder for them.
+    setenv("OPENCV_CORE_PLUGIN_PATH", "/dev/null", 0);
     cv::setNumThreads(1);  // The pipeline is parallel across frames and faces, which is faster.
     const cli::InterruptWatch watch;
     return cli::Dispatch(argc, argv);

@@ -7,6 +7,7 @@
 #include "cli/source_report.h"
 #include "render/window.h"
 #include "server/web_server.h"
+#include "util/module.h"
 #include "util/sleep.h"
 
 namespace facetally::cli {
@@ -50,7 +51,7 @@ bool RunSources(Context& context, const RunArgs& args, bool narrate) {
   request.rotation = args.rotation;
   request.marks = !args.plain;
   request.visits = args.visits;
-  const std::unique_ptr<Window> window = args.show ? std::make_unique<Window>() : nullptr;
+  const std::unique_ptr<Window> window = args.show ? Module<WindowModule>().open() : nullptr;
   if (window) request.display = std::bind_front(&Window::Show, window.get());
 
   Watch watch(context.workspace, request, context.monitor.stop);

@@ -32,6 +32,7 @@ struct ServerOptions {
 struct SourceConfig {
   std::string name{};  // Empty if the user gave it none.
   std::string address{};
+  std::string substream{};            // A small stream of the same camera, if it has one.
   std::optional<double> threshold{};  // In place of the gallery's.
   SourceOptions source{};
   PipelineOptions pipeline{};

@@ -63,6 +63,8 @@ void AddSource(Config& config, const std::string& name, YamlFields& fields) {
   SourceConfig& source = config.sources.emplace_back(UsualSource(config));
   source.name = TidyName(name);
   fields.AddSecret("url", source.address, "a URL, a camera's number or a file", ".");
+  fields.AddSecret("substream", source.substream, "the URL of the camera's small stream",
+                   "^(?!file:)[a-z][a-z0-9+]*://.");
   fields.Add("rotate", "0, 90, 180 or 270", [&source](const Value& value) {
     const double degrees = value.Number().value_or(-1);
     if (!std::set<double>{0, 90, 180, 270}.contains(degrees) || std::isnan(degrees)) return false;
@@ -124,8 +126,10 @@ SourceConfig SourceFrom(const Config& config, const std::string& argument) {
                           : std::ranges::find(config.sources, name, &SourceConfig::name);
   SourceConfig source = listed != config.sources.end() ? *listed : UsualSource(config);
   if (named) source.name = name;
-  if (named || listed == config.sources.end())
+  if (named || listed == config.sources.end()) {
     source.address = named ? argument.substr(argument.find('=') + 1) : argument;
+    source.substream.clear();  // It belongs to the address that this replaces.
+  }
   source.source.paced = listed != config.sources.end();
   return source;
 }

@@ -27,6 +27,9 @@ struct Frame {
   Moment moment;
   Picture picture;
   std::vector<Sound> sound{};  // What came since the frame before, if it was asked for.
+  // These two are for a stream on standby, which is not decoded while nothing happens.
+  bool repeated = false;  // The picture is that of the frame before, and so no new evidence.
+  double late_s = 0;      // How long it was held back.
 
   // In place of frames, while a live source sends none.
   bool is_gap() const { return picture.size().empty(); }

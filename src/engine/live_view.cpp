@@ -27,7 +27,8 @@ void LiveView::OnFrame(const FrameResult& result) {
              status_.frames + 1,
              source_ != nullptr ? source_->dropped() : 0,
              result.frame.picture.size(),
-             result.faces};
+             result.faces,
+             result.frame.repeated};
 }
 
 void LiveView::NoSignal(const std::string& state, const std::optional<std::string>& trouble) {
@@ -36,6 +37,7 @@ void LiveView::NoSignal(const std::string& state, const std::optional<std::strin
   status_.state = state;
   status_.trouble = trouble.value_or(status_.trouble);
   status_.fps = 0;
+  status_.standby = false;
   status_.faces.clear();
   arrivals_s_.clear();
 }

@@ -23,6 +23,7 @@ struct SourceStatus {
   std::int64_t dropped = 0;
   cv::Size size;
   std::vector<FaceResult> faces;
+  bool standby = false;
 };
 
 // All that can be looked at of one running source. Nothing here makes the pipeline wait for a
@@ -40,6 +41,7 @@ class LiveView : public SourceObserver {
   void OnOpened(const Source& source) override { source_ = &source; }
   void OnOutage(const std::optional<Error>& trouble) override;
   void OnEnded(const SourceOutcome& outcome) override;
+  bool IsWatched() const override { return viewers_ > 0; }
   void OnEvent(const Event& event) override;
   void OnFrame(const FrameResult& result) override;
   void OnGap(const Moment& moment) override;

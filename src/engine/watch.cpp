@@ -140,6 +140,16 @@ void Watch::Open(Job& job) const {
   options.on_outage = [&job](const std::optional<Error>& trouble) {
     for (SourceObserver* observer : job.observers) observer->OnOutage(trouble);
   };
+  // A recording or a window wants every frame.
+  if (!job.config.substream.empty() && KindOf(job.config.address) == SourceKind::kStream &&
+      job.recording.empty() && !request_.display) {
+    job.substream = std::make_unique<Substream>(job.config, job.name,
+                                                std::bind_front(&Workspace::Warn, &workspace_));
+    options.needs_decoding = [&job] {
+      return job.substream->NeedsDecoding() ||
+             std::ranges::any_of(job.observers, &SourceObserver::IsWatched);
+    };
+  }
   job.source = OpenSource(job.config.address, options, stop_.get_token());
 }
 
@@ -183,6 +193,7 @@ void Watch::CommitLines() {
 bool Watch::Run(const Monitor& monitor, const std::function<void()>& meanwhile) {
   const FaceModels& models = workspace_.packs().Models(monitor);
   const RecogniserSlot& recogniser = workspace_.recogniser().Live(monitor);
+  [[maybe_unused]] const std::future<void> loading = models.PrepareAside();
   std::atomic<std::size_t> next = 0;
   const auto work_through_queue = [&] {
     for (std::size_t i = next++; i < jobs_.size() && !stop_.stop_requested(); i = next++) {
@@ -239,6 +250,7 @@ SourceOutcome Watch::RunSource(Job& job, const FaceModels& models,
   if (request_.display) sinks.push_back(&display);
   RotationHint hint(workspace_, job.name, job.config.source.rotation);
   sinks.push_back(&hint);
+  if (job.substream) sinks.push_back(job.substream.get());
   Learner learner(workspace_);
   if (learn) sinks.push_back(&learner);
   for (SourceObserver* observer : job.observers) {
@@ -284,6 +296,7 @@ void Watch::Work(Job& job, const FaceModels& models, const RecogniserSlot& recog
     outcome.failure = Error(ErrorKind::kInternal, error.what());
   }
   job.source.reset();  // Its threads may still tell the observers of an outage.
+  job.substream.reset();
   for (SourceObserver* observer : job.observers) observer->OnEnded(outcome);
   job.failed = outcome.failure.has_value();
   job.finished = true;

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/substream.h"
 #include "home/visits.h"
 #include "pipeline/source_observer.h"
 #include "render/picture_sink.h"
@@ -64,6 +65,7 @@ class Watch {
     std::string name;
     std::string recording;
     std::vector<SourceObserver*> observers;
+    std::unique_ptr<Substream> substream;
     std::unique_ptr<Source> source;
     double length_s = 0;
     bool queued = false;  // It waits for its turn.

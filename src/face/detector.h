@@ -30,6 +30,8 @@ class Detector {
 
   // Does now whatever would delay the first Detect at a size that is held.
   virtual void Prepare(cv::Size size) const = 0;
+  // The same for one thread only.
+  virtual void PrepareOne(cv::Size /*size*/) const {}
 };
 
 // `identity` differs whenever the file's bytes do.

@@ -1,6 +1,5 @@
 #include "face/face_models.h"
 
-#include <opencv2/dnn.hpp>
 #include <opencv2/imgproc.hpp>
 
 #include "face/align.h"
@@ -35,9 +34,14 @@ FaceModels::FaceModels(const Pack& pack, const RuntimeOptions& runtime)
   held_ = HoldSharedSizes(*detector_);
   held_.push_back(detector_->Hold({kCropPx, kCropPx}));
   if (manifest.features.type == "onnx") {
-    embedder_ = std::make_unique<Network>(
-        NetworkSpec{pack.FileOf(manifest.features), {}, identity_ + " features"}, runtime.device,
-        runtime.embedders);
+    const ExtractorInput& input = manifest.input;
+    embedder_ = std::make_unique<Network>(NetworkSpec{pack.FileOf(manifest.features),
+                                                      {},
+                                                      identity_ + " features",
+                                                      input.mean,
+                                                      input.std,
+                                                      input.channels == "rgb"},
+                                          runtime.device, runtime.embedders);
   }
 }
 
@@ -50,7 +54,10 @@ void FaceModels::Prepare() const {
 std::future<void> FaceModels::PrepareAside() const {
   if (!embedder_) return {};
   const int side = pack_.manifest().input.size;
-  return std::async(std::launch::async, [this, side] { embedder_->PrepareOne({side, side}); });
+  return std::async(std::launch::async, [this, side] {
+    embedder_->PrepareOne({side, side});
+    detector_->PrepareOne({kCropPx, kCropPx});
+  });
 }
 
 std::optional<EmbeddedFace> FaceModels::Embed(const cv::Mat& crop, double least_score) const {
@@ -81,11 +88,9 @@ EmbeddedFace FaceModels::Extract(const cv::Mat& aligned_bgr) const {
 EmbeddedFace FaceModels::Describe(const cv::Mat& aligned_bgr) const {
   const ExtractorInput& input = pack_.manifest().input;
   if (embedder_) {
-    const cv::Mat output =
-        embedder_
-            ->Run(cv::dnn::blobFromImage(aligned_bgr, 1 / input.std, {input.size, input.size},
-                                         cv::Scalar::all(input.mean), input.channels == "rgb"))
-            .front();
+    cv::Mat sized;
+    cv::resize(aligned_bgr, sized, {input.size, input.size});
+    const cv::Mat output = embedder_->Run(sized).front();
     EmbeddedFace embedded{Normalised({output.ptr<float>(), output.ptr<float>() + output.total()}),
                           {},
                           cv::norm(output)};

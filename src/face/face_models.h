@@ -53,7 +53,7 @@ class FaceModels {
 
   // Does now whatever would delay the first Embed.
   void Prepare() const;
-  // Loads the embedding network on another thread, while the caller searches. The result waits for
+  // Loads what Embed needs on another thread, while the caller searches. The result waits for
   // that when it goes. A failure is left for Embed to report.
   std::future<void> PrepareAside() const;
 

@@ -1,6 +1,5 @@
 #include "face/liveness_network.h"
 
-#include <opencv2/dnn.hpp>
 #include <opencv2/imgproc.hpp>
 
 #include "core/detection.h"
@@ -59,7 +58,7 @@ std::optional<float> LivenessNetwork::Judge(const Picture& picture, const cv::Re
 }
 
 float LivenessNetwork::Run(const cv::Mat& crop) const {
-  const cv::Mat output = network_.Run(cv::dnn::blobFromImage(crop)).front();
+  const cv::Mat output = network_.Run(crop).front();
   if (output.total() != kClasses)
     throw BadInput("{} gives {} numbers, and a liveness network gives {}", file_, output.total(),
                    kClasses);

@@ -13,16 +13,19 @@ std::vector<Detection> SearchTiles(const Detector& detector, const Picture& pict
   const int step = tile_px * 3 / 4;
   const int overlap = tile_px - step;
   const cv::Size size = picture.size();
-  std::vector<Detection> faces;
+  std::vector<View> tiles;
   for (int y = 0; y == 0 || y + overlap < size.height; y += step) {
-    for (int x = 0; x == 0 || x + overlap < size.width; x += step) {
-      const View tile{
-          {x, y, tile_px, tile_px}, {kPhotoTilePx, kPhotoTilePx}, tilt, Interpolation::kSmooth};
-      for (const Detection& face : Search(detector, picture, tile)) {
-        // A face on an inner edge is left to the neighbour, or to a coarser scale.
-        const cv::Rect surroundings = SquareAround(face.box, 1.1F) & picture.bounds();
-        if ((surroundings & tile.region) == surroundings) faces.push_back(face);
-      }
+    for (int x = 0; x == 0 || x + overlap < size.width; x += step)
+      tiles.push_back(
+          {{x, y, tile_px, tile_px}, {kPhotoTilePx, kPhotoTilePx}, tilt, Interpolation::kSmooth});
+  }
+  const std::vector<std::vector<Detection>> found = SearchEach(detector, picture, tiles);
+  std::vector<Detection> faces;
+  for (std::size_t i = 0; i < tiles.size(); ++i) {
+    for (const Detection& face : found[i]) {
+      // A face on an inner edge is left to the neighbour, or to a coarser scale.
+      const cv::Rect surroundings = SquareAround(face.box, 1.1F) & picture.bounds();
+      if ((surroundings & tiles[i].region) == surroundings) faces.push_back(face);
     }
   }
   return faces;

@@ -6,6 +6,7 @@
 
 #include "core/limits.h"
 #include "util/error.h"
+#include "util/isolated_for.h"
 
 namespace facetally {
 namespace {
@@ -60,6 +61,13 @@ View ViewAtScale(cv::Size size, double scale) {
 
 std::vector<Detection> Search(const Detector& detector, const Picture& picture, const View& view) {
   return Look(detector, picture, view, 0);
+}
+
+std::vector<std::vector<Detection>> SearchEach(const Detector& detector, const Picture& picture,
+                                               std::span<const View> views) {
+  std::vector<std::vector<Detection>> found(views.size());
+  IsolatedFor(views.size(), [&](std::size_t i) { found[i] = Search(detector, picture, views[i]); });
+  return found;
 }
 
 void AddFaces(std::vector<Detection>& faces, const std::vector<Detection>& more) {

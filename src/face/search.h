@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "core/picture.h"
@@ -30,6 +31,9 @@ struct View {
 };
 
 std::vector<Detection> Search(const Detector& detector, const Picture& picture, const View& view);
+// The faces of each view, on several threads.
+std::vector<std::vector<Detection>> SearchEach(const Detector& detector, const Picture& picture,
+                                               std::span<const View> views);
 
 // Adds `more`, and keeps one box a face. Throws past the limit on faces.
 void AddFaces(std::vector<Detection>& faces, const std::vector<Detection>& more);

@@ -52,11 +52,12 @@ std::vector<Detection> SearchTilted(const Detector& detector, const Picture& pic
                                     std::span<const float> tilts, int side_px) {
   std::vector<Detection> faces;
   if (!detector.tells_tilt()) return faces;
-  for (const float tilt : tilts) {
+  std::vector<View> views;
+  for (const float tilt : tilts) views.push_back(TiltedView(picture.size(), side_px, tilt));
+  for (const std::vector<Detection>& in_view : SearchEach(detector, picture, views)) {
     std::vector<Detection> sure;
-    for (const Detection& found :
-         Search(detector, picture, TiltedView(picture.size(), side_px, tilt))) {
-      const Detection again = AtTilt(detector, picture, found, tilt);
+    for (const Detection& found : in_view) {
+      const Detection again = AtTilt(detector, picture, found, found.tilt);
       if (again.score == 0) continue;
       const Detection face = Straightened(detector, picture, again);
       if (face.score >= kSureScore) sure.push_back(face);

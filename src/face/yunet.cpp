@@ -1,7 +1,6 @@
 // YuNet's outputs are decoded here, because OpenCV 4.6's FaceDetectorYN is for an older model.
 
 #include <cmath>
-#include <opencv2/dnn.hpp>
 
 #include "face/detector.h"
 #include "inference/network.h"
@@ -12,6 +11,7 @@ namespace {
 
 constexpr std::array kStrides{8, 16, 32};
 constexpr float kMinScore = 0.5F;
+constexpr int kSharedFromPixels = 300 * 300;
 
 std::vector<std::string> OutputNames() {
   std::vector<std::string> names;
@@ -45,15 +45,20 @@ class YuNet : public Detector {
  public:
   YuNet(const std::filesystem::path& file, const std::string& identity,
         const RuntimeOptions& runtime)
-      : network_({file, OutputNames(), identity}, runtime.device, runtime.detectors) {}
+      : network_({.file = file,
+                  .outputs = OutputNames(),
+                  .identity = identity,
+                  .shared_from_pixels = kSharedFromPixels},
+                 runtime.device, runtime.detectors) {}
 
   std::shared_ptr<void> Hold(cv::Size size) const override { return network_.Hold(size); }
   bool tells_tilt() const override { return true; }
   std::string back_end() const override { return network_.back_end(); }
   void Prepare(cv::Size size) const override { network_.Prepare(size); }
+  void PrepareOne(cv::Size size) const override { network_.PrepareOne(size); }
 
   std::vector<Detection> Detect(const cv::Mat& bgr, int /*min_side_px*/) const override {
-    const std::vector<cv::Mat> outputs = network_.Run(cv::dnn::blobFromImage(bgr));
+    const std::vector<cv::Mat> outputs = network_.Run(bgr);
     std::vector<Detection> faces;
     for (std::size_t level = 0; level < kStrides.size(); ++level) {
       DecodeLevel(&outputs[4 * level], kStrides[level], bgr.size(), faces);

@@ -12,8 +12,8 @@
 #include "history/sighting_edits.h"
 #include "history/sightings.h"
 #include "media/jpeg.h"
-#include "pipeline/isolated_for.h"
 #include "recognition/gallery_pack.h"
+#include "util/isolated_for.h"
 
 namespace facetally {
 namespace {

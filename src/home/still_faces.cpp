@@ -12,7 +12,6 @@ constexpr double kLeastMovement = 0.012;
 constexpr double kSureMovement = 0.25;
 constexpr double kOverNoise = 4;
 constexpr double kDaylightS = 10;  // Change that takes longer than this is not movement.
-constexpr double kStillS = 20;
 // Seconds with a change, among the last kDaylightS, that count in a still place.
 constexpr std::size_t kChangesInStillPlace = 5;
 constexpr std::size_t kStillPlacesKept = 64;
@@ -61,7 +60,8 @@ StillFaces::Track StillFaces::Begin(const Frame& frame, const FaceResult& face) 
 void StillFaces::Follow(Track& track, const Frame& frame, const FaceResult& face) {
   const double time_s = track.seen_s = frame.moment.time_s;
   cv::Mat look = LookAt(frame.picture, track.region);
-  track.noise = std::min(1.05 * track.noise + 1e-5, ChangeBetween(look, track.latest));
+  if (!frame.repeated)
+    track.noise = std::min(1.05 * track.noise + 1e-5, ChangeBetween(look, track.latest));
   const bool changed = ChangeBetween(look, track.reference) >
                        std::clamp(kOverNoise * track.noise, kLeastMovement, kSureMovement);
   if (changed || time_s - track.reference_s > kDaylightS) {
@@ -101,8 +101,12 @@ void StillFaces::Update(const FrameResult& result) {
   const cv::Size size = frame.picture.size();
   const cv::Size small(kEarlierPx,
                        std::clamp(kEarlierPx * size.height / size.width, 1, 4 * kEarlierPx));
-  earlier_.emplace_back(
-      time_s, Picture(frame.picture.Crop(frame.picture.bounds(), small, Interpolation::kFast)));
+  // A repeated picture is like the one that was last copied, or something would have moved.
+  const Picture copy =
+      frame.repeated && !earlier_.empty()
+          ? earlier_.back().second
+          : Picture(frame.picture.Crop(frame.picture.bounds(), small, Interpolation::kFast));
+  earlier_.emplace_back(time_s, copy);
   if (earlier_.size() > kEarlierKept) earlier_.pop_front();
 }
 

@@ -13,6 +13,8 @@ namespace facetally {
 // so that neither a lamp nor somebody walking past brings a poster to life.
 class StillFaces {
  public:
+  static constexpr double kStillS = 20;  // A face that has not changed for this long is still.
+
   // Takes one source's frames in order.
   void Update(const FrameResult& result);
   bool IsMoving(TrackId track) const;

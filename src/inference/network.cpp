@@ -4,6 +4,7 @@
 
 #include "util/error.h"
 #include "util/log.h"
+#include "util/module.h"
 #include "util/stopwatch.h"
 #include "util/text.h"
 
@@ -16,18 +17,19 @@ constexpr int kWaitsBeforeAnother = 10;
 
 std::unique_ptr<CompiledNetwork> CompileWith([[maybe_unused]] const std::string& back_end,
                                              const NetworkSpec& spec, const std::string& device,
-                                             [[maybe_unused]] cv::Size input) {
+                                             [[maybe_unused]] cv::Size input,
+                                             [[maybe_unused]] int instances) {
 #ifdef FACETALLY_OPENVINO
-  if (back_end == kOpenVino) return CompileWithOpenVino(spec, input);
+  if (back_end == kOpenVino) return CompileWithOpenVino(spec, input, instances);
 #endif
-  return CompileWithOpenCv(spec, device);
+  return Module<DnnModule>().compile(spec, device);
 }
 
 }  // namespace
 
 std::string BackEndFor(const std::string& device) {
   if (device != "cpu") {
-    RequireOpenCvDevice(device);
+    Module<DnnModule>().require_device(device);
     return device == "cuda" ? "CUDA" : "OpenCL";
   }
 #ifdef FACETALLY_OPENVINO
@@ -41,7 +43,7 @@ Network::Network(NetworkSpec spec, std::string device, int instances)
     : spec_(std::move(spec)),
       device_(std::move(device)),
       wanted_back_end_(BackEndFor(device_)),
-      instances_(instances) {}
+      instances_(std::max(instances, 1)) {}
 
 std::unique_ptr<CompiledNetwork> Network::Compile(cv::Size input) const {
   std::string refusal;  // OpenVINO's.
@@ -49,10 +51,10 @@ std::unique_ptr<CompiledNetwork> Network::Compile(cv::Size input) const {
     const std::string tried = back_end();
     try {
       const Stopwatch watch;
-      std::unique_ptr<CompiledNetwork> network = CompileWith(tried, spec_, device_, input);
+      std::unique_ptr<CompiledNetwork> network =
+          CompileWith(tried, spec_, device_, input, instances_);
       // OpenCV compiles in the first pass, so only a pass shows whether it can cope.
-      if (tried != kOpenVino)
-        network->Run(cv::Mat(std::vector{1, 3, input.height, input.width}, CV_32F, cv::Scalar(0)));
+      if (tried != kOpenVino) network->Run(cv::Mat::zeros(input, CV_8UC3));
       log::Debug(tried, "readied {} for {}x{} in {:.2f} s", spec_.file, input.width, input.height,
                  watch.seconds());
       if (!refusal.empty()) {
@@ -80,16 +82,22 @@ std::shared_ptr<Network::Instances> Network::InstancesFor(cv::Size input) const 
   std::erase_if(by_size_, [](const auto& entry) { return entry.second.expired(); });
   std::weak_ptr<Instances>& known = by_size_[{input.height, input.width}];
   if (std::shared_ptr<Instances> instances = known.lock()) return instances;
-  known = newest_ = std::make_shared<Instances>([this, input] { return Compile(input); },
-                                                instances_, kWaitsBeforeAnother);
+  const auto make = [this, input, first = static_cast<CompiledNetwork*>(nullptr)]() mutable {
+    std::unique_ptr<CompiledNetwork> made = first != nullptr ? first->Share() : nullptr;
+    if (!made) made = Compile(input);
+    first = first != nullptr ? first : made.get();
+    return made;
+  };
+  const bool cheap = back_end() == kOpenVino && spec_.IsShared(input);
+  known = newest_ = std::make_shared<Instances>(make, instances_, cheap ? 0 : kWaitsBeforeAnother);
   return newest_;
 }
 
 // A back end may run TBB loops of its own. Without isolation, a thread that waits for one could
 // take up a task of ours that needs this network, and so wait for itself.
-std::vector<cv::Mat> Network::Run(const cv::Mat& blob) const {
-  const std::shared_ptr<Instances> instances = InstancesFor({blob.size[3], blob.size[2]});
-  return tbb::this_task_arena::isolate([&] { return (*instances->Borrow())->Run(blob); });
+std::vector<cv::Mat> Network::Run(const cv::Mat& bgr) const {
+  const std::shared_ptr<Instances> instances = InstancesFor(bgr.size());
+  return tbb::this_task_arena::isolate([&] { return (*instances->Borrow())->Run(bgr); });
 }
 
 void Network::PrepareOne(cv::Size input) const {

@@ -18,15 +18,15 @@ namespace facetally {
 std::string BackEndFor(const std::string& device);
 
 // An ONNX network that any number of threads can run. A back end compiles anew for every size of
-// input, at 10 to 20 MB each, so a size has instances of its own for as long as somebody holds it.
+// input, at 5 to 15 MB each, so a size has instances of its own for as long as somebody holds it.
 // A network that OpenVINO cannot compile runs on OpenCV's dnn module, which always works.
 class Network {
  public:
   // Up to `instances` threads run one size at once.
   Network(NetworkSpec spec, std::string device, int instances);
 
-  // `blob` is 1 x 3 x height x width. The results are copies.
-  std::vector<cv::Mat> Run(const cv::Mat& blob) const;
+  // Each result is a copy, in floats.
+  std::vector<cv::Mat> Run(const cv::Mat& bgr) const;
 
   // Keeps what is compiled for a size until the result goes. The size that was last taken up is
   // kept anyway, since the next clip is likely to have it too.

@@ -3,7 +3,7 @@
 #include <opencv2/dnn.hpp>
 
 #include "inference/back_end.h"
-#include "util/error.h"
+#include "util/module.h"
 
 namespace facetally {
 namespace {
@@ -28,28 +28,27 @@ cv::dnn::Net ReadNet(const std::string& file, const std::string& device) {
 class OpenCvNetwork : public CompiledNetwork {
  public:
   OpenCvNetwork(const NetworkSpec& spec, const std::string& device)
-      : outputs_(spec.outputs), net_(ReadNet(spec.file, device)) {}
+      : spec_(spec), net_(ReadNet(spec.file, device)) {}
 
-  std::vector<cv::Mat> Run(const cv::Mat& blob) override {
-    net_.setInput(blob);
+  std::vector<cv::Mat> Run(const cv::Mat& bgr) override {
+    net_.setInput(
+        cv::dnn::blobFromImage(bgr, 1 / spec_.std, {}, cv::Scalar::all(spec_.mean), spec_.rgb));
     std::vector<cv::Mat> results;
-    if (outputs_.empty()) {
+    if (spec_.outputs.empty()) {
       results.push_back(net_.forward());
     } else {
-      net_.forward(results, outputs_);
+      net_.forward(results, spec_.outputs);
     }
     for (cv::Mat& result : results) result = result.clone();  // They alias the net's buffers.
     return results;
   }
 
  private:
-  std::vector<std::string> outputs_;
+  NetworkSpec spec_;
   cv::dnn::Net net_;
 };
 
-}  // namespace
-
-void RequireOpenCvDevice(const std::string& device) {
+void RequireDevice(const std::string& device) {
   using namespace cv::dnn;
   if (device == "cuda") {
     if (Offers(DNN_BACKEND_CUDA, DNN_TARGET_CUDA)) return;
@@ -62,9 +61,12 @@ void RequireOpenCvDevice(const std::string& device) {
       "this OpenCV has no OpenCL, or finds no Intel GPU to run it on; set `device: cpu`");
 }
 
-std::unique_ptr<CompiledNetwork> CompileWithOpenCv(const NetworkSpec& spec,
-                                                   const std::string& device) {
+std::unique_ptr<CompiledNetwork> Compile(const NetworkSpec& spec, const std::string& device) {
   return std::make_unique<OpenCvNetwork>(spec, device);
 }
+
+}  // namespace
+
+FACETALLY_MODULE DnnModule kModule{Compile, RequireDevice};
 
 }  // namespace facetally

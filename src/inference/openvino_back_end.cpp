@@ -1,150 +1,131 @@
 // OpenVINO is called directly. Through OpenCV it would bind every thread that runs a network to the
 // first core, and OpenCV has no way to turn that off.
 
-#include <array>
-#include <stdexcept>
+#include <malloc.h>
+
+#include <openvino/core/preprocess/pre_post_process.hpp>
+#include <openvino/runtime/core.hpp>
 
 #include "inference/back_end.h"
-#include "inference/compiled_cache.h"
-#include "inference/openvino_api.h"
+#include "inference/cache_entry.h"
 #include "util/log.h"
 
-namespace facetally::openvino {
+namespace facetally {
 namespace {
 
-void Check(int status) {
-  if (status == 0) return;
-  const std::unique_ptr<const char, decltype(&ov_free)> words(ov_get_last_err_msg(), ov_free);
-  throw std::runtime_error(words ? words.get() : "status " + std::to_string(status));
-}
-
-template <typename T>
-using Owned = std::unique_ptr<T, void (*)(T*)>;
-
-// Takes the handle that `create` puts in its argument.
-template <typename T, typename Create>
-Owned<T> Own(void (*release)(T*), const Create& create) {
-  T* handle = nullptr;
-  Check(create(&handle));
-  return {handle, release};
-}
-
 // Never freed: that unloads the plug-ins, which networks may still use while a host exits.
-const Core* SharedCore() {
-  static const Core* const kCore = [] {
-    Core* core = nullptr;
-    Check(ov_core_create(&core));
-    // The pipeline is parallel across frames and faces, which is faster than within a network.
-    Check(ov_core_set_property(core, "CPU", "INFERENCE_NUM_THREADS", "1"));
-    Check(ov_core_set_property(core, "CPU", "ENABLE_CPU_PINNING", "NO"));
-    return core;
-  }();
-  return kCore;
+ov::Core& SharedCore() {
+  static auto* const kCore = new ov::Core();
+  return *kCore;
 }
 
-Owned<CompiledModel> Compile(const std::string& file, cv::Size input) {
-  const auto model = Own(ov_model_free, [&](Model** out) {
-    return ov_core_read_model(SharedCore(), file.c_str(), "", out);
-  });
-  std::array<Range, 4> sides{
-      {{1, 1}, {3, 3}, {input.height, input.height}, {input.width, input.width}}};
-  Check(ov_model_reshape_single_input(model.get(), {{4, 4}, sides.data()}));
-  return Own(ov_compiled_model_free, [&](CompiledModel** out) {
-    return ov_core_compile_model(SharedCore(), model.get(), "CPU", 0, out);
-  });
+// One thread a run: the pipeline is parallel across frames and faces, which is faster.
+ov::AnyMap SettingsFor(int runs_at_once) {
+  return {ov::num_streams(runs_at_once), ov::inference_num_threads(runs_at_once),
+          ov::hint::enable_hyper_threading(true), ov::hint::enable_cpu_pinning(false)};
+}
+
+// The network takes a picture's bytes as they are, since OpenVINO converts them faster than we do.
+std::shared_ptr<ov::Model> ReadModel(const NetworkSpec& spec, cv::Size size) {
+  const std::shared_ptr<ov::Model> model = SharedCore().read_model(spec.file);
+  model->reshape(ov::PartialShape{1, 3, size.height, size.width});
+  ov::preprocess::PrePostProcessor steps(model);
+  steps.input().tensor().set_element_type(ov::element::u8).set_layout("NHWC");
+  steps.input().model().set_layout("NCHW");
+  ov::preprocess::PreProcessSteps& input = steps.input().preprocess();
+  input.convert_element_type(ov::element::f32);
+  if (spec.rgb) input.reverse_channels();
+  if (spec.mean != 0) input.mean(static_cast<float>(spec.mean));
+  if (spec.std != 1) input.scale(static_cast<float>(spec.std));
+  for (std::size_t i = 0; i < model->get_output_size(); ++i)
+    steps.output(i).tensor().set_element_type(ov::element::f32);
+  std::shared_ptr<ov::Model> built = steps.build();
+  if (built->is_dynamic()) throw std::runtime_error("the size of a tensor is not fixed");
+  return built;
 }
 
 // The version of OpenVINO, and what it makes of this CPU.
 std::string Platform() {
-  Version version{};
-  Check(ov_get_openvino_version(&version));
-  std::string platform = version.build;
-  ov_version_free(&version);
+  std::string platform = ov::get_openvino_version().buildNumber;
   for (const char* key :
-       {"FULL_DEVICE_NAME", "OPTIMIZATION_CAPABILITIES", "INFERENCE_PRECISION_HINT"}) {
-    char* value = nullptr;
-    Check(ov_core_get_property(SharedCore(), "CPU", key, &value));
-    platform += std::unique_ptr<const char, decltype(&ov_free)>(value, ov_free).get();
-  }
+       {"FULL_DEVICE_NAME", "OPTIMIZATION_CAPABILITIES", "INFERENCE_PRECISION_HINT"})
+    platform += SharedCore().get_property("CPU", key).as<std::string>();
   return platform;
 }
 
-Owned<CompiledModel> LoadOrCompile(const NetworkSpec& spec, cv::Size input) {
-  static const std::string kPlatform = Platform();
-  const std::string key =
-      fmt::format("{} {}x{} {}", spec.identity, input.width, input.height, kPlatform);
+struct Compiled {
+  std::optional<CacheEntry> file;  // Which the model reads in place, if it came from there.
+  ov::CompiledModel model;
+};
+
+std::optional<Compiled> Import(const std::string& key, const ov::AnyMap& settings) {
   try {
-    if (const std::optional<std::string> bytes = LoadCompiled(key)) {
-      return Own(ov_compiled_model_free, [&](CompiledModel** out) {
-        return ov_core_import_model(SharedCore(), bytes->data(), bytes->size(), "CPU", out);
-      });
-    }
+    const std::optional<CacheEntry> file = CacheEntry::Find(key);
+    if (!file) return std::nullopt;
+    const ov::Tensor bytes(ov::element::u8, {file->bytes().size()}, file->bytes().data());
+    Compiled compiled{file, SharedCore().import_model(bytes, "CPU", settings)};
+    file->Evict();  // OpenVINO has rearranged the large weights into memory of its own.
+    return compiled;
   } catch (const std::exception& error) {
     log::Debug("OpenVINO", "cannot load a compiled network: {}", error.what());
+    return std::nullopt;
   }
-  Owned<CompiledModel> compiled = Compile(spec.file, input);
-  StoreCompiled(key, [&](const std::filesystem::path& file) {
-    Check(ov_compiled_model_export_model(compiled.get(), file.c_str()));
-  });
-  return compiled;
 }
 
-// One row of floats over the tensor's own memory, which lives as long as its request.
-template <typename Get>
-cv::Mat View(const Get& get) {
-  const auto tensor = Own(ov_tensor_free, get);
-  void* data = nullptr;
-  std::size_t count = 0;
-  std::size_t bytes = 0;
-  Check(ov_tensor_data(tensor.get(), &data));
-  Check(ov_tensor_get_size(tensor.get(), &count));
-  Check(ov_tensor_get_byte_size(tensor.get(), &bytes));
-  if (bytes != count * sizeof(float)) throw std::runtime_error("a tensor is not of 32-bit floats");
-  return {1, static_cast<int>(count), CV_32F, data};
+Compiled ImportOrCompile(const NetworkSpec& spec, cv::Size input, const ov::AnyMap& settings) {
+  static const std::string kPlatform = Platform();
+  const std::string key = fmt::format("{} {}x{} from bytes {} {} {} {}", spec.identity, input.width,
+                                      input.height, spec.mean, spec.std, spec.rgb, kPlatform);
+  if (std::optional<Compiled> known = Import(key, settings)) return *known;
+  Compiled fresh{{}, SharedCore().compile_model(ReadModel(spec, input), "CPU", settings)};
+  CacheEntry::Store(key, [&](std::ostream& file) { fresh.model.export_model(file); });
+  return fresh;
 }
 
 class OpenVinoNetwork : public CompiledNetwork {
  public:
-  OpenVinoNetwork(const NetworkSpec& spec, cv::Size input)
-      : outputs_(spec.outputs),
-        compiled_(LoadOrCompile(spec, input)),
-        request_(Own(ov_infer_request_free, [&](Request** out) {
-          return ov_compiled_model_create_infer_request(compiled_.get(), out);
-        })) {}
+  OpenVinoNetwork(NetworkSpec spec, cv::Size size, Compiled compiled)
+      : spec_(std::move(spec)),
+        compiled_(std::move(compiled)),
+        request_(compiled_.model.create_infer_request()),
+        input_(size, CV_8UC3, request_.get_input_tensor().data()) {
+    const auto add = [&](ov::Tensor tensor) {
+      outputs_.emplace_back(1, static_cast<int>(tensor.get_size()), CV_32F, tensor.data());
+    };
+    for (const std::string& name : spec_.outputs) add(request_.get_tensor(name));
+    if (spec_.outputs.empty()) add(request_.get_output_tensor(0));
+  }
 
-  std::vector<cv::Mat> Run(const cv::Mat& blob) override {
-    Request* request = request_.get();
-    cv::Mat input =
-        View([&](Tensor** out) { return ov_infer_request_get_input_tensor(request, out); });
-    CV_Assert(input.total() == blob.total());
-    std::copy_n(blob.ptr<float>(), blob.total(), input.ptr<float>());
-    Check(ov_infer_request_infer(request));
-
-    std::vector<cv::Mat> results;
-    results.reserve(outputs_.size());
-    for (const std::string& name : outputs_) {
-      results.push_back(View(
-          [&](Tensor** out) { return ov_infer_request_get_tensor(request, name.c_str(), out); }));
-    }
-    if (outputs_.empty()) {
-      results.push_back(View([&](Tensor** out) {
-        return ov_infer_request_get_output_tensor_by_index(request, 0, out);
-      }));
-    }
-    for (cv::Mat& result : results) result = result.clone();
+  std::vector<cv::Mat> Run(const cv::Mat& bgr) override {
+    CV_Assert(bgr.type() == input_.type() && bgr.size() == input_.size());
+    bgr.copyTo(input_);
+    request_.infer();
+    std::vector<cv::Mat> results(outputs_.size());
+    std::ranges::transform(outputs_, results.begin(), &cv::Mat::clone);
     return results;
   }
 
+  std::unique_ptr<CompiledNetwork> Share() const override {
+    if (!spec_.IsShared(input_.size())) return nullptr;
+    return std::make_unique<OpenVinoNetwork>(spec_, input_.size(), compiled_);
+  }
+
  private:
-  std::vector<std::string> outputs_;
-  Owned<CompiledModel> compiled_;
-  Owned<Request> request_;
+  const NetworkSpec spec_;
+  Compiled compiled_;
+  ov::InferRequest request_;
+  cv::Mat input_;  // These lie over the request's own memory.
+  std::vector<cv::Mat> outputs_;
 };
 
 }  // namespace
-}  // namespace facetally::openvino
 
-std::unique_ptr<facetally::CompiledNetwork> facetally::CompileWithOpenVino(const NetworkSpec& spec,
-                                                                           cv::Size input) {
-  return std::make_unique<openvino::OpenVinoNetwork>(spec, input);
+std::unique_ptr<CompiledNetwork> CompileWithOpenVino(const NetworkSpec& spec, cv::Size input,
+                                                     int instances) {
+  auto network = std::make_unique<OpenVinoNetwork>(
+      spec, input, ImportOrCompile(spec, input, SettingsFor(spec.IsShared(input) ? instances : 1)));
+  malloc_trim(0);  // Loading has needed several times the memory that stays in use.
+  return network;
 }
+
+}  // namespace facetally

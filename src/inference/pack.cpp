@@ -1,7 +1,9 @@
 #include "inference/pack.h"
 
 #include <fmt/ranges.h>
+#include <sys/stat.h>
 
+#include "inference/cache_entry.h"
 #include "inference/hub.h"
 #include "util/log.h"
 #include "util/sha256.h"
@@ -10,6 +12,27 @@
 namespace facetally {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+// Reading a large network would be a tenth of the time for a photo. No program can set a file's
+// ctime, but two writes in quick succession may get the same.
+std::string RememberedSha256(const fs::path& file) {
+  constexpr int kLeastAgeS = 5;
+  struct stat status {};
+  if (stat(file.c_str(), &status) != 0 || status.st_ctim.tv_sec + kLeastAgeS > std::time(nullptr))
+    return Sha256OfFile(file);
+  const std::string key =
+      fmt::format("SHA-256 of {} {} {} {} {}.{}", fs::absolute(file).string(), status.st_dev,
+                  status.st_ino, status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+  if (const std::optional<CacheEntry> known = CacheEntry::Find(key))
+    return std::string(known->bytes());
+  std::string digest = Sha256OfFile(file);
+  CacheEntry::Store(key, [&](std::ostream& entry) { entry << digest; });
+  return digest;
+}
+
+}  // namespace
 
 Pack::Pack(const std::string& name_or_folder) {
   if (std::optional<Manifest> named = NamedManifest(name_or_folder)) {
@@ -87,7 +110,8 @@ std::string Pack::Identity() const {
   std::string recipe =
       fmt::format("{} {} {:.6f} {:.6f}", input.size, input.channels, input.mean, input.std);
   for (const PackPart& part : {manifest_.detector, manifest_.features}) {
-    recipe += fmt::format(" {} {}", part.type, part.file.empty() ? "" : Sha256OfFile(FileOf(part)));
+    recipe +=
+        fmt::format(" {} {}", part.type, part.file.empty() ? "" : RememberedSha256(FileOf(part)));
   }
   return Sha256(recipe).substr(0, 16);
 }

@@ -7,8 +7,7 @@ namespace facetally {
 // Where the networks run, and how many copies of them there may be.
 struct RuntimeOptions {
   std::string device = "cpu";  // Or "opencl" or "cuda".
-  int detectors = 2;           // For each input shape, of 10 to 20 MB.
-  // Under OpenVINO each costs over twice the network's file in memory: about 90 MB for SFace.
+  int detectors = 2;           // For each input shape.
   int embedders = 1;
 };
 

@@ -4,7 +4,7 @@
 #include <iterator>
 
 #include "face/tilt.h"
-#include "pipeline/isolated_for.h"
+#include "util/isolated_for.h"
 
 namespace facetally {
 namespace {

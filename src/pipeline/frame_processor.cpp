@@ -6,7 +6,7 @@
 
 #include "face/liveness_network.h"
 #include "face/tilt.h"
-#include "pipeline/isolated_for.h"
+#include "util/isolated_for.h"
 
 namespace facetally {
 namespace {
@@ -66,12 +66,8 @@ FrameWork FrameProcessor::Begin(Frame frame) {
 
 void FrameProcessor::Search(FrameWork& work) const {
   const Picture& picture = work.frame.picture;
-  const std::vector<View>& views = work.plan.views;
-  std::vector<std::vector<Detection>> found(views.size());
-  IsolatedFor(views.size(), [&](std::size_t i) {
-    found[i] = facetally::Search(models_.detector(), picture, views[i]);
-  });
-  for (const std::vector<Detection>& faces : found) AddFaces(work.found, faces);
+  for (const auto& faces : SearchEach(models_.detector(), picture, work.plan.views))
+    AddFaces(work.found, faces);
   if (work.plan.check_rotation && std::ranges::none_of(work.found, IsPlainlyUpright))
     work.helpful_rotation = RotationThatHelps(models_.detector(), picture);
 }
@@ -90,6 +86,7 @@ void FrameProcessor::Track(FrameWork& work) {
 }
 
 void FrameProcessor::Sample(FrameWork& work) {
+  if (work.frame.repeated) return;
   // Under overload even a track in doubt waits. Its name is withheld meanwhile, which is safe.
   if (live_ && models_.backlog() >= kMaxLiveBacklog) return;
   std::size_t budget = work.observations.size();
@@ -124,8 +121,8 @@ void FrameProcessor::Embed(FrameWork& work) {
 
 FrameOutcome FrameProcessor::Vote(FrameWork& work) {
   TrackIdentifier::JudgeLiveness judge;
-  if (const auto network =
-          options_.liveness_network != nullptr ? options_.liveness_network->Get() : nullptr)
+  const bool checks = options_.liveness_network != nullptr && !work.frame.repeated;
+  if (const auto network = checks ? options_.liveness_network->Get() : nullptr)
     judge = [network, &work](const cv::Rect2f& face) {
       return network->Judge(work.frame.picture, face);
     };

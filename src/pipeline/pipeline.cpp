@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "pipeline/frame_processor.h"
-#include "pipeline/hand_over.h"
 #include "pipeline/sink_thread.h"
+#include "util/hand_over.h"
 #include "util/stopwatch.h"
 
 namespace facetally {

@@ -112,7 +112,7 @@ std::vector<SearchPlanner::Area*> SearchPlanner::ChooseAreas(
 SearchPlan SearchPlanner::Plan(const Frame& frame, bool cut,
                                std::span<const cv::Rect2f> known_faces) {
   SearchPlan plan;
-  if (frame.is_gap()) return plan;
+  if (frame.is_gap() || frame.repeated) return plan;
   if (frame.picture.size() != size_) LayOut(frame.picture.size());
   const double time_s = frame.moment.time_s;
 

@@ -25,6 +25,8 @@ class SourceObserver : public Sink {
   virtual void OnOpened(const Source& /*source*/) {}
   // With the reason when an outage begins, and with nothing when it ends.
   virtual void OnOutage(const std::optional<Error>& /*trouble*/) {}
+  // Whether somebody is looking, so that the source may not go on standby.
+  virtual bool IsWatched() const { return false; }
   // Always last.
   virtual void OnEnded(const SourceOutcome& /*outcome*/) {}
 };

@@ -4,8 +4,8 @@
 
 #include "core/limits.h"
 #include "face/tilt.h"
-#include "pipeline/isolated_for.h"
 #include "redact/hiding_search.h"
+#include "util/isolated_for.h"
 
 namespace facetally {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "face/photo_search.h"
 #include "face/tilt.h"
-#include "pipeline/isolated_for.h"
+#include "util/isolated_for.h"
 
 namespace facetally {
 namespace {

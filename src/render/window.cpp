@@ -3,12 +3,16 @@
 #include <xcb/xcb.h>
 
 #include <algorithm>
+#include <chrono>
+#include <condition_variable>
 #include <cstdlib>
+#include <map>
+#include <mutex>
 #include <opencv2/highgui.hpp>
 #include <utility>
 #include <vector>
 
-#include "util/error.h"
+#include "util/module.h"
 
 namespace facetally {
 namespace {
@@ -36,15 +40,31 @@ void Open(const std::string& title, cv::Size picture) {
   cv::resizeWindow(title, cvRound(picture.width * scale), cvRound(picture.height * scale));
 }
 
-}  // namespace
+class Desktop : public Window {
+ public:
+  void Show(const std::string& title, const cv::Mat& image, std::optional<double> time_s) override;
+  bool Serve(const std::function<bool()>& finished) override;
 
-Window::Window() {
-  if (!HasDisplay()) {
-    throw Error(ErrorKind::kNoDisplay, "there is no display to show a window on");
-  }
-}
+ private:
+  using Clock = std::chrono::steady_clock;
 
-void Window::Show(const std::string& title, const cv::Mat& image, std::optional<double> time_s) {
+  struct Pane {
+    cv::Mat waiting;
+    Clock::time_point origin;  // When time 0 was, or would have been, shown.
+    bool open = false;
+  };
+
+  // Returns whether the user quit.
+  bool Refresh();
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::map<std::string, Pane> panes_;
+  bool paused_ = false;
+  bool closed_ = false;
+};
+
+void Desktop::Show(const std::string& title, const cv::Mat& image, std::optional<double> time_s) {
   std::unique_lock lock(mutex_);
   Pane& pane = panes_[title];
   if (time_s) {
@@ -58,7 +78,7 @@ void Window::Show(const std::string& title, const cv::Mat& image, std::optional<
   if (!paused_) pane.waiting = image;
 }
 
-bool Window::Refresh() {
+bool Desktop::Refresh() {
   std::vector<std::pair<std::string, Pane>> panes;
   {
     const std::scoped_lock lock(mutex_);
@@ -85,7 +105,7 @@ bool Window::Refresh() {
   return key == 'q' || key == 'Q' || key == kEscape;
 }
 
-bool Window::Serve(const std::function<bool()>& finished) {
+bool Desktop::Serve(const std::function<bool()>& finished) {
   const auto release = [&] {
     const std::scoped_lock lock(mutex_);
     closed_ = true;
@@ -102,5 +122,14 @@ bool Window::Serve(const std::function<bool()>& finished) {
   cv::destroyAllWindows();
   return quit;
 }
+
+std::unique_ptr<Window> OpenDesktop() {
+  if (!HasDisplay()) throw Error(ErrorKind::kNoDisplay, "there is no display to show a window on");
+  return std::make_unique<Desktop>();
+}
+
+}  // namespace
+
+FACETALLY_MODULE WindowModule kModule{OpenDesktop};
 
 }  // namespace facetally

@@ -1,10 +1,7 @@
 #pragma once
 
-#include <chrono>
-#include <condition_variable>
 #include <functional>
-#include <map>
-#include <mutex>
+#include <memory>
 #include <opencv2/core/mat.hpp>
 #include <optional>
 #include <string>
@@ -14,34 +11,23 @@ namespace facetally {
 // One desktop window for each title. Space pauses; Q, Esc or closing a window quits.
 class Window {
  public:
-  // Throws if there is no display; the toolkit would abort instead.
-  Window();
+  virtual ~Window() = default;
 
   // From any thread. With a time, as for a file, it waits until the picture is due, and while
   // paused. Without, it never waits.
-  void Show(const std::string& title, const cv::Mat& image, std::optional<double> time_s);
+  virtual void Show(const std::string& title, const cv::Mat& image,
+                    std::optional<double> time_s) = 0;
 
   // On the main thread, as the toolkit demands. Returns true if the user quit, and false once
   // `finished` says so. After that Show does nothing.
-  bool Serve(const std::function<bool()>& finished);
+  virtual bool Serve(const std::function<bool()>& finished) = 0;
+};
 
- private:
-  using Clock = std::chrono::steady_clock;
+struct WindowModule {
+  static constexpr const char* kName = "window";
 
-  struct Pane {
-    cv::Mat waiting;
-    Clock::time_point origin;  // When time 0 was, or would have been, shown.
-    bool open = false;
-  };
-
-  // Returns whether the user quit.
-  bool Refresh();
-
-  std::mutex mutex_;
-  std::condition_variable changed_;
-  std::map<std::string, Pane> panes_;
-  bool paused_ = false;
-  bool closed_ = false;
+  // Throws if there is no display; the toolkit would abort instead.
+  std::unique_ptr<Window> (*open)();
 };
 
 }  // namespace facetally

@@ -10,6 +10,8 @@ namespace {
 constexpr double kMotionLevels = 24;  // Above the noise of a camera in dim light.
 constexpr int kMotionCells = 2;
 constexpr float kFaceSurroundings = 1.5F;  // Hair and neck move with a face.
+const cv::Size kOutlineCells(16, 9);
+constexpr double kSameViewLevels = 12;  // Two different rooms are about 40 apart.
 
 }  // namespace
 
@@ -19,6 +21,23 @@ MotionThumbnail::MotionThumbnail(const Picture& picture, double scale)
           {cvCeil(picture.size().width * scale), cvCeil(picture.size().height * scale)},
           Interpolation::kFast)),
       scale_(scale) {}
+
+MotionThumbnail::MotionThumbnail(const Picture& picture, const cv::Mat& ignored)
+    : levels_(picture.CropGrey(picture.bounds(), ignored.size(), Interpolation::kFast)) {
+  levels_.setTo(0, ignored);
+}
+
+bool MotionThumbnail::Resembles(const MotionThumbnail& other) const {
+  cv::Mat difference;
+  cv::subtract(levels_, other.levels_, difference, cv::noArray(), CV_32F);
+  cv::resize(difference, difference, kOutlineCells, 0, 0, cv::INTER_AREA);
+  difference -= cv::mean(difference);
+  return cv::norm(difference, cv::NORM_L1) <= kSameViewLevels * kOutlineCells.area();
+}
+
+bool MotionThumbnail::MovedSince(const MotionThumbnail& earlier) const {
+  return MovedSince(earlier, {{}, cv::Size(cv::Size2d(levels_.size()) / scale_)}, {});
+}
 
 cv::Rect MotionThumbnail::CellsOf(const cv::Rect& region) const {
   return cv::Rect(region.tl() * scale_, region.br() * scale_) & cv::Rect({}, levels_.size());

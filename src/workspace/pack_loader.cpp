@@ -67,7 +67,8 @@ Pack PackLoader::ObtainPack(const Monitor& monitor) const {
 const FaceModels& PackLoader::ModelsForAnyGallery(const Monitor& monitor) {
   const std::scoped_lock lock(mutex_);
   if (models_) return *models_;
-  const FaceModels& models = models_.emplace(ObtainPack(monitor), config_.runtime);
+  models_ = std::make_shared<FaceModels>(ObtainPack(monitor), config_.runtime);
+  const FaceModels& models = *models_;
   if (gallery_.in_database()) RememberPack(models.pack(), models.identity());
   return models;
 }
@@ -89,6 +90,12 @@ PipelineOptions PackLoader::WithLiveness(PipelineOptions options, bool camera,
   lock.unlock();
   options.liveness_network = &loader.Slot(monitor);
   return options;
+}
+
+void PackLoader::KeepModelsUntilExit() {
+  static auto* const kKept = new std::vector<std::shared_ptr<FaceModels>>();
+  const std::scoped_lock lock(mutex_);
+  kKept->push_back(models_);
 }
 
 void PackLoader::WarnOfClassic() const {

@@ -43,6 +43,8 @@ class PackLoader {
 
   // Warns if the gallery is on `classic` without that having been asked for.
   void WarnOfClassic() const;
+  // For a process that is about to end, which frees the networks much faster than they can.
+  void KeepModelsUntilExit();
 
  private:
   std::optional<PackRecord> PackOfPeople() const;
@@ -53,7 +55,7 @@ class PackLoader {
   const Fallback& fallback_;
   const WarningHandler warn_;
   std::mutex mutex_;
-  std::optional<FaceModels> models_;
+  std::shared_ptr<FaceModels> models_;
   std::optional<LivenessLoader> liveness_;
 };
 

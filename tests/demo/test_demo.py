@@ -47,3 +47,7 @@ def test_the_package_runs_the_demo_from_elsewhere_and_fetches_its_own_samples(ne
     assert (home / "root/usr/share/doc/facetally/home.yaml").exists()
     newcomer.program = home / "root/usr/bin/facetally"
     assert_demo_is_right(newcomer, "--models", "classic")
+    newcomer.env["LD_DEBUG"] = "files"
+    shown = newcomer.run("models")
+    assert "Back end: OpenVINO," in shown.stdout and str(PROGRAM.parent) not in shown.stderr
+    assert "no display" in newcomer.run("run", SAMPLES / "actor.mp4", "--show", status=1).stderr

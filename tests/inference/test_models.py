@@ -27,7 +27,7 @@ def test_models_shows_what_is_present_its_licence_and_the_back_end(newcomer):
     assert f"yunet-sface in {MODELS}: present, in use" in shown
     assert "yunet-sface: not downloaded" in shown and "classic: present" in shown
     assert "Apache-2.0; its training data is undocumented" in shown
-    assert f"Back end: {'OpenCV,' if 'OpenCV 4.' in shown else 'OpenVINO,'}" in shown
+    assert "Back end: OpenVINO," in shown
 
 
 def test_fetch_asks_the_endpoint_for_the_published_path_and_keeps_no_wrong_file(offline, serve):

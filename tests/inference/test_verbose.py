@@ -1,6 +1,5 @@
 """--verbose, and the cache of compiled networks that it shows at work."""
 
-import pytest
 from harness import PRESENTER, still
 
 
@@ -23,8 +22,6 @@ def test_it_shows_what_curl_and_the_back_end_said(newcomer, serve):
 
 
 def test_a_damaged_or_unwritable_cache_changes_no_answer(user):
-    if "OpenVINO" not in user.run("models").stdout:
-        pytest.skip("only OpenVINO's networks are kept")
     photo = still(PRESENTER, 2, user.home / "a.png")
     cache = user.home / "cache/facetally/compiled"
     cache.unlink()

@@ -27,7 +27,7 @@ TEST_CASE("damage that lies ahead is told only once the reader has got there") {
 }
 
 TEST_CASE("reading ahead holds few frames, and fewer large ones") {
-  for (const auto& [side, held] : {std::pair(64, 32), std::pair(2000, 4)}) {
+  for (const auto& [side, held] : {std::pair(64, 32), std::pair(1500, 4)}) {
     auto owned =
         std::make_unique<BlankSource>(1000, BlankSource::Ending::kEnd, cv::Size(side, side));
     const BlankSource& source = *owned;

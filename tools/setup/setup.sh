@@ -76,6 +76,7 @@ build_target() {
   if [[ ! -f $build/build.ninja ]]; then
     say "configuring ${build#"$root"/}"
     quietly cmake -S "$root" --preset "$toolchain"
+    sed -n '/^CMake Warning at cmake/,/^Call Stack/p' "$root/build/setup-$toolchain.log" >&2
   fi
   [[ $(ninja -C "$build" -n "$@") == *"no work to do"* ]] && return
   say "building (some minutes the first time)"
@@ -122,3 +123,4 @@ case $toolchain in
   *) die "FACETALLY_TOOLCHAIN is '$toolchain'; it must be conda, apt, asan or tsan" ;;
 esac
 export python
+export OPENBLAS_NUM_THREADS=1 # OpenCV brings it along, and its idle threads spin at every start.

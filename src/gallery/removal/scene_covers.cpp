@@ -6,8 +6,8 @@
 #include "history/grouping.h"
 #include "media/jpeg.h"
 #include "pipeline/files/photo_faces.h"
-#include "pipeline/isolated_for.h"
 #include "redact/paint.h"
+#include "util/isolated_for.h"
 
 namespace facetally {
 namespace {

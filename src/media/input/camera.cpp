@@ -4,11 +4,12 @@
 
 #include <atomic>
 #include <future>
-#include <opencv2/videoio.hpp>
 #include <thread>
 
 #include "media/input/camera_devices.h"
+#include "media/input/capture.h"
 #include "util/log.h"
+#include "util/module.h"
 
 namespace facetally {
 namespace {
@@ -28,14 +29,13 @@ void RequireUsable(const std::string& device) {
 }
 
 // Empty for a buffer that is empty or broken, as webcams send now and then.
-cv::Mat Retrieve(cv::VideoCapture& capture) {
-  cv::Mat bgr;
+cv::Mat Retrieve(Capture& capture) {
   try {
-    capture.retrieve(bgr);
+    return capture.Retrieve();
   } catch (const cv::Exception& error) {
     log::Debug("camera", "skipped a picture: {}", error.what());
+    return {};
   }
-  return bgr;
 }
 
 class Camera : public Source {
@@ -43,13 +43,8 @@ class Camera : public Source {
   Camera(const std::string& device, const SourceOptions& options, std::stop_token stop)
       : device_(device), stop_(std::move(stop)) {
     RequireUsable(device);
-    if (capture_->open(device, cv::CAP_V4L2)) {
-      // Uncompressed 720p does not fit through USB 2 at full rate. A camera ignores what it lacks.
-      capture_->set(cv::CAP_PROP_FOURCC, cv::VideoWriter::fourcc('M', 'J', 'P', 'G'));
-      capture_->set(cv::CAP_PROP_FRAME_WIDTH, options.camera_width);
-      capture_->set(cv::CAP_PROP_FRAME_HEIGHT, options.camera_height);
-      capture_->set(cv::CAP_PROP_FPS, options.camera_fps);
-    }
+    capture_ = Module<CaptureModule>().open(device, {options.camera_width, options.camera_height},
+                                            options.camera_fps);
     // A busy camera opens, and fails only when it is asked for a picture.
     if (!Grab()) {
       if (closed()) throw MakeError(ErrorKind::kInterrupted, "stopped while opening {}", device);
@@ -57,11 +52,8 @@ class Camera : public Source {
                       "the camera {} is busy or gives no picture; close other programs that use it",
                       device);
     }
-    const double fps = capture_->get(cv::CAP_PROP_FPS);
-    info_ = {.fps = fps > 0 ? fps : options.camera_fps,
-             .size = cv::Size2d(capture_->get(cv::CAP_PROP_FRAME_WIDTH),
-                                capture_->get(cv::CAP_PROP_FRAME_HEIGHT)),
-             .live = true};
+    const double fps = capture_->fps();
+    info_ = {.fps = fps > 0 ? fps : options.camera_fps, .size = capture_->size(), .live = true};
   }
 
   std::optional<Frame> Read() override {
@@ -90,7 +82,7 @@ class Camera : public Source {
     std::future<bool> grabbed = promise.get_future();
     std::thread waiter([capture = capture_, promise = std::move(promise)]() mutable {
       try {
-        promise.set_value(capture->grab());
+        promise.set_value(capture->Grab());
       } catch (const cv::Exception&) {
         promise.set_exception(std::current_exception());
       }
@@ -106,7 +98,7 @@ class Camera : public Source {
 
   std::string device_;
   std::stop_token stop_;
-  std::shared_ptr<cv::VideoCapture> capture_ = std::make_shared<cv::VideoCapture>();
+  std::shared_ptr<Capture> capture_;
   SourceInfo info_;
   std::int64_t frames_ = 0;
   std::atomic<bool> closed_ = false;

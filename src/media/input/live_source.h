@@ -34,6 +34,7 @@ class LiveSource : public ThreadedSource {
   std::optional<Clock::time_point> start_;  // When the first frame came.
   Moment last_;                             // Of the latest frame,
   double interval_s_ = 0;                   // and the time that it took to come.
+  double latest_s_ = 0;                     // Of a frame or a gap.
 };
 
 }  // namespace facetally

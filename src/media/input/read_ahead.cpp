@@ -5,8 +5,8 @@
 namespace facetally {
 namespace {
 
-// It waits at whichever limit comes first: at 720p, after 18 frames.
-constexpr std::int64_t kAheadPixels = 16'000'000;
+// It waits at whichever limit comes first: at 720p, after 9 frames.
+constexpr std::int64_t kAheadPixels = 8'000'000;
 constexpr std::size_t kAheadFrames = 32;
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "media/input/reconnecting_source.h"
 #include "media/input/rotated_source.h"
 #include "media/input/source_name.h"
+#include "media/input/standby_reader.h"
 #include "media/input/video_reader.h"
 
 namespace facetally {
@@ -23,6 +24,8 @@ std::unique_ptr<Source> OpenVideo(const std::string& source, const SourceOptions
       reader->info().live ? reader->arrives_in_segments() : options.paced || options.unhurried;
   if (needs_pacing)
     return std::make_unique<PacedSource>(std::move(reader), PublicName(source), stop);
+  if (reader->info().live && options.needs_decoding)
+    return std::make_unique<StandbyReader>(std::move(reader), options.needs_decoding);
   if (reader->info().live || options.threads == 1) return reader;
   return std::make_unique<ReadAhead>(std::move(reader), stop);
 }

@@ -28,6 +28,8 @@ struct SourceOptions {
   // With this, a camera or a stream that fails is opened again until it works. It is called once
   // with the reason when an outage begins, and with nothing when that ends.
   std::function<void(const std::optional<Error>& trouble)> on_outage{};
+  // With this, a live stream is on standby whenever it returns false; see StandbyReader.
+  std::function<bool()> needs_decoding{};
   double give_up_s = 0;  // An outage this long ends the source with an error; 0 never.
   double stream_timeout_s = 10;
   double poll_s = 0;  // Between requests to a URL that gives one picture; 0 reads it once.

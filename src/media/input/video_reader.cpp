@@ -18,17 +18,23 @@ namespace {
 constexpr double kSkipAfterS = 20;  // A start that is nearer than this is reached by decoding.
 constexpr double kSoundLeadS = 1;   // Sound can be stored this far ahead of its picture.
 constexpr double kRoundingS = 1e-6;
-constexpr double kFramesInGroup = 4;    // Encoders seldom go longer without a reference frame.
+// Encoders seldom put more frames than this in a row that no other frame refers to.
+constexpr double kUnreferencedInRow = 3;
 constexpr double kMaxNominalFps = 240;  // More is a time base that a file gives in place of a rate.
 
 }  // namespace
 
 VideoReader::VideoReader(const std::string& source, const SourceOptions& options,
                          const std::stop_token& stop, bool for_copy)
-    : demuxer_(source, options, stop), frame_every_s_(options.frame_every_s) {
+    : demuxer_(source, options, stop),
+      threads_(options.threads),
+      frame_every_s_(options.frame_every_s) {
   AVFormatContext& input = demuxer_.input();
-  OpenDecoder(options.threads);
-  upright_ = std::make_unique<UprightFilter>(input, *stream_, /*keep_hdr=*/for_copy);
+  const MainStream main = ChooseMainStream(input, demuxer_.name());
+  stream_ = main.stream;
+  info_.left_out = main.left_out;
+  decoder_ = NewDecoder();
+  upright_ = NewFilter(/*keep_hdr=*/for_copy);
 
   const double fps = av_q2d(av_guess_frame_rate(&input, stream_, nullptr));
   if (fps > 0 && fps <= kMaxNominalFps) info_.fps = fps;
@@ -100,25 +106,38 @@ bool VideoReader::MoveTo(const TimeSpan& span) {
   return next_->best_effort_timestamp != AV_NOPTS_VALUE && last_time_s_ <= span.start_s;
 }
 
-void VideoReader::OpenDecoder(int threads) {
-  AVFormatContext& input = demuxer_.input();
-  const std::string& name = demuxer_.name();
-  const MainStream main = ChooseMainStream(input, name);
-  stream_ = main.stream;
-  info_.left_out = main.left_out;
+ffmpeg::Codec VideoReader::NewDecoder() const {
   const AVCodec* codec = avcodec_find_decoder(stream_->codecpar->codec_id);
-  RequireFrameSize(name, stream_->codecpar->width, stream_->codecpar->height);
-  decoder_.reset(avcodec_alloc_context3(codec));
-  avcodec_parameters_to_context(decoder_.get(), stream_->codecpar);
-  decoder_->pkt_timebase = stream_->time_base;
-  decoder_->max_pixels = kMaxFramePixels;
-  decoder_->opaque = input.opaque;
-  ffmpeg::KeepQuiet(*decoder_);
-  decoder_->thread_count = threads;
+  RequireFrameSize(demuxer_.name(), stream_->codecpar->width, stream_->codecpar->height);
+  ffmpeg::Codec decoder(avcodec_alloc_context3(codec));
+  avcodec_parameters_to_context(decoder.get(), stream_->codecpar);
+  decoder->pkt_timebase = stream_->time_base;
+  decoder->max_pixels = kMaxFramePixels;
+  decoder->opaque = demuxer_.input().opaque;
+  ffmpeg::KeepQuiet(*decoder);
+  decoder->thread_count = threads_;
   // Each frame thread holds a frame back, which on a live stream is delay.
-  if (demuxer_.networked() || decoder_->codec_id == AV_CODEC_ID_MJPEG)
-    decoder_->thread_type = FF_THREAD_SLICE;
-  if (avcodec_open2(decoder_.get(), codec, nullptr) < 0) throw NoVideo(name);
+  if (demuxer_.networked() || decoder->codec_id == AV_CODEC_ID_MJPEG)
+    decoder->thread_type = FF_THREAD_SLICE;
+  if (avcodec_open2(decoder.get(), codec, nullptr) < 0) throw NoVideo(demuxer_.name());
+  return decoder;
+}
+
+std::unique_ptr<UprightFilter> VideoReader::NewFilter(bool keep_hdr) const {
+  return std::make_unique<UprightFilter>(demuxer_.input(), *stream_, keep_hdr);
+}
+
+ffmpeg::Packet VideoReader::ReadPacket() {
+  ffmpeg::Packet packet;
+  while ((packet = packets_->Read()) && packet->stream_index != stream_->index) {
+    const double time_s = packets_->TimeOf(*packet).value_or(0);
+    const auto& codec = kept_codecs_.at(packet->stream_index);
+    sound_.push_back(
+        {time_s, std::make_shared<SoundPacket>(SoundPacket{std::move(packet), codec})});
+  }
+  // What the decoder of a lost stream still holds is stale by now.
+  if (!packet && info_.live && demuxer_.error() != 0 && !demuxer_.closed()) RequireProperEnd();
+  return packet;
 }
 
 void VideoReader::Keep(const AVStream& stream) {
@@ -141,20 +160,12 @@ void VideoReader::NoteFault() {
 
 void VideoReader::FeedDecoder() {
   const Stopwatch watch;
-  ffmpeg::Packet packet;
-  while ((packet = packets_->Read()) && packet->stream_index != stream_->index) {
-    const double time_s = packets_->TimeOf(*packet).value_or(0);
-    const auto& codec = kept_codecs_.at(packet->stream_index);
-    sound_.push_back(
-        {time_s, std::make_shared<SoundPacket>(SoundPacket{std::move(packet), codec})});
-  }
+  const ffmpeg::Packet packet = ReadPacket();
   waited_s_ = watch.seconds();
-  // What the decoder of a lost stream still holds is stale by now.
-  if (!packet && info_.live && demuxer_.error() != 0) RequireProperEnd();
   if (!packet && (packets_->lacks_packets() || IsCutShort(demuxer_.input()))) NoteFault();
   if (packet && !first_fed_s_) first_fed_s_ = packets_->TimeOf(*packet);
   // No other frame needs such a one. Without timestamps, though, frames must be counted.
-  if (packet && packet->pts != AV_NOPTS_VALUE && frame_every_s_ * info_.fps > kFramesInGroup)
+  if (packet && packet->pts != AV_NOPTS_VALUE && frame_every_s_ * info_.fps > kUnreferencedInRow)
     decoder_->skip_frame = AVDISCARD_NONREF;
   const int status = avcodec_send_packet(decoder_.get(), packet.get());
   if (packet ? status < 0 : demuxer_.error() != 0) NoteFault();

@@ -46,13 +46,17 @@ class VideoReader : public Source {
   // The next frame as the decoder leaves it, or null at the end.
   ffmpeg::FramePtr Decode();
 
+  // For whoever decodes the video themselves. The packet is null at the end.
+  ffmpeg::Packet ReadPacket();
+  ffmpeg::Codec NewDecoder() const;
+  std::unique_ptr<UprightFilter> NewFilter(bool keep_hdr = false) const;
+
   bool is_snapshot() const { return demuxer_.is_snapshot(); }
 
   // HLS and DASH deliver seconds of video at once.
   bool arrives_in_segments() const;
 
  private:
-  void OpenDecoder(int threads);
   void Keep(const AVStream& stream);
   void Describe(const std::string& source, const std::stop_token& stop);
   void FeedDecoder();
@@ -67,6 +71,7 @@ class VideoReader : public Source {
   void RequireProperEnd() const;
 
   Demuxer demuxer_;
+  int threads_;
   TimeSpan span_;
   double frame_every_s_;
   double next_wanted_s_ = 0;

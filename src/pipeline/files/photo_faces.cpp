@@ -4,10 +4,10 @@
 
 #include "face/photo_search.h"
 #include "face/relight.h"
-#include "pipeline/isolated_for.h"
 #include "recognition/observation.h"
 #include "recognition/one_name.h"
 #include "recognition/vote.h"
+#include "util/isolated_for.h"
 
 namespace facetally {
 namespace {

@@ -41,6 +41,7 @@ class SourceCard {
     this.state.textContent = STATES[source.state];
     const dropped = source.dropped / (source.frames + source.dropped);
     this.rate.textContent = source.state !== "running" ? ""
+      : source.standby ? "Nothing moves"
       : `${source.fps.toFixed(0)} fps` + (dropped >= 0.01 ? `, ${Math.round(100 * dropped)}% dropped` : "");
     this.trouble.textContent = source.trouble ?? "";
     this.chips.hidden = source.state !== "running";

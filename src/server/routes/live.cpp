@@ -26,6 +26,7 @@ Reply ListSources(Service& service, const Request& /*request*/) {
                     {"source", source.name()},
                     {"state", status.state},
                     {"trouble", status.trouble.empty() ? Json() : Json(status.trouble)},
+                    {"standby", status.standby},
                     {"fps", Rounded(status.fps, 10)},
                     {"frames", status.frames},
                     {"dropped", status.dropped},

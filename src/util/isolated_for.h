@@ -5,7 +5,7 @@
 
 #include <cstddef>
 
-#include "pipeline/hand_over.h"
+#include "util/hand_over.h"
 
 namespace facetally {
 

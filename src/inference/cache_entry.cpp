@@ -1,12 +1,13 @@
-#include "inference/compiled_cache.h"
+#include "inference/cache_entry.h"
 
+#include <glib.h>
+#include <sys/mman.h>
 #include <zlib.h>
 
 #include <algorithm>
 #include <fstream>
 #include <vector>
 
-#include "util/fingerprint.h"
 #include "util/log.h"
 #include "util/sha256.h"
 #include "util/staged_file.h"
@@ -29,7 +30,13 @@ std::string SealOf(std::string_view bytes) {
                      crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
 }
 
-std::string BytesOf(const fs::path& file) { return HeadOf(file, fs::file_size(file)); }
+// Empty if it cannot be read.
+std::pair<std::shared_ptr<void>, std::string_view> Map(const fs::path& file) {
+  GMappedFile* mapped = g_mapped_file_new(file.c_str(), FALSE, nullptr);
+  if (mapped == nullptr) return {};
+  return {std::shared_ptr<GMappedFile>(mapped, g_mapped_file_unref),
+          {g_mapped_file_get_contents(mapped), g_mapped_file_get_length(mapped)}};
+}
 
 void DropOldest() {
   std::vector<std::pair<fs::file_time_type, fs::path>> files;
@@ -46,30 +53,34 @@ void DropOldest() {
 
 }  // namespace
 
-std::optional<std::string> LoadCompiled(const std::string& key) {
+std::optional<CacheEntry> CacheEntry::Find(const std::string& key) {
   const fs::path file = FileFor(key);
-  std::error_code failure;
-  if (fs::file_size(file, failure) < kSealBytes || failure) return std::nullopt;
-  std::string bytes = BytesOf(file);
-  const std::size_t size = bytes.size() - kSealBytes;
-  if (!bytes.ends_with(SealOf({bytes.data(), size}))) return std::nullopt;
-  bytes.resize(size);
-  fs::last_write_time(file, fs::file_time_type::clock::now(), failure);
-  return bytes;
+  const auto [mapping, sealed] = Map(file);
+  CacheEntry entry;
+  entry.mapping_ = mapping;
+  entry.bytes_ = sealed.substr(0, sealed.size() - kSealBytes);
+  if (sealed.size() < kSealBytes || !sealed.ends_with(SealOf(entry.bytes_))) return std::nullopt;
+  std::error_code ignored;
+  fs::last_write_time(file, fs::file_time_type::clock::now(), ignored);
+  return entry;
 }
 
-void StoreCompiled(const std::string& key, const std::function<void(const fs::path&)>& write) {
+void CacheEntry::Evict() const {
+  madvise(const_cast<char*>(bytes_.data()), bytes_.size(), MADV_DONTNEED);
+}
+
+void CacheEntry::Store(const std::string& key, const std::function<void(std::ostream&)>& write) {
   try {
     fs::create_directories(Folder());
     StagedFile staged(FileFor(key));
-    const fs::path& file = staged.path();
+    std::ofstream file(staged.path(), std::ios::binary);
     write(file);
-    const std::string seal = SealOf(BytesOf(file));
-    if (!(std::ofstream(file, std::ios::binary | std::ios::app) << seal << std::flush)) return;
+    file.flush();
+    if (!(file << SealOf(Map(staged.path()).second) << std::flush)) return;
     staged.Commit();
     DropOldest();
   } catch (const std::exception& error) {
-    log::Debug("cache", "cannot keep a compiled network: {}", error.what());
+    log::Debug("cache", "cannot keep an entry: {}", error.what());
   }
 }
 

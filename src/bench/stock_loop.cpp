@@ -1,42 +1,25 @@
-#include "bench/baselines.h"
+#include "bench/stock_loop.h"
 
 #include <opencv2/objdetect/face.hpp>
 #include <opencv2/videoio.hpp>
 
-#include "media/input/video_reader.h"
-#include "util/error.h"
+#include "util/module.h"
 #include "util/stopwatch.h"
 
 namespace facetally {
+namespace {
 
 constexpr int kStockRuns = 20;
 
-double DecodingFps(const std::string& video, const SourceOptions& options) {
-  VideoReader reader(video, options, {});
-  const Stopwatch watch;
-  int frames = 0;
-  while (reader.Decode()) ++frames;
-  return frames / watch.seconds();
-}
-
-std::optional<std::string> StockLoopObstacle(const Pack& pack) {
-  if (cv::getVersionMajor() * 100 + cv::getVersionMinor() < 408) {
-    return "OpenCV " CV_VERSION "'s FaceDetectorYN is for an older model";
-  }
-  if (pack.manifest().name != kDefaultPack) return "it needs the yunet-sface networks";
-  return std::nullopt;
-}
-
-double StockLoopFps(const std::string& video, const Pack& pack, int threads, int max_frames) {
+double Fps(const std::string& video, const std::string& yunet, const std::string& sface,
+           int threads, int max_frames) {
   cv::VideoCapture capture(video);
   cv::Mat frame;
   if (!capture.read(frame)) throw BadInput("the stock loop cannot read {}; try an MP4 file", video);
   const int threads_before = cv::getNumThreads();
   cv::setNumThreads(threads);
-  const auto detector =
-      cv::FaceDetectorYN::create(pack.FileOf(pack.manifest().detector).string(), "", frame.size());
-  const auto recogniser =
-      cv::FaceRecognizerSF::create(pack.FileOf(pack.manifest().features).string(), "");
+  const auto detector = cv::FaceDetectorYN::create(yunet, "", frame.size());
+  const auto recogniser = cv::FaceRecognizerSF::create(sface, "");
   const auto process = [&] {
     cv::Mat faces;
     cv::Mat aligned;
@@ -63,5 +46,9 @@ double StockLoopFps(const std::string& video, const Pack& pack, int threads, int
   cv::setNumThreads(threads_before);
   return fps;
 }
+
+}  // namespace
+
+FACETALLY_MODULE StockLoopModule kModule{Fps};
 
 }  // namespace facetally

@@ -1,0 +1,130 @@
+#include "engine/substream.h"
+
+#include "media/input/reconnecting_source.h"
+#include "media/input/source_name.h"
+#include "media/input/standby_reader.h"
+#include "util/log.h"
+
+namespace facetally {
+namespace {
+
+// A cell is a third of the smallest face that 1080p shows, and wider than a stroke of the clock
+// that cameras print on their pictures.
+const cv::Size kThumbnailCells(160, 90);
+constexpr double kAfterMotionS = 3;
+constexpr double kAfterFaceS = 10;  // They may only have turned away.
+constexpr double kTimeToConnectS = 6;
+constexpr double kCompareEveryS = 1;
+constexpr int kUnlikeViewsToWarn = 5;
+
+cv::Mat CellsIn(const std::vector<Zone>& zones) {
+  cv::Mat_<std::uint8_t> cells(kThumbnailCells);
+  for (auto cell = cells.begin(); cell != cells.end(); ++cell)
+    *cell = LiesInZone(cv::Rect(cell.pos(), cv::Size(1, 1)), kThumbnailCells, zones) ? 1 : 0;
+  return cells;
+}
+
+std::unique_ptr<Source> OpenPromptStream(const std::string& address, const SourceOptions& options,
+                                         const std::stop_token& stop) {
+  auto stream = std::make_unique<VideoReader>(address, options, stop);
+  if (!stream->info().live || stream->arrives_in_segments()) {
+    throw BadInput("{} is a file, a snapshot or a playlist, and would show motion too late",
+                   PublicName(address));
+  }
+  return stream;
+}
+
+}  // namespace
+
+Substream::Substream(const SourceConfig& camera, std::string name, WarningHandler warn)
+    : name_(std::move(name)),
+      warn_(std::move(warn)),
+      ignored_(CellsIn(camera.pipeline.ignored)),
+      moved_s_(-kAfterMotionS),
+      silent_s_(kTimeToConnectS),
+      thread_([this, camera](const std::stop_token& stop) {
+        try {
+          Follow(camera.substream, camera.source, stop);
+        } catch (const std::exception& error) {
+          if (!stop.stop_requested()) WarnOf(error.what());
+          const std::scoped_lock lock(mutex_);
+          silent_s_ = 0;
+        }
+      }) {}
+
+void Substream::WarnOf(const std::string& trouble) const {
+  warn_(Caution("all of {} is decoded, since its substream is of no use: {}", name_, trouble));
+}
+
+void Substream::Follow(const std::string& address, SourceOptions options,
+                       const std::stop_token& stop) {
+  options.threads = 1;
+  options.give_up_s = 0;
+  options.on_outage = [this](const std::optional<Error>& trouble) {
+    if (!trouble) return;
+    log::Info("The substream of {} is down, so all of it is decoded: {}", name_, trouble->what());
+    const std::scoped_lock lock(mutex_);
+    silent_s_ = 0;
+  };
+  ReconnectingSource stream(PublicName(address),
+                            std::bind_front(OpenPromptStream, address, options), options, stop);
+  while (const std::optional<Frame> frame = stream.Read())
+    Look(frame->picture.Rotated(options.rotation));
+}
+
+void Substream::Look(const Picture& small) {
+  MotionThumbnail now(small, ignored_);
+  const std::scoped_lock lock(mutex_);
+  const double now_s = clock_.seconds();
+  const bool was_silent = std::exchange(silent_s_, now_s + kStandbyLeadS) < now_s;
+  const bool moved = was_silent || (scene_ && now.MovedSince(*scene_));
+  if (moved) moved_s_ = now_s;
+  if (moved || !scene_) scene_ = std::move(now);
+}
+
+// The small stream of another camera, or one that has frozen, would hide every visit.
+void Substream::CompareViews(const Picture& large) {
+  const double now_s = clock_.seconds();
+  if (now_s - compared_s_ < kCompareEveryS) return;
+  compared_s_ = now_s;
+  const MotionThumbnail view(large, ignored_);
+  std::unique_lock lock(mutex_);
+  if (!scene_ || now_s > silent_s_ || now_s - moved_s_ < kAfterMotionS) return;
+  unlike_views_ = view.Resembles(*scene_) ? 0 : unlike_views_ + 1;
+  if (unlike_views_ != kUnlikeViewsToWarn) return;
+  lock.unlock();
+  WarnOf("it shows another view; check its URL, and that the camera does not crop it");
+}
+
+// Whoever has moved is there however still they sit. A poster counts only until it proves still.
+bool Substream::ShowsSomebody(const FrameResult& result) {
+  still_.Update(result);
+  const double time_s = result.frame.moment.time_s;
+  bool somebody = false;
+  for (const FaceResult& seen : result.faces) {
+    Face& face = faces_.try_emplace(seen.track, Face{time_s}).first->second;
+    face.last_s = time_s;
+    face.has_moved = face.has_moved || still_.IsMoving(seen.track);
+    somebody = somebody || (seen.decision.liveness != Liveness::kPicture &&
+                            (face.has_moved || time_s - face.first_s < StillFaces::kStillS));
+  }
+  std::erase_if(faces_,
+                [&](const auto& face) { return time_s - face.second.last_s > kAfterFaceS; });
+  return somebody;
+}
+
+void Substream::OnFrame(const FrameResult& result) {
+  CompareViews(result.frame.picture);
+  if (!ShowsSomebody(result)) return;
+  const std::scoped_lock lock(mutex_);
+  occupied_until_s_ = clock_.seconds() + kAfterFaceS;
+}
+
+bool Substream::NeedsDecoding() const {
+  const std::scoped_lock lock(mutex_);
+  const double now_s = clock_.seconds();
+  return now_s > silent_s_ || unlike_views_ > 0 || now_s - moved_s_ < kAfterMotionS ||
+         now_s < occupied_until_s_;
+}
+
+}  // namespace facetally

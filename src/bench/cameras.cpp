@@ -96,7 +96,7 @@ double DecodingPercentOfCore(const Bench& bench, const std::string& address) {
 
 Figures MeasureCameras(const Bench& bench) {
   const RtspCameras cameras(bench.video, bench.stop);
-  ScratchGallery people(0);
+  ScratchGallery people;
   {
     const FaceModels models(bench.pack, bench.config.runtime);
     SyntheticPeople none(bench.gallery, models);

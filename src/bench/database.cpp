@@ -185,7 +185,7 @@ double SecondsForHistory(const Gallery& gallery) {
 
 Figures MeasureShared(const Bench& bench) {
   ScratchDatabase database(bench);
-  ScratchGallery file(kManyPeople);
+  ScratchGallery file;
   const std::unique_ptr<FaceModels> models = bench.WarmModels();
   SyntheticPeople in_file = FillAndFit(file.gallery, kManyPeople, bench, *models);
   SyntheticPeople in_database = FillAndFit(database.gallery(), kManyPeople, bench, *models);

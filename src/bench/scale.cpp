@@ -97,15 +97,15 @@ double PercentChangedByShortlist(const Gallery& gallery, SyntheticPeople& synthe
 
 Figures MeasureScale(const Bench& bench) {
   Figures figures;
-  ScratchGallery few(kFew);
-  ScratchGallery many(kManyPeople);
+  ScratchGallery few;
+  ScratchGallery many;
   {
     const FaceModels models(bench.pack, bench.config.runtime);
     SyntheticPeople synthetic(bench.gallery, models);
     Fill(few.gallery, kFew, bench.gallery, synthetic, models);
     few.gallery.Write([&] { FitEveryone(few.gallery, bench.config.training, NoProgress); });
     for (const int size : {100, 1000}) {
-      ScratchGallery some(size);
+      ScratchGallery some;
       Fill(some.gallery, size, bench.gallery, synthetic, models);
       AddTraining(figures, some.gallery, bench);
     }

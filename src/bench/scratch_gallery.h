@@ -1,12 +1,10 @@
 #pragma once
 
-#include <unistd.h>
-
 #include <filesystem>
 
 #include "bench/synthetic_people.h"
 #include "recognition/gallery_pack.h"
-#include "util/user_dirs.h"
+#include "util/temp_folder.h"
 
 namespace facetally {
 
@@ -14,15 +12,9 @@ inline constexpr int kManyPeople = 10'000;
 
 // A gallery on disk that holds real embeddings, and so must not outlive the run.
 struct ScratchGallery {
-  explicit ScratchGallery(int size)
-      : path(CacheDir() / fmt::format("bench-{}-{}.db", getpid(), size)), gallery(path) {}
-  ~ScratchGallery() {
-    std::error_code ignored;
-    std::filesystem::remove(path, ignored);
-  }
-
-  std::filesystem::path path;
-  Gallery gallery;
+  TempFolder folder;
+  std::filesystem::path path = folder.path() / "gallery.db";
+  Gallery gallery{path};
 };
 
 // The real people, as many as fit, and synthetic ones up to `size`.

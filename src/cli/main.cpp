@@ -1,7 +1,11 @@
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
 #include <exception>
 #include <opencv2/core/utility.hpp>
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
 
 #include "cli/advice.h"
 #include "cli/commands.h"
@@ -9,7 +13,9 @@
 #include "cli/interrupt.h"
 #include "util/error.h"
 
-int main(int argc, char** argv) {
+namespace {
+
+int RunProgram(int argc, char** argv) {
   using namespace facetally;
   try {
     // A closed pipe or a full quota is a failed write, and the other outputs still get closed.
@@ -24,4 +30,17 @@ int main(int argc, char** argv) {
     cli::Complain(cli::Explained(error));
     return KindOfError(error) == ErrorKind::kInvalidArgument ? 2 : 1;
   }
+}
+
+}  // namespace
+
+// The libraries' own destructors are not run. The networks are still loaded, and OpenVINO's would
+// free what its threads may be using.
+int main(int argc, char** argv) {
+  const int status = RunProgram(argc, argv);
+  std::fflush(nullptr);
+#ifdef __SANITIZE_ADDRESS__
+  __lsan_do_leak_check();
+#endif
+  std::_Exit(status);
 }

@@ -13,7 +13,7 @@ namespace {
 const cv::Size kThumbnailCells(160, 90);
 constexpr double kAfterMotionS = 3;
 constexpr double kAfterFaceS = 10;  // They may only have turned away.
-constexpr double kTimeToConnectS = 6;
+constexpr double kAfterFaceMovedS = 300;
 constexpr double kCompareEveryS = 1;
 constexpr int kUnlikeViewsToWarn = 5;
 
@@ -41,7 +41,6 @@ Substream::Substream(const SourceConfig& camera, std::string name, WarningHandle
       warn_(std::move(warn)),
       ignored_(CellsIn(camera.pipeline.ignored)),
       moved_s_(-kAfterMotionS),
-      silent_s_(kTimeToConnectS),
       thread_([this, camera](const std::stop_token& stop) {
         try {
           Follow(camera.substream, camera.source, stop);
@@ -76,13 +75,13 @@ void Substream::Look(const Picture& small) {
   MotionThumbnail now(small, ignored_);
   const std::scoped_lock lock(mutex_);
   const double now_s = clock_.seconds();
-  const bool was_silent = std::exchange(silent_s_, now_s + kStandbyLeadS) < now_s;
+  const bool was_silent = std::exchange(silent_s_, now_s + kStandbyLeadS).value_or(now_s) < now_s;
   const bool moved = was_silent || (scene_ && now.MovedSince(*scene_));
   if (moved) moved_s_ = now_s;
   if (moved || !scene_) scene_ = std::move(now);
 }
 
-// The small stream of another camera, or one that has frozen, would hide every visit.
+// The small stream of another camera would hide every visit.
 void Substream::CompareViews(const Picture& large) {
   const double now_s = clock_.seconds();
   if (now_s - compared_s_ < kCompareEveryS) return;
@@ -96,17 +95,17 @@ void Substream::CompareViews(const Picture& large) {
   WarnOf("it shows another view; check its URL, and that the camera does not crop it");
 }
 
-// Whoever has moved is there however still they sit. A poster counts only until it proves still.
+// Whoever has moved is there for minutes, however still they sit. A poster soon proves still.
 bool Substream::ShowsSomebody(const FrameResult& result) {
   still_.Update(result);
   const double time_s = result.frame.moment.time_s;
   bool somebody = false;
   for (const FaceResult& seen : result.faces) {
-    Face& face = faces_.try_emplace(seen.track, Face{time_s}).first->second;
+    Face& face = faces_.try_emplace(seen.track, Face{time_s + StillFaces::kStillS}).first->second;
     face.last_s = time_s;
-    face.has_moved = face.has_moved || still_.IsMoving(seen.track);
-    somebody = somebody || (seen.decision.liveness != Liveness::kPicture &&
-                            (face.has_moved || time_s - face.first_s < StillFaces::kStillS));
+    if (still_.IsMoving(seen.track)) face.counts_until_s = time_s + kAfterFaceMovedS;
+    somebody =
+        somebody || (seen.decision.liveness != Liveness::kPicture && time_s < face.counts_until_s);
   }
   std::erase_if(faces_,
                 [&](const auto& face) { return time_s - face.second.last_s > kAfterFaceS; });
@@ -120,9 +119,10 @@ void Substream::OnFrame(const FrameResult& result) {
   occupied_until_s_ = clock_.seconds() + kAfterFaceS;
 }
 
-bool Substream::NeedsDecoding() const {
+bool Substream::NeedsDecoding() {
   const std::scoped_lock lock(mutex_);
   const double now_s = clock_.seconds();
+  if (!silent_s_) silent_s_ = now_s + kStandbyLeadS;  // The large stream has opened first.
   return now_s > silent_s_ || unlike_views_ > 0 || now_s - moved_s_ < kAfterMotionS ||
          now_s < occupied_until_s_;
 }

@@ -19,14 +19,13 @@ class Substream : public Sink {
   // `name` is the camera's, for warnings.
   Substream(const SourceConfig& camera, std::string name, WarningHandler warn);
 
-  bool NeedsDecoding() const;  // Any thread may call it.
+  bool NeedsDecoding();  // Any thread may call it.
   void OnFrame(const FrameResult& result) override;
 
  private:
   struct Face {
-    double first_s = 0;
+    double counts_until_s = 0;
     double last_s = 0;
-    bool has_moved = false;
   };
 
   void Follow(const std::string& address, SourceOptions options, const std::stop_token& stop);
@@ -45,10 +44,10 @@ class Substream : public Sink {
   std::map<TrackId, Face> faces_;
   double compared_s_ = 0;
 
-  mutable std::mutex mutex_;
+  std::mutex mutex_;
   std::optional<MotionThumbnail> scene_;  // When something last moved.
   double moved_s_;
-  double silent_s_;  // When the small stream will have been silent for too long.
+  std::optional<double> silent_s_;  // When the small stream will have been silent for too long.
   double occupied_until_s_ = 0;
   int unlike_views_ = 0;  // How many comparisons of the two streams have failed in a row.
 

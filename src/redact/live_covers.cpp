@@ -29,8 +29,8 @@ Covers LiveCovers::Update(const FrameResult& result) {
   const Frame& frame = result.frame;
   if (frame.is_gap()) return covers;
   const std::map<std::int64_t, Cover> before = std::exchange(covers_, {});
-  for (const CoverStep& step :
-       tracker_.Update(result, search_.Search(frame.picture, frame.moment.time_s, /*all=*/true))) {
+  if (!frame.repeated) found_ = search_.Search(frame.picture, frame.moment.time_s, /*all=*/true);
+  for (const CoverStep& step : tracker_.Update(result, found_)) {
     // There is no going back to cover what proves a face later.
     if (!step.is_face && step.face.score < kFaceScore) continue;
     Cover& cover = covers_[step.id] = {BoxToCover(step.face.box, step.face.tilt), step.time_s};

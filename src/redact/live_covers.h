@@ -33,6 +33,7 @@ class LiveCovers {
   WhoIsShown who_;
   CoverStyle style_;
   HidingSearch search_;
+  std::vector<Detection> found_;  // In the latest picture.
   CoverTracker tracker_;
   std::map<std::int64_t, Cover> covers_;
 };

@@ -6,7 +6,8 @@ import subprocess
 import time
 
 import pytest
-from harness import PRESENTER, configure, ffmpeg, lines_so_far, still, wait_for
+from cameras import MjpegCamera
+from harness import NO_FACE, PRESENTER, configure, ffmpeg, lines_so_far, still, wait_for
 from web import serving
 
 pytestmark = pytest.mark.debian
@@ -123,7 +124,9 @@ def test_a_visit_that_is_over_before_the_small_stream_shows_it_is_announced(user
         assert wait_for(lambda: arrivals(user)) == [("door", "Presenter")]
         wait_for(lambda: standby(site)["door"])
     assert lines_so_far(user.home / "visits")[1]["event"] == "departed"
-    times = [line["time"] for line in lines_so_far(user.home / "frames") if line["source"] == "door"]
+    times = [
+        line["time"] for line in lines_so_far(user.home / "frames") if line["source"] == "door"
+    ]
     assert times == sorted(times)
 
 
@@ -158,6 +161,15 @@ def test_the_large_stream_is_decoded_whenever_standby_could_hide_a_visit(user, s
     assert "all of refused is decoded" in said and "secret" not in said
 
 
+def test_a_camera_that_sends_jpegs_goes_on_standby_too(user):
+    camera = MjpegCamera(user.home)
+    with camera.showing(NO_FACE, 320):
+        with watching(user, door={"url": camera.url, "substream": camera.url}) as site:
+            assert wait_for(lambda: standby(site).get("door"))
+
+
 def test_a_substream_must_be_a_stream(user):
-    config = configure(user, sources={"door": {"url": "rtsp://127.0.0.1:9/a", "substream": "a.mp4"}})
+    config = configure(
+        user, sources={"door": {"url": "rtsp://127.0.0.1:9/a", "substream": "a.mp4"}}
+    )
     assert "substream must be the URL" in user.refused("run", *config)

@@ -34,6 +34,7 @@ SECTIONS: dict[str, Callable[[Path, str, Path], Tables]] = {
     "papers": papers.measure,
     "speed": speed.measure_files,
     "cameras": speed.measure_cameras,
+    "quiet-cameras": speed.measure_quiet_cameras,
     "scale": speed.measure_scale,
     "machines": machines.measure,
 }

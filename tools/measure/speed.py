@@ -6,6 +6,7 @@ import shutil
 import sqlite3
 import statistics
 import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -30,11 +31,11 @@ CAMERAS = 8
 TRACKS = (100_000, 1_000_000)
 
 
-def timed(*args: object) -> tuple[float, float]:
+def timed(*args: object, program: str = PROGRAM) -> tuple[float, float]:
     """The seconds that a command takes, and the most megabytes that it holds."""
     start = time.monotonic()
     quiet = subprocess.DEVNULL
-    process = subprocess.Popen([PROGRAM, *map(str, args)], stdout=quiet, stderr=quiet)
+    process = subprocess.Popen([program, *map(str, args)], stdout=quiet, stderr=quiet)
     _, status, usage = os.wait4(process.pid, 0)
     if status != 0:
         raise SystemExit(f"{args} failed")
@@ -45,18 +46,29 @@ def bench(*args: object) -> Json:
     return json_lines("bench", *args, "--json")[0]
 
 
+def face_recognition_rates(video: Path) -> Json:
+    python = os.environ.get("FACE_RECOGNITION_PYTHON", sys.executable)
+    command = [python, str(Path(__file__).with_name("face_recognition_loop.py")), str(video)]
+    done = subprocess.run([*command, "1280", "720"], check=True, stdout=subprocess.PIPE)
+    return dict(json.loads(done.stdout))
+
+
 def frame_rates(data: Path, gallery: Gallery) -> list[Row]:
     result = bench(data / DRAMA, "--rounds", ROUNDS, *gallery)
-    gain = f"{result['times_stock']:.0f}" if result["times_stock"] else ""
-    return [
-        ("", "Frames a second", "Times the usual OpenCV loop", "Memory"),
-        (
-            "The drama at 720p",
-            f"{result['pipeline_fps']:.0f}",
-            gain,
-            f"{result['resident_mb']:.0f} MB",
-        ),
+    theirs = face_recognition_rates(data / DRAMA)
+    ours = result["pipeline_fps"]
+    rows: list[Row] = [
+        ("The drama at 720p", "Frames a second", "facetally is faster by"),
+        ("facetally", f"{ours:.0f}", ""),
     ]
+    baselines = {"The usual OpenCV loop": result["stock_fps"]} | {
+        f"face_recognition's {name} example, finding {rate['faces']:.2f} faces a frame": rate["fps"]
+        for name, rate in theirs.items()
+    }
+    for title, fps in baselines.items():
+        if fps:
+            rows.append((title, f"{fps:.{1 if fps < 10 else 0}f}", f"{ours / fps:.0f} times"))
+    return rows
 
 
 def commands(data: Path, gallery: Gallery, scratch: Path) -> list[Row]:
@@ -73,8 +85,10 @@ def commands(data: Path, gallery: Gallery, scratch: Path) -> list[Row]:
         ("`index`", f"{60 * index_s / video_s:.1f} minutes, and makes {size}"),
     ]
     for title, flags in ("`run`", ()), ("`run --output`", ("--output", output)):
-        minutes = 60 * timed("run", video, *flags, *gallery)[0] / video_s
-        rows.append((title, f"{minutes:.{1 if minutes < 10 else 0}f} minutes"))
+        seconds, held_mb = timed("run", video, *flags, *gallery)
+        minutes = 60 * seconds / video_s
+        time_taken = f"{minutes:.{1 if minutes < 10 else 0}f} minutes"
+        rows.append((title, f"{time_taken}, and {held_mb:.0f} MB of memory"))
     return rows
 
 
@@ -119,6 +133,31 @@ def measure_cameras(data: Path, part: str, scratch: Path) -> Tables:
         ("Faces named when the same parts are files", f"{result['named_from_file_percent']:.0f}%"),
     ]
     yield "cameras", rows
+
+
+def measure_quiet_cameras(data: Path, part: str, scratch: Path) -> Tables:
+    people = data / "video/drama/enroll"
+    visitor = min(people.glob("A/*"))
+    result = bench(visitor, "--suite", "cameras", *new_gallery(scratch, people))
+    all_of_them = f"{result['cameras']} cameras, while somebody passes two of them"
+    rows = [
+        ("", "Result"),
+        (
+            "Decoding one quiet camera's large stream",
+            f"{result['decoding_percent']:.1f}% of a core",
+        ),
+        ("Watching it with its substream", f"{result['quiet_percent']:.1f}% of a core"),
+        (
+            all_of_them,
+            f"{result['cameras_percent']:.0f}% of a core, {result['resident_mb']:.0f} MB",
+        ),
+        ("Visits announced", f"{result['visits']} of {result['visits_without']}"),
+        (
+            "Their delay",
+            f"{result['delay_s']:.2f} s, and {result['longest_delay_s']:.2f} s at most",
+        ),
+    ]
+    yield "quiet-cameras", rows
 
 
 def many_people(data: Path, scratch: Path) -> list[Row]:

@@ -88,6 +88,7 @@ ffmpeg::Packet JpegStream::Next() {
   if (!Has(1)) return nullptr;
   ffmpeg::Packet packet = std::move(ready_.front());
   ready_.pop_front();
+  packet->flags |= AV_PKT_FLAG_KEY;
   return packet;
 }
 

@@ -49,9 +49,9 @@ bool LiveSource::Post(Frame frame) {
   const Clock::time_point arrival = Clock::now() - late;
   const ClockTime at = std::chrono::system_clock::now() - late;
   std::unique_lock lock(mutex_);
-  // Late frames come in a burst. Each gets the time that it would have had to be taken.
+  // Late frames come in a burst. Each gets half the usual time to be taken, so they catch up.
   if (frame.late_s > 0)
-    changed_.wait_for(lock, Seconds(1 / inner_->info().fps), [&] { return !mailbox_; });
+    changed_.wait_for(lock, Seconds(0.5 / inner_->info().fps), [&] { return !mailbox_; });
   const bool first = !start_;
   start_ = start_.value_or(arrival);
   Moment& moment = frame.moment;

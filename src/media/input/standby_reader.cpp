@@ -11,6 +11,7 @@ namespace {
 // Decoding as much as this takes a second or two.
 constexpr std::size_t kMostKeptPackets = 200;
 constexpr std::int64_t kMostKeptBytes = 16 << 20;
+constexpr double kNoWaitS = 0.005;  // A packet that is read in less was there already.
 constexpr double kRepeatEveryS = 0.5;
 // Each stream has its own interval, or cameras that started together would all renew at once.
 constexpr double kLeastRenewalS = 20;
@@ -49,18 +50,18 @@ void StandbyReader::Forget(std::size_t packets) {
 }
 
 // Every packet before this one has been decoded, if any has.
-void StandbyReader::Keep(ffmpeg::Packet packet) {
+void StandbyReader::Keep(ffmpeg::Packet packet, double arrival_s) {
   if (too_much_is_kept()) Forget(kept_.size());
-  const double now_s = clock_.seconds();
   kept_bytes_ += packet->size;
-  kept_.push_back({std::move(packet), now_s});
+  kept_.push_back({std::move(packet), arrival_s});
 
   std::optional<std::size_t> start;
   for (std::size_t i = 0; i < kept_.size(); ++i) {
-    if (kept_[i].is_key() && (!start || kept_[i].arrival_s <= now_s - kStandbyLeadS)) start = i;
+    if (kept_[i].is_key() && (!start || kept_[i].arrival_s <= arrival_s - kStandbyLeadS)) start = i;
   }
   Forget(start.value_or(0));
-  must_decode_ = too_much_is_kept() || (must_decode_ && !kept_.back().is_key());
+  if (kept_.back().is_key()) must_decode_ = std::exchange(overflowed_, false);
+  if (too_much_is_kept()) must_decode_ = overflowed_ = true;
 }
 
 std::optional<Frame> StandbyReader::DecodeNextKept(Decoding& decoding) {
@@ -69,9 +70,8 @@ std::optional<Frame> StandbyReader::DecodeNextKept(Decoding& decoding) {
   if (!picture || next.arrival_s < shown_s_) return std::nullopt;
   picture_ = picture;
   shown_s_ = taken_s_ = next.arrival_s;
-  const bool newest = decoding.fed == kept_.size();
   return Frame{
-      .moment = {}, .picture = *picture, .late_s = newest ? 0 : clock_.seconds() - shown_s_};
+      .moment = {}, .picture = *picture, .late_s = catching_up_ ? clock_.seconds() - shown_s_ : 0};
 }
 
 void StandbyReader::StopDecoding() {
@@ -105,11 +105,20 @@ std::optional<Frame> StandbyReader::Read() {
       if (std::optional<Frame> frame = DecodeNextKept(*decoding_)) return frame;
       continue;
     }
+    const double asked_s = clock_.seconds();
     ffmpeg::Packet packet = stream_->ReadPacket();
     if (!packet) return std::nullopt;
-    Keep(std::move(packet));
-    if (must_decode_ || needs_decoding_()) {
-      if (!decoding_) decoding_ = {stream_->NewDecoder(), stream_->NewFilter()};
+    const double now_s = clock_.seconds();
+    // Those that came while the kept ones were decoded have waited, and are spaced out again.
+    const double due_s = kept_.empty() ? now_s : kept_.back().arrival_s + 1 / info().fps;
+    catching_up_ = catching_up_ && now_s - asked_s < kNoWaitS && due_s < now_s;
+    const double arrival_s = catching_up_ ? due_s : now_s;
+    Keep(std::move(packet), arrival_s);
+    if (must_decode_ || needs_decoding_()) needed_s_ = now_s;
+    if (arrival_s <= needed_s_) {
+      if (decoding_) continue;
+      decoding_ = {stream_->NewDecoder(), stream_->NewFilter()};
+      catching_up_ = true;
     } else if (std::optional<Frame> frame = StandBy()) {
       return frame;
     }

@@ -42,7 +42,7 @@ class StandbyReader : public Source {
     std::optional<Picture> Feed(const AVPacket* packet) const;
   };
 
-  void Keep(ffmpeg::Packet packet);
+  void Keep(ffmpeg::Packet packet, double arrival_s);
   void Forget(std::size_t packets);
   bool too_much_is_kept() const;
   std::optional<Frame> DecodeNextKept(Decoding& decoding);
@@ -55,7 +55,10 @@ class StandbyReader : public Source {
 
   std::deque<Kept> kept_;
   std::int64_t kept_bytes_ = 0;
-  bool must_decode_ = false;  // Until there is a key frame to start from again.
+  bool overflowed_ = false;   // Since the last key frame.
+  bool must_decode_ = false;  // Until all between two key frames has been kept.
+  double needed_s_ = 0;       // When decoding was last needed.
+  bool catching_up_ = false;
   std::optional<Decoding> decoding_;
 
   std::optional<Picture> picture_;  // The latest,

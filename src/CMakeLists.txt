@@ -56,7 +56,7 @@ facetally_library(face
   PRIVATE opencv_imgproc ${opencv_cascades})
 
 facetally_library(track
-  SOURCES appearance.cpp box_tracker.cpp cut_detector.cpp motion.cpp palette.cpp
+  SOURCES appearance.cpp box_tracker.cpp cut_detector.cpp motion.cpp palette.cpp printed_clock.cpp
   PUBLIC facetally_core
   PRIVATE opencv_imgproc)
 

@@ -46,6 +46,7 @@ add_executable(unit_tests EXCLUDE_FROM_ALL
   store/gallery_test.cpp
   track/box_tracker_property_test.cpp
   track/box_tracker_test.cpp
+  track/printed_clock_test.cpp
   util/staged_file_test.cpp
   util/util_test.cpp)
 target_include_directories(unit_tests PRIVATE .)

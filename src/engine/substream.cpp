@@ -8,8 +8,7 @@
 namespace facetally {
 namespace {
 
-// A cell is a third of the smallest face that 1080p shows, and wider than a stroke of the clock
-// that cameras print on their pictures.
+// A cell is a third of the smallest face that 1080p shows.
 const cv::Size kThumbnailCells(160, 90);
 constexpr double kAfterMotionS = 3;
 constexpr double kAfterFaceS = 10;  // They may only have turned away.
@@ -40,28 +39,28 @@ Substream::Substream(const SourceConfig& camera, std::string name, WarningHandle
     : name_(std::move(name)),
       warn_(std::move(warn)),
       ignored_(CellsIn(camera.pipeline.ignored)),
+      printed_clock_(kThumbnailCells),
       moved_s_(-kAfterMotionS),
       thread_([this, camera](const std::stop_token& stop) {
         try {
           Follow(camera.substream, camera.source, stop);
         } catch (const std::exception& error) {
-          if (!stop.stop_requested()) WarnOf(error.what());
+          if (stop.stop_requested()) return;
+          warn_(Caution("{} is watched without its substream until facetally starts again: {}",
+                        name_, error.what()));
           const std::scoped_lock lock(mutex_);
           silent_s_ = 0;
         }
       }) {}
-
-void Substream::WarnOf(const std::string& trouble) const {
-  warn_(Caution("all of {} is decoded, since its substream is of no use: {}", name_, trouble));
-}
 
 void Substream::Follow(const std::string& address, SourceOptions options,
                        const std::stop_token& stop) {
   options.threads = 1;
   options.give_up_s = 0;
   options.on_outage = [this](const std::optional<Error>& trouble) {
-    if (!trouble) return;
-    log::Info("The substream of {} is down, so all of it is decoded: {}", name_, trouble->what());
+    if (!trouble) return log::Info("The substream of {} is connected.", name_);
+    log::Info("The substream of {} is down, so the large stream is decoded meanwhile: {}", name_,
+              trouble->what());
     const std::scoped_lock lock(mutex_);
     silent_s_ = 0;
   };
@@ -71,12 +70,29 @@ void Substream::Follow(const std::string& address, SourceOptions options,
     Look(frame->picture.Rotated(options.rotation));
 }
 
+bool Substream::HasMoved(const MotionThumbnail& now, const MotionThumbnail& before, double now_s) {
+  const cv::Mat moved = printed_clock_.Without(now.CellsMovedSince(before), now_s);
+  if (!IsMotion(moved)) return false;
+  if (now_s - logged_s_ >= kAfterMotionS) {
+    logged_s_ = now_s;
+    std::vector<cv::Point> cells;
+    cv::findNonZero(moved, cells);
+    cv::Rect2d place;
+    for (const cv::Point& cell : cells) place |= cv::Rect2d(cell.x, cell.y, 1, 1);
+    const cv::Size2d whole = kThumbnailCells;
+    log::Debug("substream", "motion at {} in [{:.2f}, {:.2f}, {:.2f}, {:.2f}]", name_,
+               place.x / whole.width, place.y / whole.height, place.width / whole.width,
+               place.height / whole.height);
+  }
+  return true;
+}
+
 void Substream::Look(const Picture& small) {
   MotionThumbnail now(small, ignored_);
   const std::scoped_lock lock(mutex_);
   const double now_s = clock_.seconds();
   const bool was_silent = std::exchange(silent_s_, now_s + kStandbyLeadS).value_or(now_s) < now_s;
-  const bool moved = was_silent || (scene_ && now.MovedSince(*scene_));
+  const bool moved = was_silent || (scene_ && HasMoved(now, *scene_, now_s));
   if (moved) moved_s_ = now_s;
   if (moved || !scene_) scene_ = std::move(now);
 }
@@ -92,7 +108,10 @@ void Substream::CompareViews(const Picture& large) {
   unlike_views_ = view.Resembles(*scene_) ? 0 : unlike_views_ + 1;
   if (unlike_views_ != kUnlikeViewsToWarn) return;
   lock.unlock();
-  WarnOf("it shows another view; check its URL, and that the camera does not crop it");
+  warn_(
+      Caution("the substream of {} shows another view, so the large stream is decoded meanwhile; "
+              "check its URL, and that the camera does not crop it",
+              name_));
 }
 
 // Whoever has moved is there for minutes, however still they sit. A poster soon proves still.

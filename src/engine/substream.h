@@ -6,6 +6,7 @@
 #include "config/config.h"
 #include "home/still_faces.h"
 #include "track/motion.h"
+#include "track/printed_clock.h"
 #include "util/stopwatch.h"
 
 namespace facetally {
@@ -32,12 +33,16 @@ class Substream : public Sink {
   void Look(const Picture& small);
   void CompareViews(const Picture& large);
   bool ShowsSomebody(const FrameResult& result);
-  void WarnOf(const std::string& trouble) const;
+  bool HasMoved(const MotionThumbnail& now, const MotionThumbnail& before, double now_s);
 
   const std::string name_;
   const WarningHandler warn_;
   const cv::Mat ignored_;  // The cells of a thumbnail that lie in the ignored zones.
   const Stopwatch clock_;
+
+  // For the small stream's thread.
+  PrintedClock printed_clock_;
+  double logged_s_ = 0;
 
   // For the sink's thread.
   StillFaces still_;

@@ -13,7 +13,15 @@ constexpr float kFaceSurroundings = 1.5F;  // Hair and neck move with a face.
 const cv::Size kOutlineCells(16, 9);
 constexpr double kSameViewLevels = 12;  // Two different rooms are about 40 apart.
 
+// Erosion drops the thin lines of an edge that shifted a little; a new face is a patch.
+cv::Mat PatchesOf(cv::Mat& change) {
+  cv::erode(change, change, cv::Mat::ones(2, 2, CV_8U));
+  return change > kMotionLevels;
+}
+
 }  // namespace
+
+bool IsMotion(const cv::Mat& moved) { return cv::countNonZero(moved) >= kMotionCells; }
 
 MotionThumbnail::MotionThumbnail(const Picture& picture, double scale)
     : levels_(picture.CropGrey(
@@ -35,8 +43,10 @@ bool MotionThumbnail::Resembles(const MotionThumbnail& other) const {
   return cv::norm(difference, cv::NORM_L1) <= kSameViewLevels * kOutlineCells.area();
 }
 
-bool MotionThumbnail::MovedSince(const MotionThumbnail& earlier) const {
-  return MovedSince(earlier, {{}, cv::Size(cv::Size2d(levels_.size()) / scale_)}, {});
+cv::Mat MotionThumbnail::CellsMovedSince(const MotionThumbnail& earlier) const {
+  cv::Mat change;
+  cv::absdiff(earlier.levels_, levels_, change);
+  return PatchesOf(change);
 }
 
 cv::Rect MotionThumbnail::CellsOf(const cv::Rect& region) const {
@@ -54,9 +64,7 @@ bool MotionThumbnail::MovedSince(const MotionThumbnail& earlier, const cv::Rect&
     const cv::Rect known = CellsOf(SquareAround(face, kFaceSurroundings)) & cells;
     if (!known.empty()) change(known - cells.tl()).setTo(0);
   }
-  // Erosion drops the thin lines of an edge that shifted a little; a new face is a patch.
-  cv::erode(change, change, cv::Mat::ones(2, 2, CV_8U));
-  return cv::countNonZero(change > kMotionLevels) >= kMotionCells;
+  return IsMotion(PatchesOf(change));
 }
 
 }  // namespace facetally

@@ -6,6 +6,9 @@
 
 namespace facetally {
 
+// Whether a mask of moved cells has enough of them to count.
+bool IsMotion(const cv::Mat& moved);
+
 // A small grey copy of a frame, to tell where something has moved since another.
 class MotionThumbnail {
  public:
@@ -19,8 +22,8 @@ class MotionThumbnail {
   // Change round `faces` does not count.
   bool MovedSince(const MotionThumbnail& earlier, const cv::Rect& region,
                   std::span<const cv::Rect2f> faces) const;
-  // The same for all of it.
-  bool MovedSince(const MotionThumbnail& earlier) const;
+  // A mask of the cells in such patches, anywhere. `earlier` has the same size.
+  cv::Mat CellsMovedSince(const MotionThumbnail& earlier) const;
   // Whether the two show the same view, if not as bright.
   bool Resembles(const MotionThumbnail& other) const;
 

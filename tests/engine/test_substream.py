@@ -157,8 +157,8 @@ def test_the_large_stream_is_decoded_whenever_standby_could_hide_a_visit(user, s
         wait_for(lambda: standby(site).get("stalls"))
         assert stays_awake(site, "keyless", 10)
     said = user.log.read_text()
-    assert "all of wrong is decoded" in said and "another view" in said
-    assert "all of refused is decoded" in said and "secret" not in said
+    assert "the substream of wrong shows another view" in said
+    assert "refused is watched without its substream" in said and "secret" not in said
 
 
 def test_a_camera_that_sends_jpegs_goes_on_standby_too(user):

@@ -186,14 +186,12 @@ bool Index::HasLabel(const std::string& label) const {
 
 std::vector<Group> Index::Groups(std::int64_t offset, std::int64_t limit) const {
   std::vector<Group> groups;
-  // Whole microseconds add up to the same in any order, and so in either kind of database.
   sql::Statement row = database_.Query(
-      "SELECT group_id, sum(round(1000000 * length_s)), count(DISTINCT file_id), count(*) FROM "
-      "sightings"
+      "SELECT group_id, sum(length_s), count(DISTINCT file_id), count(*) FROM sightings"
       " WHERE group_id IS NOT NULL GROUP BY group_id ORDER BY 2 DESC, 4 DESC, 1 LIMIT ? OFFSET ?",
       limit < 0 ? std::numeric_limits<std::int64_t>::max() : limit, offset);
   while (row.Step())
-    groups.push_back({row.Integer(0), row.Real(1) / 1e6, row.Integer(2), row.Integer(3)});
+    groups.push_back({row.Integer(0), row.Real(1), row.Integer(2), row.Integer(3)});
   return groups;
 }
 

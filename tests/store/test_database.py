@@ -61,8 +61,10 @@ def test_the_commands_answer_as_they_do_for_a_file(newcomer, database, archive):
         ["people", "list", "--json"],
     ]
     for args in script:
+        # A sum of seconds can round either way, depending on the order that its rows come in.
+        unsteady = r" in \d+ s;" + (r"|(?<=\.\d\d)\d" if args[0] == "groups" else "")
         answers = {
-            re.sub(r" in \d+ s;", "", newcomer.run(*args, "--gallery", store).stdout)
+            re.sub(unsteady, "", newcomer.run(*args, "--gallery", store).stdout)
             for store in ("file.db", database)
         }
         assert len(answers) == 1, args

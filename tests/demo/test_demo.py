@@ -5,7 +5,7 @@ import shutil
 import subprocess
 
 import pytest
-from harness import MODELS, PROGRAM, SAMPLES, probe
+from harness import BACK_END, MODELS, PROGRAM, SAMPLES, probe
 
 
 def assert_demo_is_right(user, *args):
@@ -49,5 +49,5 @@ def test_the_package_runs_the_demo_from_elsewhere_and_fetches_its_own_samples(ne
     assert_demo_is_right(newcomer, "--models", "classic")
     newcomer.env["LD_DEBUG"] = "files"
     shown = newcomer.run("models")
-    assert "Back end: OpenVINO," in shown.stdout and str(PROGRAM.parent) not in shown.stderr
+    assert f"Back end: {BACK_END}," in shown.stdout and str(PROGRAM.parent) not in shown.stderr
     assert "no display" in newcomer.run("run", SAMPLES / "actor.mp4", "--show", status=1).stderr

@@ -4,7 +4,7 @@ import re
 import time
 
 import pytest
-from harness import MODELS, PRESENTER
+from harness import BACK_END, MODELS, PRESENTER
 
 PATH = "/opencv/face_detection_yunet/resolve/{}/face_detection_yunet_2023mar.onnx"
 REVISION = "3cc26e7f1014a5ee5d74a42acee58bafc9d0a310"
@@ -27,7 +27,7 @@ def test_models_shows_what_is_present_its_licence_and_the_back_end(newcomer):
     assert f"yunet-sface in {MODELS}: present, in use" in shown
     assert "yunet-sface: not downloaded" in shown and "classic: present" in shown
     assert "Apache-2.0; its training data is undocumented" in shown
-    assert "Back end: OpenVINO," in shown
+    assert f"Back end: {BACK_END}," in shown
 
 
 def test_fetch_asks_the_endpoint_for_the_published_path_and_keeps_no_wrong_file(offline, serve):

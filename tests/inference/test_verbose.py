@@ -1,6 +1,7 @@
 """--verbose, and the cache of compiled networks that it shows at work."""
 
-from harness import PRESENTER, still
+import pytest
+from harness import BACK_END, PRESENTER, still
 
 
 def test_it_shows_what_ffmpeg_said_but_no_password(user, serve):
@@ -21,6 +22,7 @@ def test_it_shows_what_curl_and_the_back_end_said(newcomer, serve):
     assert "OpenCV: cannot run" in said
 
 
+@pytest.mark.skipif(BACK_END != "OpenVINO", reason="only OpenVINO's networks are kept")
 def test_a_damaged_or_unwritable_cache_changes_no_answer(user):
     photo = still(PRESENTER, 2, user.home / "a.png")
     cache = user.home / "cache/facetally/compiled"

@@ -11,6 +11,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ["FACETALLY"])
 PACKAGE = PROGRAM.parent / "python"
+BACK_END = "OpenCV" if PROGRAM.parent.name.endswith("san") else "OpenVINO"
 MODELS = ROOT / "build/test-models"
 SAMPLES = ROOT / "build/test-samples"
 ACTOR, PRESENTER, PASSENGER, NO_FACE = (

@@ -53,6 +53,10 @@ std::string WithTags(const std::vector<uchar>& encoded, const DisplayTags& tags)
   }
   image->writeMetadata();
   std::string bytes(reinterpret_cast<const char*>(image->io().mmap()), image->io().size());
+  // Exiv2 0.27 gives a WebP's profile the name of the chunk before it.
+  constexpr std::size_t kSecondChunk = 30;
+  if (image->mimeType() == "image/webp" && bytes.compare(kSecondChunk, 4, "VP8X") == 0)
+    bytes.replace(kSecondChunk, 4, "ICCP");
   return by_hand ? PngWithProfile(std::move(bytes), tags.colour_profile) : bytes;
 }
 

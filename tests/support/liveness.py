@@ -9,12 +9,12 @@ FILE = "minifasnet_v2.onnx"
 
 def network():
     """Its bytes. The logit of "live" is the mean of red less that of blue, plus 30."""
-    weights = np.array([[0, -1, 0], [0, 0, 0], [0, 1, 0]], np.float32)
+    weights = np.array([[0, 0, 0], [-1, 0, 1], [0, 0, 0]], np.float32)
     graph = helper.make_graph(
         [
             helper.make_node("GlobalAveragePool", ["input"], ["means"]),
             helper.make_node("Flatten", ["means"], ["row"]),
-            helper.make_node("Gemm", ["row", "weights", "bias"], ["output"]),
+            helper.make_node("Gemm", ["row", "weights", "bias"], ["output"], transB=1),
         ],
         "bars",
         [helper.make_tensor_value_info("input", TensorProto.FLOAT, [1, 3, 80, 80])],

@@ -181,6 +181,12 @@ void Watch::WarnOfKept(const std::string& file) const {
       {WarningKind::kOther, file + " was left as it was, since this run did not finish"});
 }
 
+void Watch::WarnOfMissed(const std::string& file, const Job& job, std::int64_t frames) const {
+  if (frames == 0) return;
+  workspace_.Warn(Caution("{} could not keep up with {}, and lacks {}", file, job.name,
+                          Count(frames, "frame")));
+}
+
 void Watch::CommitLines() {
   if (std::ranges::all_of(jobs_, &Job::failed)) return;
   for (const auto& [lines, file] : {std::pair(events_, request_.events),
@@ -267,12 +273,8 @@ SourceOutcome Watch::RunSource(Job& job, const FaceModels& models,
     if (!WouldReplaceData(job.recording)) recording.Commit();
     throw;
   }
-  for (std::size_t i = 0; i < whole.size(); ++i) {
-    if (const std::int64_t missed = outcome.summary->missed_frames[i]; missed > 0) {
-      workspace_.Warn(Caution("{} could not keep up with {}, and lacks {}", whole[i], job.name,
-                              Count(missed, "frame")));
-    }
-  }
+  for (std::size_t i = 0; i < whole.size(); ++i)
+    WarnOfMissed(whole[i], job, outcome.summary->missed_frames[i]);
   if (source.info().live) outcome.dropped = source.dropped();
   if (!fleeting && stop_.stop_requested() && WouldReplaceData(job.recording)) {
     WarnOfKept(job.recording);

@@ -80,6 +80,7 @@ class Watch {
   void OpenOutputs();
   void CommitLines();
   void WarnOfKept(const std::string& file) const;
+  void WarnOfMissed(const std::string& file, const Job& job, std::int64_t frames) const;
   SourceOutcome RunSource(Job& job, const FaceModels& models, const RecogniserSlot& recogniser);
   void Work(Job& job, const FaceModels& models, const RecogniserSlot& recogniser);
 

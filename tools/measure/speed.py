@@ -47,8 +47,9 @@ def bench(*args: object) -> Json:
 
 
 def face_recognition_rates(video: Path) -> Json:
-    python = os.environ.get("FACE_RECOGNITION_PYTHON", sys.executable)
-    command = [python, str(Path(__file__).with_name("face_recognition_loop.py")), str(video)]
+    other = os.environ.get("FACE_RECOGNITION_PYTHON")
+    python = [other, "-E"] if other else [sys.executable]  # PYTHONPATH is meant for this Python.
+    command = [*python, str(Path(__file__).with_name("face_recognition_loop.py")), str(video)]
     done = subprocess.run([*command, "1280", "720"], check=True, stdout=subprocess.PIPE)
     return dict(json.loads(done.stdout))
 

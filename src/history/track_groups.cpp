@@ -11,9 +11,6 @@ namespace {
 
 using Tracks = std::vector<NamelessTrack>;
 
-// Among more tracks than this, strangers come near by chance.
-constexpr double kUsualTracks = 1000;
-
 Embedding AsEmbedding(const StoredCentre& centre) {
   return {centre.numbers.begin(), centre.numbers.end()};
 }
@@ -83,11 +80,12 @@ std::vector<GroupId> InheritedIds(const Tracks& tracks, const std::vector<bool>&
 // New groups get their ids by size, the largest first.
 void GroupTracks(const Gallery& gallery, const Tracks& tracks, const Comparison& comparison) {
   if (tracks.empty()) return;
-  const Comparison among = comparison.Among(static_cast<double>(tracks.size()) / kUsualTracks);
-  LinkageInput input = ReadTracks(gallery, tracks, comparison);
-  const std::vector<bool> clear = input.clear;
-  const std::vector<int> clusters = AverageLinkage(
-      std::move(input), among.ClearWithin(Certainty::kLikely), among.ClearWithin(Certainty::kSure));
+  std::vector<bool> clear;
+  const std::vector<int> clusters = ClusterByPerson(comparison, [&] {
+    LinkageInput input = ReadTracks(gallery, tracks, comparison);
+    clear = input.clear;
+    return input;
+  });
   std::vector<GroupId> ids = InheritedIds(tracks, clear, clusters);
   std::vector<int> sizes(tracks.size());
   std::vector<int> unnumbered;

@@ -18,6 +18,8 @@ constexpr int kRounds = 16;
 // An item's true neighbours may lie in another block, so the first rounds merge only the near.
 constexpr int kStrictRounds = 6;
 constexpr double kStrictestShare = 0.8;
+// It is other people who give a stranger chances, and not further faces of the same ones.
+constexpr double kUsualPeople = 1000;
 
 class Linkage {
  public:
@@ -184,6 +186,19 @@ class Linkage {
 
 std::vector<int> AverageLinkage(LinkageInput input, double within, double means_within) {
   return Linkage(std::move(input)).Run(within, means_within);
+}
+
+std::vector<int> ClusterByPerson(const Comparison& comparison,
+                                 const std::function<LinkageInput()>& read) {
+  const auto cut_by = [&](const Comparison& cut) {
+    return AverageLinkage(read(), cut.ClearWithin(Certainty::kLikely),
+                          cut.ClearWithin(Certainty::kSure));
+  };
+  std::vector<int> clusters = cut_by(comparison);
+  double people = 0;
+  for (int i = 0; i < std::ssize(clusters); ++i) people += clusters[i] == i ? 1 : 0;
+  if (people > kUsualPeople) clusters = cut_by(comparison.Among(people / kUsualPeople));
+  return clusters;
 }
 
 }  // namespace facetally

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <utility>
 #include <vector>
 
 #include "elm/matrix.h"
+#include "recognition/comparison.h"
 
 namespace facetally {
 
@@ -26,5 +28,11 @@ struct LinkageInput {
 // which are clustered each on its own, over a bounded number of rounds. That takes time in
 // n log n, and may leave somebody who is seldom seen in several clusters.
 std::vector<int> AverageLinkage(LinkageInput input, double within, double means_within = 0);
+
+// That linkage of centred faces, cut where they are likely one person. Among very many people some
+// are alike by chance, so it is then done again with a stricter cut. `read` gives the faces for
+// each pass, since a second copy of them would double the memory.
+std::vector<int> ClusterByPerson(const Comparison& comparison,
+                                 const std::function<LinkageInput()>& read);
 
 }  // namespace facetally

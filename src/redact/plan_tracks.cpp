@@ -204,8 +204,9 @@ void NoteCoversOnShownFaces(Plan& plan) {
     if (!track.covered && !track.doubtful) shown.push_back(&track);
   }
   for (const PlanTrack& cover : plan.tracks) {
+    if (!cover.covered) continue;
     std::vector<double> times;
-    for (const PlanTrack* face : cover.covered ? shown : std::vector<const PlanTrack*>()) {
+    for (const PlanTrack* face : shown) {
       const double to_s = std::min(cover.boxes.back().time_s, face->boxes.back().time_s);
       const double from_s = std::max(cover.boxes.front().time_s, face->boxes.front().time_s);
       for (int step = 0; from_s + step * kComparedEveryS <= to_s; ++step) {

@@ -48,6 +48,28 @@ function(facetally_precompile target)
   target_precompile_headers(${target} REUSE_FROM facetally_headers)
 endfunction()
 
+# The page's files, as embedded::kPage in "embedded/page.h": the path of each in that folder, and its
+# text.
+function(facetally_embed_page folder)
+  # CONFIGURE_DEPENDS would leave Ninja something to do at every start, so it follows the folders.
+  file(GLOB_RECURSE names RELATIVE ${folder}
+       ${folder}/*.html ${folder}/*.css ${folder}/*.js ${folder}/*.svg)
+  list(LENGTH names count)
+  foreach(name IN LISTS names)
+    get_filename_component(parent ${folder}/${name} DIRECTORY)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${folder}/${name} ${parent})
+    file(READ ${folder}/${name} text)
+    string(APPEND files "{\"/${name}\", R\"embedded(${text})embedded\"},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/embedded/page.h @ONLY CONTENT
+[[#pragma once
+#include <array>
+namespace facetally::embedded {
+inline constexpr std::array<std::array<const char*, 2>, @count@> kPage{{@files@}};
+}
+]])
+endfunction()
+
 function(_facetally_embed file)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
   cmake_path(GET file FILENAME name)

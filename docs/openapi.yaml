@@ -6,7 +6,8 @@ info:
     Later releases may add routes and fields, and will not change these. Any route can also answer
     401 (no token, or a wrong one), 403 (another site's page, or a foreign Host), 500 (the gallery
     cannot be used) and 503 (it is being changed, its database is away, or the server is full).
-    Every error is an Error object.
+    Every error is an Error object, and the header Facetally-Field names the field that is wrong, if
+    there is one. A list that comes in parts has its whole length in the header Facetally-Total.
 security: [{}, { bearer: [] }, { basic: [] }, { query: [] }]
 
 paths:
@@ -76,10 +77,19 @@ paths:
     parameters: [*id]
     post:
       summary: Give their samples and sightings to another person, who is returned
-      requestBody:
+      description: With `ask`, two who look unlike are not merged, and the answer is 428.
+      requestBody: &into
         required: true
-        content: { application/json: { schema: { type: object, required: [into], properties: { into: { type: integer } } } } }
+        content: { application/json: { schema: { type: object, required: [into], properties: { into: { type: integer }, ask: { type: boolean } } } } }
       responses: *person
+  /api/people/tagged:
+    post:
+      summary: As `enroll --tagged` on the archive's folders; the task's `notes` tell what came of it
+      responses: &task
+        "202":
+          description: It has started; 503 if three tasks are running
+          content: { application/json: { schema: { $ref: "#/components/schemas/Task" } } }
+        default: { $ref: "#/components/responses/Error" }
   /api/people/{id}/samples/{sample}:
     parameters: [*id, { name: sample, in: path, required: true, schema: { type: integer } }]
     get: { summary: A sample's picture, responses: *jpeg }
@@ -125,7 +135,7 @@ paths:
       summary: Every source, with the faces in view
       responses:
         "200":
-          description: In the order of the command line
+          description: In the order of the command line, and then the saved cameras. Each keeps its index while the server runs
           content: { application/json: { schema: { type: array, items: { $ref: "#/components/schemas/Source" } } } }
         default: { $ref: "#/components/responses/Error" }
   /api/sources/{index}/stream:
@@ -159,6 +169,8 @@ paths:
         - { name: grouped, in: query, schema: { type: integer }, description: 1 for only the latest of each group }
         - { name: source, in: query, schema: { type: string } }
         - { name: day, in: query, schema: { type: string, format: date }, description: In the server's time zone }
+        - &since { name: since, in: query, schema: { type: string }, description: A day in that zone or a time in ISO 8601 }
+        - &until { name: until, in: query, schema: { type: string }, description: The same; all of a day counts }
         - { name: visit, in: query, schema: { type: integer } }
         - { name: folded, in: query, schema: { type: integer }, description: 1 for only one of each visit }
         - { name: before, in: query, schema: { type: integer }, description: Only ids under this }
@@ -189,6 +201,49 @@ paths:
   /api/sightings/{id}/reject:
     parameters: [*id]
     post: { summary: Not this person; 409 if it has no name, description: *corrects, requestBody: { $ref: "#/components/requestBodies/Ask" }, responses: *done }
+  /api/sightings/name:
+    post:
+      summary: Give up to 500 sightings a name, but not their groups; one that has it already is confirmed
+      description: *corrects
+      requestBody: { content: { application/json: { schema: { type: object, required: [sightings, name], properties: { sightings: &ids { type: array, items: { type: integer } }, name: { type: string }, ask: { type: boolean } } } } } }
+      responses: *enrolled
+  /api/sightings/reject:
+    post:
+      summary: Take the name off up to 500 sightings
+      description: *corrects
+      requestBody: { content: { application/json: { schema: { type: object, required: [sightings], properties: { sightings: *ids, ask: { type: boolean } } } } } }
+      responses: *done
+  /api/faces:
+    get:
+      summary: The sightings of a person or of a group, the least sure first and the confirmed last; 200 by default
+      parameters:
+        - &one { name: person, in: query, schema: { type: integer } }
+        - { name: group, in: query, schema: { type: integer } }
+        - { name: like, in: query, schema: { type: string }, description: Sightings with commas; only the faces that are more like one of those than like the rest }
+        - &offset { name: offset, in: query, schema: { type: integer } }
+        - &limit { name: limit, in: query, schema: { type: integer } }
+      responses:
+        "200":
+          description: The faces
+          content: { application/json: { schema: { type: array, items: { $ref: "#/components/schemas/Face" } } } }
+        default: { $ref: "#/components/responses/Error" }
+  /api/suggestions:
+    get:
+      summary: Those of the 500 most seen groups that may be somebody who has a name, the likeliest first; 50 by default
+      parameters: [*one, *offset, *limit]
+      responses:
+        "200":
+          description: Each is a group with its `faces`, and the `person`, `name` and `distance` that are suggested
+          content: { application/json: {} }
+        default: { $ref: "#/components/responses/Error" }
+  /api/appearances:
+    get:
+      summary: How much there is of each person who has been seen
+      responses:
+        "200":
+          description: Each has the `person`, and counts their `faces`, `files` and `visits`
+          content: { application/json: {} }
+        default: { $ref: "#/components/responses/Error" }
 
   /api/visits:
     get:
@@ -222,15 +277,62 @@ paths:
   /api/files:
     get:
       summary: The indexed files, as `index --list --json`
+      parameters:
+        - { name: name, in: query, schema: { type: string }, description: A part of the path in any case }
+        - { name: order, in: query, schema: { type: string, enum: [newest] }, description: By default by path }
+        - *since
+        - *until
+        - *offset
+        - *limit
       responses: &archive
         "200":
           description: See archives.md
           content: { application/json: {} }
         default: { $ref: "#/components/responses/Error" }
-    post: { summary: Index the folder in `server.archive`; 409 if there is none, responses: *archive }
+    post: { summary: Index the archive's folders and wait for that; 409 if there are none, responses: *archive }
   /api/files/{id}:
     parameters: [*id]
-    delete: { summary: Forget a file, responses: *done }
+    get:
+      summary: A file, with its `fps`, whether it was `uploaded`, and its `lanes`
+      description: Each lane has a `person` or a `group`, or neither for unclear faces, and their `seconds` and `stretches`.
+      responses: *archive
+    delete: { summary: Forget a file; if it was uploaded that copy is deleted, responses: *done }
+  /api/files/{id}/frame:
+    parameters: [*id]
+    get:
+      summary: A photo, or the frame of a clip at a time
+      parameters:
+        - &time { name: time, in: query, schema: { type: number } }
+        - { name: size, in: query, schema: { type: integer, default: 1920 }, description: Of its longer side at most }
+      responses: *jpeg
+  /api/files/{id}/trail:
+    parameters: [*id]
+    get:
+      summary: Follow a box through its shot; a face, for up to 30 s each way
+      parameters:
+        - *time
+        - { name: box, in: query, required: true, schema: { type: string }, description: "Left, top, width and height" }
+        - { name: start, in: query, schema: { type: number } }
+        - { name: end, in: query, schema: { type: number } }
+        - { name: cover, in: query, schema: { type: integer }, description: 1 for a cover that was drawn on anything; otherwise it is a face }
+      responses:
+        "200": { description: The `boxes` of a plan's track, content: { application/json: {} } }
+        default: { $ref: "#/components/responses/Error" }
+  /api/files/{id}/plan:
+    parameters: [*id]
+    post:
+      summary: As `redact --plan`; another plan of one of the last three clips takes only a moment
+      requestBody: { content: { application/json: { schema: { type: object, properties: { keep: &texts { type: array, items: { type: string } }, hide: *texts } } } } }
+      responses: *task
+  /api/files/{id}/redact:
+    parameters: [*id]
+    post:
+      summary: As /api/redact, for an indexed file
+      requestBody:
+        content:
+          multipart/form-data:
+            schema: { type: object, properties: { plan: { type: string, format: binary }, keep: { type: string }, hide: { type: string }, style: { type: string } } }
+      responses: *task
   /api/files/{id}/content:
     parameters: [*id]
     get:
@@ -252,49 +354,90 @@ paths:
   /api/groups:
     get:
       summary: The people without a name, as `groups --json`; 100 by default
-      parameters: &page
-        - &offset { name: offset, in: query, schema: { type: integer } }
-        - &limit { name: limit, in: query, schema: { type: integer } }
+      parameters:
+        - { name: hidden, in: query, schema: { type: integer }, description: 1 for only the hidden ones and 0 for only the others }
+        - { name: faces, in: query, schema: { type: integer, maximum: 12 }, description: Each gets the ids of that many of its sightings }
+        - *offset
+        - *limit
       responses: *archive
+  /api/groups/merge:
+    post:
+      summary: Give the tracks of several groups to another, as one step
+      description: &regroups "The reply's header Facetally-Undo holds an id for /api/undo. With `ask`, groups that look unlike are not merged, and the answer is 428."
+      requestBody: { content: { application/json: { schema: { type: object, required: [groups, into], properties: { groups: *ids, into: { type: integer }, ask: { type: boolean } } } } } }
+      responses: *done
+  /api/groups/hide:
+    post:
+      summary: Mark groups as hidden, which can be undone
+      requestBody: &groups { content: { application/json: { schema: { type: object, required: [groups], properties: { groups: *ids } } } } }
+      responses: *done
+  /api/groups/show:
+    post: { summary: Take that mark off, requestBody: *groups, responses: *done }
   /api/groups/{id}:
     parameters: [*id]
-    get: { summary: The group's sightings from the longest; 200 by default, parameters: *page, responses: *archive }
+    get: { summary: The group's sightings from the longest; 200 by default, parameters: [*offset, *limit], responses: *archive }
   /api/groups/{id}/name:
     parameters: [*id]
     post: { summary: As `enroll --group`, description: *corrects, requestBody: *name, responses: *enrolled }
-  /api/groups/{id}/merge:
+  /api/groups/{id}/reject:
     parameters: [*id]
     post:
-      summary: Give its tracks to another group; 409 if the two share a frame
-      requestBody: { content: { application/json: { schema: { type: object, required: [into], properties: { into: { type: integer } } } } } }
+      summary: The group is not that person, who is no longer suggested for it
+      description: *corrects
+      requestBody: { content: { application/json: { schema: { type: object, required: [person], properties: { person: { type: integer }, ask: { type: boolean } } } } } }
       responses: *done
+  /api/groups/{id}/merge:
+    parameters: [*id]
+    post: { summary: Give its tracks to another group; 409 if the two share a frame, description: *regroups, requestBody: *into, responses: *done }
   /api/groups/{id}/split:
     parameters: [*id]
     post:
-      summary: Move some sightings to a new group
+      summary: Move some sightings to a new group, which can be undone
       requestBody: { content: { application/json: { schema: { type: object, required: [sightings], properties: { sightings: { type: array, items: { type: integer } } } } } } }
       responses:
         "201": { description: The new group's `id`, content: { application/json: {} } }
         default: { $ref: "#/components/responses/Error" }
   /api/stretches:
     get:
-      summary: As `find`, in one array
-      parameters:
+      summary: As `find`, in one array; with a format, as a file that is named after whom it shows
+      parameters: &search
         - { name: person, in: query, schema: { type: string }, description: An id or several with commas }
+        - { name: any, in: query, schema: { type: integer }, description: 1 for where any of those is }
         - { name: group, in: query, schema: { type: integer } }
         - &within { name: in, in: query, schema: { type: string }, description: A file or a folder or a camera }
-        - &format { name: format, in: query, schema: { type: string, enum: [csv, vtt, srt, edl, otio, xmp, mp4] } }
+        - *since
+        - *until
+        - { name: handles, in: query, schema: { type: number, maximum: 600 } }
+        - { name: order, in: query, schema: { type: string, enum: [newest, oldest] }, description: Of the files; by default by path }
+        - { name: format, in: query, schema: { type: string, enum: [json, csv, vtt, srt, edl, otio, xmp, mp4] } }
         - *offset
         - *limit
       responses: *archive
     post:
       summary: As `find --like`
-      parameters: [*within, *format, *offset, *limit]
+      parameters: *search
       requestBody:
         content:
           multipart/form-data:
             schema: { type: object, required: [file], properties: { file: { type: string, format: binary } } }
       responses: *archive
+  /api/reels:
+    post:
+      summary: As `find --cut`, for all that either of those two would find
+      parameters: *search
+      requestBody: &like
+        content:
+          multipart/form-data:
+            schema: { type: object, properties: { file: { type: string, format: binary } } }
+      responses: *task
+  /api/sidecars:
+    post:
+      summary: Write xmp, vtt or srt beside the files that are found, as far as they lie in the archive's folders
+      parameters: *search
+      requestBody: *like
+      responses:
+        "200": { description: The files `written`, content: { application/json: {} } }
+        default: { $ref: "#/components/responses/Error" }
   /api/report:
     get:
       summary: As `report --json`
@@ -349,9 +492,91 @@ paths:
         "200": { description: The plan of docs/redaction.md, content: { application/json: {} } }
         default: { $ref: "#/components/responses/Error" }
 
+  /api/indexing:
+    get:
+      summary: The archive's folders, and how far their indexing has come
+      responses: &indexing
+        "200":
+          description: Its state
+          content: { application/json: { schema: { $ref: "#/components/schemas/Indexing" } } }
+        default: { $ref: "#/components/responses/Error" }
+    post: { summary: Look through all the folders now and try the failures again; 409 if there are none, responses: *indexing }
+    delete: { summary: Stop until the next POST or the next start; finished files are kept, responses: *indexing }
+  /api/uploads:
+    post:
+      summary: Keep a copy of a photo, a clip or an XMP sidecar in the archive, where it is indexed
+      requestBody:
+        content:
+          multipart/form-data:
+            schema:
+              type: object
+              required: [file]
+              properties:
+                file: { type: string, format: binary }
+                path: { type: string, description: A relative one in place of the file's name }
+                modified: { type: integer, description: Seconds since 1970; the date of a file that holds none }
+      responses:
+        "201": { description: Where the `file` is; it never replaces another, content: { application/json: {} } }
+        default: { $ref: "#/components/responses/Error" }
+    delete: { summary: Delete all those copies and forget them, responses: *done }
+
+  /api/tasks/{id}:
+    parameters: [*id]
+    get:
+      summary: How far it has come; 404 an hour after its end
+      responses:
+        "200":
+          description: The task
+          content: { application/json: { schema: { $ref: "#/components/schemas/Task" } } }
+        default: { $ref: "#/components/responses/Error" }
+    delete: { summary: Stop it and delete what it made, responses: *done }
+  /api/tasks/{id}/result:
+    parameters: [*id]
+    get: { summary: The file that it made; 409 if there is none yet, responses: *media }
+
+  /api/settings:
+    get:
+      summary: The cameras, the webhooks and the broker, without their secrets
+      responses: &settings
+        "200":
+          description: All the settings
+          content: { application/json: { schema: { $ref: "#/components/schemas/Settings" } } }
+        default: { $ref: "#/components/responses/Error" }
+  /api/settings/sources/{name}:
+    parameters: &named [{ name: name, in: path, required: true, schema: { type: string } }]
+    put: &save
+      summary: Save it and apply it at once; 400 for a wrong key and 409 if the config file sets it, or if it exists and `If-None-Match` is `*`
+      requestBody: &keys
+        required: true
+        description: Its keys, as config.md has them. A secret that is sent back as *** is kept if the address is the same.
+        content: { application/json: { schema: { type: object, required: [url] } } }
+      responses: *settings
+    delete: &remove { summary: Remove it at once; 409 if the config file sets it, responses: *done }
+  /api/settings/sources/{name}/try:
+    parameters: *named
+    post:
+      summary: Read a frame with those keys, and save nothing; 422 says why that failed
+      requestBody: *keys
+      responses:
+        "200": { description: "A `picture` as a data URL, and the camera's `width` and `height`", content: { application/json: {} } }
+        default: { $ref: "#/components/responses/Error" }
+  /api/settings/webhooks/{name}: { parameters: *named, put: *save, delete: *remove }
+  /api/settings/webhooks/{name}/try:
+    parameters: *named
+    post: { summary: Post the event `test` with those keys; 422 says why that failed, requestBody: *keys, responses: *done }
+  /api/settings/mqtt: { put: *save, delete: *remove }
+  /api/settings/mqtt/try:
+    post: { summary: Connect with those keys; 422 says why that failed, requestBody: *keys, responses: *done }
+  /api/webcams:
+    get:
+      summary: The server's own cameras, as `cameras`
+      responses:
+        "200": { description: "Each has its `url`, its `name`, and an `obstacle` if it cannot be used", content: { application/json: {} } }
+        default: { $ref: "#/components/responses/Error" }
+
   /api/undo/{id}:
     parameters: [*id]
-    post: { summary: Undo a naming or a rejection; 404 once it is too old, responses: *done }
+    post: { summary: Undo a naming or a rejection or a change to groups; 404 once it is too old, responses: *done }
 
   /api/status:
     get:
@@ -411,6 +636,7 @@ components:
       required: [error]
       properties:
         error: { type: string }
+        trust: { type: string, nullable: true, description: From trying a camera; its certificate for `stream.trust` }
         faces:
           type: array
           items: { type: object, properties: { face: { type: integer }, picture: { type: string, description: A data URL } } }
@@ -476,6 +702,59 @@ components:
         since: { type: string, format: date-time, description: The start of those }
         until: { type: string, format: date-time }
         corrected: { type: boolean, description: The user gave or took the name after the vote }
+    Face:
+      type: object
+      properties:
+        sighting: { type: integer }
+        file_id: { type: integer, nullable: true }
+        at: { type: string, format: date-time }
+        time: { type: number, description: Its start in seconds of the source }
+        seconds: { type: number }
+        best: { type: number, description: The time of its box }
+        box: { type: array, items: { type: integer }, nullable: true }
+        distance: { type: number, description: To the person's samples or the middle of the group }
+        doubtful: { type: boolean, description: That is too far for it to vote for them }
+        confirmed: { type: boolean, description: The user gave this very face the name }
+    Progress:
+      type: object
+      properties:
+        stage: { type: string }
+        share: { type: number, nullable: true, description: Of that stage from 0 to 1 }
+        seconds_left: { type: number, nullable: true }
+    Task:
+      type: object
+      properties:
+        id: { type: integer }
+        state: { type: string, enum: [running, done, failed] }
+        progress: { $ref: "#/components/schemas/Progress" }
+        error: { type: string, nullable: true }
+        file: { type: string, nullable: true, description: The name of its result }
+        notes: { type: array, items: { type: string }, description: Such as what was left out }
+    Indexing:
+      type: object
+      properties:
+        state: { type: string, enum: [idle, indexing, cancelled] }
+        folders: { type: array, items: { type: object, properties: { path: { type: string }, watched: { type: boolean }, uploads: { type: boolean } } } }
+        files: { type: integer, description: That it is going through now }
+        progress: { $ref: "#/components/schemas/Progress" }
+        indexed: { type: integer, description: New files since the server started }
+        failed: { type: integer }
+        failures: { type: array, items: { type: string }, description: The first 100 }
+    Setting:
+      type: object
+      properties:
+        name: { type: string, nullable: true }
+        locked: { type: boolean, description: The config file sets it; its keys then have only the url }
+        keys: { type: object }
+    Settings:
+      type: object
+      properties:
+        sources: { type: array, items: { $ref: "#/components/schemas/Setting" } }
+        webhooks: { type: array, items: { $ref: "#/components/schemas/Setting" } }
+        mqtt: { nullable: true, allOf: [{ $ref: "#/components/schemas/Setting" }] }
+        followed: { type: boolean, description: This process uses them }
+        elsewhere: { type: boolean, description: Another one watches the saved cameras }
+        mqtt_connected: { type: boolean }
     Status:
       type: object
       properties:
@@ -483,6 +762,7 @@ components:
         sources: { type: integer }
         pack: { type: string }
         sighting_days: { type: number }
+        gallery: { type: string, description: Tells this gallery from others; empty until it is created }
         indexed: { type: boolean, description: Whether the index has any file }
-        may_index: { type: boolean, description: Whether `server.archive` is set }
+        may_index: { type: boolean, description: Whether the archive has a folder }
         max_upload_mb: { type: integer }

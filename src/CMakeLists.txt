@@ -1,6 +1,6 @@
 facetally_library(util
-  SOURCES addresses.cpp fingerprint.cpp json.cpp log.cpp output_file.cpp sha256.cpp staged_file.cpp
-          temp_folder.cpp text.cpp time.cpp url.cpp user_dirs.cpp yaml_fields.cpp
+  SOURCES addresses.cpp file_lock.cpp fingerprint.cpp json.cpp log.cpp output_file.cpp sha256.cpp
+          staged_file.cpp temp_folder.cpp text.cpp time.cpp url.cpp user_dirs.cpp yaml_fields.cpp
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json opencv_core Threads::Threads ${CMAKE_DL_LIBS}
   PRIVATE CURL::libcurl OpenSSL::Crypto PkgConfig::glib PkgConfig::yaml spdlog::spdlog)
 
@@ -27,12 +27,13 @@ facetally_library(media
           input/file_length.cpp input/heif.cpp input/jpeg_stream.cpp input/live_source.cpp
           input/main_stream.cpp input/media_folder.cpp input/photo.cpp input/photo_metadata.cpp
           input/read_ahead.cpp input/reconnecting_source.cpp input/source.cpp input/source_name.cpp
-          input/standby_reader.cpp
+          input/standby_reader.cpp input/tagged_faces.cpp
           input/stream_errors.cpp input/tiff.cpp input/upright_filter.cpp input/video_reader.cpp
           output/clip_copy.cpp output/container.cpp output/photo_copy.cpp output/side_tracks.cpp
           output/sound_track.cpp output/video_track.cpp output/video_writer.cpp tls/link.cpp tls/relay.cpp
+          xmp_regions.cpp
   PUBLIC facetally_core opencv_imgcodecs PkgConfig::ffmpeg
-  PRIVATE opencv_imgproc OpenSSL::SSL PkgConfig::exiv2 PkgConfig::heif TIFF::TIFF ZLIB::ZLIB)
+  PRIVATE opencv_imgproc OpenSSL::SSL PkgConfig::exiv2 PkgConfig::glib PkgConfig::heif TIFF::TIFF ZLIB::ZLIB)
 facetally_module(capture media input/capture.cpp opencv_videoio)
 
 facetally_library(inference
@@ -81,7 +82,7 @@ facetally_library(pipeline
   PUBLIC facetally_media facetally_recognition)
 
 facetally_library(config
-  SOURCES config.cpp home_config.cpp
+  SOURCES config.cpp home_config.cpp saved_settings.cpp setting_secrets.cpp
   PUBLIC facetally_pipeline
   PRIVATE PkgConfig::glib)
 
@@ -91,8 +92,8 @@ facetally_library(workspace
   PUBLIC facetally_config)
 
 facetally_library(redact
-  SOURCES clip_tracks.cpp cover_tracker.cpp face_follower.cpp hiding_search.cpp live_covers.cpp look.cpp
-          paint.cpp plan.cpp plan_file.cpp plan_tracks.cpp redact.cpp
+  SOURCES clip_tracks.cpp cover_tracker.cpp face_follower.cpp follow_box.cpp hiding_search.cpp
+          live_covers.cpp look.cpp paint.cpp plan.cpp plan_file.cpp plan_tracks.cpp redact.cpp
   PUBLIC facetally_workspace
   PRIVATE opencv_imgproc)
 
@@ -118,17 +119,17 @@ facetally_library(history
 
 facetally_library(gallery
   SOURCES corrections.cpp identify.cpp learning.cpp learning_sink.cpp people.cpp people_edits.cpp
-          undo.cpp backup/export.cpp backup/import.cpp enroll/enroll.cpp enroll/face_tracks.cpp
+          review.cpp undo.cpp backup/export.cpp backup/import.cpp enroll/enroll.cpp enroll/face_tracks.cpp
           enroll/person_clusters.cpp enroll/pick_varied.cpp enroll/plan.cpp enroll/registration.cpp
-          enroll/save.cpp enroll/subjects.cpp removal/erasure.cpp removal/scene_covers.cpp
+          enroll/save.cpp enroll/subjects.cpp enroll/tagged.cpp removal/erasure.cpp removal/scene_covers.cpp
           train/audit.cpp train/fit.cpp train/proposer.cpp train/reembed.cpp train/strangers.cpp
           train/train.cpp train/tune.cpp
   PUBLIC facetally_history
   PRIVATE PkgConfig::glib)
 
 facetally_library(archive
-  SOURCES file_parts.cpp file_tracks.cpp find.cpp groups.cpp index_plan.cpp index_tasks.cpp
-          indexing.cpp read_tracks.cpp report.cpp export/exports.cpp export/reel.cpp
+  SOURCES file_parts.cpp file_tracks.cpp find.cpp folder_indexer.cpp folders.cpp groups.cpp
+          index_plan.cpp index_tasks.cpp indexing.cpp read_tracks.cpp report.cpp export/exports.cpp export/reel.cpp
           export/sidecars.cpp export/smpte.cpp export/subtitles.cpp export/tables.cpp
           export/timelines.cpp export/xmp.cpp
   PUBLIC facetally_gallery
@@ -136,11 +137,11 @@ facetally_library(archive
 target_compile_definitions(facetally_archive PRIVATE FACETALLY_VERSION="${PROJECT_VERSION}")
 
 facetally_library(engine
-  SOURCES live_view.cpp substream.cpp watch.cpp
+  SOURCES live_view.cpp settings_follower.cpp substream.cpp try_setting.cpp watch.cpp
   PUBLIC facetally_archive facetally_render)
 
 facetally_library(engine/library
-  SOURCES archive.cpp cluster.cpp convert.cpp engine.cpp frame_stream.cpp tracker.cpp
+  SOURCES archive.cpp cluster.cpp convert.cpp draw.cpp engine.cpp frame_stream.cpp tracker.cpp
   PUBLIC facetally_engine)
 
 facetally_library(demo
@@ -169,18 +170,18 @@ facetally_library(bench
 facetally_module(stock_loop bench stock_loop.cpp opencv_objdetect opencv_videoio)
 
 facetally_library(server
-  SOURCES web_server.cpp http/access.cpp http/body_reader.cpp http/connections.cpp http/exchange.cpp
-          http/message.cpp http/server.cpp page/files.cpp routes/advice.cpp routes/archive.cpp
-          routes/corrections.cpp routes/deepstack.cpp routes/files.cpp routes/json.cpp
-          routes/live.cpp routes/media_work.cpp routes/people.cpp routes/redaction.cpp routes/sightings.cpp
-          routes/status.cpp routes/uploads.cpp routes/visits.cpp
-  EMBED docs/openapi.yaml src/server/page/app.js src/server/page/enroll.js src/server/page/groups.js
-        src/server/page/icon.svg src/server/page/index.html src/server/page/live.js
-        src/server/page/moments.js src/server/page/people.js src/server/page/presence.js
-        src/server/page/sightings.js src/server/page/style.css src/server/page/ui.js
-        src/server/page/zones.js
+  SOURCES tasks.cpp web_server.cpp http/access.cpp http/body_reader.cpp http/connections.cpp
+          http/exchange.cpp http/message.cpp http/server.cpp page/files.cpp routes/advice.cpp
+          routes/corrections.cpp routes/deepstack.cpp routes/files.cpp routes/folders.cpp
+          routes/groups.cpp routes/json.cpp routes/live.cpp routes/media_work.cpp routes/people.cpp
+          routes/redaction.cpp routes/review.cpp routes/settings.cpp routes/sightings.cpp
+          routes/status.cpp routes/stretches.cpp routes/tasks.cpp routes/uploads.cpp routes/visits.cpp
+  EMBED docs/openapi.yaml
   PUBLIC facetally_engine
   PRIVATE PkgConfig::glib Poco::Net)
+facetally_embed_page(${CMAKE_CURRENT_SOURCE_DIR}/server/page)
+# So that a change to the page compiles nothing else.
+set_source_files_properties(server/page/files.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 facetally_library(cli
   SOURCES advice.cpp archive.cpp bench.cpp cameras.cpp cluster.cpp command_line.cpp console.cpp

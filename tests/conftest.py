@@ -93,7 +93,8 @@ def serve(certificate):
     servers = []
 
     def start(answer, tls=False):
-        members = {"do_GET": answer, "do_POST": answer, "log_message": lambda *_: None}
+        members = {f"do_{method}": answer for method in ("GET", "POST", "DELETE")}
+        members["log_message"] = lambda *_: None
         server = ThreadingHTTPServer(
             ("127.0.0.1", 0), type("Handler", (BaseHTTPRequestHandler,), members)
         )

@@ -53,6 +53,11 @@ struct Query {
   std::optional<GroupId> group{};
   std::string like{};    // A photo or a clip.
   std::string within{};  // Only in this file or folder, or at this camera.
+  bool any = false;      // Several names are found where any of them is in view.
+  // The first and the last day, as 2026-12-31 in local time, or exact times in ISO 8601.
+  std::string since{};
+  std::string until{};
+  double handles_s = 0;  // Added before and after each stretch, as far as its file goes.
 };
 
 // A part of a file in which somebody stays in view.

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <memory>
 #include <opencv2/core/mat.hpp>
 #include <optional>
 #include <stop_token>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -17,19 +19,48 @@
 
 namespace facetally {
 
-// A photo, a clip, a folder, a camera or a stream by its name, or an 8-bit BGR picture.
+// The contents of a photo's file, such as a JPEG's. They are not copied.
+struct Encoded {
+  std::string_view bytes;
+};
+
+// A photo, a clip, a folder, a camera or a stream by its name, an 8-bit BGR picture, or a photo's
+// contents.
 struct Input {
   Input(const char* name) : source(name) {}
   Input(std::string name) : source(std::move(name)) {}
   Input(cv::Mat bgr) : image(std::move(bgr)) {}
+  Input(Encoded photo) : encoded(photo) {}
 
   std::string source;
   std::optional<cv::Mat> image;
+  std::optional<Encoded> encoded;
+};
+
+// One side of a comparison: an Input, a face that was found before, or an embedding.
+struct Comparable {
+  template <std::convertible_to<Input> Source>
+  Comparable(const Source& source) : input(source) {}
+  Comparable(const Face& face) : embedding(face.embedding), quality(face.quality) {}
+  Comparable(std::vector<float> values, float of_quality = 1)
+      : embedding(std::move(values)), quality(of_quality) {}
+
+  std::optional<Input> input;
+  std::vector<float> embedding;
+  float quality = 1;
+};
+
+// What one of many inputs gave.
+struct Identified {
+  std::string file;  // Empty for a picture in memory, and for a folder that could not be used.
+  std::vector<Face> faces;
+  std::optional<Error> error;
 };
 
 struct EnrollOptions {
   TimeSpan span{};            // The part of each clip to use.
   std::optional<int> face{};  // Which of several people, from 1; otherwise the one who dominates.
+  int rotation = 0;
 };
 
 struct Enrollment {
@@ -48,10 +79,12 @@ struct TrainOptions {
 
 // A gallery with its models. Any number of threads may use one, and copies are the same engine.
 // Failures throw Error. A call that is stopped through its token throws kInterrupted, and changes
-// nothing. The models are loaded, and downloaded if need be, by the first call that needs them.
+// nothing. The models are loaded, and downloaded if need be, by the first call that needs them. A
+// rotation is 0, 90, 180 or 270 degrees clockwise.
 class FACETALLY_API Engine {
  public:
-  // A gallery that does not exist is created by the first enrollment.
+  // A gallery that does not exist is created by the first enrollment. The gallery ":memory:"
+  // stores nothing, and dies with the engine.
   explicit Engine(const EngineOptions& options = {});
 
   // Throws if nothing can be used, and warns of each input that gives nothing.
@@ -60,14 +93,20 @@ class FACETALLY_API Engine {
 
   // A photo's faces, the largest first, or a clip's tracks, the longest first.
   std::vector<Face> Identify(const Input& input, const TimeSpan& span = {},
-                             const std::stop_token& stop = {});
+                             const std::stop_token& stop = {}, int rotation = 0);
+  // The same for many, on all threads. The answers are in order, with a folder's files in its
+  // place, but a folder that cannot be used comes first. An input that fails stops no other.
+  std::vector<Identified> IdentifyMany(const std::vector<Input>& inputs,
+                                       const std::stop_token& stop = {}, int rotation = 0);
 
-  // The distance between the most prominent faces of two photos or clips: 0 for the same face, and
-  // about 1 for unrelated ones.
-  double Compare(const Input& first, const Input& second, const std::stop_token& stop = {});
+  // The distance between two faces: 0 for the same face, and about 1 for unrelated ones. A photo or
+  // a clip stands for its most prominent face.
+  double Compare(const Comparable& first, const Comparable& second,
+                 const std::stop_token& stop = {});
 
   // With `paced`, a file is treated as a camera.
-  FrameStream Run(const std::string& source, bool paced = false, const std::stop_token& stop = {});
+  FrameStream Run(const std::string& source, bool paced = false, const std::stop_token& stop = {},
+                  int rotation = 0);
   Tracker MakeTracker(const std::stop_token& stop = {});
 
   std::vector<Person> People() const;

@@ -20,7 +20,9 @@ using Subjects = std::array<std::string, 2>;
 enum class ErrorKind : std::uint8_t {
   kInvalidArgument,  // The call itself is wrong, whatever the files hold.
   kBadName,          // A person's name is empty, too long or not text.
-  kBadInput,         // A clip, a photo, a config file or a model file cannot be used.
+  // A clip, a photo, a config file or a model file cannot be used. Subject: a setting's key, or the
+  // certificate of a stream that could not be verified, as `stream.trust` takes it.
+  kBadInput,
   kMissingFile,
   kCannotWrite,  // An output.
   kNoCamera,     // It is absent or busy.

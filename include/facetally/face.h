@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <opencv2/core/mat.hpp>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "facetally/export.h"
 #include "facetally/types.h"
 
 namespace facetally {
@@ -35,6 +37,13 @@ struct Face {
 
   Liveness liveness = Liveness::kUnchecked;  // A picture stays pending, and has no name,
   std::optional<std::string> shows;          // but this says whom it shows, if they are known.
+
+  float score = 0;    // How sure the detector is that it is a face, from 0 to 1.
+  float quality = 0;  // Of the faces that made the embedding, from 0 to 1.
+  cv::Mat crop;       // The pixels of the box in BGR, scaled down to 160 at most.
 };
+
+// A copy of an 8-bit BGR picture, with the boxes and names that `facetally run` draws.
+FACETALLY_API cv::Mat Draw(const cv::Mat& image, const std::vector<Face>& faces);
 
 }  // namespace facetally

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "archive/indexing.h"
 #include "gallery/identify.h"
 #include "history/grouping.h"
 #include "history/naming.h"
@@ -14,6 +15,7 @@ namespace facetally {
 namespace {
 
 constexpr double kBridgedGapS = 0.5;  // A face that is lost for less has not left.
+constexpr double kLongestHandlesS = 600;
 
 // The files and cameras that a query looks at.
 class Scope {
@@ -98,6 +100,34 @@ std::vector<Stretch> Joined(const std::vector<TrackPlace>& places,
   return stretches;
 }
 
+// With the query's handles, and only those of its dates. Stretches that then meet are joined.
+std::vector<Stretch> Trimmed(std::vector<Stretch> found, const TimeSpan& dates, double handles_s) {
+  std::erase_if(found, [&](const Stretch& stretch) {
+    const double at_s = stretch.file->at_s + stretch.start_s;
+    return at_s < dates.start_s || at_s >= dates.end_s;
+  });
+  if (handles_s == 0) return found;
+  std::vector<Stretch> widened;
+  std::map<std::pair<const IndexedFile*, std::vector<std::string>>, std::size_t> latest;
+  for (Stretch& stretch : found) {
+    const IndexedFile& file = *stretch.file;
+    if (file.is_camera() || file.is_photo()) {
+      widened.push_back(std::move(stretch));
+      continue;
+    }
+    stretch.start_s = std::max(0.0, stretch.start_s - handles_s);
+    stretch.end_s = std::max(stretch.end_s, std::min(file.length_s, stretch.end_s + handles_s));
+    const auto [place, is_first] = latest.try_emplace({&file, stretch.names}, widened.size());
+    if (!is_first && stretch.start_s <= widened[place->second].end_s) {
+      widened[place->second].end_s = std::max(widened[place->second].end_s, stretch.end_s);
+    } else {
+      place->second = widened.size();
+      widened.push_back(std::move(stretch));
+    }
+  }
+  return widened;
+}
+
 // Where somebody from each list is in view. It keeps a look that falls inside, if there is one.
 std::vector<Stretch> Together(const std::vector<Stretch>& first,
                               const std::vector<Stretch>& second) {
@@ -121,6 +151,12 @@ std::vector<Stretch> Together(const std::vector<Stretch>& first,
     }
   }
   return shared;
+}
+
+std::map<PersonId, std::string> NamesOf(const Gallery& gallery) {
+  std::map<PersonId, std::string> names;
+  for (const Person& person : gallery.People()) names[person.id] = person.name;
+  return names;
 }
 
 std::vector<TrackPlace> PlacesLike(const Gallery& gallery, const std::string& pack,
@@ -149,11 +185,16 @@ std::vector<Stretch> FindStretches(Workspace& workspace, const Query& query,
   if (std::ranges::count(
           std::array{!query.names.empty(), query.group.has_value(), !query.like.empty()}, true) > 1)
     throw InvalidArgument("look for names, a group or a face like a photo, but only one of these");
+  if (!(query.handles_s >= 0 && query.handles_s <= kLongestHandlesS)) {
+    throw Error(ErrorKind::kInvalidArgument,
+                fmt::format("handles must be from 0 to {} seconds", kLongestHandlesS), {"handles"});
+  }
+  const TimeSpan dates = SpanBetween(query.since, query.until);
   query.group ? ReclusterIfBehind(workspace) : RelabelIfBehind(workspace);
   const FaceTemplate face =
       query.like.empty() ? FaceTemplate() : MainFaceOf(workspace, {query.like}, monitor);
   const FaceModels* models = query.like.empty() ? nullptr : &workspace.packs().Models();
-  return workspace.gallery().Read([&](const Gallery& gallery) {
+  std::vector<Stretch> all = workspace.gallery().Read([&](const Gallery& gallery) {
     const Index index = gallery.index();
     std::map<PersonId, std::string> names;
     std::vector<PersonId> asked;
@@ -161,9 +202,7 @@ std::vector<Stretch> FindStretches(Workspace& workspace, const Query& query,
       const Person person = gallery.Require(name);
       if (names.emplace(person.id, person.name).second) asked.push_back(person.id);
     }
-    if (asked.empty()) {
-      for (const Person& person : gallery.People()) names[person.id] = person.name;
-    }
+    if (asked.empty()) names = NamesOf(gallery);
     if (index.empty() && gallery.files().empty())
       throw Error(ErrorKind::kEmptyIndex, "nothing has been indexed or seen yet");
     Scope scope(gallery, query.within);
@@ -174,12 +213,36 @@ std::vector<Stretch> FindStretches(Workspace& workspace, const Query& query,
           pack.Under(workspace.config().threshold.value_or(pack.threshold()));
       return Joined(PlacesLike(gallery, models->identity(), face, comparison), names, scope);
     }
-    std::vector<Stretch> found =
-        Joined(index.PlacesOfPerson(asked.empty() ? 0 : asked.front()), names, scope);
-    for (std::size_t i = 1; i < asked.size(); ++i)
+    std::vector<TrackPlace> places = index.PlacesOfPerson(asked.empty() ? 0 : asked.front());
+    for (std::size_t i = 1; query.any && i < asked.size(); ++i)
+      std::ranges::move(index.PlacesOfPerson(asked[i]), std::back_inserter(places));
+    std::vector<Stretch> found = Joined(places, names, scope);
+    for (std::size_t i = 1; !query.any && i < asked.size(); ++i)
       found = Together(found, Joined(index.PlacesOfPerson(asked[i]), names, scope));
     std::erase_if(found, [](const Stretch& stretch) { return stretch.names.empty(); });
     return found;
+  });
+  return Trimmed(std::move(all), dates, query.handles_s);
+}
+
+FileLanes LanesOf(Workspace& workspace, FileId file) {
+  ReclusterIfBehind(workspace);
+  return workspace.gallery().Read([&](const Gallery& gallery) {
+    FileLanes whole{RequireFile(gallery, file), {}};
+    std::map<std::pair<PersonId, GroupId>, std::vector<TrackPlace>> by_owner;
+    for (const TrackPlace& place : gallery.index().PlacesInFile(file))
+      by_owner[{place.person, place.group}].push_back(place);
+    const std::map<PersonId, std::string> names = NamesOf(gallery);
+    Scope scope(gallery, "");
+    for (const auto& [owner, places] : by_owner) {
+      Lane& lane =
+          whole.lanes.emplace_back(Lane{owner.first, owner.second, Joined(places, names, scope)});
+      for (const Stretch& stretch : lane.stretches) lane.seconds += stretch.end_s - stretch.start_s;
+    }
+    std::ranges::stable_sort(whole.lanes, std::greater(), [](const Lane& lane) {
+      return std::tuple(lane.person != 0, lane.group != 0, lane.seconds);
+    });
+    return whole;
   });
 }
 

@@ -6,6 +6,7 @@
 
 #include "archive/file_parts.h"
 #include "archive/file_tracks.h"
+#include "archive/folders.h"
 #include "history/refresh.h"
 #include "media/input/media_folder.h"
 #include "media/input/photo_metadata.h"
@@ -43,7 +44,7 @@ IndexPlan::IndexPlan(Workspace& workspace, const std::vector<std::string>& paths
     : workspace_(workspace),
       on_failure_(std::move(on_failure)),
       models_(ModelsToIndex(workspace, paths, monitor)) {
-  const MediaList list = ListMedia(MediaNamed(paths));
+  const MediaList list = ListReadable(workspace.config(), paths);
   for (const Error& problem : list.problems) Fail(problem);
   FindChanged(list.media, monitor.Stage("Looking for new files"));
   DropKnown();

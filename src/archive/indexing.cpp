@@ -1,6 +1,8 @@
 #include "archive/indexing.h"
 
+#include "archive/folders.h"
 #include "media/input/source_name.h"
+#include "media/input/tagged_faces.h"
 #include "util/fingerprint.h"
 
 namespace facetally {
@@ -31,12 +33,24 @@ void ReadHere(IndexPlan& plan, const MediaReader& reader,
       [&](std::size_t i) { plan.Deliver(i, std::move(*std::exchange(results[i], nullptr))); });
 }
 
+// The copy that an upload left would only be indexed again, and a later one of its name would
+// inherit its sidecars.
+void DeleteIfUploaded(const Config& config, const std::filesystem::path& file) {
+  if (!LiesIn(file, UploadsFolder(config))) return;
+  std::filesystem::remove(file);
+  for (const std::filesystem::path& sidecar : SidecarsOf(file)) {
+    for (const char* kind : {".srt", ".vtt"})
+      std::filesystem::remove(std::filesystem::path(sidecar).replace_extension(kind));
+    std::filesystem::remove(sidecar);
+  }
+}
+
 std::int64_t Forget(const Workspace& workspace,
-                    const std::function<std::vector<FilePath>(const IndexedFiles&)>& choose) {
+                    const std::function<std::vector<FilePath>(const Gallery&)>& choose) {
   std::int64_t forgotten = 0;
   workspace.gallery().Use([&](Gallery& gallery) {
     gallery.WriteSightings([&] {
-      for (const FilePath& path : choose(gallery.files())) gallery.files().RemovePath(path.path);
+      for (const FilePath& path : choose(gallery)) gallery.files().RemovePath(path.path);
       forgotten = gallery.files().RemovePathless();
     });
     workspace.writer().Scrub(gallery, Scrubbed::kSightings);
@@ -44,11 +58,12 @@ std::int64_t Forget(const Workspace& workspace,
   return forgotten;
 }
 
-Error NoSuchFile(FileId file) {
-  return MakeError(ErrorKind::kNotFound, "the index has no file {}", file);
-}
-
 }  // namespace
+
+IndexedFile RequireFile(const Gallery& gallery, FileId file) {
+  if (std::optional<IndexedFile> found = gallery.files().Find(file)) return std::move(*found);
+  throw MakeError(ErrorKind::kNotFound, "the index has no file {}", file);
+}
 
 IndexReport IndexFiles(Workspace& workspace, const std::vector<std::string>& paths,
                        const Monitor& monitor, const IndexPlan::OnFailure& on_failure,
@@ -69,23 +84,32 @@ IndexReport IndexFiles(Workspace& workspace, const std::vector<std::string>& pat
 }
 
 std::int64_t ForgetFiles(Workspace& workspace, const std::vector<std::string>& paths) {
-  return Forget(workspace, [&](const IndexedFiles& files) {
+  std::vector<FilePath> uploads;
+  const std::int64_t forgotten = Forget(workspace, [&](const Gallery& gallery) {
+    const IndexedFiles files = gallery.files();
     std::vector<FilePath> all;
     for (const std::string& path : paths) {
       const std::vector<FilePath> within = files.PathsWithin(IndexedPath(path));
       if (within.empty())
         throw MakeError(ErrorKind::kNotFound, "the index has nothing from {}", PublicName(path));
       all.insert(all.end(), within.begin(), within.end());
+      // Not for a folder that merely holds the gallery.
+      if (LiesIn(std::filesystem::path(IndexedPath(path)) / "any",
+                 UploadsFolder(workspace.config())))
+        uploads.insert(uploads.end(), within.begin(), within.end());
     }
     return all;
   });
+  for (const FilePath& upload : uploads) DeleteIfUploaded(workspace.config(), upload.path);
+  return forgotten;
 }
 
 void ForgetFile(Workspace& workspace, FileId file) {
-  Forget(workspace, [&](const IndexedFiles& files) {
-    if (!files.Find(file)) throw NoSuchFile(file);
-    return files.PathsOf(file);
+  std::vector<FilePath> paths;
+  Forget(workspace, [&](const Gallery& gallery) {
+    return paths = gallery.files().PathsOf(RequireFile(gallery, file).id);
   });
+  for (const FilePath& path : paths) DeleteIfUploaded(workspace.config(), path.path);
 }
 
 std::vector<IndexedFile> ListFiles(const Workspace& workspace) {
@@ -94,15 +118,15 @@ std::vector<IndexedFile> ListFiles(const Workspace& workspace) {
 
 IndexedFile LocateFile(const Workspace& workspace, FileId file) {
   return workspace.gallery().Read([&](const Gallery& gallery) {
-    std::optional<IndexedFile> found = gallery.files().Find(file);
-    if (!found) throw NoSuchFile(file);
+    IndexedFile found = RequireFile(gallery, file);
+    const char* why = "was moved, changed or deleted; index its folder again";
     for (const FilePath& path : gallery.files().PathsOf(file)) {
       if (StampOf(path.path) != path.stamp) continue;
-      found->path = path.path;
-      return *found;
+      found.path = path.path;
+      if (MayRead(workspace.config(), path.path)) return found;
+      why = "lies outside the folders that are served";
     }
-    throw MakeError(ErrorKind::kNotFound,
-                    "{} was moved, changed or deleted; index its folder again", found->path);
+    throw MakeError(ErrorKind::kNotFound, "{} {}", found.path, why);
   });
 }
 

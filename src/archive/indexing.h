@@ -23,12 +23,15 @@ IndexReport IndexFiles(Workspace& workspace, const std::vector<std::string>& pat
 
 // Erases all that the index has of those files and folders, which need not exist any more. Returns
 // how many files went; one that has a copy elsewhere stays. Throws if a path has nothing indexed.
+// Of the files themselves, it deletes only the copies that uploads left, and only if a path
+// is their folder or lies in it.
 std::int64_t ForgetFiles(Workspace& workspace, const std::vector<std::string>& paths);
 void ForgetFile(Workspace& workspace, FileId file);
 
 std::vector<IndexedFile> ListFiles(const Workspace& workspace);
 
-// With a path at which it still is, as it was indexed. Throws if there is none.
+IndexedFile RequireFile(const Gallery& gallery, FileId file);  // Throws if it is not indexed.
+// With a path at which it still is, as it was indexed, and may be read. Throws if there is none.
 IndexedFile LocateFile(const Workspace& workspace, FileId file);
 
 }  // namespace facetally

@@ -35,7 +35,7 @@ FileTracks ReadPhotoTracks(const Media& file, const MediaReader& reader) {
   tracks.OnFrame(result);
   for (const FaceResult& face : result.faces)
     tracks.OnEvent({EventKind::kLeft, {}, {}, {.id = face.track}});
-  return {{.at_s = file.picture ? 0 : TakenAt(file.source), .size = photo.picture.size()},
+  return {{.at_s = file.in_memory() ? 0 : TakenAt(file.source), .size = photo.picture.size()},
           tracks.Take(),
           photo.left_out};
 }

@@ -107,14 +107,15 @@ int ShowGroups(const CommonArgs& common, const ArchiveArgs& args) {
 
 int MergeGroups(const CommonArgs& common, const ArchiveArgs& args) {
   Context context(common);
-  MergeGroups(context.workspace, args.group, args.into);
+  MergeGroups(context.workspace, {args.group}, args.into);
   Print("Merged group {} into group {}.", args.group, args.into);
   return 0;
 }
 
 int SplitGroup(const CommonArgs& common, const ArchiveArgs& args) {
   Context context(common);
-  Print("Those tracks are now group {}.", SplitGroup(context.workspace, args.group, args.tracks));
+  Print("Those tracks are now group {}.",
+        SplitGroup(context.workspace, args.group, args.tracks).group);
   return 0;
 }
 

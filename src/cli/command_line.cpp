@@ -186,6 +186,9 @@ class CommandLine {
     auto* from = enroll.add_option("--from", enroll_.from,
                                    "Everyone in DIR/<person>/, or in DIR/<person>.jpg");
     from->type_name("DIR")->excludes(name);
+    auto* tagged = enroll.add_option("--tagged", enroll_.tagged,
+                                     "Everyone whom a photo tool has named in the XMP of DIR");
+    tagged->type_name("DIR")->excludes(name, from);
     enroll.add_option("--group", enroll_.group, "From one of `facetally groups`")
         ->type_name("ID")
         ->needs(name)
@@ -197,6 +200,7 @@ class CommandLine {
         ->type_name("N")
         ->check(Between(1, 10000))
         ->excludes(from);
+    for (const char* flag : {"--start", "--end", "--rotate", "--face"}) tagged->excludes(flag);
   }
 
   void AddRun() {
@@ -204,7 +208,7 @@ class CommandLine {
                             [this] { return Run(common_, run_); });
     run.add_option("SOURCE", run_.sources,
                    "[NAME=] a camera index, device, file, URL, or - for standard input. Default: "
-                   "the config's");
+                   "the config's and the saved ones");
     run.add_flag("--show", run_.show, "Show a window; Space pauses, Q quits");
     run.add_option("--output", run_.output, "Record the overlay; {source} tells sources apart")
         ->type_name("OUT.mp4");
@@ -234,8 +238,10 @@ class CommandLine {
   }
 
   void AddServe() {
-    CLI::App& serve = Command(app_, "serve", "Serve the web page and the API, with no source",
+    CLI::App& serve = Command(app_, "serve", "Serve the web page, on which all else can be set up",
                               [this] { return Serve(common_, listen_); });
+    serve.add_option("FOLDER", common_.folders,
+                     "Clips and photos for the page to search and redact");
     serve
         .add_option("--listen", listen_, "Default: 8080. Beyond loopback it needs FACETALLY_TOKEN")
         ->type_name("[HOST:]PORT");

@@ -27,6 +27,7 @@ struct CommonArgs {
   std::optional<double> poll_s;
   std::optional<double> start_s;
   std::optional<double> end_s;
+  std::vector<std::string> folders;
 };
 
 struct DemoArgs {
@@ -39,6 +40,7 @@ struct EnrollArgs {
   std::optional<std::string> name;
   std::vector<std::string> sources;
   std::string from;
+  std::string tagged;
   std::optional<int> face;
   std::optional<GroupId> group;
 };

@@ -13,6 +13,7 @@
 #include "cli/interrupt.h"
 #include "util/line_writer.h"
 #include "util/log.h"
+#include "util/progress_record.h"
 #include "util/text.h"
 #include "util/time.h"
 
@@ -35,8 +36,8 @@ std::string BarText(double done, double total, double elapsed_s) {
   const double share = std::clamp(done / total, 0.0, 1.0);
   const std::string filled(static_cast<std::size_t>(share * kBarWidth), '#');
   std::string text = fmt::format("[{:.<{}}] {:3.0f}%", filled, kBarWidth, 100 * share);
-  if (share > 0.02 || (share > 0 && elapsed_s > 10))
-    text += fmt::format(", {} left", Duration(elapsed_s * (1 - share) / share));
+  if (const std::optional<double> left_s = SecondsLeft(share, elapsed_s))
+    text += fmt::format(", {} left", Duration(*left_s));
   return text;
 }
 

@@ -12,6 +12,7 @@ Config ConfigFrom(const CommonArgs& args, bool at_home) {
     config.webhooks.clear();
     config.unset_variable.reset();
   }
+  config.server.folders = args.folders;
   config.pipeline.exhaustive = args.exhaustive;
   config.learn = config.learn || args.learn;
   config.source.poll_s = args.poll_s.value_or(config.source.poll_s);

@@ -14,6 +14,8 @@ void SuggestNextSteps(const std::string& output) {
   Print("Open {} in a browser or a player to see the names. Then try your own:", output);
   Print("  {} enroll \"Your Name\" 0   # 5 s from the webcam; or give a clip or photos", program);
   Print("  {} run 0 --show           # the webcam; or give a file or a stream URL", program);
+  Print("Or do it all on a web page, which asks for a webcam, a camera or a folder to search:");
+  Print("  {} serve                  # then open http://127.0.0.1:8080/", program);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "cli/context.h"
 #include "core/name.h"
 #include "gallery/corrections.h"
+#include "gallery/enroll/tagged.h"
 #include "media/input/source_name.h"
 #include "util/text.h"
 
@@ -91,7 +92,7 @@ bool PrintReport(const EnrollReport& report) {
 
 int Enroll(const CommonArgs& common, const EnrollArgs& args) {
   if (args.group && args.name) return EnrollGroup(common, TidyName(*args.name), *args.group);
-  if (args.from.empty() && args.sources.empty()) {
+  if (args.from.empty() && args.tagged.empty() && args.sources.empty()) {
     throw InvalidArgument(
         "give a name and a source, as in `facetally enroll Ada ada.mp4`, or --from DIR");
   }
@@ -102,7 +103,10 @@ int Enroll(const CommonArgs& common, const EnrollArgs& args) {
     const EnrollRequest request{*args.name, MediaNamed(args.sources), args.face, clips};
     return PrintReport(facetally::Enroll(context.workspace, request, context.monitor)) ? 0 : 1;
   }
-  const EnrollReport report = EnrollFolder(context.workspace, args.from, clips, context.monitor);
+  const std::vector<Media> tagged{Media{args.tagged}};
+  const EnrollReport report =
+      args.tagged.empty() ? EnrollFolder(context.workspace, args.from, clips, context.monitor)
+                          : EnrollTagged(context.workspace, tagged, context.monitor);
   const bool all_well = PrintReport(report);
   const auto enrolled =
       std::ranges::count_if(report.plans, [](const EnrollmentPlan& plan) { return !plan.refusal; });

@@ -84,7 +84,13 @@ inline void AddFindFlags(CLI::App& find, ArchiveArgs& args) {
   find.add_option("--like", args.query.like, "Faces like the one in this photo")
       ->type_name("PHOTO")
       ->excludes(names, group);
+  find.add_flag("--any", args.query.any, "Where any of the names is, and not all together")
+      ->needs(names);
   AddScope(find, args);
+  find.add_option("--since", args.query.since, "From this day on, as 2026-12-31")->type_name("DAY");
+  find.add_option("--until", args.query.until, "Up to and with this day")->type_name("DAY");
+  find.add_option("--handles", args.query.handles_s, "Add this many seconds before and after each")
+      ->type_name("S");
   auto* json = find.add_flag("--json", args.json, "As JSON Lines");
   find.add_option("--format", args.format, "For a spreadsheet, a player, an editor or a photo tool")
       ->check(CLI::IsMember({"csv", "vtt", "srt", "edl", "otio", "xmp"}))

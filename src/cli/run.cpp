@@ -1,32 +1,45 @@
 #include <unistd.h>
 
-#include <deque>
 #include <optional>
 
+#include "archive/folders.h"
 #include "cli/context.h"
 #include "cli/source_report.h"
 #include "render/window.h"
 #include "server/web_server.h"
 #include "util/module.h"
-#include "util/sleep.h"
 
 namespace facetally::cli {
 namespace {
 
-void ShowProgress(ProgressBar& bar, const std::deque<SourceReport>& reports) {
+using Reports = std::vector<std::shared_ptr<SourceReport>>;
+
+void ShowProgress(ProgressBar& bar, const Reports& reports) {
   double done_s = 0;
   double total_s = 0;
   bool endless = false;
-  for (const SourceReport& report : reports) {
-    done_s += report.done_s();
-    total_s += report.length_s();
-    endless = endless || report.length_s() == 0;
+  for (const std::shared_ptr<SourceReport>& report : reports) {
+    done_s += report->done_s();
+    total_s += report->length_s();
+    endless = endless || report->length_s() == 0;
   }
   bar.Update("Running (Ctrl-C stops)", done_s, endless ? 0 : total_s);
 }
 
-void Announce(const WebServer& server) {
-  Tell("Open {} in a browser. Ctrl-C stops.", server.url());
+// The bar may be null. `reports` gets those of the request's sources.
+void ReportToTerminal(Watch& watch, bool narrate, ProgressBar* bar, Reports& reports) {
+  watch.Observe([&watch, narrate, bar, &reports](const WatchedSource& source) {
+    const bool requested = source.index < watch.size();
+    const Narrator narrator(watch.size() > 1 || !requested ? source.name + "  " : "",
+                            [](const std::string& line) { Print(line); });
+    auto report = std::make_shared<SourceReport>(source.name, source.length_s,
+                                                 narrate ? std::optional(narrator) : std::nullopt,
+                                                 [bar, &reports] {
+                                                   if (bar != nullptr) ShowProgress(*bar, reports);
+                                                 });
+    if (requested) reports.push_back(report);
+    return report;
+  });
 }
 
 void CheckForPeople(const Workspace& workspace, bool has_visits) {
@@ -37,6 +50,30 @@ void CheckForPeople(const Workspace& workspace, bool has_visits) {
   if ((blur == Blur::kKnown || blur == Blur::kUnknown) && workspace.CountPeople() == 0)
     Warn({WarningKind::kOther, workspace.NobodyIsEnrolled() + ", so every face is hidden"});
 }
+
+// All that may go with a watch besides its outputs, each part as far as it is wanted.
+class Household {
+ public:
+  Household(Context& context, Watch& watch, bool keeps_history, bool follows_settings,
+            bool watches_saved, const std::optional<http::Address>& address) {
+    Workspace& workspace = context.workspace;
+    workspace.packs().Models(context.monitor);
+    visits_ = watch.FollowVisits();
+    if (keeps_history) views_.emplace(workspace, watch, *visits_);
+    if (follows_settings) follower_.emplace(workspace, watch, *visits_, watches_saved);
+    visits_->WarnOfUnwatchedSources();
+    if (!address || !views_) return;
+    service_.emplace(workspace, *visits_, *views_, follower_ ? &*follower_ : nullptr);
+    Tell("Open {} in a browser. Ctrl-C stops.", server_.emplace(*service_, *address).url());
+  }
+
+ private:
+  std::unique_ptr<Visits> visits_;
+  std::optional<LiveViews> views_;
+  std::optional<SettingsFollower> follower_;
+  std::optional<Service> service_;
+  std::optional<WebServer> server_;
+};
 
 }  // namespace
 
@@ -51,41 +88,34 @@ bool RunSources(Context& context, const RunArgs& args, bool narrate) {
   request.rotation = args.rotation;
   request.marks = !args.plain;
   request.visits = args.visits;
+  const SavedSettings saved = args.sources.empty() ? ReadSavedSettings(config) : SavedSettings();
+  request.open_ended = !saved.sources.empty();
   const std::unique_ptr<Window> window = args.show ? Module<WindowModule>().open() : nullptr;
   if (window) request.display = std::bind_front(&Window::Show, window.get());
 
+  Reports reports;
   Watch watch(context.workspace, request, context.monitor.stop);
-  // Another machine's page may show what these cameras saw.
-  const bool shares_history = context.workspace.gallery().in_database() && watch.has_live_source();
-  const bool has_visits = address || shares_history || !args.visits.empty() ||
-                          !config.mqtt.url.empty() || !config.webhooks.empty();
+  // Another process's page may show what these cameras saw.
+  const bool keeps_history = address || request.open_ended ||
+                             (context.workspace.gallery().in_database() && watch.has_live_source());
+  const bool has_visits = keeps_history || !args.visits.empty() || !config.mqtt.url.empty() ||
+                          !config.webhooks.empty() || !saved.mqtt.url.empty() ||
+                          !saved.webhooks.empty();
+  // Going through a file must not ring the house's bells.
+  const bool follows_settings = args.sources.empty() || (address && watch.has_live_source());
   CheckForPeople(context.workspace, has_visits);
-  const std::vector<std::string> names = watch.names();
-  std::unique_ptr<Visits> visits;
-  std::optional<Service> service;
-  std::optional<WebServer> server;
-  if (has_visits) {
-    context.workspace.packs().Models(context.monitor);
-    visits = watch.FollowVisits();
-  }
-  if (address || shares_history) {
-    Service& shown = service.emplace(context.workspace, *visits);
-    shown.Show(watch);
-    if (address) Announce(server.emplace(shown, *address));
-  }
-
   // JSON goes straight to standard output, and would run into the bar.
   const bool with_bar = (args.events != "-" && args.frames != "-" && args.visits != "-") ||
                         isatty(STDOUT_FILENO) == 0;
-  std::deque<SourceReport> reports;
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    const Narrator narrator(names.size() > 1 ? names[i] + "  " : "",
-                            [](const std::string& line) { Print(line); });
-    watch.Observe(i, reports.emplace_back(names[i], watch.length_s(i),
-                                          narrate ? std::optional(narrator) : std::nullopt, [&] {
-                                            if (with_bar) ShowProgress(context.bar, reports);
-                                          }));
-  }
+  ReportToTerminal(watch, narrate, with_bar ? &context.bar : nullptr, reports);
+  std::optional<Household> household;
+  const auto is_chosen = [&](const SourceConfig& camera) {
+    return std::ranges::count(args.sources, camera.name) > 0;
+  };
+  const bool watches_saved = follows_settings && keeps_history &&
+                             std::ranges::none_of(ReadSavedSettings(config).sources, is_chosen);
+  if (has_visits)
+    household.emplace(context, watch, keeps_history, follows_settings, watches_saved, address);
   return watch.Run(context.monitor, [&] {
     if (window && window->Serve([&] { return watch.finished(); })) watch.Stop();
   });
@@ -104,13 +134,15 @@ int Serve(const CommonArgs& common, const std::optional<std::string>& listen) {
   config.RequireEnvironment();
   const std::string usual = config.server.listen.empty() ? "8080" : config.server.listen;
   const http::Address address = http::CheckedAddress(listen.value_or(usual), config.server.token);
-  context.workspace.packs().Models(context.monitor);
-  Visits visits(context.workspace);
-  Service service(context.workspace, visits);
-  const WebServer server(service, address);
-  Announce(server);
-  while (SleepFor(3600, context.monitor.stop)) {
-  }
+  RequireFolders(config);
+  Reports none;
+  Watch watch(context.workspace,
+              {.sources = {}, .unhurried = true, .open_ended = true, .of_config = false},
+              context.monitor.stop);
+  ReportToTerminal(watch, /*narrate=*/false, nullptr, none);
+  const Household household(context, watch, /*keeps_history=*/true, /*follows_settings=*/true,
+                            /*watches_saved=*/true, address);
+  watch.Run(context.monitor);
   return 0;
 }
 

@@ -30,16 +30,6 @@ void AddServerFields(YamlFields& fields, ServerOptions& server) {
                      R"(^https?://[\w.:\[\]-]+/?\z)");
 }
 
-// Whoever asks for more than the defaults means that nothing less should give a name.
-void HonourStricterLimits(PipelineOptions& options) {
-  const PipelineOptions defaults;
-  QualityOptions& quality = options.quality;
-  quality.use_poor_faces = quality.max_turn >= defaults.quality.max_turn &&
-                           quality.min_sharpness <= defaults.quality.min_sharpness &&
-                           quality.min_score <= defaults.quality.min_score;
-  options.vote.name_early = options.vote.min_samples <= defaults.vote.min_samples;
-}
-
 std::string Located(const std::string& path, const std::filesystem::path& config_file) {
   if (path.empty()) return path;
   if (path.starts_with("~/")) return g_get_home_dir() + path.substr(1);
@@ -83,7 +73,8 @@ Config ReadConfig(const std::filesystem::path& file) {
   HonourStricterLimits(config.pipeline);
 
   if (!IsDatabaseAddress(config.gallery)) config.gallery = Located(config.gallery, file);
-  config.server.archive = Located(config.server.archive, file);
+  std::erase(config.server.archive, "");
+  for (std::string& folder : config.server.archive) folder = Located(folder, file);
   config.source.trust.ca_file = Located(config.source.trust.ca_file, file);
   if (!NamedManifest(config.models)) config.models = Located(config.models, file);
   return config;

@@ -23,7 +23,9 @@ struct EnrollLimits {
 struct ServerOptions {
   std::string token;  // Empty for none, which only loopback allows.
   int max_upload_mb = 500;
-  std::string archive;                       // The folder that a client may have indexed.
+  std::vector<std::string> archive;  // The folders that a client may have indexed.
+  // These are indexed without being asked for. With any, no file outside the archive is read.
+  std::vector<std::string> folders;
   std::string listen;                        // Empty for no server, unless a command asks for one.
   std::vector<std::string> frame_ancestors;  // The sites that may show the page in a frame.
 };

@@ -53,6 +53,27 @@ SourceConfig UsualSource(const Config& config) {
   return {.source = config.source, .pipeline = config.pipeline, .visits = config.visits};
 }
 
+// A file that is there is never taken for anything else.
+SourceConfig SourceFrom(const Config& config, const std::string& argument) {
+  std::error_code ignored;
+  const bool is_file = std::filesystem::exists(argument, ignored);
+  const bool named = !is_file && FitsPattern("^[^=/:]+=.", argument);
+  const std::string name = named ? TidyName(argument.substr(0, argument.find('='))) : argument;
+  const auto listed = is_file && !std::filesystem::is_directory(argument)
+                          ? config.sources.end()
+                          : std::ranges::find(config.sources, name, &SourceConfig::name);
+  SourceConfig source = listed != config.sources.end() ? *listed : UsualSource(config);
+  if (named) source.name = name;
+  if (named || listed == config.sources.end()) {
+    source.address = named ? argument.substr(argument.find('=') + 1) : argument;
+    source.substream.clear();  // It belongs to the address that this replaces.
+  }
+  source.source.paced = listed != config.sources.end();
+  return source;
+}
+
+}  // namespace
+
 void AddSource(Config& config, const std::string& name, YamlFields& fields) {
   if (name.find("://") != std::string::npos)
     throw BadInput("give the source a name, as in 'door: rtsp://...'");
@@ -101,40 +122,30 @@ void AddWebhook(WebhookOptions& hook, YamlFields& fields) {
   });
 }
 
-void AddMqtt(YamlFields& fields, MqttOptions& mqtt) {
-  fields.AddSecret("mqtt.url", mqtt.url, "a URL like mqtt://host:1883, or mqtts:// for TLS",
+void AddMqtt(MqttOptions& mqtt, YamlFields& fields, const std::string& prefix) {
+  fields.AddSecret(prefix + "url", mqtt.url, "a URL like mqtt://host:1883, or mqtts:// for TLS",
                    R"(^mqtts?://(.*@)?([\w.-]+|\[[\da-f:.]+\])(:\d{1,5})?/?\z)");
-  fields.AddSecret("mqtt.username", mqtt.username);
-  fields.AddSecret("mqtt.password", mqtt.password);
-  fields.Add("mqtt.ca_file", mqtt.ca_file);
+  fields.AddSecret(prefix + "username", mqtt.username);
+  fields.AddSecret(prefix + "password", mqtt.password);
+  fields.Add(prefix + "ca_file", mqtt.ca_file);
   for (const auto& [key, topic] :
-       {std::pair("mqtt.topic", &mqtt.topic), {"mqtt.discovery_topic", &mqtt.discovery_topic}})
-    fields.AddSecret(key, *topic, "words of letters, digits, - and _, with slashes between them",
+       {std::pair("topic", &mqtt.topic), {"discovery_topic", &mqtt.discovery_topic}})
+    fields.AddSecret(prefix + key, *topic,
+                     "words of letters, digits, - and _, with slashes between them",
                      R"(^[\w-]{1,64}(/[\w-]{1,64}){0,7}\z)");
-  fields.AddSecret("mqtt.id", mqtt.id, "letters, digits, - and _", R"(^[\w-]{1,64}\z)");
-  fields.Add("mqtt.discovery", mqtt.discovery);
+  fields.AddSecret(prefix + "id", mqtt.id, "letters, digits, - and _", R"(^[\w-]{1,64}\z)");
+  fields.Add(prefix + "discovery", mqtt.discovery);
 }
 
-// A file that is there is never taken for anything else.
-SourceConfig SourceFrom(const Config& config, const std::string& argument) {
-  std::error_code ignored;
-  const bool is_file = std::filesystem::exists(argument, ignored);
-  const bool named = !is_file && FitsPattern("^[^=/:]+=.", argument);
-  const std::string name = named ? TidyName(argument.substr(0, argument.find('='))) : argument;
-  const auto listed = is_file && !std::filesystem::is_directory(argument)
-                          ? config.sources.end()
-                          : std::ranges::find(config.sources, name, &SourceConfig::name);
-  SourceConfig source = listed != config.sources.end() ? *listed : UsualSource(config);
-  if (named) source.name = name;
-  if (named || listed == config.sources.end()) {
-    source.address = named ? argument.substr(argument.find('=') + 1) : argument;
-    source.substream.clear();  // It belongs to the address that this replaces.
-  }
-  source.source.paced = listed != config.sources.end();
-  return source;
+// Whoever asks for more than the defaults means that nothing less should give a name.
+void HonourStricterLimits(PipelineOptions& options) {
+  const PipelineOptions defaults;
+  QualityOptions& quality = options.quality;
+  quality.use_poor_faces = quality.max_turn >= defaults.quality.max_turn &&
+                           quality.min_sharpness <= defaults.quality.min_sharpness &&
+                           quality.min_score <= defaults.quality.min_score;
+  options.vote.name_early = options.vote.min_samples <= defaults.vote.min_samples;
 }
-
-}  // namespace
 
 void AddSourceFields(YamlFields& fields, SourceOptions& source, PipelineOptions& pipeline,
                      VisitOptions& visits) {
@@ -172,7 +183,17 @@ void AddHomeFields(YamlFields& fields, Config& config) {
   fields.AddListed("webhooks", "url", [&config](const std::string& /*number*/, YamlFields& entry) {
     AddWebhook(config.webhooks.emplace_back(), entry);
   });
-  AddMqtt(fields, config.mqtt);
+  AddMqtt(config.mqtt, fields, "mqtt.");
+}
+
+SourceConfig ReadyToWatch(SourceConfig source, const Config& config) {
+  source.source.paced = source.source.paced && KindOf(source.address) == SourceKind::kFile;
+  source.source.threads = source.pipeline.threads = config.threads;
+  source.pipeline.exhaustive = config.pipeline.exhaustive;
+  source.pipeline.blur = config.pipeline.blur;
+  source.pipeline.style = config.pipeline.style;
+  if (source.source.poll_s == 0) source.source.poll_s = config.source.poll_s;
+  return source;
 }
 
 std::vector<SourceConfig> ChooseSources(const Config& config,
@@ -187,16 +208,7 @@ std::vector<SourceConfig> ChooseSources(const Config& config,
       throw InvalidArgument("two sources are called '{}'; rename one", source.name);
     sources.push_back(source);
   }
-  if (sources.empty()) throw InvalidArgument("a SOURCE is required, or a config file with sources");
-  for (SourceConfig& source :
-       sources) {  // These hold for all, and may have been set since the file was read.
-    source.source.paced = source.source.paced && KindOf(source.address) == SourceKind::kFile;
-    source.source.threads = source.pipeline.threads = config.threads;
-    source.pipeline.exhaustive = config.pipeline.exhaustive;
-    source.pipeline.blur = config.pipeline.blur;
-    source.pipeline.style = config.pipeline.style;
-    if (source.source.poll_s == 0) source.source.poll_s = config.source.poll_s;
-  }
+  for (SourceConfig& source : sources) source = ReadyToWatch(std::move(source), config);
   return sources;
 }
 

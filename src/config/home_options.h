@@ -27,6 +27,8 @@ struct MqttOptions {
   bool discovery = true;
   std::string discovery_topic = "homeassistant";
   bool one_of_several = false;  // Other machines may have cameras of the same names.
+
+  bool operator==(const MqttOptions&) const = default;
 };
 
 struct WebhookOptions {
@@ -41,6 +43,8 @@ struct WebhookOptions {
   std::map<std::string, std::string> headers;  // {name} and the like are filled in.
   double timeout_s = 5;
   int retries = 2;
+
+  bool operator==(const WebhookOptions&) const = default;
 };
 
 }  // namespace facetally

@@ -30,17 +30,19 @@ struct SourceStatus {
 // viewer.
 class LiveView : public SourceObserver {
  public:
-  LiveView(const std::string& name, SourceConfig config, EventFeed& events, SightingLog& log,
-           std::optional<int> process)
-      : name_(name),
-        config_(std::move(config)),
+  LiveView(const WatchedSource& source, EventFeed& events, SightingLog& log,
+           std::optional<int> process, std::function<void()> on_removed)
+      : name_(source.name),
+        config_(source.config),
+        on_removed_(std::move(on_removed)),
         events_(events),
-        tracks_(log.AddSource(name), process,
+        tracks_(log.AddSource(source.name), process,
                 [&log](const TrackRecord& track) { log.Note(track); }) {}
 
   void OnOpened(const Source& source) override { source_ = &source; }
   void OnOutage(const std::optional<Error>& trouble) override;
   void OnEnded(const SourceOutcome& outcome) override;
+  void OnRemoved() override { on_removed_(); }
   bool IsWatched() const override { return viewers_ > 0; }
   void OnEvent(const Event& event) override;
   void OnFrame(const FrameResult& result) override;
@@ -61,6 +63,7 @@ class LiveView : public SourceObserver {
 
   const std::string name_;
   const SourceConfig config_;
+  const std::function<void()> on_removed_;
   EventFeed& events_;
   const Source* source_ = nullptr;
   PictureFeed pictures_;

@@ -5,11 +5,13 @@
 #include <utility>
 
 #include "config/home_config.h"
+#include "config/saved_settings.h"
 #include "gallery/learning_sink.h"
 #include "media/input/source_name.h"
 #include "pipeline/frame_processor.h"
 #include "redact/live_covers.h"
 #include "render/json_sink.h"
+#include "util/sleep.h"
 #include "util/text.h"
 #include "workspace/outputs.h"
 
@@ -36,6 +38,19 @@ PlanCovers CoversFor(const Detector& detector, const PipelineOptions& options,
   return std::bind_front(&LiveCovers::Update, covers);
 }
 
+// A saved camera can be asked for by its name, as one of the config's can.
+Config WithCameras(Config config, const WatchRequest& request) {
+  if (!request.of_config) config.sources.clear();
+  const auto may_be_name = [](const std::string& argument) {
+    std::error_code ignored;
+    return KindOf(argument) == SourceKind::kFile &&
+           !std::filesystem::is_regular_file(argument, ignored);
+  };
+  if (std::ranges::any_of(request.sources, may_be_name))
+    std::ranges::move(ReadSavedSettings(config).sources, std::back_inserter(config.sources));
+  return config;
+}
+
 class RotationHint : public Sink {
  public:
   RotationHint(const Workspace& workspace, std::string source, int rotation)
@@ -58,14 +73,16 @@ Watch::Watch(Workspace& workspace, WatchRequest request, const std::stop_token& 
     : workspace_(workspace),
       request_(std::move(request)),
       stop_with_caller_(stop, [this] { Stop(); }) {
-  const std::vector<SourceConfig> sources = ChooseSources(workspace.config(), request_.sources);
+  const std::vector<SourceConfig> sources =
+      ChooseSources(WithCameras(workspace.config(), request_), request_.sources);
+  if (sources.empty() && !request_.open_ended)
+    throw InvalidArgument("a SOURCE is required, or a config file with sources");
   std::vector<std::string> addresses;
-  std::vector<std::string> titles;
   for (const SourceConfig& source : sources) {
     addresses.push_back(source.address);
-    titles.push_back(source.name.empty() ? source.address : Slug(source.name));
+    titles_.push_back(source.name.empty() ? source.address : Slug(source.name));
   }
-  const std::vector<std::string> recordings = RecordingPaths(request_.output, titles);
+  const std::vector<std::string> recordings = RecordingPaths(request_.output, titles_);
   std::vector<std::string> outputs = recordings;
   outputs.insert(outputs.end(), {request_.events, request_.frames, request_.visits});
   CheckOutputs(workspace, outputs, addresses);
@@ -94,6 +111,8 @@ void Watch::Add(const SourceConfig& config, const std::string& recording) {
                     (fs::path(source) / "*.mp4").string());
   Job& job = jobs_.emplace_back();
   job.name = config.name.empty() ? DistinctName(source) : config.name;
+  job.index = next_index_++;
+  job.stop = stop_.get_token();
   job.recording = recording;
   job.config = config;
   job.config.source.paced = config.source.paced || request_.paced;
@@ -116,11 +135,8 @@ std::string Watch::DistinctName(const std::string& source) const {
              : fmt::format("{}#{}", name, earlier + 1);
 }
 
-std::vector<std::string> Watch::names() const {
-  std::vector<std::string> names;
-  names.reserve(jobs_.size());
-  for (const Job& job : jobs_) names.push_back(job.name);
-  return names;
+bool Watch::Has(const std::string& name) const {
+  return std::ranges::any_of(jobs_, [&](const Job& job) { return job.name == name; });
 }
 
 bool Watch::has_live_source() const {
@@ -129,16 +145,56 @@ bool Watch::has_live_source() const {
   });
 }
 
-void Watch::Observe(std::size_t source, SourceObserver& observer) {
-  jobs_.at(source).observers.push_back(&observer);
+void Watch::Observe(MakeObserver make) {
+  for (Job& job : jobs_) job.observers.push_back(make(job));
+  observers_.push_back(std::move(make));
 }
+
+void Watch::Start(const SourceConfig& camera) {
+  std::unique_ptr<Job>& place = started_[camera.name];
+  const std::size_t index = place ? place->index : next_index_++;
+  if (place) place->thread = {};
+  place = std::make_unique<Job>();
+  Job& job = *place;
+  job.index = index;
+  job.name = camera.name;
+  job.config = camera;
+  if (request_.rotation != 0) job.config.source.rotation = request_.rotation;
+  for (const MakeObserver& make : observers_) job.observers.push_back(make(job));
+  titles_.push_back(Slug(camera.name));  // So that a second start records to another file.
+  job.thread = std::jthread([this, &job, titles = titles_](const std::stop_token& own) {
+    std::stop_source either;
+    const auto end = [&] { either.request_stop(); };
+    const std::stop_callback with_own(own, end);
+    const std::stop_callback with_all(stop_.get_token(), end);
+    job.stop = either.get_token();
+    Work(job, [&] {
+      job.recording = LateRecordingPath(request_.output, titles);
+      CheckOutputs(workspace_, {job.recording}, {request_.events, request_.frames});
+    });
+  });
+}
+
+void Watch::Remove(const std::string& name) {
+  const auto started = started_.extract(name);
+  if (!started) return;
+  started.mapped()->thread = {};
+  for (const auto& observer : started.mapped()->observers) observer->OnRemoved();
+}
+
+void Watch::EndStarted() {
+  for (const auto& [name, job] : started_) job->thread.request_stop();
+  started_.clear();
+}
+
+bool Watch::HasEnded(const std::string& name) const { return started_.at(name)->finished; }
 
 void Watch::Open(Job& job) const {
   SourceOptions options = job.config.source;
   options.unhurried = request_.unhurried;
   options.sound = !job.recording.empty();
   options.on_outage = [&job](const std::optional<Error>& trouble) {
-    for (SourceObserver* observer : job.observers) observer->OnOutage(trouble);
+    for (const auto& observer : job.observers) observer->OnOutage(trouble);
   };
   // A recording or a window wants every frame.
   if (!job.config.substream.empty() && KindOf(job.config.address) == SourceKind::kStream &&
@@ -150,23 +206,26 @@ void Watch::Open(Job& job) const {
              std::ranges::any_of(job.observers, &SourceObserver::IsWatched);
     };
   }
-  job.source = OpenSource(job.config.address, options, stop_.get_token());
+  job.source = OpenSource(job.config.address, options, job.stop);
 }
 
 std::shared_ptr<LineWriter> Watch::OpenLines(const std::string& file) const {
   if (file.empty()) return nullptr;
-  const bool live = has_live_source() || std::ranges::any_of(jobs_, [](const Job& job) {
-                      return IsFleeting(job.config, {});
-                    });
+  const bool live =
+      request_.open_ended || has_live_source() ||
+      std::ranges::any_of(jobs_, [](const Job& job) { return IsFleeting(job.config, {}); });
   return std::make_shared<LineWriter>(file, stop_.get_token(), live);
 }
 
 std::unique_ptr<Visits> Watch::FollowVisits() {
-  std::vector<SourceConfig> sources;
-  for (const Job& job : jobs_) sources.emplace_back(job.config).name = job.name;
-  auto visits = std::make_unique<Visits>(workspace_, sources,
-                                         [&] { return visits_ = OpenLines(request_.visits); });
-  for (std::size_t i = 0; i < sources.size(); ++i) Observe(i, visits->observer(i));
+  auto visits = std::make_unique<Visits>(workspace_);
+  Observe([&all = *visits](const WatchedSource& source) {
+    return all.Add(source.index, source.name, source.config.visits);
+  });
+  // The file is not touched until the broker's settings have proved usable.
+  visits->Notify(workspace_.config().mqtt, workspace_.config().webhooks);
+  visits_ = OpenLines(request_.visits);
+  visits->WriteTo(visits_);
   return visits;
 }
 
@@ -198,18 +257,18 @@ void Watch::CommitLines() {
 
 bool Watch::Run(const Monitor& monitor, const std::function<void()>& meanwhile) {
   const FaceModels& models = workspace_.packs().Models(monitor);
-  const RecogniserSlot& recogniser = workspace_.recogniser().Live(monitor);
+  workspace_.recogniser().Live(monitor);
   [[maybe_unused]] const std::future<void> loading = models.PrepareAside();
   std::atomic<std::size_t> next = 0;
   const auto work_through_queue = [&] {
     for (std::size_t i = next++; i < jobs_.size() && !stop_.stop_requested(); i = next++) {
-      if (jobs_[i].queued) Work(jobs_[i], models, recogniser);
+      if (jobs_[i].queued) Work(jobs_[i]);
     }
   };
   std::vector<std::jthread> threads;
   try {
     for (Job& job : jobs_) {
-      if (!job.queued) threads.emplace_back([&] { Work(job, models, recogniser); });
+      if (!job.queued) threads.emplace_back([&] { Work(job); });
     }
     for (std::size_t i = 0; i < std::min(kFilesAtOnce, jobs_.size()); ++i)
       threads.emplace_back(work_through_queue);
@@ -219,12 +278,14 @@ bool Watch::Run(const Monitor& monitor, const std::function<void()>& meanwhile) 
     throw;
   }
   threads.clear();
+  while (!finished()) SleepFor(3600, stop_.get_token());
   CommitLines();
   return std::ranges::none_of(jobs_, &Job::failed);
 }
 
-SourceOutcome Watch::RunSource(Job& job, const FaceModels& models,
-                               const RecogniserSlot& recogniser) {
+SourceOutcome Watch::RunSource(Job& job) {
+  const FaceModels& models = workspace_.packs().Models();
+  const RecogniserSlot& recogniser = workspace_.recogniser().Live();
   const bool learn = workspace_.config().learn;
   PipelineOptions options = job.config.pipeline;
   if (learn) options.sampling.longest_s = std::min(options.sampling.longest_s, kLearningRecheckS);
@@ -232,7 +293,7 @@ SourceOutcome Watch::RunSource(Job& job, const FaceModels& models,
   Source& source = *job.source;
   OpenOutputs();
   const bool fleeting = IsFleeting(job.config, source.info());
-  options = workspace_.packs().WithLiveness(options, fleeting, {stop_.get_token()});
+  options = workspace_.packs().WithLiveness(options, fleeting, {job.stop});
   const HeldSizes prepared =
       source.info().live ? PrepareForVideo(models, source.info().size, options) : HeldSizes();
   const PlanCovers covers = CoversFor(models.detector(), options, source.info());
@@ -242,7 +303,7 @@ SourceOutcome Watch::RunSource(Job& job, const FaceModels& models,
   const bool shared = events_ == frames_;
   JsonSink events(job.name, events_.get(), nullptr);
   JsonSink frames(job.name, shared ? events_.get() : nullptr, frames_.get());
-  RecordingSink recording(job.recording, source, stop_.get_token(), request_.marks, fleeting);
+  RecordingSink recording(job.recording, source, job.stop, request_.marks, fleeting);
   DisplaySink display(job.name, source.info().live, request_.display, request_.marks);
   std::vector<Sink*> sinks;
   std::vector<std::string> whole;  // The first sinks' files, which should have every frame.
@@ -259,9 +320,9 @@ SourceOutcome Watch::RunSource(Job& job, const FaceModels& models,
   if (job.substream) sinks.push_back(job.substream.get());
   Learner learner(workspace_);
   if (learn) sinks.push_back(&learner);
-  for (SourceObserver* observer : job.observers) {
+  for (const auto& observer : job.observers) {
     observer->OnOpened(source);
-    sinks.push_back(observer);
+    sinks.push_back(observer.get());
   }
 
   SourceOutcome outcome;
@@ -276,7 +337,7 @@ SourceOutcome Watch::RunSource(Job& job, const FaceModels& models,
   for (std::size_t i = 0; i < whole.size(); ++i)
     WarnOfMissed(whole[i], job, outcome.summary->missed_frames[i]);
   if (source.info().live) outcome.dropped = source.dropped();
-  if (!fleeting && stop_.stop_requested() && WouldReplaceData(job.recording)) {
+  if (!fleeting && job.stop.stop_requested() && WouldReplaceData(job.recording)) {
     WarnOfKept(job.recording);
   } else if (outcome.summary->frames > 0) {
     recording.Commit();
@@ -287,10 +348,11 @@ SourceOutcome Watch::RunSource(Job& job, const FaceModels& models,
   return outcome;
 }
 
-void Watch::Work(Job& job, const FaceModels& models, const RecogniserSlot& recogniser) {
+void Watch::Work(Job& job, const std::function<void()>& prepare) {
   SourceOutcome outcome;
   try {
-    outcome = RunSource(job, models, recogniser);
+    if (prepare) prepare();
+    outcome = RunSource(job);
   } catch (const Error& error) {
     // A stop while waiting for a stream is no failure.
     if (error.kind() != ErrorKind::kInterrupted) outcome.failure = error;
@@ -299,14 +361,15 @@ void Watch::Work(Job& job, const FaceModels& models, const RecogniserSlot& recog
   }
   job.source.reset();  // Its threads may still tell the observers of an outage.
   job.substream.reset();
-  for (SourceObserver* observer : job.observers) observer->OnEnded(outcome);
+  for (const auto& observer : job.observers) observer->OnEnded(outcome);
   job.failed = outcome.failure.has_value();
   job.finished = true;
 }
 
 bool Watch::finished() const {
+  const auto has_ended = [](const Job& job) { return job.finished.load(); };
   return stop_.stop_requested() ||
-         std::ranges::all_of(jobs_, [](const Job& job) { return job.finished.load(); });
+         (!jobs_.empty() && next_index_ == jobs_.size() && std::ranges::all_of(jobs_, has_ended));
 }
 
 }  // namespace facetally

@@ -6,6 +6,8 @@
 #include "gallery/enroll/pick_varied.h"
 #include "gallery/enroll/save.h"
 #include "gallery/learning.h"
+#include "gallery/people.h"
+#include "gallery/review.h"
 #include "gallery/train/fit.h"
 #include "history/grouping.h"
 #include "history/refresh.h"
@@ -20,6 +22,7 @@ namespace {
 
 constexpr int kSightingsEnrolled = 12;          // Of a group,
 constexpr std::size_t kSightingsWeighed = 200;  // chosen among its longest.
+constexpr std::size_t kMostCorrectedAtOnce = 500;
 
 // The faces of one track or sighting.
 struct SeenFaces {
@@ -49,6 +52,22 @@ SeenFaces FacesOf(Workspace& workspace, const Sighting& sighting) {
     sample.embedding = models.Embed(DecodeJpeg(sample.jpeg)).value_or(EmbeddedFace()).embedding;
   std::erase_if(seen.samples, [](const Sample& sample) { return sample.embedding.empty(); });
   return seen;
+}
+
+std::vector<SeenFaces> FacesOf(Workspace& workspace, const std::vector<Sighting>& sightings) {
+  std::vector<SeenFaces> tracks(sightings.size());
+  IsolatedFor(tracks.size(), [&](std::size_t i) { tracks[i] = FacesOf(workspace, sightings[i]); });
+  return tracks;
+}
+
+std::vector<Sighting> RequireSightings(Workspace& workspace, const std::vector<SightingId>& ids) {
+  const std::set<SightingId> distinct(ids.begin(), ids.end());
+  if (distinct.empty() || distinct.size() > kMostCorrectedAtOnce)
+    throw InvalidArgument("choose from 1 to {} faces at a time", kMostCorrectedAtOnce);
+  std::vector<Sighting> sightings;
+  sightings.reserve(distinct.size());
+  for (const SightingId id : distinct) sightings.push_back(RequireSighting(workspace, id));
+  return sightings;
 }
 
 // The members of a group to enroll from. Those furthest from its middle are passed over, since any
@@ -112,40 +131,57 @@ class Corrector {
     return std::move(result_);
   }
 
-  void Reject(Gallery& gallery, const SeenFaces& seen) {
-    CorrectSighting(gallery.sightings(), seen.label, 0, Comparison(models_.distances()));
-    const std::optional<Person> person = gallery.FindById(seen.taken_for);
-    if (!person) return;
-    for (const Origin& origin : gallery.Origins(person->id)) {
-      if (origin.label != seen.label) continue;
-      gallery.RemoveOrigin(origin.id);
-      DropLearnt(gallery, person->id);  // It was judged by that origin.
-      taken_back_ = true;
+  // Each as the person it was taken for, unless that is `except`.
+  void Reject(Gallery& gallery, std::span<const SeenFaces> tracks, PersonId except = 0) {
+    std::map<PersonId, std::vector<const SeenFaces*>> by_person;
+    for (const SeenFaces& seen : tracks) {
+      if (seen.taken_for == 0 || seen.taken_for == except) continue;
+      CorrectSighting(gallery.sightings(), seen.label, 0, Comparison(models_.distances()));
+      by_person[seen.taken_for].push_back(&seen);
     }
-    const FaceTemplate face = TemplateOf(seen.samples);
-    CheckHarm(gallery, *person, face);
-    gallery.AddRejection(person->id, face.embedding, seen.samples.front().jpeg);
-    if (person->samples > 0 && gallery.Origins(person->id).empty()) {
-      UnnameSightings(gallery.sightings(), person->id);
-      gallery.RemovePerson(person->id);
+    for (const auto& [id, faces] : by_person) {
+      if (const std::optional<Person> person = gallery.FindById(id))
+        RejectAs(gallery, *person, faces);
     }
     if (taken_back_) FitEveryone(gallery, workspace_.config().training, NoProgress);
   }
 
  private:
-  void CheckHarm(const Gallery& gallery, const Person& person, const FaceTemplate& face) {
-    const std::vector<Embedding> own = gallery.Embeddings(person.id);
-    if (own.empty()) return;
+  void RejectAs(Gallery& gallery, const Person& person,
+                const std::vector<const SeenFaces*>& faces) {
+    for (const Origin& origin : gallery.Origins(person.id)) {
+      if (std::ranges::count(faces, origin.label, &SeenFaces::label) == 0) continue;
+      gallery.RemoveOrigin(origin.id);
+      DropLearnt(gallery, person.id);  // It was judged by that origin.
+      taken_back_ = true;
+    }
     const Comparison comparison =
         ComparisonFor(gallery, models_.distances(), workspace_.config().threshold);
-    const double distance = comparison.Distance(face, MeanEmbedding(own));
-    if (distance > comparison.Within(Certainty::kVerySure)) return;
-    const std::string cause = fmt::format(
-        "this face is so like {0} (distance {1:.2f}), as a photo of them would be, that rejecting "
-        "it costs the real {0} their name too",
-        person.name, distance);
-    if (if_harmful_ == IfHarmful::kAsk) throw Error(ErrorKind::kNeedsConsent, cause);
-    warnings_.push_back({WarningKind::kOther, cause});
+    const Embedding usual = UsualFace(gallery, person.id, comparison);
+    std::vector<FaceTemplate> rejected;
+    double nearest = kMaxDistance;
+    for (const SeenFaces* seen : faces) {
+      if (seen->samples.empty()) continue;
+      const FaceTemplate face = TemplateOf(seen->samples);
+      nearest = std::min<double>(nearest, comparison.Distance(face, usual));
+      if (comparison.LeastDistance(std::array{face}, rejected) <=
+          comparison.Within(Certainty::kVerySure))
+        continue;  // That rejection holds for this face too.
+      gallery.AddRejection(person.id, face.embedding, seen->samples.front().jpeg);
+      rejected.push_back(face);
+    }
+    if (nearest <= comparison.Within(Certainty::kVerySure)) {
+      warnings_.push_back(Harm(
+          if_harmful_,
+          fmt::format("{2} is so like {0} (distance {1:.2f}), as a photo of them would be, that "
+                      "rejecting it costs the real {0} their name too",
+                      person.name, nearest,
+                      faces.size() == 1 ? "this face" : "one of these faces")));
+    }
+    if (person.samples > 0 && gallery.Origins(person.id).empty()) {
+      UnnameSightings(gallery.sightings(), person.id);
+      gallery.RemovePerson(person.id);
+    }
   }
 
   Workspace& workspace_;
@@ -156,57 +192,74 @@ class Corrector {
   bool taken_back_ = false;
 };
 
+// How the user chose the faces that get a name.
+enum class Chosen : std::uint8_t {
+  kOne,
+  kGroup,  // They have not seen each.
+  kEach,   // From a list, the least sure first, where many are too poor to enroll.
+};
+
 // The best and most varied of all the faces, by track.
 std::vector<SourcePlan> PickFaces(std::span<const SeenFaces> tracks,
-                                  std::span<const Embedding> known, int limit, double duplicate) {
+                                  std::span<const Embedding> known, int limit, double duplicate,
+                                  Chosen chosen) {
+  const bool choosy = chosen == Chosen::kEach && !known.empty();
   std::vector<SourcePlan> plans(tracks.size());
   std::vector<Sample> candidates;
   std::vector<std::size_t> track_of;
   for (std::size_t i = 0; i < tracks.size(); ++i) {
     plans[i].origin = {tracks[i].label, "", 0, std::numeric_limits<double>::infinity()};
-    candidates.insert(candidates.end(), tracks[i].samples.begin(), tracks[i].samples.end());
+    std::ranges::copy_if(
+        tracks[i].samples, std::back_inserter(candidates),
+        [&](const Sample& face) { return !choosy || face.quality >= kWeakQuality; });
     track_of.resize(candidates.size(), i);
   }
   std::vector<std::size_t> picked = PickVaried(candidates, known, limit, duplicate);
   // With one face at least, so that naming always takes back an earlier rejection.
-  if (picked.empty()) picked.push_back(0);
+  if (picked.empty() && !candidates.empty()) picked.push_back(0);
   for (const std::size_t i : picked) plans[track_of[i]].samples.push_back(candidates[i]);
   return plans;
 }
 
 Correction NameFaces(Workspace& workspace, std::span<const SeenFaces> tracks,
-                     const std::vector<Sighting>& group, const std::string& name,
+                     const std::vector<Sighting>& group, const std::string& name, Chosen chosen,
                      IfHarmful if_harmful) {
   const auto faceless = [](const SeenFaces& seen) { return seen.samples.empty(); };
-  if (std::ranges::all_of(tracks, faceless)) throw NoClearFace();
   const Config& config = workspace.config();
   const FaceModels& models = workspace.packs().Models();
   Corrector corrector(workspace, if_harmful);
+  if (chosen != Chosen::kEach && std::ranges::all_of(tracks, faceless)) throw NoClearFace();
   return corrector.Run(tracks, group, name, [&](Gallery& gallery) {
     const PersonId known = gallery.Find(name).value_or(Person()).id;
-    for (const SeenFaces& seen : tracks) {
-      if (seen.taken_for != 0 && seen.taken_for != known) corrector.Reject(gallery, seen);
-    }
+    corrector.Reject(gallery, tracks, known);
     const PlanRequest request = MakePlanRequest(gallery, name, {});
     EnrollmentPlan plan{request.name,
                         PickFaces(tracks, request.known_embeddings, config.enroll.max_samples,
-                                  models.distances().duplicate)};
+                                  models.distances().duplicate, chosen)};
+    if (known == 0 && !AddsSamples(plan)) throw NoClearFace();
     plan.WarnIfUnlike(request.known_embeddings, Comparison(models.distances()));
     SaveEnrollments(gallery, models, config.training, {&plan, 1});
+    // Whoever has just told two people apart needs no advice to merge them, or with a third.
+    const auto had_name = [](const SeenFaces& seen) { return seen.taken_for != 0; };
+    if (known != 0 || std::ranges::any_of(tracks, had_name))
+      std::erase_if(plan.warnings,
+                    [](const Warning& one) { return one.kind == WarningKind::kKnownFace; });
     const Person person = gallery.Require(name);
     const Sightings sightings = gallery.sightings();
     for (const SeenFaces& seen : tracks) CorrectSighting(sightings, seen.label, person.id);
-    for (const Sighting& member : group) NameMember(sightings, member, person.id);
+    for (const Sighting& member : group)
+      NameMember(sightings, member, person.id, chosen != Chosen::kGroup);
     return Enrolled{person, std::ssize(plan.NewEmbeddings()), plan.warnings};
   });
 }
 
-Correction RejectFaces(Workspace& workspace, const SeenFaces& seen, IfHarmful if_harmful) {
-  if (seen.taken_for == 0) throw Error(ErrorKind::kConflict, "this face has no name to take away");
-  if (seen.samples.empty()) throw NoClearFace();
+Correction RejectFaces(Workspace& workspace, std::span<const SeenFaces> tracks,
+                       IfHarmful if_harmful) {
+  if (std::ranges::all_of(tracks, [](const SeenFaces& seen) { return seen.taken_for == 0; }))
+    throw Error(ErrorKind::kConflict, "this face has no name to take away");
   Corrector corrector(workspace, if_harmful);
-  return corrector.Run({&seen, 1}, {}, "", [&](Gallery& gallery) {
-    corrector.Reject(gallery, seen);
+  return corrector.Run(tracks, {}, "", [&](Gallery& gallery) {
+    corrector.Reject(gallery, tracks);
     return Enrolled();
   });
 }
@@ -215,14 +268,21 @@ Correction RejectFaces(Workspace& workspace, const SeenFaces& seen, IfHarmful if
 
 Correction NameTrack(Workspace& workspace, const TrackRecord& track, const std::string& name,
                      IfHarmful if_harmful) {
-  return NameFaces(workspace, std::array{FacesOf(track)}, {}, name, if_harmful);
+  return NameFaces(workspace, std::array{FacesOf(track)}, {}, name, Chosen::kOne, if_harmful);
 }
 
 Correction NameSighting(Workspace& workspace, SightingId sighting, const std::string& name,
                         IfHarmful if_harmful) {
   const Sighting one = RequireSighting(workspace, sighting);
   if (one.group != 0) return NameGroup(workspace, one.group, name);
-  return NameFaces(workspace, std::array{FacesOf(workspace, one)}, {one}, name, if_harmful);
+  return NameFaces(workspace, std::array{FacesOf(workspace, one)}, {one}, name, Chosen::kOne,
+                   if_harmful);
+}
+
+Correction NameSightings(Workspace& workspace, const std::vector<SightingId>& sightings,
+                         const std::string& name, IfHarmful if_harmful) {
+  const std::vector<Sighting> chosen = RequireSightings(workspace, sightings);
+  return NameFaces(workspace, FacesOf(workspace, chosen), chosen, name, Chosen::kEach, if_harmful);
 }
 
 Correction NameGroup(Workspace& workspace, GroupId group, const std::string& name) {
@@ -235,18 +295,33 @@ Correction NameGroup(Workspace& workspace, GroupId group, const std::string& nam
     members = gallery.sightings().List({.group = group, .indexed_too = true});
     return BestOfGroup(gallery, members, Comparison(models.distances()));
   });
-  std::vector<SeenFaces> tracks(best.size());
-  IsolatedFor(best.size(), [&](std::size_t i) { tracks[i] = FacesOf(workspace, best[i]); });
-  return NameFaces(workspace, tracks, members, name, IfHarmful::kProceed);
+  return NameFaces(workspace, FacesOf(workspace, best), members, name, Chosen::kGroup,
+                   IfHarmful::kProceed);
 }
 
 Correction RejectTrack(Workspace& workspace, const TrackRecord& track, IfHarmful if_harmful) {
-  return RejectFaces(workspace, FacesOf(track), if_harmful);
+  const SeenFaces seen = FacesOf(track);
+  if (seen.taken_for != 0 && seen.samples.empty()) throw NoClearFace();
+  return RejectFaces(workspace, {&seen, 1}, if_harmful);
 }
 
-Correction RejectSighting(Workspace& workspace, SightingId sighting, IfHarmful if_harmful) {
-  return RejectFaces(workspace, FacesOf(workspace, RequireSighting(workspace, sighting)),
+Correction RejectSightings(Workspace& workspace, const std::vector<SightingId>& sightings,
+                           IfHarmful if_harmful) {
+  return RejectFaces(workspace, FacesOf(workspace, RequireSightings(workspace, sightings)),
                      if_harmful);
+}
+
+Correction RejectGroup(Workspace& workspace, GroupId group, PersonId person, IfHarmful if_harmful) {
+  const std::vector<SightingId> longest = workspace.gallery().Read([&](const Gallery& gallery) {
+    RequirePerson(gallery, person);
+    RequireGroup(gallery, group);
+    return gallery.index().LongestOf(group, kTracksOfSuggestion);
+  });
+  SeenFaces all{fmt::format("group {}", group), person};
+  for (SeenFaces& seen : FacesOf(workspace, RequireSightings(workspace, longest)))
+    std::ranges::move(seen.samples, std::back_inserter(all.samples));
+  if (all.samples.empty()) throw NoClearFace();
+  return RejectFaces(workspace, {&all, 1}, if_harmful);
 }
 
 }  // namespace facetally

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "gallery/enroll/enroll.h"
+#include "gallery/if_harmful.h"
 #include "gallery/undo.h"
 #include "history/recent_tracks.h"
 
@@ -15,8 +16,7 @@ struct Correction {
 };
 
 // A face that is very like a person cannot be rejected as them without their own face losing its
-// name too. With kAsk, that throws kNeedsConsent and changes nothing.
-enum class IfHarmful : std::uint8_t { kProceed, kAsk };
+// name too. That is the harm in these.
 
 // Enrolls the faces under the name, and corrects their sightings. A face that was taken for
 // somebody else is rejected as them. Naming an unknown sighting names all of its group.
@@ -25,12 +25,20 @@ Correction NameTrack(Workspace& workspace, const TrackRecord& track, const std::
 Correction NameSighting(Workspace& workspace, SightingId sighting, const std::string& name,
                         IfHarmful if_harmful);
 
+// The same for just those sightings, and not their groups; for one that has the name already, it
+// confirms that. Somebody who is enrolled gains only the faces that are good and new.
+Correction NameSightings(Workspace& workspace, const std::vector<SightingId>& sightings,
+                         const std::string& name, IfHarmful if_harmful);
+
 // Enrolls the best and most varied faces of a group, and gives all its tracks the name.
 Correction NameGroup(Workspace& workspace, GroupId group, const std::string& name);
 
 // From now on this face is not the person it was taken for. Whatever of them was enrolled from this
 // very track is taken back, and if that was all, so is the person.
 Correction RejectTrack(Workspace& workspace, const TrackRecord& track, IfHarmful if_harmful);
-Correction RejectSighting(Workspace& workspace, SightingId sighting, IfHarmful if_harmful);
+Correction RejectSightings(Workspace& workspace, const std::vector<SightingId>& sightings,
+                           IfHarmful if_harmful);
+// The answer no to a Suggestion.
+Correction RejectGroup(Workspace& workspace, GroupId group, PersonId person, IfHarmful if_harmful);
 
 }  // namespace facetally

@@ -1,5 +1,6 @@
 #include "gallery/identify.h"
 
+#include <cmath>
 #include <utility>
 
 #include "gallery/enroll/subjects.h"
@@ -11,8 +12,18 @@ namespace facetally {
 namespace {
 
 void RequireFile(const Media& media) {
-  if (!media.picture && KindOf(media.source) != SourceKind::kFile)
+  if (!media.in_memory() && KindOf(media.source) != SourceKind::kFile)
     throw MakeError(ErrorKind::kLiveSource, "{} is not a file", PublicName(media.source));
+}
+
+FaceTemplate Checked(FaceTemplate face, const char* which) {
+  if (face.embedding.empty())
+    throw MakeError(ErrorKind::kNoFace, "the {} face is too poor to have an embedding", which);
+  face.embedding = Normalised(std::move(face.embedding));
+  if (!(CosineDistance(face.embedding, face.embedding) < 0.5F) ||
+      !std::ranges::all_of(face.embedding, [](float value) { return std::isfinite(value); }))
+    throw InvalidArgument("the {} embedding must hold finite numbers, and not only zeros", which);
+  return face;
 }
 
 void IdentifyEach(Workspace& workspace, std::span<const Media> files, const ClipOptions& clips,
@@ -25,6 +36,7 @@ void IdentifyEach(Workspace& workspace, std::span<const Media> files, const Clip
   const auto identify = [&](std::size_t i, const Progress& progress) {
     FileIdentities& answer = answers[i];
     answer.file = PublicName(files[i].source);
+    answer.in_memory = files[i].in_memory();
     answer.failure =
         FailureOf([&] { answer.found = IdentifyFile(files[i], reader, recogniser, progress); });
     if (answer.failure && answer.file != "-" &&
@@ -68,20 +80,31 @@ FaceTemplate MainFaceOf(Workspace& workspace, const Media& file, const Monitor& 
   return TemplateOf(subject.faces);
 }
 
-float Compare(Workspace& workspace, const Media& first, const Media& second,
+float Compare(Workspace& workspace, const FaceOrMedia& first, const FaceOrMedia& second,
               const Monitor& monitor) {
-  RequireFile(first);
-  RequireFile(second);
-  const FaceModels& models = workspace.packs().ModelsForAnyGallery(monitor);
-  const std::vector<Subject> subjects = ReadSubjects(
-      std::array{first, second}, workspace.Reader(models, monitor), monitor.Stage("Comparing"));
-  for (const Subject& subject : subjects) {
-    if (!subject.faces.empty()) continue;
-    throw MakeError(ErrorKind::kNoFace, "the {} picture ({}) has no usable face",
-                    &subject == subjects.data() ? "first" : "second", subject.file);
+  std::vector<Media> files;
+  for (const FaceOrMedia* side : {&first, &second}) {
+    if (const auto* file = std::get_if<Media>(side)) RequireFile(files.emplace_back(*file));
   }
-  return Comparison(models.distances())
-      .Distance(TemplateOf(subjects[0].faces), TemplateOf(subjects[1].faces));
+  const FaceModels& models = workspace.packs().ModelsForAnyGallery(monitor);
+  const std::vector<Subject> subjects =
+      ReadSubjects(files, workspace.Reader(models, monitor), monitor.Stage("Comparing"));
+  auto next = subjects.begin();
+  const auto face_of = [&](const FaceOrMedia& side, const char* which) {
+    if (const auto* face = std::get_if<FaceTemplate>(&side)) return Checked(*face, which);
+    const Subject& subject = *next++;
+    if (!subject.faces.empty()) return TemplateOf(subject.faces);
+    throw MakeError(ErrorKind::kNoFace, "the {} picture ({}) has no usable face", which,
+                    subject.file);
+  };
+  const FaceTemplate a = face_of(first, "first");
+  const FaceTemplate b = face_of(second, "second");
+  const DistanceScale& scale = models.distances();
+  const std::size_t length = scale.mean_face.empty() ? a.embedding.size() : scale.mean_face.size();
+  if (a.embedding.size() != length || b.embedding.size() != length)
+    throw InvalidArgument("embeddings of {} and {} numbers are not both from the pack {}",
+                          a.embedding.size(), b.embedding.size(), models.pack().manifest().name);
+  return Comparison(scale).Distance(a, b);
 }
 
 }  // namespace facetally

@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "gallery/enroll/enroll.h"
@@ -18,6 +19,7 @@ struct FileIdentities {
   std::string file;  // As it may be shown.
   Identities found{};
   std::optional<Error> failure{};  // Which names the file.
+  bool in_memory = false;
 };
 
 // The same for many, in which a folder stands for what is in it. `deliver` gets each file in turn.
@@ -28,8 +30,11 @@ void IdentifyAll(Workspace& workspace, const std::vector<Media>& sources, const 
 // The most prominent face in a photo or a clip. Throws if it has none.
 FaceTemplate MainFaceOf(Workspace& workspace, const Media& file, const Monitor& monitor);
 
-// The distance between the most prominent faces of two photos or clips. It needs no gallery.
-float Compare(Workspace& workspace, const Media& first, const Media& second,
+// A face that was found before, or else the most prominent one of a photo or a clip.
+using FaceOrMedia = std::variant<FaceTemplate, Media>;
+
+// The distance between two. It needs no gallery.
+float Compare(Workspace& workspace, const FaceOrMedia& first, const FaceOrMedia& second,
               const Monitor& monitor);
 
 }  // namespace facetally

@@ -8,8 +8,6 @@
 namespace facetally {
 namespace {
 
-constexpr float kWeakQuality = 0.5F;
-
 template <typename Look>
 auto LookAt(const Workspace& workspace, const PersonRef& who, const Look& look) {
   return workspace.gallery().Read(

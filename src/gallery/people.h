@@ -10,6 +10,9 @@
 // Looking at the people in a gallery.
 namespace facetally {
 
+// A face of less quality may do more harm than good as a sample.
+inline constexpr float kWeakQuality = 0.5F;
+
 // A person, by id or by name.
 using PersonRef = std::variant<PersonId, std::string>;
 

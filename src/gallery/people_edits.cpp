@@ -5,6 +5,8 @@
 #include <filesystem>
 #include <set>
 
+#include "config/saved_settings.h"
+#include "gallery/enroll/plan.h"
 #include "gallery/learning.h"
 #include "gallery/removal/erasure.h"
 #include "gallery/train/fit.h"
@@ -30,8 +32,11 @@ PersonChange ChangePerson(Workspace& workspace, const PersonRef& who, const Chan
     });
     workspace.writer().Scrub(gallery, Scrubbed::kPeople);
   });
-  if (result.after.name != result.before.name)
-    ClearBroker(workspace, result.before.id, result.before.name);
+  if (result.after.name == result.before.name) return result;
+  const std::optional<Error> failure = FailureOf(
+      [&] { RenameInSettings(workspace.config(), result.before.name, result.after.name); });
+  if (failure) workspace.Warn(Caution("a webhook may keep the old name: {}", failure->what()));
+  ClearBroker(workspace, result.before.id, result.before.name);
   return result;
 }
 
@@ -100,11 +105,20 @@ PersonChange RenamePerson(Workspace& workspace, const PersonRef& who, const std:
   });
 }
 
-PersonChange MergePeople(Workspace& workspace, const PersonRef& from, const PersonRef& into) {
+PersonChange MergePeople(Workspace& workspace, const PersonRef& from, const PersonRef& into,
+                         IfHarmful if_harmful) {
+  const std::optional<DistanceScale> distances = workspace.packs().DistancesOfGallery();
   return ChangePerson(workspace, from, [&](Gallery& gallery, const Person& person) {
-    const PersonId target = RequirePerson(gallery, into).id;
+    const Person other = RequirePerson(gallery, into);
+    const PersonId target = other.id;
     if (target == person.id)
       throw BadInput("both names belong to one person; there is nothing to merge");
+    if (distances && LookUnlike(gallery.Embeddings(person.id), gallery.Embeddings(target),
+                                Comparison(*distances))) {
+      workspace.Warn(Harm(if_harmful, fmt::format("{} and {} look like two people, and a merge of "
+                                                  "two people cannot be undone",
+                                                  person.name, other.name)));
+    }
     gallery.Merge(person.id, target);
     FitAfterGrowth(gallery, {&target, 1}, workspace.config().training);
     gallery.sightings().ReplacePerson(person.id, target);

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "gallery/if_harmful.h"
 #include "gallery/people.h"
 
 // Changing the people in a gallery. Each change is one transaction, which also covers the models
@@ -15,7 +16,9 @@ struct PersonChange {
 };
 
 PersonChange RenamePerson(Workspace& workspace, const PersonRef& who, const std::string& name);
-PersonChange MergePeople(Workspace& workspace, const PersonRef& from, const PersonRef& into);
+// The harm is in merging two who look unlike.
+PersonChange MergePeople(Workspace& workspace, const PersonRef& from, const PersonRef& into,
+                         IfHarmful if_harmful = IfHarmful::kProceed);
 
 // With all else that is theirs; see Erasure.
 PersonChange RemovePerson(Workspace& workspace, const PersonRef& who, const Monitor& monitor);

@@ -79,7 +79,7 @@ void Undo::Revert(Gallery& gallery, PersonId person, const PersonEdit& edit) {
     gallery.AddRejection(person, rejection.embedding, jpeg);
 }
 
-void Undo::Apply(Workspace& workspace) const {
+void Undo::operator()(Workspace& workspace) const {
   const FaceModels& models = workspace.packs().Models();
   workspace.writer().Change([&](Gallery& gallery) {
     if (gallery.Setting("id").value_or("") != gallery_id_)
@@ -108,7 +108,7 @@ void UndoLog::Expire() {
   }
 }
 
-std::int64_t UndoLog::Add(Undo undo) {
+std::int64_t UndoLog::Add(Step undo) {
   const std::scoped_lock lock(mutex_);
   entries_.emplace(++last_id_, Entry{std::move(undo)});
   Expire();
@@ -122,7 +122,7 @@ void UndoLog::Apply(Workspace& workspace, std::int64_t id) {
   if (!entry) throw Error(ErrorKind::kNotFound, "that was undone already, or is too long ago");
   lock.unlock();
   try {
-    entry.mapped().undo.Apply(workspace);
+    entry.mapped().undo(workspace);
   } catch (...) {
     lock.lock();
     entries_.insert(std::move(entry));

@@ -20,7 +20,7 @@ class Undo {
 
   // In one transaction. It keeps whatever else was done since, and throws if one of the people has
   // been removed or merged, whom it must not bring back.
-  void Apply(Workspace& workspace) const;
+  void operator()(Workspace& workspace) const;
 
  private:
   struct PersonEdit {
@@ -43,13 +43,15 @@ class Undo {
 // The latest corrections, in memory alone. Any thread may use it.
 class UndoLog {
  public:
-  std::int64_t Add(Undo undo);
+  using Step = std::function<void(Workspace&)>;  // What takes one back.
+
+  std::int64_t Add(Step undo);
   // Once. Throws if there is no such correction any more.
   void Apply(Workspace& workspace, std::int64_t id);
 
  private:
   struct Entry {
-    Undo undo;
+    Step undo;
     Stopwatch age{};
   };
 

@@ -25,6 +25,7 @@ void UpdateSighting(const Sightings& sightings, Sighting sighting, std::span<con
   sighting.group = stored->group;
   sighting.former_group = stored->former_group;
   sighting.pinned = stored->pinned;
+  sighting.hidden = stored->hidden;
   sighting.group_size = stored->group_size;
   AddSighting(sightings, sighting, faces, comparison);
 }
@@ -34,7 +35,7 @@ void CorrectSighting(const Sightings& sightings, const std::string& label, Perso
   std::optional<Sighting> sighting = sightings.FindByLabel(label);
   if (!sighting) return;
   sighting->person = person;
-  sighting->corrected = true;
+  sighting->corrected = sighting->confirmed = true;
   sighting->withheld = false;
   if (person == 0) {  // Its earlier group stands for whom it was taken for.
     sighting->former_group = 0;
@@ -43,10 +44,11 @@ void CorrectSighting(const Sightings& sightings, const std::string& label, Perso
   PutInGroup(sightings, *sighting, comparison);
 }
 
-void NameMember(const Sightings& sightings, Sighting member, PersonId person) {
+void NameMember(const Sightings& sightings, Sighting member, PersonId person, bool confirmed) {
   if (member.group != 0) member.former_group = std::exchange(member.group, 0);
   member.person = person;
   member.corrected = true;
+  member.confirmed = confirmed;
   member.withheld = false;
   sightings.Assign(member);
 }

@@ -20,8 +20,9 @@ void UpdateSighting(const Sightings& sightings, Sighting sighting, std::span<con
 // The user's word on who it was; 0 for nobody.
 void CorrectSighting(const Sightings& sightings, const std::string& label, PersonId person,
                      const std::optional<Comparison>& comparison = std::nullopt);
-// The same for a member of a group that was given a name.
-void NameMember(const Sightings& sightings, Sighting member, PersonId person);
+// The same for one of many that were given a name. It is `confirmed` if the user chose each.
+void NameMember(const Sightings& sightings, Sighting member, PersonId person,
+                bool confirmed = false);
 // Takes a name off a sighting, whoever gave it. It returns to the group that it had, if any.
 void UnnameSighting(const Sightings& sightings, Sighting sighting);
 // The same for all of a person's, and those at cameras that had no group get one together. Call it

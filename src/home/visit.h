@@ -31,8 +31,16 @@ struct Visit {
   bool is_known() const { return person != 0 && !is_picture(); }
 };
 
-// The last two are of a source, and their visit has nothing but that.
-enum class VisitEventKind : std::uint8_t { kArrived, kCorrected, kDeparted, kPicture, kDown, kUp };
+// From kDown on, their visit has nothing but a source. No filter can ask for a test.
+enum class VisitEventKind : std::uint8_t {
+  kArrived,
+  kCorrected,
+  kDeparted,
+  kPicture,
+  kDown,
+  kUp,
+  kTest
+};
 
 struct VisitEvent {
   VisitEventKind kind = VisitEventKind::kArrived;
@@ -41,7 +49,10 @@ struct VisitEvent {
   // With a correction: the visit that the person had already. This one ends, with no departure.
   VisitId merged_into = 0;
 
-  const char* name() const { return kVisitEventNames.at(static_cast<std::size_t>(kind)); }
+  const char* name() const {
+    return kind == VisitEventKind::kTest ? "test"
+                                         : kVisitEventNames.at(static_cast<std::size_t>(kind));
+  }
   bool is_of_source() const { return kind >= VisitEventKind::kDown; }
 };
 

@@ -1,6 +1,7 @@
 #include "home/visits.h"
 
 #include "util/sleep.h"
+#include "util/url.h"
 
 namespace facetally {
 
@@ -43,9 +44,13 @@ class Visits::SourceVisits : public SourceObserver {
   }
   void OnEnded(const SourceOutcome& outcome) override {
     OnOutage(outcome.failure);
-    if (owner_.mqtt_) owner_.mqtt_->SetOnline(name_, false);
+    link_ = Link::kDown;
+    owner_.SetOnline(name_, false);
   }
+  void OnRemoved() override { owner_.Remove(index_); }
 
+  const std::string& name() const { return name_; }
+  bool online() const { return link_ == Link::kUp; }
   std::vector<Visit> Present() const {
     const std::scoped_lock lock(mutex_);
     return tracker_.Present();
@@ -74,7 +79,7 @@ class Visits::SourceVisits : public SourceObserver {
     const Link now = online ? Link::kUp : Link::kDown;
     const Link before = link_.exchange(now);
     if (before == now) return;
-    if (owner_.mqtt_) owner_.mqtt_->SetOnline(name_, online);
+    owner_.SetOnline(name_, online);
     if (before == Link::kNew && online) return;
     owner_.Announce({online ? VisitEventKind::kUp : VisitEventKind::kDown,
                      std::chrono::system_clock::now(),
@@ -94,31 +99,6 @@ class Visits::SourceVisits : public SourceObserver {
 Visits::Visits(Workspace& workspace)
     : workspace_(workspace), recogniser_(workspace.recogniser().Live()) {
   FollowPeople();
-}
-
-Visits::Visits(Workspace& workspace, const std::vector<SourceConfig>& sources,
-               const std::function<std::shared_ptr<LineWriter>()>& open_file)
-    : Visits(workspace) {
-  const Config& config = workspace.config();
-  std::vector<std::string> names;
-  std::ranges::transform(sources, std::back_inserter(names), &SourceConfig::name);
-  const auto warn = [this](const std::string& trouble) {
-    workspace_.Warn({WarningKind::kOther, trouble});
-  };
-  MqttOptions broker = config.mqtt;
-  broker.one_of_several = workspace.gallery().in_database();
-  if (!broker.url.empty()) mqtt_.emplace(broker, names, people_, warn);
-  for (const WebhookOptions& hook : config.webhooks) {
-    for (const std::string& source : hook.sources) {
-      if (std::ranges::count(names, source) == 0)
-        warn(
-            fmt::format("a webhook waits for the source '{}', which is not being watched", source));
-    }
-    webhooks_.emplace_back(hook, warn);
-  }
-  file_ = open_file();
-  for (std::size_t i = 0; i < names.size(); ++i)
-    sources_.push_back(std::make_unique<SourceVisits>(*this, i, names[i], sources[i].visits));
   people_thread_ = std::jthread([this](const std::stop_token& done) {
     while (SleepFor(0.25, done)) FollowPeople();
   });
@@ -128,10 +108,80 @@ Visits::~Visits() {
   for (Webhook& hook : webhooks_) hook.Stop();  // So that their last seconds pass side by side.
 }
 
-SourceObserver& Visits::observer(std::size_t source) { return *sources_.at(source); }
+void Visits::Warn(const std::string& trouble) const {
+  workspace_.Warn({WarningKind::kOther, trouble});
+}
+
+std::shared_ptr<SourceObserver> Visits::Add(std::size_t index, const std::string& name,
+                                            const VisitOptions& options) {
+  auto source = std::make_shared<SourceVisits>(*this, index, name, options);
+  const std::scoped_lock lock(mutex_);
+  sources_[index] = source;
+  ShowSourcesToBroker();
+  return source;
+}
+
+void Visits::Remove(std::size_t index) {
+  const std::scoped_lock lock(mutex_);
+  sources_.erase(index);
+  ShowSourcesToBroker();
+}
+
+std::vector<std::string> Visits::SourceNames() const {
+  std::vector<std::string> names;
+  names.reserve(sources_.size());
+  for (const auto& [index, source] : sources_) names.push_back(source->name());
+  return names;
+}
+
+void Visits::ShowSourcesToBroker() {
+  if (mqtt_) return mqtt_->SetCameras(SourceNames());
+  if (broker_.url.empty() || sources_.empty()) return;
+  mqtt_ = std::make_unique<MqttPublisher>(broker_, SourceNames(), people_,
+                                          std::bind_front(&Visits::Warn, this));
+  for (const auto& [index, source] : sources_) mqtt_->SetOnline(source->name(), source->online());
+}
+
+void Visits::Notify(MqttOptions broker, const std::vector<WebhookOptions>& webhooks) {
+  broker.one_of_several = workspace_.gallery().in_database();
+  std::list<Webhook> ended;  // Ending these takes a moment, which no source may wait for.
+  std::unique_lock lock(mutex_);
+  ended.swap(webhooks_);
+  for (const WebhookOptions& options : webhooks) {
+    const auto same = std::ranges::find(ended, options, &Webhook::options);
+    same != ended.end()
+        ? webhooks_.splice(webhooks_.end(), ended, same)
+        : void(webhooks_.emplace_back(options, std::bind_front(&Visits::Warn, this)));
+  }
+  if (broker == broker_) return;
+  const MqttOptions before = std::exchange(broker_, {});
+  std::unique_ptr<MqttPublisher> old = std::move(mqtt_);
+  lock.unlock();
+  const auto place = [](const MqttOptions& options) {
+    return std::tuple(options.url.empty() ? "" : PublicUrl(options.url), options.topic, options.id,
+                      options.discovery_topic);
+  };
+  if (old && place(before) != place(broker)) old->Withdraw();
+  old.reset();  // Its goodbye must come before the new one's greeting.
+  lock.lock();
+  broker_ = std::move(broker);
+  ShowSourcesToBroker();
+}
+
+void Visits::WarnOfUnwatchedSources() const {
+  const std::scoped_lock lock(mutex_);
+  const std::vector<std::string> names = SourceNames();
+  for (const Webhook& hook : webhooks_) {
+    for (const std::string& source : hook.options().sources) {
+      if (!names.empty() && std::ranges::count(names, source) == 0)
+        Warn(
+            fmt::format("a webhook waits for the source '{}', which is not being watched", source));
+    }
+  }
+}
 
 void Visits::FollowPeople() {
-  const std::scoped_lock lock(people_mutex_);
+  const std::scoped_lock lock(mutex_);
   const std::shared_ptr<const Recogniser> now = recogniser_.Get();
   if (std::exchange(people_from_, now) == now) return;
   for (const auto& [person, name] : std::exchange(people_, now->Names())) {
@@ -142,7 +192,6 @@ void Visits::FollowPeople() {
 }
 
 Visit Visits::AsNamedNow(Visit visit) const {
-  const std::scoped_lock lock(people_mutex_);
   if (visit.person == 0) return visit;
   const auto person = people_.find(visit.person);
   if (person == people_.end())
@@ -153,29 +202,52 @@ Visit Visits::AsNamedNow(Visit visit) const {
 
 void Visits::Announce(VisitEvent event) {
   FollowPeople();
+  std::unique_lock lock(mutex_);
   event.visit = AsNamedNow(std::move(event.visit));
   if (mqtt_) mqtt_->Publish(event);
   for (Webhook& hook : webhooks_) hook.Post(event);
+  lock.unlock();
   const std::string line = VisitEventJson(event);
   feed_.Publish(line);
   if (file_) file_->Write(line);
 }
 
+void Visits::SetOnline(const std::string& source, bool online) {
+  const std::scoped_lock lock(mutex_);
+  if (mqtt_) mqtt_->SetOnline(source, online);
+}
+
 std::vector<Visit> Visits::Present() const {
-  std::vector<Visit> all;
-  for (const std::unique_ptr<SourceVisits>& source : sources_) {
-    for (const Visit& visit : source->Present()) {
-      if (Visit named = AsNamedNow(visit); named.person == visit.person)
-        all.push_back(std::move(named));
-    }
+  std::unique_lock lock(mutex_);
+  const auto sources = sources_;
+  lock.unlock();
+  std::vector<Visit> seen;
+  for (const auto& [index, source] : sources)
+    std::ranges::move(source->Present(), std::back_inserter(seen));
+  lock.lock();
+  std::vector<Visit> present;
+  for (const Visit& visit : seen) {
+    if (Visit named = AsNamedNow(visit); named.person == visit.person)
+      present.push_back(std::move(named));
   }
-  return all;
+  return present;
+}
+
+std::int64_t Visits::mqtt_dropped() const {
+  const std::scoped_lock lock(mutex_);
+  return mqtt_ ? mqtt_->dropped() : 0;
 }
 
 std::int64_t Visits::webhooks_dropped() const {
+  const std::scoped_lock lock(mutex_);
   std::int64_t dropped = 0;
   for (const Webhook& hook : webhooks_) dropped += hook.dropped();
   return dropped;
+}
+
+bool Visits::broker_connected() const {
+  const std::scoped_lock lock(mutex_);
+  return mqtt_ && mqtt_->connected();
 }
 
 }  // namespace facetally

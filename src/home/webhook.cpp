@@ -20,21 +20,15 @@ bool Admits(const std::vector<std::string>& filter, const std::string& value) {
          (!value.empty() && std::ranges::count(filter, NameKey(value), NameKey) > 0);
 }
 
-// Many a hook's path is its secret.
-std::string HostOf(const std::string& url) {
-  const std::string shown = PublicUrl(url);
-  return shown.substr(0, shown.find('/', shown.find("://") + 3));
-}
-
 std::string FilledIn(const std::string& pattern, const VisitEvent& event) {
   const Visit& visit = event.visit;
   std::string name = visit.person != 0 ? visit.name : "A stranger";
   if (visit.is_picture()) name = visit.person != 0 ? "A picture of " + name : "A picture";
-  const std::map<std::string, std::string> values{
-      {"{name}", event.is_of_source() ? "The camera" : name},
-      {"{source}", event.visit.source},
-      {"{liveness}", NameOf(visit.liveness)},
-      {"{event}", event.name()}};
+  if (event.is_of_source()) name = event.kind == VisitEventKind::kTest ? "A test" : "The camera";
+  const std::map<std::string, std::string> values{{"{name}", name},
+                                                  {"{source}", event.visit.source},
+                                                  {"{liveness}", NameOf(visit.liveness)},
+                                                  {"{event}", event.name()}};
   std::string text;
   for (std::size_t at = 0; at < pattern.size();) {
     const auto value = values.find(pattern.substr(at, pattern.find('}', at) + 1 - at));
@@ -42,6 +36,62 @@ std::string FilledIn(const std::string& pattern, const VisitEvent& event) {
     at += value == values.end() ? 1 : value->first.size();
   }
   return Printable(text);  // Which leaves no line break.
+}
+
+struct PostFailure {
+  std::string reason;
+  bool may_pass = true;
+};
+
+std::optional<PostFailure> PostOnce(const WebhookOptions& options, const VisitEvent& event,
+                                    const std::function<bool()>& give_up) {
+  std::shared_ptr<const std::string> picture =
+      options.body == "face" ? event.visit.face : event.visit.scene;
+  if (options.body == "json") picture.reset();
+  const std::string body = picture ? *picture : VisitEventJson(event);
+  std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers(nullptr, curl_slist_free_all);
+  std::map<std::string, std::string> lines{
+      {"content-type", picture ? "image/jpeg" : "application/json"}, {"expect", ""}};
+  for (const auto& [name, pattern] : options.headers) lines[Lower(name)] = FilledIn(pattern, event);
+  for (const auto& [name, value] : lines)
+    headers.reset(curl_slist_append(headers.release(), fmt::format("{}: {}", name, value).c_str()));
+
+  const std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> owner(curl_easy_init(),
+                                                                  curl_easy_cleanup);
+  CURL* curl = owner.get();
+  curl_easy_setopt(curl, CURLOPT_URL, MendedUrl(options.url).c_str());
+  curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
+  curl_easy_setopt(curl, CURLOPT_CAPATH, "/etc/ssl/certs");
+  curl_easy_setopt(curl, CURLOPT_USERAGENT, "facetally");
+  curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers.get());
+  curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE, static_cast<long>(body.size()));
+  curl_easy_setopt(curl, CURLOPT_POSTFIELDS, body.data());
+  curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, std::lround(1000 * options.timeout_s));
+  curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
+  curl_easy_setopt(
+      curl, CURLOPT_WRITEFUNCTION,
+      +[](char* /*data*/, std::size_t /*size*/, std::size_t count, void* /*user*/) {
+        return count;
+      });
+  curl_easy_setopt(
+      curl, CURLOPT_XFERINFOFUNCTION,
+      +[](void* ask, curl_off_t, curl_off_t, curl_off_t, curl_off_t) {
+        return (*static_cast<const std::function<bool()>*>(ask))() ? 1 : 0;
+      });
+  curl_easy_setopt(curl, CURLOPT_XFERINFODATA, &give_up);
+  curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
+  if (const CURLcode result = curl_easy_perform(curl); result != CURLE_OK)
+    return PostFailure{curl_easy_strerror(result)};
+  long status = 0;
+  curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
+  if (status / 100 == 2) return std::nullopt;
+  return PostFailure{fmt::format("HTTP {}", status),
+                     status == 408 || status == 429 || status >= 500};
+}
+
+std::string NotTold(const WebhookOptions& options, const PostFailure& failure) {
+  return fmt::format("the webhook at {} was not told: {}", UrlWithoutPath(options.url),
+                     failure.reason);
 }
 
 }  // namespace
@@ -88,62 +138,22 @@ void Webhook::Work(const std::stop_token& stop) {
     const VisitEvent event = std::move(waiting_.front());
     waiting_.pop_front();
     lock.unlock();
-    std::optional<Failure> failure = Try(event, give_up);
+    std::optional<PostFailure> failure = PostOnce(options_, event, give_up);
     for (int retry = 0;
          failure && failure->may_pass && retry < options_.retries && SleepFor(1 << retry, stop);
          ++retry)
-      failure = Try(event, give_up);
+      failure = PostOnce(options_, event, give_up);
     dropped_ += failure ? 1 : 0;
     if (!std::exchange(failing, failure.has_value()) && failure)
-      on_trouble_(
-          fmt::format("the webhook at {} was not told: {}", HostOf(options_.url), failure->reason));
+      on_trouble_(NotTold(options_, *failure));
   }
 }
 
-std::optional<Webhook::Failure> Webhook::Try(const VisitEvent& event,
-                                             const std::function<bool()>& give_up) const {
-  std::shared_ptr<const std::string> picture =
-      options_.body == "face" ? event.visit.face : event.visit.scene;
-  if (options_.body == "json") picture.reset();
-  const std::string body = picture ? *picture : VisitEventJson(event);
-  std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers(nullptr, curl_slist_free_all);
-  std::map<std::string, std::string> lines{
-      {"content-type", picture ? "image/jpeg" : "application/json"}, {"expect", ""}};
-  for (const auto& [name, pattern] : options_.headers)
-    lines[Lower(name)] = FilledIn(pattern, event);
-  for (const auto& [name, value] : lines)
-    headers.reset(curl_slist_append(headers.release(), fmt::format("{}: {}", name, value).c_str()));
-
-  const std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> owner(curl_easy_init(),
-                                                                  curl_easy_cleanup);
-  CURL* curl = owner.get();
-  curl_easy_setopt(curl, CURLOPT_URL, MendedUrl(options_.url).c_str());
-  curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
-  curl_easy_setopt(curl, CURLOPT_CAPATH, "/etc/ssl/certs");
-  curl_easy_setopt(curl, CURLOPT_USERAGENT, "facetally");
-  curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers.get());
-  curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE, static_cast<long>(body.size()));
-  curl_easy_setopt(curl, CURLOPT_POSTFIELDS, body.data());
-  curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, std::lround(1000 * options_.timeout_s));
-  curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
-  curl_easy_setopt(
-      curl, CURLOPT_WRITEFUNCTION,
-      +[](char* /*data*/, std::size_t /*size*/, std::size_t count, void* /*user*/) {
-        return count;
-      });
-  curl_easy_setopt(
-      curl, CURLOPT_XFERINFOFUNCTION,
-      +[](void* ask, curl_off_t, curl_off_t, curl_off_t, curl_off_t) {
-        return (*static_cast<const std::function<bool()>*>(ask))() ? 1 : 0;
-      });
-  curl_easy_setopt(curl, CURLOPT_XFERINFODATA, &give_up);
-  curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
-  if (const CURLcode result = curl_easy_perform(curl); result != CURLE_OK)
-    return Failure{curl_easy_strerror(result)};
-  long status = 0;
-  curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
-  if (status / 100 == 2) return std::nullopt;
-  return Failure{fmt::format("HTTP {}", status), status == 408 || status == 429 || status >= 500};
+std::optional<std::string> TryWebhook(const WebhookOptions& options, const std::stop_token& stop) {
+  const VisitEvent test{VisitEventKind::kTest, std::chrono::system_clock::now(), {0, "facetally"}};
+  const std::optional<PostFailure> failure =
+      PostOnce(options, test, [&] { return stop.stop_requested(); });
+  return failure ? std::optional(NotTold(options, *failure)) : std::nullopt;
 }
 
 }  // namespace facetally

@@ -24,18 +24,13 @@ class Webhook {
   // What waits gets one more second.
   void Stop() { thread_.request_stop(); }
 
+  const WebhookOptions& options() const { return options_; }
   // For want of room, or after their last try.
   std::int64_t dropped() const { return dropped_; }
 
  private:
-  struct Failure {
-    std::string reason;
-    bool may_pass = true;
-  };
-
   bool Wants(const VisitEvent& event) const;
   void Work(const std::stop_token& stop);
-  std::optional<Failure> Try(const VisitEvent& event, const std::function<bool()>& give_up) const;
 
   const WebhookOptions options_;
   const std::function<void(const std::string&)> on_trouble_;
@@ -45,5 +40,8 @@ class Webhook {
   std::deque<VisitEvent> waiting_;
   std::jthread thread_;
 };
+
+// Posts the event `test` once, whatever the filter. Returns why that failed.
+std::optional<std::string> TryWebhook(const WebhookOptions& options, const std::stop_token& stop);
 
 }  // namespace facetally

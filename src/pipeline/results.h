@@ -47,6 +47,16 @@ struct FrameResult {
   std::vector<Detection> found{};  // By this frame's search, however weakly.
 };
 
+// The pixels in a face's box, scaled down if it is large. Empty if it lies outside the picture.
+inline cv::Mat ThumbnailOf(const Picture& picture, const cv::Rect2f& face) {
+  constexpr double kLongestSide = 160;
+  const cv::Rect box = cv::Rect(face) & picture.bounds();
+  if (box.empty()) return {};
+  const double scale = std::min(1.0, kLongestSide / std::max(box.width, box.height));
+  return picture.Crop(box, {cvCeil(box.width * scale), cvCeil(box.height * scale)},
+                      Interpolation::kSmooth);
+}
+
 // For a source that needs those `degrees` on top of the rotation that it was `given`.
 inline Warning RotationWarning(const std::string& source, int degrees, int given) {
   return {WarningKind::kNeedsRotation,
@@ -66,6 +76,7 @@ struct TrackSummary {
   Decision conclusion{};
   std::shared_ptr<const FaceTemplate> centre{};
   bool swapped = false;  // For a picture, or back, at some time before it ended.
+  cv::Mat thumbnail{};   // Of its best face, from IdentifyFile.
 };
 
 enum class EventKind : std::uint8_t { kAppeared, kIdentified, kLeft };

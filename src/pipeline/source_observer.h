@@ -27,8 +27,9 @@ class SourceObserver : public Sink {
   virtual void OnOutage(const std::optional<Error>& /*trouble*/) {}
   // Whether somebody is looking, so that the source may not go on standby.
   virtual bool IsWatched() const { return false; }
-  // Always last.
   virtual void OnEnded(const SourceOutcome& /*outcome*/) {}
+  // After that, if the user has taken the source away for good.
+  virtual void OnRemoved() {}
 };
 
 }  // namespace facetally

@@ -33,9 +33,44 @@ cv::Mat MatOf(const py::buffer& array) {
   return {static_cast<int>(view.shape[0]), static_cast<int>(view.shape[1]), CV_8UC3, view.ptr};
 }
 
+// Bytes are a source's name, and a row of them is a photo's contents.
 Input InputOf(const py::handle& value) {
-  return py::isinstance<py::bytes>(value) ? Input(value.cast<std::string>())
-                                          : Input(MatOf(value.cast<py::buffer>()));
+  if (py::isinstance<py::bytes>(value)) return value.cast<std::string>();
+  const auto array = value.cast<py::buffer>();
+  const py::buffer_info view = array.request();
+  if (view.ndim != 1) return MatOf(array);
+  return Encoded{{static_cast<const char*>(view.ptr), static_cast<std::size_t>(view.size)}};
+}
+
+std::vector<Input> InputsOf(const py::list& values) {
+  std::vector<Input> inputs;
+  for (const py::handle& value : values) inputs.push_back(InputOf(value));
+  return inputs;
+}
+
+// A tuple is an embedding and its quality.
+Comparable ComparableOf(const py::handle& value) {
+  if (!py::isinstance<py::tuple>(value)) return InputOf(value);
+  auto [embedding, quality] = value.cast<std::pair<std::vector<float>, float>>();
+  return {std::move(embedding), quality};
+}
+
+using Name = std::optional<std::string>;
+using Mark = std::tuple<std::array<int, 4>, int, Name, int, Name>;
+
+cv::Mat DrawMarks(const py::buffer& array, const std::vector<Mark>& marks) {
+  std::vector<Face> faces;
+  for (const auto& [box, state, name, liveness, shows] : marks) {
+    Face& face = faces.emplace_back();
+    face.box = {box[0], box[1], box[2], box[3]};
+    face.state = static_cast<State>(state);
+    face.name = name;
+    face.liveness = static_cast<Liveness>(liveness);
+    face.shows = shows;
+  }
+  const cv::Mat image = MatOf(array);
+  const WithoutGil released;
+  return Draw(image, faces);
 }
 
 py::list AsDicts(const std::vector<Face>& faces) {
@@ -53,7 +88,9 @@ py::list AsDicts(const std::vector<Face>& faces) {
         "samples"_a = face.samples, "flaw"_a = face.flaw, "track"_a = face.track,
         "time"_a = face.time_s, "start"_a = face.start_s, "end"_a = face.end_s,
         "frames"_a = face.frames, "landmarks"_a = landmarks, "embedding"_a = face.embedding,
-        "liveness"_a = static_cast<int>(face.liveness), "shows"_a = face.shows));
+        "liveness"_a = static_cast<int>(face.liveness), "shows"_a = face.shows,
+        "score"_a = face.score, "quality"_a = face.quality,
+        "crop"_a = face.crop.empty() ? py::none() : py::cast(face.crop)));
   }
   return list;
 }
@@ -130,6 +167,7 @@ void BindVideo(py::module_& module) {
         return py::buffer_info(image.data, {image.rows, image.cols, 3},
                                {static_cast<int>(image.step[0]), 3, 1});
       });
+  module.def("draw", DrawMarks);
   py::class_<VideoFrame>(module, "Frame")
       .def_readonly("index", &VideoFrame::index)
       .def_readonly("time", &VideoFrame::time_s)
@@ -176,23 +214,40 @@ void BindEngine(py::module_& module) {
       }))
       .def("enroll",
            [](BoundEngine& self, const string& name, const py::list& sources, double start_s,
-              double end_s, optional<int> face) {
-             std::vector<Input> inputs;
-             for (const py::handle& source : sources) inputs.push_back(InputOf(source));
-             return AsTuple(
-                 self.Call(&Engine::Enroll, name, inputs, EnrollOptions{{start_s, end_s}, face}));
+              double end_s, optional<int> face, int rotation) {
+             return AsTuple(self.Call(&Engine::Enroll, name, InputsOf(sources),
+                                      EnrollOptions{{start_s, end_s}, face, rotation}));
            })
-      .def(
-          "identify",
-          [](BoundEngine& self, const py::object& source, double start_s, double end_s) {
-            return AsDicts(self.Call(&Engine::Identify, InputOf(source), TimeSpan{start_s, end_s}));
-          })
+      .def("identify",
+           [](BoundEngine& self, const py::object& source, double start_s, double end_s,
+              int rotation) {
+             const Input input = InputOf(source);
+             return AsDicts(Interruptibly([&](Stop stop) {
+               return self.engine.Identify(input, {start_s, end_s}, stop, rotation);
+             }));
+           })
+      .def("identify_many",
+           [](BoundEngine& self, const py::list& sources, int rotation) {
+             const std::vector<Input> inputs = InputsOf(sources);
+             const auto work = [&](Stop stop) {
+               return self.engine.IdentifyMany(inputs, stop, rotation);
+             };
+             return ListOf(Interruptibly(work), [](const Identified& one) {
+               py::object error = py::none();
+               if (one.error)
+                 error = Report(one.error->kind(), one.error->what(), one.error->subjects());
+               return py::make_tuple(py::bytes(one.file), AsDicts(one.faces), error);
+             });
+           })
       .def("compare",
            [](BoundEngine& self, const py::object& first, const py::object& second) {
-             return self.Call(&Engine::Compare, InputOf(first), InputOf(second));
+             return self.Call(&Engine::Compare, ComparableOf(first), ComparableOf(second));
            })
-      .def("run", [](BoundEngine& self, const string& source,
-                     bool paced) { return self.Call(&Engine::Run, source, paced); })
+      .def("run",
+           [](BoundEngine& self, const string& source, bool paced, int rotation) {
+             return Interruptibly(
+                 [&](Stop stop) { return self.engine.Run(source, paced, stop, rotation); });
+           })
       .def("tracker", [](BoundEngine& self) { return self.Call(&Engine::MakeTracker); })
       .def("people",
            [](BoundEngine& self) {

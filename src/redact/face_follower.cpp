@@ -47,6 +47,7 @@ void FaceFollower::Move(const Frame& frame) {
     if (most > kUnchangedLikeness) break;
   }
   face_ = Shifted(face_, step_ = best);
+  matched_ = most > kLeastFollowedLikeness;
   // At an edge, what is matched best is the edge.
   const cv::Rect box = face_.box;
   only_moved_ = most > kUnchangedLikeness && (box & frame.picture.bounds()) == box;
@@ -92,6 +93,13 @@ bool FaceFollower::Seek(const Detector& detector, const Frame& frame,
   latest_ = {frame.picture, face_.box};
   if (when_seen_.Likeness(latest_) >= kUnchangedLikeness) unchanged_s_ = time_s;
   return std::abs(time_s - unchanged_s_) <= kCarriedS;
+}
+
+bool FaceFollower::Carry(const Frame& frame) {
+  if ((face_.box & cv::Rect2f(frame.picture.bounds())).empty()) return false;
+  latest_ = {frame.picture, face_.box};
+  if (matched_) unchanged_s_ = frame.moment.time_s;
+  return std::abs(frame.moment.time_s - unchanged_s_) <= kCarriedS;
 }
 
 bool FaceFollower::IsStillIn(const Frame& frame) const {

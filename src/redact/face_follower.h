@@ -33,6 +33,10 @@ class FaceFollower {
   // Leaves the `taken` faces be. False if it should be followed no further.
   bool Seek(const Detector& detector, const Frame& frame, std::span<const cv::Rect2f> taken);
 
+  // In place of Seek, for a thing that the detector may never find. It goes on for as long as each
+  // frame is like the one before.
+  bool Carry(const Frame& frame);
+
   // Whether its place in that frame looks as the face did when the detector last saw it.
   bool IsStillIn(const Frame& frame) const;
 
@@ -46,6 +50,7 @@ class FaceFollower {
   Sign sign_ = Sign::kFound;
   bool was_seen_ = true;     // In the frame before,
   bool only_moved_ = false;  // and whether its picture is much the same since.
+  bool matched_ = true;      // Or else Move could only guess.
   float found_side_;
   Appearance latest_;
   Appearance when_seen_;

@@ -12,17 +12,20 @@
 #include "util/fingerprint.h"
 
 namespace facetally {
+
+// All that was found in one file, whoever is to be shown.
+struct Found {
+  Plan::File file{};
+  std::vector<CoverTrack> tracks{};
+  std::vector<WholeTrack> faces{};  // Of a clip.
+  TrackDecisions decisions{};       // Of a photo.
+};
+
 namespace {
 
 // A face that is shown is checked this often, for being still the same.
 constexpr double kRecheckS = 0.4;
-
-struct Found {
-  std::vector<CoverTrack> tracks;
-  TrackDecisions decisions;
-  cv::Size size;
-  double length_s = 0;
-};
+constexpr std::size_t kLooksKept = 3;
 
 WhoIsShown WhoIsShownBy(const Gallery& gallery, const RedactOptions& options) {
   const bool hiding = !options.hide.empty();
@@ -34,12 +37,15 @@ WhoIsShown WhoIsShownBy(const Gallery& gallery, const RedactOptions& options) {
   return {[=](PersonId person) { return people.contains(person) != hiding; }, hiding};
 }
 
-PipelineOptions ForRedaction(PipelineOptions pipeline, const RedactOptions& options, bool names) {
+// How often faces are read.
+enum class Reading : std::uint8_t { kNever, kToName, kToShow };
+
+PipelineOptions ForRedaction(PipelineOptions pipeline, Reading reading) {
   pipeline.ignored.clear();
-  if (!options.keep.empty() || !options.hide.empty()) {
+  if (reading == Reading::kToShow) {
     pipeline.sampling.settled_s = pipeline.sampling.longest_s =
         std::min(pipeline.sampling.longest_s, kRecheckS);
-  } else if (!names) {  // No face is then good enough to be read.
+  } else if (reading == Reading::kNever) {  // No face is then good enough to be read.
     pipeline.quality.min_sharpness = std::numeric_limits<double>::infinity();
     pipeline.quality.use_poor_faces = false;
   }
@@ -52,7 +58,7 @@ Found LookAtPhoto(const std::string& input, const MediaReader& reader,
   const Detector& detector = reader.models.detector();
   const FrameResult result{{{}, picture},
                            IdentifyPhotoFaces(picture, reader.models, reader.pipeline, recogniser)};
-  Found found{{}, {}, picture.size()};
+  Found found{{.size = picture.size()}};
   for (const CoverStep& step :
        CoverTracker(detector).Update(result, SearchPhotoToHide(detector, picture)))
     found.tracks.push_back({{step}, step.is_face});
@@ -79,8 +85,7 @@ TrackDecisions Decide(const std::vector<WholeTrack>& tracks, const VoteOptions& 
   return decisions;
 }
 
-Found LookAtClip(const std::string& input, const MediaReader& reader, const Recogniser& recogniser,
-                 const Monitor& monitor) {
+Found LookAtClip(const std::string& input, const MediaReader& reader, const Monitor& monitor) {
   const std::unique_ptr<Source> source = OpenSource(input, reader.source, monitor.stop);
   const SourceInfo info = source->info();
   const Progress progress = monitor.Stage("Looking");
@@ -89,42 +94,81 @@ Found LookAtClip(const std::string& input, const MediaReader& reader, const Reco
   WholeTracks whole(/*keep_crops=*/false);
   RunWithoutNames(*source, reader, {&whole}, [&](const FrameResult& result) {
     followed.Add(result);
-    found.size = (cv::Rect({}, found.size) | result.frame.picture.bounds()).size();
-    found.length_s = result.frame.moment.time_s + 1 / info.fps;
+    found.file.size = (cv::Rect({}, found.file.size) | result.frame.picture.bounds()).size();
+    found.file.length_s = result.frame.moment.time_s + 1 / info.fps;
     progress(result.frame.moment.time_s, info.duration_s);
     return Covers();
   });
   monitor.ThrowIfStopped();
-  if (found.size.empty()) throw BadInput("{} has no frames", input);
+  if (found.file.size.empty()) throw BadInput("{} has no frames", input);
   found.tracks = followed.Take();
-  found.decisions = Decide(whole.Take(), reader.pipeline.vote, recogniser);
+  found.faces = whole.Take();
   return found;
+}
+
+std::shared_ptr<const Found> LookAt(Workspace& workspace, const std::string& input, Reading reading,
+                                    const Monitor& monitor) {
+  MediaReader reader = workspace.Reader(workspace.packs().Models(monitor), monitor);
+  reader.source.self_contained = true;
+  reader.pipeline = ForRedaction(reader.pipeline, reading);
+  const std::shared_ptr<const Recogniser> recogniser = workspace.recogniser().Current(monitor);
+  const std::string fingerprint = FingerprintOf(input);
+  auto found = std::make_shared<Found>(tbb::task_arena(reader.pipeline.threads).execute([&] {
+    return IsPhoto(input) ? LookAtPhoto(input, reader, *recogniser)
+                          : LookAtClip(input, reader, monitor);
+  }));
+  found->file.name = std::filesystem::path(input).filename();
+  found->file.fingerprint = fingerprint;
+  return found;
+}
+
+// The people are checked before the looking, which takes long.
+Plan PlanFor(Workspace& workspace, const RedactOptions& options, const Monitor& monitor,
+             const std::function<std::shared_ptr<const Found>()>& look) {
+  const WhoIsShown who = workspace.gallery().Read(
+      [&](const Gallery& gallery) { return WhoIsShownBy(gallery, options); });
+  const std::shared_ptr<const Found> found = look();
+  const TrackDecisions decisions = found->faces.empty()
+                                       ? found->decisions
+                                       : Decide(found->faces, workspace.config().pipeline.vote,
+                                                *workspace.recogniser().Current(monitor));
+  Plan plan{found->file, options.keep, options.hide, options.style.value_or(CoverStyle::kBlur)};
+  for (const CoverTrack& track : found->tracks) AddToPlan(track, decisions, who, plan);
+  NoteCoversOnShownFaces(plan);
+  std::ranges::stable_sort(plan.review, {}, &ReviewMoment::start_s);
+  return plan;
 }
 
 }  // namespace
 
 Plan MakePlan(Workspace& workspace, const std::string& input, const RedactOptions& options,
               bool names, const Monitor& monitor) {
-  const WhoIsShown who = workspace.gallery().Read(
-      [&](const Gallery& gallery) { return WhoIsShownBy(gallery, options); });
-  MediaReader reader = workspace.Reader(workspace.packs().Models(monitor), monitor);
-  reader.source.self_contained = true;
-  reader.pipeline = ForRedaction(reader.pipeline, options, names);
-  const std::shared_ptr<const Recogniser> recogniser = workspace.recogniser().Current(monitor);
-  Plan plan{{std::filesystem::path(input).filename(), FingerprintOf(input)},
-            options.keep,
-            options.hide,
-            options.style.value_or(CoverStyle::kBlur)};
-  const Found found = tbb::task_arena(reader.pipeline.threads).execute([&] {
-    return IsPhoto(input) ? LookAtPhoto(input, reader, *recogniser)
-                          : LookAtClip(input, reader, *recogniser, monitor);
+  Reading reading = names ? Reading::kToName : Reading::kNever;
+  if (!options.keep.empty() || !options.hide.empty()) reading = Reading::kToShow;
+  return PlanFor(workspace, options, monitor,
+                 [&] { return LookAt(workspace, input, reading, monitor); });
+}
+
+Plan RecentLooks::MakePlan(Workspace& workspace, const std::string& input,
+                           const RedactOptions& options, const Monitor& monitor) {
+  return PlanFor(workspace, options, monitor, [&] {
+    const std::string fingerprint = FingerprintOf(input);
+    std::unique_lock lock(mutex_);
+    for (const std::shared_ptr<const Found>& look : looks_) {
+      if (look->file.fingerprint == fingerprint) return look;
+    }
+    lock.unlock();
+    std::shared_ptr<const Found> found = LookAt(workspace, input, Reading::kToShow, monitor);
+    lock.lock();
+    if (found->file.length_s > 0) looks_.push_front(found);  // A photo takes no time.
+    if (looks_.size() > kLooksKept) looks_.pop_back();
+    return found;
   });
-  plan.file.size = found.size;
-  plan.file.length_s = found.length_s;
-  for (const CoverTrack& track : found.tracks) AddToPlan(track, found.decisions, who, plan);
-  NoteCoversOnShownFaces(plan);
-  std::ranges::stable_sort(plan.review, {}, &ReviewMoment::start_s);
-  return plan;
+}
+
+void RecentLooks::Clear() {
+  const std::scoped_lock lock(mutex_);
+  looks_.clear();
 }
 
 }  // namespace facetally

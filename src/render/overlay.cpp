@@ -21,8 +21,8 @@ struct Style {
 };
 
 Style StyleOf(State state, bool picture = false) {
-  if (picture) return {{160, 50, 130}, cv::Scalar::all(255)};
-  if (state == State::kKnown) return {{70, 130, 15}, cv::Scalar::all(255)};
+  if (picture) return {{255, 150, 225}, cv::Scalar::all(0)};
+  if (state == State::kKnown) return {{130, 230, 80}, cv::Scalar::all(0)};
   if (state == State::kUnknown) return {{30, 165, 250}, cv::Scalar::all(0)};
   return {cv::Scalar::all(215), cv::Scalar::all(0)};
 }
@@ -64,11 +64,11 @@ void DrawCorners(cv::Mat& image, const cv::Rect& box, const cv::Scalar& colour, 
 
 void DrawBox(cv::Mat& image, const cv::Rect& box, State state, bool picture) {
   const int thickness = std::max(2, FontPx(image.size()) / 8);
-  if (state == State::kPending && !picture) {
-    DrawCorners(image, box, cv::Scalar::all(60), thickness + 2);  // Shows on a white wall.
-    DrawCorners(image, box, StyleOf(state).colour, thickness);
-  } else {
-    cv::rectangle(image, box, StyleOf(state, picture).colour, thickness);
+  // The colours are light, for dark footage, and a dark edge shows them on a white wall.
+  for (const auto& [colour, width] : {std::pair(cv::Scalar::all(40), thickness + 2),
+                                      {StyleOf(state, picture).colour, thickness}}) {
+    state == State::kPending && !picture ? DrawCorners(image, box, colour, width)
+                                         : cv::rectangle(image, box, colour, width);
   }
 }
 

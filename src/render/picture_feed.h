@@ -21,6 +21,11 @@ class PictureFeed {
   // for one, and gives null otherwise. Start with -1.
   std::shared_ptr<const std::string> Watch(std::int64_t& seen);
 
+  // As it came, without covers.
+  Frame latest() {
+    const std::scoped_lock lock(mutex_);
+    return latest_.frame;
+  }
   std::int64_t encoded() const { return encoded_; }
 
  private:

@@ -9,19 +9,29 @@
 namespace facetally {
 namespace {
 
-// The path's numbers, if it fits the pattern.
-std::optional<std::vector<std::int64_t>> Fit(std::string_view pattern, std::string_view path) {
+struct PathParameters {
   std::vector<std::int64_t> ids;
+  std::string name;
+};
+
+// Nothing unless the path fits the pattern.
+std::optional<PathParameters> Fit(std::string_view pattern, std::string_view path) {
+  PathParameters found;
   for (std::size_t open = 0; (open = pattern.find('{')) != std::string_view::npos;) {
     if (!path.starts_with(pattern.substr(0, open))) return std::nullopt;
     const std::size_t end = std::min(path.find('/', open), path.size());
-    const std::optional<std::int64_t> id = http::ParseId(path.substr(open, end - open));
-    if (!id) return std::nullopt;
-    ids.push_back(*id);
+    const std::string_view text = path.substr(open, end - open);
+    if (pattern.substr(open).starts_with("{name}")) {
+      found.name = text;
+    } else if (const std::optional<std::int64_t> id = http::ParseId(text)) {
+      found.ids.push_back(*id);
+    } else {
+      return std::nullopt;
+    }
     path.remove_prefix(end);
     pattern.remove_prefix(pattern.find('}') + 1);
   }
-  return path == pattern ? std::optional(ids) : std::nullopt;
+  return path == pattern ? std::optional(found) : std::nullopt;
 }
 
 http::Server::Handler Always(http::Reply reply) {
@@ -64,9 +74,10 @@ http::Server::Handler ForDeepStack(const Route& route, Service& service,
 
 std::vector<Route> AllRoutes() {
   std::vector<Route> all;
-  for (const auto& some : {ArchiveRoutes(), CorrectionRoutes(), DeepStackRoutes(), FileRoutes(),
-                           LiveRoutes(), PeopleRoutes(), RedactionRoutes(), SightingRoutes(),
-                           StatusRoutes(), UploadRoutes(), VisitRoutes()}) {
+  for (const auto& some : {CorrectionRoutes(), DeepStackRoutes(), FileRoutes(), FolderRoutes(),
+                           GroupRoutes(), LiveRoutes(), PeopleRoutes(), RedactionRoutes(),
+                           ReviewRoutes(), SettingsRoutes(), SightingRoutes(), StatusRoutes(),
+                           StretchRoutes(), TaskRoutes(), UploadRoutes(), VisitRoutes()}) {
     all.insert(all.end(), some.begin(), some.end());
   }
   return all;
@@ -94,13 +105,14 @@ http::Server::Handler WebServer::Find(http::Request& request) const {
   }
   std::vector<std::string_view> methods;
   for (const Route& route : routes_) {
-    std::optional<std::vector<std::int64_t>> ids = Fit(route.path, request.path);
-    if (!ids) continue;
+    std::optional<PathParameters> parameters = Fit(route.path, request.path);
+    if (!parameters) continue;
     methods.push_back(route.method);
     if (route.method != request.method) continue;
     if (route.kind == RouteKind::kDeepStack) return ForDeepStack(route, service_, request);
     http::Admit(request, token, route.kind != RouteKind::kOpen);
-    request.ids = std::move(*ids);
+    request.ids = std::move(parameters->ids);
+    request.name = std::move(parameters->name);
     const auto answer = [&](const http::Request& whole) {
       http::Reply reply = Answer(route, service_, whole);
       if (http::HasTokenInUrl(whole, token))

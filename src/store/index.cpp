@@ -14,6 +14,24 @@ constexpr std::int64_t kCentresAtOnce = 20'000;
 constexpr std::string_view kCorrected =
     "(corrected != 0 OR pinned != 0 OR absent_person IS NOT NULL)";
 
+// ?1 is the gallery's id.
+constexpr std::string_view kPlaceColumns =
+    "id, file_id, source, at_s, time_s, length_s, coalesce(best_s, time_s), x, y, width, height,"
+    " CASE gallery_id WHEN ?1 THEN person END, group_id";
+constexpr std::string_view kOfPerson = "person > 0 AND person = ?2 AND gallery_id = ?1";
+
+TrackPlace AsPlace(const sql::Statement& row) {
+  return {row.Integer(0),  row.Integer(1),
+          row.Text(2),     row.Real(3),
+          row.Real(4),     row.Real(5),
+          row.Real(6),     cv::Rect2d(row.Real(7), row.Real(8), row.Real(9), row.Real(10)),
+          row.Integer(11), row.Integer(12)};
+}
+
+std::span<const std::int8_t> AsNumbers(std::string_view bytes) {
+  return {reinterpret_cast<const std::int8_t*>(bytes.data()), bytes.size()};
+}
+
 std::vector<SightingId> AsIds(sql::Statement row) {
   std::vector<SightingId> ids;
   while (row.Step()) ids.push_back(row.Integer(0));
@@ -52,10 +70,7 @@ void Index::Add(SightingId track, const Embedding& centre, bool clear,
 
 void Index::ForEachCentre(const std::function<void(const StoredCentre&)>& visit) const {
   const auto read = [&](const sql::Statement& row) {
-    const std::string_view bytes = row.Unsealed(2);
-    visit({row.Integer(0),
-           row.Integer(1) != 0,
-           {reinterpret_cast<const std::int8_t*>(bytes.data()), bytes.size()}});
+    visit({row.Integer(0), row.Integer(1) != 0, AsNumbers(row.Unsealed(2))});
   };
   sql::ForEachRow(database_, "SELECT * FROM centres WHERE sighting_id > ?", kCentresAtOnce, read);
 }
@@ -145,7 +160,35 @@ void Index::MergeGroups(GroupId from, GroupId into) const {
 }
 
 void Index::PinGroup(GroupId group) const {
-  database_.Execute("UPDATE sightings SET pinned = 1 WHERE group_id = ?", group);
+  database_.Execute("UPDATE sightings SET pinned = 1 WHERE group_id = ? AND pinned = 0", group);
+}
+
+void Index::HideGroup(GroupId group, bool hidden) const {
+  database_.Execute("UPDATE sightings SET pinned = ? WHERE group_id = ?",
+                    std::int64_t{hidden ? 2 : 1}, group);
+}
+
+std::vector<Membership> Index::Members(GroupId group) const {
+  std::vector<Membership> members;
+  sql::Statement row = database_.Query(
+      "SELECT id, pinned FROM sightings WHERE group_id = ?1"
+      " UNION ALL SELECT id, pinned FROM sightings WHERE former_group = ?1",
+      group);
+  while (row.Step()) members.push_back({row.Integer(0), group, row.Integer(1)});
+  return members;
+}
+
+void Index::Restore(std::span<const Membership> members) const {
+  sql::ForEachBatch(members, [&](std::span<const Membership> batch) {
+    std::vector<std::string> rows;
+    for (const auto& [track, group, pinned] : batch)
+      rows.push_back(fmt::format("({}, {}, {})", track, group, pinned));
+    database_.Execute(fmt::format(
+        "UPDATE sightings SET group_id = CASE WHEN group_id IS NOT NULL THEN column2 END,"
+        " former_group = CASE WHEN former_group IS NOT NULL THEN column2 END, pinned = column3"
+        " FROM (VALUES {}) AS wanted WHERE id = column1",
+        fmt::join(rows, ", ")));
+  });
 }
 
 std::vector<TrackPlace> Index::PlacesCorrectedIn(FileId file) const {
@@ -184,40 +227,95 @@ bool Index::HasLabel(const std::string& label) const {
   return database_.Integer("SELECT id FROM sightings WHERE visit = ?", label) != 0;
 }
 
-std::vector<Group> Index::Groups(std::int64_t offset, std::int64_t limit) const {
+std::vector<Group> Index::Groups(std::int64_t offset, std::int64_t limit,
+                                 std::optional<bool> hidden) const {
+  const std::string among = fmt::format(
+      "AND group_id {} IN (SELECT group_id FROM sightings {} WHERE pinned = 2"
+      " AND group_id IS NOT NULL)",
+      hidden == true ? "" : "NOT", database_.Either("NOT INDEXED", ""));
   std::vector<Group> groups;
   sql::Statement row = database_.Query(
-      "SELECT group_id, sum(length_s), count(DISTINCT file_id), count(*) FROM sightings"
-      " WHERE group_id IS NOT NULL GROUP BY group_id ORDER BY 2 DESC, 4 DESC, 1 LIMIT ? OFFSET ?",
+      fmt::format("SELECT group_id, sum(length_s), count(DISTINCT file_id), count(*) FROM sightings"
+                  " WHERE group_id IS NOT NULL {} GROUP BY group_id ORDER BY 2 DESC, 4 DESC, 1"
+                  " LIMIT ? OFFSET ?",
+                  hidden ? among : ""),
       limit < 0 ? std::numeric_limits<std::int64_t>::max() : limit, offset);
   while (row.Step())
     groups.push_back({row.Integer(0), row.Real(1), row.Integer(2), row.Integer(3)});
   return groups;
 }
 
+std::vector<SightingId> Index::LongestOf(GroupId group, std::int64_t limit) const {
+  return AsIds(database_.Query(
+      "SELECT id FROM sightings WHERE group_id = ? ORDER BY length_s DESC, id LIMIT ?", group,
+      limit));
+}
+
+bool Index::ShareAFrame(GroupId group, PersonId person) const {
+  const auto share = [&](const char* member, const char* other) {
+    return database_.Integer(
+               fmt::format(
+                   "SELECT 1 FROM sightings a CROSS JOIN together CROSS JOIN sightings b"
+                   " WHERE a.group_id = ? AND {} = a.id AND b.id = {} AND b.person = ? LIMIT 1",
+                   member, other),
+               group, person) != 0;
+  };
+  return share("later", "earlier") || share("earlier", "later");
+}
+
+std::map<PersonId, Appearances> Index::CountAppearances() const {
+  std::map<PersonId, Appearances> counts;
+  sql::Statement row = database_.Query(
+      "SELECT person, count(*), count(DISTINCT file_id),"
+      " count(DISTINCT CASE WHEN file_id IS NULL THEN coalesce(visit_id, -id) END)"
+      " FROM sightings WHERE person > 0 AND gallery_id = ? GROUP BY person",
+      gallery_id_);
+  while (row.Step()) counts[row.Integer(0)] = {row.Integer(1), row.Integer(2), row.Integer(3)};
+  return counts;
+}
+
+std::vector<TrackFace> Index::Faces(std::string_view where, std::int64_t value) const {
+  std::vector<TrackFace> faces;
+  sql::Statement row = database_.Query(
+      fmt::format("SELECT {}, corrected, sightings.centre, centres.centre FROM sightings"
+                  " LEFT JOIN centres ON sighting_id = id WHERE {}",
+                  kPlaceColumns, where),
+      gallery_id_, value);
+  while (row.Step()) {
+    Embedding centre = row.Floats(14);
+    if (!row.IsNull(15)) {
+      const std::span<const std::int8_t> numbers = AsNumbers(row.Unsealed(15));
+      centre = Normalised({numbers.begin(), numbers.end()});
+    }
+    faces.push_back({AsPlace(row), std::move(centre), row.Integer(13) == 2});
+  }
+  return faces;
+}
+
+std::vector<TrackFace> Index::FacesOfPerson(PersonId person) const {
+  return Faces(kOfPerson, person);
+}
+
+std::vector<TrackFace> Index::FacesOfGroup(GroupId group) const {
+  return Faces("group_id = ?2", group);
+}
+
 std::vector<TrackPlace> Index::Places(std::string_view where, std::int64_t value) const {
   std::vector<TrackPlace> places;
   sql::Statement row = database_.Query(
-      fmt::format("SELECT id, file_id, source, at_s, time_s, length_s, coalesce(best_s, time_s),"
-                  " x, y, width, height, CASE gallery_id WHEN ?1 THEN person END"
-                  " FROM sightings WHERE {}",
-                  where),
-      gallery_id_, value);
-  while (row.Step()) {
-    places.push_back({row.Integer(0), row.Integer(1), row.Text(2), row.Real(3), row.Real(4),
-                      row.Real(5), row.Real(6),
-                      cv::Rect2d(row.Real(7), row.Real(8), row.Real(9), row.Real(10)),
-                      row.Integer(11)});
-  }
+      fmt::format("SELECT {} FROM sightings WHERE {}", kPlaceColumns, where), gallery_id_, value);
+  while (row.Step()) places.push_back(AsPlace(row));
   // Here, since a database that is asked for this order may pass over the index that fits.
   std::ranges::sort(places, {}, &TrackPlace::track);
   return places;
 }
 
 std::vector<TrackPlace> Index::PlacesOfPerson(PersonId person) const {
-  return Places(person == 0 ? "person > 0 AND gallery_id = ?1"
-                            : "person > 0 AND person = ?2 AND gallery_id = ?1",
-                person);
+  return Places(person == 0 ? "person > 0 AND gallery_id = ?1" : kOfPerson, person);
+}
+
+std::vector<TrackPlace> Index::PlacesInFile(FileId file) const {
+  return Places("file_id = ?2", file);
 }
 
 std::vector<TrackPlace> Index::PlacesOfGroup(GroupId group) const {

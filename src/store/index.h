@@ -42,6 +42,28 @@ struct TrackPlace {
   double best_s = 0;
   cv::Rect box;
   PersonId person = 0;
+  GroupId group = 0;
+};
+
+// A sighting with its mean face.
+struct TrackFace {
+  TrackPlace place;
+  Embedding embedding;
+  bool confirmed = false;
+};
+
+// A track's group or, while it has a name, its former one.
+struct Membership {
+  SightingId track = 0;
+  GroupId group = 0;
+  std::int64_t pinned = 0;  // As it is stored.
+};
+
+// How much there is of one person.
+struct Appearances {
+  std::int64_t faces = 0;
+  std::int64_t files = 0;
+  std::int64_t visits = 0;
 };
 
 // Questions that range over all the sightings, of which there may be millions, for as long as the
@@ -78,6 +100,10 @@ class Index {
   // Moves all of a group, with the tracks that have left it for a name.
   void MergeGroups(GroupId from, GroupId into) const;
   void PinGroup(GroupId group) const;
+  void HideGroup(GroupId group, bool hidden) const;  // Which pins it too.
+  // With the tracks that have left it for a name, for Restore to put back.
+  std::vector<Membership> Members(GroupId group) const;
+  void Restore(std::span<const Membership> members) const;
 
   // For a file that is read again.
   // The tracks that the user named, rejected or grouped.
@@ -89,7 +115,15 @@ class Index {
   void Replace(SightingId old, SightingId with) const;
   bool HasLabel(const std::string& label) const;
 
-  std::vector<Group> Groups(std::int64_t offset, std::int64_t limit) const;  // The longest first.
+  // The longest first. With `hidden`, only those that are, or are not.
+  std::vector<Group> Groups(std::int64_t offset, std::int64_t limit,
+                            std::optional<bool> hidden = std::nullopt) const;
+  std::vector<SightingId> LongestOf(GroupId group, std::int64_t limit) const;
+  bool ShareAFrame(GroupId group, PersonId person) const;
+  std::map<PersonId, Appearances> CountAppearances() const;
+  std::vector<TrackFace> FacesOfPerson(PersonId person) const;
+  std::vector<TrackFace> FacesOfGroup(GroupId group) const;
+  std::vector<TrackPlace> PlacesInFile(FileId file) const;
   std::vector<TrackPlace> PlacesOfPerson(PersonId person) const;  // 0 for everyone with a name.
   std::vector<TrackPlace> PlacesOfGroup(GroupId group) const;
   std::vector<TrackPlace> PlacesOfTrack(SightingId track) const;
@@ -101,6 +135,7 @@ class Index {
 
  private:
   std::vector<TrackPlace> Places(std::string_view where, std::int64_t value) const;
+  std::vector<TrackFace> Faces(std::string_view where, std::int64_t value) const;
 
   const sql::Database& database_;
   std::string gallery_id_;

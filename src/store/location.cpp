@@ -2,12 +2,14 @@
 
 #include <libpq-fe.h>
 
+#include <atomic>
 #include <cstdlib>
 #include <map>
 #include <memory>
 
 #include "util/error.h"
 #include "util/fingerprint.h"
+#include "util/sha256.h"
 #include "util/text.h"
 #include "util/user_dirs.h"
 
@@ -29,6 +31,13 @@ std::map<std::string, std::string> FieldsOf(const std::string& uri) {
 
 std::string DefaultGalleryLocation() { return DataDir() / "gallery.db"; }
 
+std::string NewSharedMemoryLocation() {
+  static std::atomic<int> last = 0;
+  return '\0' + std::to_string(++last);
+}
+
+bool IsSharedMemory(const std::string& location) { return location.starts_with('\0'); }
+
 // Also as SQLAlchemy writes it, and as it is left by whatever tidies paths. Taken for a file, it
 // would put a password in a folder's name.
 bool IsDatabaseAddress(const std::string& location) {
@@ -36,9 +45,15 @@ bool IsDatabaseAddress(const std::string& location) {
 }
 
 std::vector<std::filesystem::path> FilesOfGallery(const std::string& location) {
+  if (location.empty() || IsDatabaseAddress(location)) return {};
+  return {location, BesideGallery(location, ".sightings")};
+}
+
+std::filesystem::path BesideGallery(const std::string& location, const char* suffix) {
   namespace fs = std::filesystem;
-  if (IsDatabaseAddress(location)) return {};
-  return {location, fs::weakly_canonical(fs::absolute(location)) += ".sightings"};
+  if (location.empty()) return {};
+  if (!IsDatabaseAddress(location)) return fs::weakly_canonical(fs::absolute(location)) += suffix;
+  return DataDir() / "shared" / (Sha256(DatabaseAddress(location).identity).substr(0, 16) + suffix);
 }
 
 bool IsDatabaseFile(const std::filesystem::path& file) {

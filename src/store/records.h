@@ -109,6 +109,8 @@ struct Sighting {
   bool pinned = false;       // That group, or `group`, is the user's word.
   // A camera's vote named `nearest`, but the threshold that was last asked for is stricter.
   bool withheld = false;
+  bool confirmed = false;  // It is `corrected` by itself, and not as one of a group.
+  bool hidden = false;     // It is `pinned` in a group that the user does not want to see.
   std::string
       pack{};  // The identity of the one that made its embeddings; empty if it is not known.
   // The store fills in the rest.

@@ -69,10 +69,15 @@ Sighting AsSighting(const sql::Statement& row) {
           .former_group = row.Integer(24),
           .pinned = row.Integer(25) != 0,
           .withheld = row.Integer(26) != 0,
+          .confirmed = row.Integer(15) == 2,
+          .hidden = row.Integer(25) == 2,
           .pack = row.Text(27),
           .id = row.Integer(16),
           .visit = row.Integer(23)};
 }
+
+// Of a column that holds two flags, the second of which needs the first.
+std::int64_t LevelOf(bool first, bool second) { return first ? 1 + std::int64_t{second} : 0; }
 
 std::optional<Sighting> FirstOf(std::vector<Sighting> sightings) {
   return sightings.empty() ? std::nullopt : std::optional(std::move(sightings.front()));
@@ -165,8 +170,8 @@ SightingId Sightings::Put(const Sighting& sighting) const {
       sighting.length_s, sighting.person, sighting.votes, sighting.samples, sighting.threshold,
       sighting.nearest.person, sighting.nearest.distance, sighting.runner_up.person,
       sighting.runner_up.distance, sql::AsBlob(sighting.centre), sighting.group,
-      std::int64_t{sighting.corrected}, gallery_id_, sighting.former_group,
-      std::int64_t{sighting.pinned}, std::int64_t{sighting.withheld}, sighting.pack,
+      LevelOf(sighting.corrected, sighting.confirmed), gallery_id_, sighting.former_group,
+      LevelOf(sighting.pinned, sighting.hidden), std::int64_t{sighting.withheld}, sighting.pack,
       sighting.best_s, box.x, box.y, box.width, box.height, id);
   return id;
 }
@@ -178,9 +183,9 @@ void Sightings::Assign(const Sighting& sighting) const {
       " nearest = CASE gallery_id WHEN ?1 THEN nearest ELSE 0 END,"
       " runner_up = CASE gallery_id WHEN ?1 THEN runner_up ELSE 0 END,"
       " stage = CASE WHEN file_id > 0 AND ?2 = 0 AND ?3 = 0 THEN 1 ELSE 2 END WHERE id = ?8",
-      gallery_id_, sighting.person, sighting.group, std::int64_t{sighting.corrected},
-      sighting.former_group, std::int64_t{sighting.pinned}, std::int64_t{sighting.withheld},
-      sighting.id);
+      gallery_id_, sighting.person, sighting.group, LevelOf(sighting.corrected, sighting.confirmed),
+      sighting.former_group, LevelOf(sighting.pinned, sighting.hidden),
+      std::int64_t{sighting.withheld}, sighting.id);
 }
 
 void Sightings::SetFaces(SightingId sighting, std::span<const Sample> faces) const {

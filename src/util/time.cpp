@@ -5,6 +5,9 @@
 #include <cmath>
 #include <ctime>
 
+#include "util/error.h"
+#include "util/text.h"
+
 namespace facetally {
 
 std::string Timecode(double seconds) {
@@ -59,6 +62,23 @@ std::optional<TimeSpan> SpanOfDay(const std::string& day) {
   const auto noon_s = static_cast<double>(std::mktime(&noon));
   if (LocalDay(noon_s) != day) return std::nullopt;
   return TimeSpan{LocalMidnight(noon_s), LocalMidnight(noon_s + 86400)};
+}
+
+TimeSpan SpanBetween(const std::string& since, const std::string& until) {
+  const auto limit = [](const std::string& text, const char* which, double TimeSpan::*edge) {
+    if (const std::optional<TimeSpan> day = SpanOfDay(text)) return *day.*edge;
+    const bool exact = FitsPattern(R"(^\d{4}-\d\d-\d\dT[\d:.]{5,}(Z|[+-][\d:]+)?\z)", text);
+    if (exact && SpanOfDay(text.substr(0, text.find_first_of("Tt")))) return ParseDate(text);
+    throw Error(
+        ErrorKind::kInvalidArgument,
+        fmt::format("{} must be a day like 2026-12-31, or a time like 2026-12-31T18:00Z", which),
+        {which});
+  };
+  const double never = TimeSpan().end_s;
+  const TimeSpan span{since.empty() ? -never : limit(since, "since", &TimeSpan::start_s),
+                      until.empty() ? never : limit(until, "until", &TimeSpan::end_s)};
+  if (span.end_s > span.start_s) return span;
+  throw Error(ErrorKind::kInvalidArgument, "until must not be earlier than since", {"until"});
 }
 
 double ParseDate(const std::string& text) {

@@ -32,6 +32,10 @@ double LocalMidnight(double epoch_s);
 // From its midnight to the next; nothing if the text is no such day.
 std::optional<TimeSpan> SpanOfDay(const std::string& day);
 
+// From the start of one such day to the end of another. Either may be an exact time in ISO 8601, or
+// empty for no limit. Throws for anything else, with "since" or "until" as the subject.
+TimeSpan SpanBetween(const std::string& since, const std::string& until);
+
 // A date as metadata gives it, in seconds since 1970: ISO 8601, the same with EXIF's colons, or as
 // C's asctime writes it. Without a zone it is local, and without a time it is midnight. It is 0 if
 // the text names no day, or is what a clock that was never set gives.

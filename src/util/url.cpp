@@ -90,6 +90,13 @@ std::string PublicUrl(const std::string& url) {
   return url.substr(0, host) + rest.substr(0, rest.find('?'));
 }
 
+std::string UrlWithoutPath(const std::string& url) {
+  // An @ in the path would make all before it pass for a login, and what follows for the host.
+  const std::string mended = MendedUrl(url);
+  const std::size_t start = mended.find("://") + 3;
+  return PublicUrl(mended.substr(0, mended.find_first_of("/?#", start)));
+}
+
 std::string WithoutUrlSecrets(std::string text) {
   for (std::size_t at = 0; (at = text.find("://", at)) != std::string::npos;) {
     const std::size_t length = text.find(' ', at) - at;

@@ -17,6 +17,9 @@ std::optional<HostAndPort> HostOfUrl(const std::string& url);
 // where it has "password=" or the like: cameras put secrets in all of these.
 std::string PublicUrl(const std::string& url);
 
+// The same without any path, since many a webhook's path is its secret.
+std::string UrlWithoutPath(const std::string& url);
+
 // The URL as it was meant: with its scheme in lower case, and with any #, / or ? in its password
 // escaped, which would otherwise send the password's tail to another host.
 std::string MendedUrl(const std::string& url);

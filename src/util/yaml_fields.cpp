@@ -62,15 +62,17 @@ std::set<std::string> KeysUnder(const Fields& fields, const std::string& prefix)
 
 // What all the readers of one text share.
 struct Document {
-  std::string origin;
+  std::string origin;  // Empty for values that a program gave.
   std::optional<std::string> unset{};
   std::size_t values = 0;
 
   std::string Say(const YAML::Node& at, const std::string& why) const {
+    if (origin.empty()) return WithoutUrlSecrets(why);
     return fmt::format("{}:{}: {}", origin, at.Mark().line + 1, WithoutUrlSecrets(why));
   }
-  [[noreturn]] void Refuse(const YAML::Node& at, const std::string& why) const {
-    throw BadInput("{}", Say(at, why));
+  [[noreturn]] void Refuse(const YAML::Node& at, const std::string& why,
+                           const std::string& key = "") const {
+    throw Error(ErrorKind::kBadInput, Say(at, why), {key});
   }
 };
 
@@ -140,7 +142,7 @@ class Reader {
                  const YAML::Node& at, const YAML::Node& body) {
     YamlFields own;
     if (const std::optional<Error> failure = FailureOf([&] { field.declare(name, own); }))
-      document_.Refuse(at, failure->what());
+      document_.Refuse(at, failure->what(), path);
     Reader reader(own.fields(), document_, field.main.empty() ? path : path + ".");
     if (body.IsScalar() || field.main.empty()) return reader.ReadValue(field.main, at, body);
     reader.ReadSection(body, "");
@@ -152,14 +154,16 @@ class Reader {
   void ReadValue(const std::string& key, const YAML::Node& at, const YAML::Node& node) {
     const YamlFields::Field& field = fields_.at(key);
     std::optional<Value> value = ValueOf(node, 0);
-    if (value && value->text) {
+    if (value && value->text && !document_.origin.empty()) {
       const bool is_address = field.is_address != nullptr && field.is_address(*value->text);
       if ((field.secret || is_address) && !Expand(*value->text, at, is_address)) return;
     }
     if (value && field.try_store(*value)) return;
     const bool shown = node.IsScalar() && !field.secret;
-    document_.Refuse(at, fmt::format("{}{} must be {}{}", path_, key, field.rule,
-                                     shown ? ", not '" + node.Scalar() + "'" : ""));
+    document_.Refuse(at,
+                     fmt::format("{}{} must be {}{}", path_, key, field.rule,
+                                 shown ? ", not '" + node.Scalar() + "'" : ""),
+                     path_ + key);
   }
 
   std::optional<Value> ValueOf(const YAML::Node& node, int depth) {

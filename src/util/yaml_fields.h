@@ -61,6 +61,8 @@ class YamlFields {
   // variable that is not set, since that matters only to whoever needs the value.
   std::optional<std::string> Parse(const std::string& text, const std::string& origin) const;
   std::optional<std::string> ParseFile(const std::filesystem::path& file) const;
+  // For JSON from a program, which may not read the environment. An error's subject is its key.
+  void ParseJson(const std::string& text) const { Parse(text, ""); }
 
   struct Field {
     std::string rule;

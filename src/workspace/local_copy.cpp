@@ -2,9 +2,6 @@
 
 #include <map>
 
-#include "util/sha256.h"
-#include "util/user_dirs.h"
-
 namespace facetally {
 namespace {
 
@@ -38,9 +35,7 @@ void CopyModels(const Gallery& shared, Gallery& copy) {
 }  // namespace
 
 LocalCopy::LocalCopy(const std::string& address, Deliver deliver)
-    : deliver_(deliver),
-      file_(DataDir() / "shared" /
-            (Sha256(DatabaseAddress(address).identity).substr(0, 16) + ".db")) {}
+    : deliver_(deliver), file_(BesideGallery(address, ".db")) {}
 
 bool LocalCopy::exists() const {
   std::error_code ignored;

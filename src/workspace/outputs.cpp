@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <set>
 
+#include "config/saved_settings.h"
 #include "media/input/source_name.h"
 #include "util/error.h"
 #include "util/staged_file.h"
@@ -64,6 +65,15 @@ std::vector<std::string> RecordingPaths(const std::string& pattern,
   return paths;
 }
 
+std::string LateRecordingPath(const std::string& pattern, const std::vector<std::string>& sources) {
+  if (pattern.empty() || sources.size() == 1 || pattern.find(kPlaceholder) != std::string::npos)
+    return RecordingPaths(pattern, sources).back();
+  if (pattern == "-") return "";
+  const std::string extension = fs::path(pattern).extension();
+  const std::string stem = pattern.substr(0, pattern.size() - extension.size());
+  return RecordingPaths(fmt::format("{}-{}{}", stem, kPlaceholder, extension), sources).back();
+}
+
 bool IsPartOfGallery(const Config& config, const std::string& file) {
   return std::ranges::any_of(FilesOfGallery(config.gallery),
                              [&](const fs::path& part) { return SameFile(part, file); });
@@ -71,7 +81,7 @@ bool IsPartOfGallery(const Config& config, const std::string& file) {
 
 void CheckOutputs(const Config& config, const std::vector<std::string>& outputs,
                   std::vector<std::string> inputs) {
-  inputs.push_back(config.file);
+  inputs.insert(inputs.end(), {config.file, SavedSettingsFile(config)});
   std::ranges::copy(FilesOfGallery(config.gallery), std::back_inserter(inputs));
   std::vector<std::string> earlier;
   for (const std::string& output : outputs) {

@@ -11,6 +11,9 @@ namespace facetally {
 // extension, made distinct.
 std::vector<std::string> RecordingPaths(const std::string& pattern,
                                         const std::vector<std::string>& sources);
+// That of the last source, which started after the others and must not be refused. Unless it is the
+// only one, its name is added to a pattern that lacks it, and standard output is taken already.
+std::string LateRecordingPath(const std::string& pattern, const std::vector<std::string>& sources);
 
 // Throws unless every output can be written, and none is an input, another output, the config file
 // or a part of the gallery, under any name. Touches nothing. Empty paths and "-" are passed over.

@@ -15,12 +15,12 @@ class SharedGallery {
  public:
   SharedGallery(const std::string& location, std::stop_token hurry)
       : hurry_(std::move(hurry)),
-        first_(IsDatabaseAddress(location) ? Gallery::Reconnect(location, hurry_)
-                                           : Gallery(location, hurry_)),
-        shown_(first_->location()),
+        location_(LastingLocation(location)),
+        first_(IsDatabaseAddress(location) ? Gallery::Reconnect(location_, hurry_)
+                                           : Gallery(location_, hurry_)),
+        shown_(location.empty() ? "in memory" : first_->location()),
         in_database_(first_->shared()),
-        pool_([this] { return Connect(); }, kConnections),
-        location_(in_database_ ? location : shown_) {}
+        pool_([this] { return Connect(); }, kConnections) {}
 
   const std::string& location() const { return shown_; }  // As it may be shown.
   bool in_database() const { return in_database_; }
@@ -54,18 +54,24 @@ class SharedGallery {
  private:
   static constexpr int kConnections = 8;
 
+  // It means the same gallery at every later connection.
+  static std::string LastingLocation(const std::string& location) {
+    if (location.empty()) return NewSharedMemoryLocation();
+    return IsDatabaseAddress(location) ? location : std::filesystem::absolute(location).string();
+  }
+
   Gallery Connect() {
     std::optional<Gallery> first = std::exchange(first_, std::nullopt);
     return first ? std::move(*first) : Gallery::Reconnect(location_, hurry_);
   }
 
   const std::stop_token hurry_;
+  const std::string location_;
 
   std::optional<Gallery> first_;  // A file is opened at once, so that a bad one is refused at once.
   const std::string shown_;
   const bool in_database_;
   mutable Pool<Gallery> pool_;
-  const std::string location_;
 };
 
 }  // namespace facetally

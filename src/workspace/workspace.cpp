@@ -11,7 +11,8 @@ Config WithCopiesOfNetworks(Config config, Workload workload) {
   RuntimeOptions& runtime = config.runtime;
   runtime.detectors = std::min(config.threads, 4);
   if (runtime.embedders == 0) {
-    const bool mostly_embeddings = workload == Workload::kBatch || config.pipeline.exhaustive;
+    const bool mostly_embeddings = workload == Workload::kBatch || config.pipeline.exhaustive ||
+                                   !config.server.folders.empty();
     runtime.embedders = std::clamp(mostly_embeddings ? config.threads : config.threads / 4, 1, 4);
   }
   return config;
@@ -48,7 +49,8 @@ std::int64_t Workspace::CountPeople() const {
 }
 
 std::string Workspace::NobodyIsEnrolled() const {
-  if (gallery_.in_database()) return fmt::format("the gallery {} is empty", gallery_.location());
+  if (gallery_.in_database() || config_.gallery.empty())
+    return fmt::format("the gallery {} is empty", gallery_.location());
   if (config_.gallery == DefaultGalleryLocation() || gallery_.Use(std::mem_fn(&Gallery::stored)))
     return fmt::format("the gallery {} is empty", config_.gallery);
   return fmt::format("the gallery {} does not exist; check the path", config_.gallery);

@@ -175,7 +175,7 @@ def test_people_are_renamed_merged_trained_exported_and_imported(user, engine):
     ("image", "error", "words"),
     [
         (BLANK.astype(np.float32), TypeError, "uint8.*float32"),
-        (BLANK[:, :, 0], ValueError, r"\(48, 64\)"),
+        (BLANK[0, :, 0], ValueError, r"\(64,\)"),
         (np.zeros((48, 64, 4), np.uint8), ValueError, "height, width, 3"),
         (BLANK.transpose(2, 0, 1), ValueError, "height, width, 3"),
         (BLANK[:0], ValueError, r"\(0, 64, 3\)"),

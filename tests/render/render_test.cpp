@@ -23,12 +23,12 @@ Event EventOf(EventKind kind, State state) {
   return {kind, {31, 1.24, std::nullopt}, DecisionOf(state), {TrackId{3}, 1.0, 4.5, 9}};
 }
 
-// Round the white ink of a name.
+// Round the black ink of a name, on a white picture. It is darker than the edge of a box.
 cv::Rect InkOf(const cv::Mat& image) {
-  cv::Mat white;
-  cv::inRange(image, cv::Scalar::all(200), cv::Scalar::all(255), white);
+  cv::Mat black;
+  cv::inRange(image, cv::Scalar::all(0), cv::Scalar(39, 70, 39), black);
   std::vector<cv::Point> points;
-  cv::findNonZero(white, points);
+  cv::findNonZero(black, points);
   cv::Rect ink;
   for (const cv::Point& point : points) ink |= cv::Rect(point, cv::Size(1, 1));
   return ink;
@@ -54,7 +54,9 @@ TEST_CASE("the JSON lines are as the manual shows") {
 
 TEST_CASE("a name grows with the frame, and stays whole at its corner") {
   const auto ink = [](cv::Size size, const cv::Rect2f& box) {
-    return InkOf(Overlay().Draw(OneFace(size, box, DecisionOf(State::kKnown))));
+    FrameResult result = OneFace(size, box, DecisionOf(State::kKnown));
+    result.frame.picture = Picture(cv::Mat(size, CV_8UC3, cv::Scalar::all(255)));
+    return InkOf(Overlay().Draw(result));
   };
   CHECK(ink({176, 144}, {60, 30, 50, 60}).height >= 8);
   CHECK(ink({3840, 2160}, {600, 300, 50, 60}).height >= 2160 / 50);

@@ -1,10 +1,11 @@
 """Stand-ins for network cameras, on loopback."""
 
 import contextlib
+import itertools
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from harness import still
+from harness import ffmpeg, still
 from ports import free_port
 
 
@@ -24,10 +25,19 @@ class MjpegCamera:
         self.url = f"http://admin:secret@127.0.0.1:{self.port}/video?pwd=secret"
         self.flowing = threading.Event()
 
-    @contextlib.contextmanager
     def showing(self, clip, width):
-        jpeg = still(clip, 2, self.folder / "frame.jpg", f"scale={width}:-2").read_bytes()
-        part = b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n" % len(jpeg)
+        return self.sending([still(clip, 2, self.folder / "frame.jpg", f"scale={width}:-2")])
+
+    def playing(self, clip):
+        """All of its frames, forwards and backwards."""
+        ffmpeg("-i", clip, "-q:v", 3, self.folder / f"frame-{self.port}-%03d.jpg")
+        frames = sorted(self.folder.glob(f"frame-{self.port}-*.jpg"))
+        return self.sending(frames + frames[::-1])
+
+    @contextlib.contextmanager
+    def sending(self, files):
+        head = b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n"
+        parts = [head % file.stat().st_size + file.read_bytes() + b"\r\n" for file in files]
         off, flowing = threading.Event(), self.flowing
 
         class Handler(BaseHTTPRequestHandler):
@@ -35,10 +45,11 @@ class MjpegCamera:
                 self.send_response(200)
                 self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
                 self.end_headers()
+                turns = itertools.cycle(parts)
                 with contextlib.suppress(ConnectionError):
                     while not off.wait(0.04):
                         if flowing.is_set():
-                            self.wfile.write(part + jpeg + b"\r\n")
+                            self.wfile.write(next(turns))
 
             def log_message(self, *_):
                 pass

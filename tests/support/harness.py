@@ -18,7 +18,7 @@ ACTOR, PRESENTER, PASSENGER, NO_FACE = (
     SAMPLES / f"{name}.mp4" for name in ("actor", "presenter", "passenger", "no_face")
 )
 GROUP = SAMPLES / "group.jpg"
-PATIENCE_S = 90
+PATIENCE_S = int(os.environ.get("FACETALLY_PATIENCE_S", 90))
 COMPILED = ROOT / "build/test-cache/facetally/compiled"
 
 

@@ -39,7 +39,7 @@ class Client:
     def get(self, path, **options):
         return self.call("GET", path, **options)
 
-    def upload(self, path, *files, status=200, headers=None, **fields):
+    def upload(self, path, /, *files, status=200, headers=None, **fields):
         """Each file is a path, or a name and its bytes."""
         files = [(f.name, f.read_bytes()) if isinstance(f, Path) else f for f in files]
         parts = [(f'name="{key}"', str(value).encode()) for key, value in fields.items()]

@@ -96,7 +96,8 @@ export test_programs=(imagemagick libimage-exiftool-perl mosquitto postgresql ip
 # clang-tidy 22 skips system headers, which makes it several times faster than Debian's.
 install_linters() {
   apt_install clang-format shellcheck
-  conda_install "$root/build/lint-env" 'clang-tools=22.*' clang-22 'ruff=0.16.*' 'mypy=1.*' numpy
+  conda_install "$root/build/lint-env" 'clang-tools=22.*' clang-22 'ruff=0.16.*' 'mypy=1.*' numpy \
+    'biome=2.4.*' 'typescript=5.*'
 }
 
 conda=$(type -P micromamba mamba conda | head -n 1 || true)

@@ -4,6 +4,8 @@
 #include "archive/export/subtitles.h"
 #include "archive/export/tables.h"
 #include "archive/export/timelines.h"
+#include "archive/folders.h"
+#include "media/input/tagged_faces.h"
 #include "util/output_file.h"
 #include "workspace/outputs.h"
 
@@ -122,6 +124,25 @@ std::vector<std::string> ExportStretches(Workspace& workspace, std::span<const S
   if (output.empty()) throw InvalidArgument("{} needs a file to write", format);
   WriteFile(output, text);
   return {output};
+}
+
+std::vector<std::string> ExportInArchive(Workspace& workspace, std::vector<Stretch> stretches,
+                                         const std::string& format, const std::string& within) {
+  if (!IsPerFile(format)) throw InvalidArgument("only xmp, vtt and srt lie beside the files");
+  std::erase_if(stretches, [&](const Stretch& stretch) {
+    return !IsInArchiveWithSidecars(workspace.config(), stretch.file->path);
+  });
+  const std::vector<Stretch> suited = Suited(stretches, format);
+  std::vector<std::string> written = ExportEachFile(workspace, suited, format, "");
+  if (format == "xmp") {
+    std::ranges::move(Sidecars::WithdrawNames(workspace, within, /*in_archive=*/true),
+                      std::back_inserter(written));
+  }
+  if (suited.empty() && written.empty()) {
+    throw MakeError(ErrorKind::kNotFound, "nothing in the folders that are served has {} to write",
+                    format == "xmp" ? "names" : "subtitles");
+  }
+  return written;
 }
 
 }  // namespace facetally

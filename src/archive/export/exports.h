@@ -23,4 +23,8 @@ std::vector<std::string> ExportStretches(Workspace& workspace, std::span<const S
                                          const std::string& format, const std::string& output,
                                          const std::string& within);
 
+// The same beside the originals, for a server's client: only in the folders of the archive.
+std::vector<std::string> ExportInArchive(Workspace& workspace, std::vector<Stretch> stretches,
+                                         const std::string& format, const std::string& within);
+
 }  // namespace facetally

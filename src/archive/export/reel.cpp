@@ -20,12 +20,6 @@ struct Excerpt {
   std::vector<TimeSpan> spans;
 };
 
-cv::Size Within(cv::Size size, int side) {
-  const double scale = std::min(1.0, 1.0 * side / std::max(size.width, size.height));
-  const cv::Size within(cv::Size2d(size) * scale);
-  return {std::max(within.width, 1), std::max(within.height, 1)};
-}
-
 cv::Mat Shrunk(const Picture& picture, cv::Size size) {
   return picture.Crop(picture.bounds(), size, Interpolation::kSmooth);
 }
@@ -40,7 +34,7 @@ class Reel {
     const cv::Size2d whole = picture.size();
     const double scale = std::min(info_.size.width / whole.width, info_.size.height / whole.height);
     const cv::Mat image = Shrunk(
-        picture, Within(picture.size(), cvCeil(scale * std::max(whole.width, whole.height))));
+        picture, SizeWithin(picture.size(), cvCeil(scale * std::max(whole.width, whole.height))));
     for (int i = 0; i < kPhotoShownS * info_.fps; ++i) writer_.Write(image, at_s_ + i / info_.fps);
     at_s_ += kPhotoShownS;
     empty_ = false;
@@ -69,7 +63,7 @@ class Reel {
     const int photo_px = info.fps > 0 ? kPhotoAmongClipsPx : kScreenPx;
     if (info.fps == 0) info.fps = SourceInfo().fps;
     for (const auto& [file, spans] : excerpts) {
-      const cv::Size size = file.is_photo() ? Within(file.size, photo_px) : file.size;
+      const cv::Size size = file.is_photo() ? SizeWithin(file.size, photo_px) : file.size;
       info.size = {std::max(info.size.width, size.width), std::max(info.size.height, size.height)};
       for (const TimeSpan& span : spans)
         info.duration_s += file.is_photo() ? kPhotoShownS : span.end_s - span.start_s;
@@ -125,9 +119,11 @@ std::vector<Excerpt> ExcerptsOf(std::span<const Stretch> stretches) {
 
 }  // namespace
 
-void CutStretches(const Workspace& workspace, std::span<const Stretch> stretches,
-                  const std::string& output, const Monitor& monitor) {
+std::vector<std::string> CutStretches(const Workspace& workspace,
+                                      std::span<const Stretch> stretches, const std::string& output,
+                                      const Monitor& monitor) {
   if (output.empty()) throw InvalidArgument("the video needs a file to write");
+  std::vector<std::string> left_out;
   // Whether it worked. Only the faults of an input are passed over.
   const auto attempt = [&](const std::function<void()>& work) {
     const std::optional<Error> failure = FailureOf(work);
@@ -137,8 +133,9 @@ void CutStretches(const Workspace& workspace, std::span<const Stretch> stretches
         kind != ErrorKind::kBadInput)
       throw Error(*failure);
     const std::string_view cause = failure->what();
-    workspace.Warn({WarningKind::kSkippedInput,
-                    fmt::format("left out of the video: {}", cause.substr(0, cause.rfind("; ")))});
+    left_out.push_back(
+        fmt::format("left out of the video: {}", cause.substr(0, cause.rfind("; "))));
+    workspace.Warn({WarningKind::kSkippedInput, left_out.back()});
     return false;
   };
   std::vector<Excerpt> excerpts;
@@ -164,11 +161,19 @@ void CutStretches(const Workspace& workspace, std::span<const Stretch> stretches
   }
   if (reel.empty()) throw Error(nothing);
   reel.Finish();
+  return left_out;
 }
 
-std::string PhotoPreview(const IndexedFile& photo) {
-  const Picture picture = ReadPhoto(photo.path).picture;
-  return EncodeJpeg(Shrunk(picture, Within(picture.size(), kScreenPx)), 85);
+std::string PreviewOf(const IndexedFile& file, double time_s, std::optional<std::int64_t> side_px) {
+  const auto side =
+      static_cast<int>(std::clamp<std::int64_t>(side_px.value_or(kScreenPx), 1, kScreenPx));
+  if (file.is_photo()) return PreviewJpeg(ReadPhoto(file.path).picture, side);
+  const std::optional<Frame> frame =
+      VideoReader::Open(
+          file.path, {.span = FromFrameAt(time_s, file.fps, file.length_s), .self_contained = true},
+          {})
+          ->Read();
+  return frame ? PreviewJpeg(frame->picture, side) : "";
 }
 
 }  // namespace facetally

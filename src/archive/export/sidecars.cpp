@@ -1,35 +1,15 @@
 #include "archive/export/sidecars.h"
 
-#include <fstream>
-#include <sstream>
-
 #include "archive/export/xmp.h"
 #include "archive/find.h"
+#include "archive/folders.h"
 #include "media/input/media_folder.h"
 #include "media/input/source_name.h"
+#include "media/input/tagged_faces.h"
 #include "util/output_file.h"
 
 namespace facetally {
-namespace {
-
 namespace fs = std::filesystem;
-
-// Empty if there is none.
-std::string SidecarText(const fs::path& file) {
-  if (!WouldReplaceData(file)) return "";
-  RequireReadableFile(file);
-  std::ostringstream text;
-  if (!(text << std::ifstream(file, std::ios::binary).rdbuf()))
-    throw BadInput("cannot read {}", file.string());
-  return text.str();
-}
-
-// The sidecar of that name, in the case that it has if it is there.
-fs::path SidecarNamed(const std::string& name) {
-  return !fs::exists(name + ".xmp") && fs::exists(name + ".XMP") ? name + ".XMP" : name + ".xmp";
-}
-
-}  // namespace
 
 Sidecars::Sidecars(Workspace& workspace, std::span<const Stretch> found) : workspace_(workspace) {
   for (const Stretch& stretch : found) named_.try_emplace(stretch.file->id);
@@ -84,8 +64,7 @@ bool Sidecars::HasNamesake(const fs::path& file) {
 }
 
 std::vector<std::string> Sidecars::WriteBeside(const IndexedFile& file, const fs::path& place) {
-  const fs::path full = SidecarNamed(place);
-  const fs::path brief = SidecarNamed(place.parent_path() / place.stem());
+  const auto [brief, full] = SidecarsOf(place);
   std::vector<std::string> written;
   const auto write = [&](const fs::path& sidecar, const fs::path& earlier) {
     if (Write(file, sidecar, earlier)) written.push_back(sidecar);
@@ -111,7 +90,8 @@ std::vector<std::string> Sidecars::WriteBeside(const IndexedFile& file, const fs
   return written;
 }
 
-std::vector<std::string> Sidecars::WithdrawNames(Workspace& workspace, const std::string& within) {
+std::vector<std::string> Sidecars::WithdrawNames(Workspace& workspace, const std::string& within,
+                                                 bool in_archive) {
   Sidecars all(workspace, {});
   for (Stretch& stretch : FindStretches(workspace, {.within = within}, {}))
     all.named_[stretch.file->id].push_back(std::move(stretch));
@@ -119,6 +99,7 @@ std::vector<std::string> Sidecars::WithdrawNames(Workspace& workspace, const std
   for (const IndexedFile& file : FilesWithin(workspace, within)) {
     const fs::path path = file.path;
     if (file.is_camera() || !fs::exists(path)) continue;
+    if (in_archive && !IsInArchiveWithSidecars(workspace.config(), path)) continue;
     const auto is_lost = [&named = all.named_[file.id]](const std::string& name) {
       return std::ranges::count(named, std::vector{name}, &Stretch::names) == 0;
     };

@@ -28,8 +28,9 @@ class Sidecars {
   std::vector<std::string> WriteBeside(const IndexedFile& file, const std::filesystem::path& place);
 
   // Rewrites the sidecars, beside any file `within`, to which we gave a name that the file has no
-  // more. Returns them.
-  static std::vector<std::string> WithdrawNames(Workspace& workspace, const std::string& within);
+  // more. Returns them. For a server's client, that is only `in_archive`.
+  static std::vector<std::string> WithdrawNames(Workspace& workspace, const std::string& within,
+                                                bool in_archive = false);
 
  private:
   std::optional<std::string> Merged(const IndexedFile& file, const std::string& earlier,

@@ -7,24 +7,6 @@
 namespace facetally {
 namespace {
 
-Json StretchObjects(std::span<const Stretch> stretches) {
-  Json list = Json::array();
-  for (const Stretch& stretch : stretches) {
-    const IndexedFile& file = *stretch.file;
-    list.push_back({{"file", file.path},
-                    {"start", Seconds(stretch.start_s)},
-                    {"end", Seconds(stretch.end_s)},
-                    {"name", stretch.names.empty() ? Json() : Json(Caption(stretch))},
-                    {"time", Seconds(stretch.time_s)},
-                    {"box", stretch.box.empty() ? Json() : Box(stretch.box)},
-                    {"names", stretch.names},
-                    {"at", UtcText(file.at_s + stretch.start_s)},
-                    {"file_id", file.is_camera() ? Json() : Json(file.id)},
-                    {"sighting", stretch.sighting}});
-  }
-  return list;
-}
-
 Json PresenceObject(const Period::Presence& person) {
   Json json{{"name", person.name}, {"seconds", Seconds(person.seconds)}};
   for (const auto& [key, moment] :
@@ -46,26 +28,49 @@ std::string Caption(const Stretch& stretch) {
   return stretch.names.empty() ? "unknown" : fmt::format("{}", fmt::join(stretch.names, ", "));
 }
 
+Json GroupObject(const Group& group) {
+  return {{"id", group.id},
+          {"seconds", Seconds(group.seconds)},
+          {"files", group.files},
+          {"tracks", group.tracks}};
+}
+
+Json FileObject(const IndexedFile& file) {
+  return {{"id", file.id},
+          {"file", file.path},
+          {"at", UtcText(file.at_s)},
+          {"seconds", Seconds(file.length_s)},
+          {"width", file.size.width},
+          {"height", file.size.height}};
+}
+
+Json StretchObjects(std::span<const Stretch> stretches) {
+  Json list = Json::array();
+  for (const Stretch& stretch : stretches) {
+    const IndexedFile& file = *stretch.file;
+    list.push_back({{"file", file.path},
+                    {"start", Seconds(stretch.start_s)},
+                    {"end", Seconds(stretch.end_s)},
+                    {"name", stretch.names.empty() ? Json() : Json(Caption(stretch))},
+                    {"time", Seconds(stretch.time_s)},
+                    {"box", stretch.box.empty() ? Json() : Box(stretch.box)},
+                    {"names", stretch.names},
+                    {"at", UtcText(file.at_s + stretch.start_s)},
+                    {"file_id", file.is_camera() ? Json() : Json(file.id)},
+                    {"sighting", stretch.sighting}});
+  }
+  return list;
+}
+
 std::string GroupsJson(std::span<const Group> groups) {
   Json list = Json::array();
-  for (const Group& group : groups)
-    list.push_back({{"id", group.id},
-                    {"seconds", Seconds(group.seconds)},
-                    {"files", group.files},
-                    {"tracks", group.tracks}});
+  for (const Group& group : groups) list.push_back(GroupObject(group));
   return Line(list);
 }
 
 std::string FilesJson(std::span<const IndexedFile> files) {
   Json list = Json::array();
-  for (const IndexedFile& file : files) {
-    list.push_back({{"id", file.id},
-                    {"file", file.path},
-                    {"at", UtcText(file.at_s)},
-                    {"seconds", Seconds(file.length_s)},
-                    {"width", file.size.width},
-                    {"height", file.size.height}});
-  }
+  for (const IndexedFile& file : files) list.push_back(FileObject(file));
   return Line(list);
 }
 

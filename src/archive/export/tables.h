@@ -4,6 +4,7 @@
 #include <string>
 
 #include "facetally/archive.h"
+#include "util/json.h"
 
 // The index's answers as JSON and CSV. docs/output.md lists the fields: add to them, never change
 // them.
@@ -11,6 +12,10 @@ namespace facetally {
 
 // Who is in a stretch, for people to read.
 std::string Caption(const Stretch& stretch);
+
+Json GroupObject(const Group& group);
+Json FileObject(const IndexedFile& file);
+Json StretchObjects(std::span<const Stretch> stretches);
 
 std::string GroupsJson(std::span<const Group> groups);
 std::string FilesJson(std::span<const IndexedFile> files);

@@ -1,12 +1,10 @@
 #include "archive/export/xmp.h"
 
-#include <glib.h>
-
 #include <set>
 #include <utility>
 
 #include "core/detection.h"
-#include "media/exiv2.h"
+#include "media/xmp_regions.h"
 #include "util/sha256.h"
 
 namespace facetally {
@@ -16,24 +14,9 @@ using Names = std::vector<std::string>;
 
 constexpr const char* kPeople = "Xmp.iptcExt.PersonInImage";
 constexpr const char* kRegionInfo = "Xmp.mwg-rs.Regions";
-constexpr const char* kRegionSize = "Xmp.mwg-rs.Regions/mwg-rs:AppliedToDimensions";
-constexpr const char* kRegionList = "Xmp.mwg-rs.Regions/mwg-rs:RegionList";
 constexpr const char* kOurPeople = "Xmp.facetally.People";
-constexpr const char* kOurRegions = "Xmp.facetally.Regions";
 constexpr const char* kCopied = "Xmp.facetally.Copied";  // A hash of what others had written.
 constexpr float kSameFace = 0.4F;  // Of overlap. Programs draw their boxes differently.
-
-// Version 0.2 wrote whole sidecars, with this mark. A program that edits one puts its own there.
-constexpr std::string_view kWhollyOurs = R"(x:xmptk="facetally")";
-
-// A path without the prefixes of its parts, which each writer chooses for itself.
-std::string Unprefixed(std::string path) {
-  for (std::size_t colon = 0; (colon = path.find(':')) != std::string::npos;) {
-    const std::size_t part = path.rfind('/', colon) + 1;
-    path.erase(part, colon + 1 - part);
-  }
-  return path;
-}
 
 Exiv2::XmpTextValue XmpText(const std::string& text) {
   Exiv2::XmpTextValue value;
@@ -41,37 +24,11 @@ Exiv2::XmpTextValue XmpText(const std::string& text) {
   return value;
 }
 
-// One item of the region list.
-struct Region {
-  std::vector<std::pair<std::string, std::shared_ptr<const Exiv2::Value>>>
-      fields;  // By path in it.
+void AddField(XmpRegion& region, const std::string& path, const std::string& text) {
+  region.fields.emplace_back(path, std::make_shared<Exiv2::XmpTextValue>(XmpText(text)));
+}
 
-  std::string operator[](std::string_view field) const {
-    for (const auto& [path, value] : fields) {
-      if (Unprefixed(path) == field) return value->toString();
-    }
-    return "";
-  }
-  void Add(const std::string& path, const std::string& text) {
-    fields.emplace_back(path, std::make_shared<Exiv2::XmpTextValue>(XmpText(text)));
-  }
-  std::string name() const { return (*this)["/Name"]; }
-  cv::Rect2f area() const {
-    const auto number = [&](char field) {
-      return static_cast<float>(
-          g_ascii_strtod((*this)[fmt::format("/Area/{}", field)].c_str(), nullptr));
-    };
-    return {number('x') - number('w') / 2, number('y') - number('h') / 2, number('w'), number('h')};
-  }
-  // Tells it from any other, and from itself after an edit.
-  std::string mark() const {
-    const cv::Rect2f box = area();
-    return fmt::format("{:.4f} {:.4f} {:.4f} {:.4f} {}", box.x, box.y, box.width, box.height,
-                       name());
-  }
-};
-
-Region RegionOf(const Stretch& face, const Orientation& orientation) {
+XmpRegion RegionOf(const Stretch& face, const Orientation& orientation) {
   const cv::Size2f upright = face.file->size;
   const cv::Rect2f box = face.box;
   cv::Point2f centre(Centre(box).x / upright.width, Centre(box).y / upright.height);
@@ -82,13 +39,13 @@ Region RegionOf(const Stretch& face, const Orientation& orientation) {
     std::swap(centre.x, centre.y);
     std::swap(size.width, size.height);
   }
-  Region region;
-  region.Add("/mwg-rs:Name", face.names.front());
-  region.Add("/mwg-rs:Type", "Face");
+  XmpRegion region;
+  AddField(region, "/mwg-rs:Name", face.names.front());
+  AddField(region, "/mwg-rs:Type", "Face");
   for (const auto& [field, value] :
        {std::pair('x', centre.x), {'y', centre.y}, {'w', size.width}, {'h', size.height}})
-    region.Add(fmt::format("/mwg-rs:Area/stArea:{}", field), fmt::format("{:.5f}", value));
-  region.Add("/mwg-rs:Area/stArea:unit", "normalized");
+    AddField(region, fmt::format("/mwg-rs:Area/stArea:{}", field), fmt::format("{:.5f}", value));
+  AddField(region, "/mwg-rs:Area/stArea:unit", "normalized");
   return region;
 }
 
@@ -96,22 +53,17 @@ Region RegionOf(const Stretch& face, const Orientation& orientation) {
 class Sidecar {
  public:
   // Throws Exiv2's error if it cannot be read.
-  explicit Sidecar(const std::string& text) {
-    Exiv2::XmpProperties::registerNs("urn:facetally:xmp/", "facetally");
-    if (text.find_first_not_of(" \t\r\n") == std::string::npos) return;
-    if (text.find("http://www.w3.org/1999/02/22-rdf-syntax-ns#") == std::string::npos ||
-        Exiv2::XmpParser::decode(data_, text) != 0)
-      throw std::invalid_argument("not XMP");
+  explicit Sidecar(const std::string& text) : data_(ParseSidecar(text)) {
     people_ = TakeNames(kPeople);
     TakeRegions();
     const Names our_people = TakeNames(kOurPeople);
     const Names our_regions = TakeNames(kOurRegions);
-    const bool all = text.find(kWhollyOurs) != std::string::npos;
+    const bool all = IsWhollyOurs(text);
     copied_ = TakeNames(kCopied);
     were_ours_ = all ? people_ : our_people;
     std::erase_if(people_,
                   [&](const auto& name) { return all || std::ranges::count(our_people, name); });
-    const std::size_t erased = std::erase_if(regions_, [&](const Region& region) {
+    const std::size_t erased = std::erase_if(regions_, [&](const XmpRegion& region) {
       return all || std::ranges::count(our_regions, region.mark());
     });
     if (erased > 0 && regions_.empty()) Erase(kRegionInfo);
@@ -127,12 +79,12 @@ class Sidecar {
   void MarkAsCopy() { copied_ = {HashOfTheirs()}; }
 
   void Add(std::span<const Stretch> named, const Orientation& orientation) {
-    const std::vector<Region> theirs = regions_;
+    const std::vector<XmpRegion> theirs = regions_;
     for (const Stretch& stretch : named) {
       const std::string& name = stretch.names.front();
       if (stretch.file->is_photo() && !stretch.box.empty()) {
-        const Region region = RegionOf(stretch, orientation);
-        const auto same = std::ranges::find_if(theirs, [&](const Region& other) {
+        const XmpRegion region = RegionOf(stretch, orientation);
+        const auto same = std::ranges::find_if(theirs, [&](const XmpRegion& other) {
           return !other.name().empty() && Overlap(other.area(), region.area()) > kSameFace;
         });
         if (same != theirs.end() && same->name() != name) continue;
@@ -166,15 +118,9 @@ class Sidecar {
   }
 
  private:
-  static bool IsUnder(const Exiv2::Xmpdatum& datum, const std::string& key) {
-    const std::string path = Unprefixed(datum.key());
-    const std::string top = Unprefixed(key);
-    return path == top || path.starts_with(top + '/') || path.starts_with(top + '[');
-  }
-
   std::string HashOfTheirs() const {
     std::multiset<std::string> lines(people_.begin(), people_.end());
-    for (const Region& region : regions_) lines.insert(region.mark());
+    for (const XmpRegion& region : regions_) lines.insert(region.mark());
     for (const Exiv2::Xmpdatum& datum : data_) {
       if (!IsUnder(datum, kRegionInfo)) lines.insert(Unprefixed(datum.key()) + datum.toString());
     }
@@ -194,27 +140,13 @@ class Sidecar {
   }
 
   Names TakeNames(const std::string& key) {
-    Names names;
-    for (const Exiv2::Xmpdatum& datum : data_) {
-      if (!IsUnder(datum, key) || datum.key().find('?') != std::string::npos) continue;
-      const bool single = datum.typeId() == Exiv2::xmpText;
-      if (single && datum.count() > 0) names.push_back(datum.toString());
-      for (int i = 0; !single && std::cmp_less(i, datum.count()); ++i)
-        names.push_back(datum.toString(i));
-    }
+    Names names = TextsUnder(data_, key);
     Erase(key);
     return names;
   }
 
   void TakeRegions() {
-    std::string item;
-    for (const Exiv2::Xmpdatum& datum : data_) {
-      const std::string key = datum.key();
-      const std::size_t end = key.find(']') + 1;
-      if (!IsUnder(datum, kRegionList) || end == 0) continue;
-      if (std::exchange(item, key.substr(0, end)) != key.substr(0, end)) regions_.emplace_back();
-      regions_.back().fields.emplace_back(key.substr(end), datum.value().clone().release());
-    }
+    regions_ = RegionsUnder(data_, kRegionList);
     Erase(kRegionList);
   }
 
@@ -247,7 +179,7 @@ class Sidecar {
 
   Exiv2::XmpData data_;  // All but the names and the regions.
   Names people_;
-  std::vector<Region> regions_;
+  std::vector<XmpRegion> regions_;
   Names our_people_;
   Names our_regions_;
   cv::Size stored_;

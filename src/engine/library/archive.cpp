@@ -36,11 +36,11 @@ Enrollment Engine::EnrollGroup(const std::string& name, GroupId group) {
 }
 
 void Engine::MergeGroups(GroupId group, GroupId into) {
-  facetally::MergeGroups(*state_->workspace(), group, into);
+  facetally::MergeGroups(*state_->workspace(), {group}, into);
 }
 
 GroupId Engine::SplitGroup(GroupId group, const std::vector<std::int64_t>& sightings) {
-  return facetally::SplitGroup(*state_->workspace(), group, sightings);
+  return facetally::SplitGroup(*state_->workspace(), group, sightings).group;
 }
 
 std::vector<Stretch> Engine::Find(const Query& query, const std::stop_token& stop) {

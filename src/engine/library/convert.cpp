@@ -21,7 +21,10 @@ Face FaceWith(const Decision& decision, const std::shared_ptr<const FaceTemplate
   face.threshold = decision.threshold;
   face.votes = decision.votes;
   face.samples = decision.samples;
-  if (centre) face.embedding = centre->embedding;
+  if (centre) {
+    face.embedding = centre->embedding;
+    face.quality = centre->quality;
+  }
   return face;
 }
 
@@ -34,6 +37,8 @@ Face FaceOf(const TrackSummary& track) {
   face.start_s = track.first_s;
   face.end_s = track.last_s;
   face.frames = track.frames;
+  face.score = track.best.score;
+  face.crop = track.thumbnail;
   return face;
 }
 
@@ -51,7 +56,13 @@ Picture PictureOf(const cv::Mat& image) {
 }
 
 Media MediaOf(const Input& input) {
+  if (input.encoded) return {.source = "bytes", .contents = input.encoded->bytes};
   return input.image ? Media{"array", PictureOf(*input.image)} : Media{input.source};
+}
+
+int CheckedRotation(int degrees) {
+  if (degrees >= 0 && degrees < 360 && degrees % 90 == 0) return degrees;
+  throw InvalidArgument("a rotation must be 90, 180 or 270 degrees, not {}", degrees);
 }
 
 std::vector<Face> PublicFaces(const FrameResult& result) {
@@ -60,6 +71,8 @@ std::vector<Face> PublicFaces(const FrameResult& result) {
     Face& face = faces.emplace_back(FaceWith(seen.decision, seen.centre));
     face.box = cv::Rect(seen.box) & result.frame.picture.bounds();
     face.landmarks = seen.landmarks;
+    face.score = seen.score;
+    face.crop = ThumbnailOf(result.frame.picture, seen.box);
     face.track = NumberOf(seen.track);
     if (seen.quality.flaw) face.flaw = Describe(*seen.quality.flaw);
   }
@@ -73,6 +86,7 @@ std::vector<Face> PublicFaces(const Identities& identities) {
     for (std::size_t i = 0; i < faces.size(); ++i) {
       faces[i].track.reset();
       faces[i].embedding = identities.photo->faces[i].embedding;
+      faces[i].quality = identities.photo->faces[i].quality.score;
     }
   }
   for (const TrackSummary& track : identities.tracks) faces.push_back(FaceOf(track));

@@ -13,6 +13,8 @@ namespace facetally {
 Picture PictureOf(const cv::Mat& image);
 Media MediaOf(const Input& input);
 
+int CheckedRotation(int degrees);
+
 std::vector<Face> PublicFaces(const FrameResult& result);
 std::vector<Face> PublicFaces(const Identities& identities);
 

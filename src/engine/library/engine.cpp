@@ -11,13 +11,29 @@
 #include "gallery/train/train.h"
 
 namespace facetally {
+namespace {
+
+std::vector<Face> FacesFound(const Workspace& workspace, const Identities& found) {
+  if (found.damage) workspace.Warn({WarningKind::kDamagedInput, *found.damage});
+  return PublicFaces(found);
+}
+
+FaceOrMedia SideOf(const Comparable& side) {
+  if (side.input) return MediaOf(*side.input);
+  return FaceTemplate{side.embedding, side.quality};
+}
+
+}  // namespace
 
 Engine::Engine(const EngineOptions& options) : state_(std::make_shared<EngineState>(options)) {}
 
 Enrollment Engine::Enroll(const std::string& name, const std::vector<Input>& inputs,
                           const EnrollOptions& options, const std::stop_token& stop) {
   return state_->Call(stop, [&](Workspace& workspace, const Monitor& monitor) {
-    EnrollRequest request{name, {}, options.face, {options.span}};
+    EnrollRequest request{name,
+                          {},
+                          options.face,
+                          {.span = options.span, .rotation = CheckedRotation(options.rotation)}};
     std::ranges::transform(inputs, std::back_inserter(request.sources), MediaOf);
     const Enrolled enrolled = EnrollOrThrow(workspace, request, monitor);
     for (const Warning& warning : enrolled.warnings) workspace.Warn(warning);
@@ -26,17 +42,32 @@ Enrollment Engine::Enroll(const std::string& name, const std::vector<Input>& inp
 }
 
 std::vector<Face> Engine::Identify(const Input& input, const TimeSpan& span,
-                                   const std::stop_token& stop) {
+                                   const std::stop_token& stop, int rotation) {
   return state_->Call(stop, [&](Workspace& workspace, const Monitor& monitor) {
-    const Identities found = facetally::Identify(workspace, MediaOf(input), {span}, monitor);
-    if (found.damage) workspace.Warn({WarningKind::kDamagedInput, *found.damage});
-    return PublicFaces(found);
+    const ClipOptions clips{.span = span, .rotation = CheckedRotation(rotation)};
+    return FacesFound(workspace, facetally::Identify(workspace, MediaOf(input), clips, monitor));
   });
 }
 
-double Engine::Compare(const Input& first, const Input& second, const std::stop_token& stop) {
+std::vector<Identified> Engine::IdentifyMany(const std::vector<Input>& inputs,
+                                             const std::stop_token& stop, int rotation) {
   return state_->Call(stop, [&](Workspace& workspace, const Monitor& monitor) {
-    return facetally::Compare(workspace, MediaOf(first), MediaOf(second), monitor);
+    std::vector<Media> sources;
+    std::ranges::transform(inputs, std::back_inserter(sources), MediaOf);
+    std::vector<Identified> answers;
+    IdentifyAll(workspace, sources, {.rotation = CheckedRotation(rotation)}, monitor,
+                [&](const FileIdentities& answer) {
+                  answers.push_back({answer.in_memory ? "" : answer.file,
+                                     FacesFound(workspace, answer.found), answer.failure});
+                });
+    return answers;
+  });
+}
+
+double Engine::Compare(const Comparable& first, const Comparable& second,
+                       const std::stop_token& stop) {
+  return state_->Call(stop, [&](Workspace& workspace, const Monitor& monitor) {
+    return facetally::Compare(workspace, SideOf(first), SideOf(second), monitor);
   });
 }
 

@@ -13,9 +13,8 @@ namespace facetally {
 class EngineState {
  public:
   explicit EngineState(const EngineOptions& options)
-      : workspace_(std::make_shared<Workspace>(ResolveConfig(options), Workload::kBatch,
-                                               DeliverWaiting, options.on_warning,
-                                               closing_.get_token())) {}
+      : workspace_(std::make_shared<Workspace>(ConfigOf(options), Workload::kBatch, DeliverWaiting,
+                                               options.on_warning, closing_.get_token())) {}
 
   // Whoever holds the result keeps it alive past Close.
   std::shared_ptr<Workspace> workspace() const {
@@ -48,6 +47,12 @@ class EngineState {
   }
 
  private:
+  static Config ConfigOf(const EngineOptions& options) {
+    Config config = ResolveConfig(options);
+    if (options.gallery == ":memory:") config.gallery.clear();
+    return config;
+  }
+
   mutable std::mutex mutex_;
   std::stop_source closing_;
   std::shared_ptr<Workspace> workspace_;

@@ -18,7 +18,10 @@ class FrameStream::Impl : public SourceObserver {
         stop_with_engine_(engine_->closing(), [this] { stop_.request_stop(); }),
         watch_(*workspace_, request, stop_.get_token()) {
     workspace_->recogniser().Current(monitor);  // So that the caller gets any failure to load.
-    watch_.Observe(0, *this);
+    watch_.Observe([this](const WatchedSource& only) {
+      name_ = only.name;
+      return std::shared_ptr<SourceObserver>(std::shared_ptr<void>(), this);  // It owns the watch.
+    });
     thread_ = std::jthread([this] {
       // A source that is stopped before it starts tells of no end.
       End(FailureOf([&] { watch_.Run({}); }));
@@ -59,7 +62,7 @@ class FrameStream::Impl : public SourceObserver {
   }
 
   void OnOutage(const std::optional<Error>& trouble) override {
-    if (!trouble) return log::Info("{} is connected", watch_.names().front());
+    if (!trouble) return log::Info("{} is connected", name_);
     workspace_->Warn(Caution("{}; trying again until it works", trouble->what()));
   }
 
@@ -81,6 +84,7 @@ class FrameStream::Impl : public SourceObserver {
   std::stop_source stop_;
   std::stop_callback<std::function<void()>> stop_with_engine_;
   Watch watch_;
+  std::string name_;
   bool live_ = false;
 
   std::mutex mutex_;
@@ -93,10 +97,13 @@ class FrameStream::Impl : public SourceObserver {
   std::jthread thread_;
 };
 
-FrameStream Engine::Run(const std::string& source, bool paced, const std::stop_token& stop) {
+FrameStream Engine::Run(const std::string& source, bool paced, const std::stop_token& stop,
+                        int rotation) {
   return state_->Call(stop, [&](const Workspace& /*workspace*/, const Monitor& monitor) {
-    return FrameStream(
-        std::make_shared<FrameStream::Impl>(state_, WatchRequest{{source}, paced}, monitor));
+    return FrameStream(std::make_shared<FrameStream::Impl>(
+        state_,
+        WatchRequest{.sources = {source}, .paced = paced, .rotation = CheckedRotation(rotation)},
+        monitor));
   });
 }
 

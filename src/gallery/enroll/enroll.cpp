@@ -63,6 +63,8 @@ void Save(Gallery& gallery, const FaceModels& models, const Config& config,
   gallery.Write([&] { SaveEnrollments(gallery, models, config.training, plans); });
 }
 
+}  // namespace
+
 std::vector<EnrollmentPlan> EnrollAll(Workspace& workspace,
                                       const std::vector<PlanRequest>& requests,
                                       const ClipOptions& clips, const Monitor& monitor) {
@@ -72,8 +74,6 @@ std::vector<EnrollmentPlan> EnrollAll(Workspace& workspace,
       [&](Gallery& gallery) { Save(gallery, reader.models, workspace.config(), plans); });
   return plans;
 }
-
-}  // namespace
 
 MediaReader ClipOptions::ReaderOf(Workspace& workspace, const Monitor& monitor) const {
   if (!(span.start_s >= 0 && span.end_s > span.start_s))

@@ -39,6 +39,11 @@ EnrollReport Enroll(Workspace& workspace, const EnrollRequest& request, const Mo
 EnrollReport EnrollFolder(Workspace& workspace, const std::string& folder, const ClipOptions& clips,
                           const Monitor& monitor);
 
+// What both come down to: it plans each request, and stores them all as one change.
+std::vector<EnrollmentPlan> EnrollAll(Workspace& workspace,
+                                      const std::vector<PlanRequest>& requests,
+                                      const ClipOptions& clips, const Monitor& monitor);
+
 // A person after an enrollment.
 struct Enrolled {
   Person person;

@@ -26,6 +26,17 @@ double Weight(const cv::Rect2f& box, const Picture& picture) {
   return std::sqrt((box & cv::Rect2f(picture.bounds())).area()) / (1 + offset.dot(offset));
 }
 
+// One at most.
+std::vector<FaceResult> FaceInRegion(const std::vector<FaceResult>& faces, const cv::Rect2f& region,
+                                     const cv::Size2f& picture) {
+  const cv::Rect2f area(region.x * picture.width, region.y * picture.height,
+                        region.width * picture.width, region.height * picture.height);
+  const auto best = std::ranges::max_element(
+      faces, {}, [&](const FaceResult& face) { return Overlap(face.box, area); });
+  if (best == faces.end() || !SameFace(best->box, area)) return {};
+  return {*best};
+}
+
 class FaceTrackCollector : public Sink {
  public:
   explicit FaceTrackCollector(Kept kept) : kept_(kept) {}
@@ -97,7 +108,9 @@ SourceFaces GatherFaces(const Media& media, const MediaReader& reader, const Pro
     const Photo photo = media.ReadAsPhoto();
     const Picture picture = photo.picture.Rotated(reader.source.rotation);
     const auto find = kept == Kept::kProbes ? FindProbeFaces : FindPhotoFaces;
-    collector.OnFrame({{{}, picture}, find(picture, reader.models, reader.pipeline)});
+    std::vector<FaceResult> faces = find(picture, reader.models, reader.pipeline);
+    if (media.region) faces = FaceInRegion(faces, *media.region, picture.size());
+    collector.OnFrame({{{}, picture}, std::move(faces)});
     SourceFaces found = collector.Collected();
     found.photo = true;
     found.damage = photo.left_out;

@@ -34,7 +34,7 @@ TimeSpan SpanFor(const Media& media, TimeSpan span, const EnrollLimits& limits) 
 Origin OriginOf(const Media& media, const TimeSpan& span) {
   const std::string& source = media.source;
   Origin origin{"", "", span.start_s, span.end_s};
-  if (!media.picture && KindOf(source) == SourceKind::kFile) {
+  if (!media.in_memory() && KindOf(source) == SourceKind::kFile) {
     RequireReadableFile(source);
     origin.label = std::filesystem::absolute(source).lexically_normal();
     if (std::filesystem::is_regular_file(source)) origin.sha256 = Sha256OfFile(source);
@@ -188,12 +188,15 @@ std::vector<Embedding> EnrollmentPlan::NewEmbeddings() const {
   return embeddings;
 }
 
+bool LookUnlike(std::span<const Embedding> some, std::span<const Embedding> others,
+                const Comparison& comparison) {
+  return !some.empty() && !others.empty() &&
+         !comparison.Same(MeanEmbedding(some), MeanEmbedding(others), Certainty::kConceivable);
+}
+
 void EnrollmentPlan::WarnIfUnlike(std::span<const Embedding> earlier,
                                   const Comparison& comparison) {
-  const std::vector<Embedding> added = NewEmbeddings();
-  if (added.empty() || earlier.empty() ||
-      comparison.Same(MeanEmbedding(added), MeanEmbedding(earlier), Certainty::kConceivable))
-    return;
+  if (!LookUnlike(NewEmbeddings(), earlier, comparison)) return;
   warnings.push_back({WarningKind::kUnlikeEarlier,
                       fmt::format("these faces do not look like the {} enrolled before", name),
                       {name}});

@@ -35,6 +35,10 @@ inline bool Includes(const Origin& known, const Origin& origin) {
          known.start_s <= origin.start_s && known.end_s >= origin.end_s;
 }
 
+// Whether two sets of faces, which the user says are one person's, seem not to be.
+bool LookUnlike(std::span<const Embedding> some, std::span<const Embedding> others,
+                const Comparison& comparison);
+
 // What becomes of one source.
 struct SourcePlan {
   std::string source;  // As it may be shown.

@@ -29,6 +29,8 @@ constexpr double kEchoS = 3;
 constexpr double kFarewellS = 1;
 constexpr double kReconnectS = 2;
 constexpr int kAtLeastOnce = 1;
+constexpr int kBadLogin = 4;  // MQTT 3.1.1's answers to a connection.
+constexpr int kNotAuthorised = 5;
 
 std::string MqttWords(int status) {
   return OneLine(status == MOSQ_ERR_ERRNO ? std::strerror(errno) : mosquitto_strerror(status));
@@ -152,6 +154,8 @@ int MqttClient::Connect(mosquitto* client, const std::string& address, int port)
 void MqttClient::OnAccepted(mosquitto* client, int status) {
   if (status != 0) {
     refusal_ = OneLine(mosquitto_connack_string(status));
+    if (status == kBadLogin || status == kNotAuthorised)
+      refusal_ += "; check the user and the password";
     return;
   }
   accepted_ = true;

@@ -14,7 +14,9 @@ constexpr std::ptrdiff_t kMostPeopleDevices = 200;
 MqttPublisher::MqttPublisher(const MqttOptions& options, const std::vector<std::string>& sources,
                              const People& people,
                              std::function<void(const std::string&)> on_trouble)
-    : discovery_(options), discoverable_(options.discovery) {
+    : discovery_(options),
+      discoverable_(options.discovery),
+      one_of_several_(options.one_of_several) {
   {
     const std::scoped_lock lock(mutex_);
     people_ = people;  // Before any retained message can be taken for a removed person's.
@@ -27,20 +29,44 @@ MqttPublisher::MqttPublisher(const MqttOptions& options, const std::vector<std::
                              [tell = std::move(on_trouble)](const std::string& trouble) {
                                tell(trouble + ". Trying again until it works");
                              }});
-    Json slugs = Json::array();
-    for (const auto& [source, slug] : CameraIds(sources)) {
-      slugs.push_back(slug);
-      ShowCamera(cameras_.try_emplace(source, Camera{slug}).first->second);
-      client_->Retain(discovery_.CameraTopic(slug, "status"), "offline");
-      const auto [topic, device] = discovery_.CameraDevice(slug, source);
-      client_->Retain(topic, discoverable_ ? device : "");
-    }
-    client_->Retain(discovery_.CamerasTopic(), options.one_of_several ? "[]" : Line(slugs));
+    ShowCameras(sources);
   }
   SetPeople(people);
 }
 
 MqttPublisher::~MqttPublisher() { client_->Stop(); }
+
+void MqttPublisher::ShowCameras(const std::vector<std::string>& sources) {
+  const std::map<std::string, std::string> ids = CameraIds(sources);
+  for (const auto& [source, camera] : cameras_) {
+    if (ids.contains(source) && ids.at(source) == camera.slug) continue;
+    client_->Retain(discovery_.CameraDevice(camera.slug, source).first, "");
+    for (const char* leaf : {"status", "state", "face"})
+      client_->Retain(discovery_.CameraTopic(camera.slug, leaf), "");
+  }
+  std::erase_if(cameras_, [&](const auto& camera) { return !ids.contains(camera.first); });
+  Json slugs = Json::array();
+  for (const auto& [source, slug] : ids) {
+    slugs.push_back(slug);
+    Camera& camera = cameras_[source];
+    camera.slug = slug;
+    ShowCamera(camera);
+    const auto [topic, device] = discovery_.CameraDevice(slug, source);
+    client_->Retain(topic, discoverable_ ? device : "");
+  }
+  client_->Retain(discovery_.CamerasTopic(), one_of_several_ ? "[]" : Line(slugs));
+}
+
+void MqttPublisher::SetCameras(const std::vector<std::string>& sources) {
+  const std::scoped_lock lock(mutex_);
+  ShowCameras(sources);
+}
+
+void MqttPublisher::Withdraw() {
+  const std::scoped_lock lock(mutex_);
+  ShowCameras({});
+  for (const auto& [person, name] : std::exchange(people_, {})) Clear(person);
+}
 
 void MqttPublisher::OnMessage(const std::string& topic, const std::string& payload) {
   const std::scoped_lock lock(mutex_);
@@ -75,6 +101,8 @@ void MqttPublisher::ShowCamera(const Camera& camera) {
   if (camera.last)
     last = people_.contains(camera.last->person) ? people_[camera.last->person] : "Stranger";
   const auto is_stranger = [&](const auto& visit) { return !people_.contains(visit.second); };
+  client_->Retain(discovery_.CameraTopic(camera.slug, "status"),
+                  camera.online ? "online" : "offline");
   client_->Retain(discovery_.CameraTopic(camera.slug, "state"),
                   Line({{"count", camera.present.size()},
                         {"stranger", std::ranges::any_of(camera.present, is_stranger)},
@@ -122,8 +150,9 @@ void MqttPublisher::SetPeople(const People& people) {
 
 void MqttPublisher::SetOnline(const std::string& source, bool online) {
   const std::scoped_lock lock(mutex_);
-  client_->Retain(discovery_.CameraTopic(cameras_.at(source).slug, "status"),
-                  online ? "online" : "offline");
+  Camera& camera = cameras_.at(source);
+  camera.online = online;
+  ShowCamera(camera);
 }
 
 void MqttPublisher::Publish(const VisitEvent& event) {

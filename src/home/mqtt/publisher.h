@@ -25,6 +25,9 @@ class MqttPublisher {
   void SetOnline(const std::string& source, bool online);
   // Whoever is no longer among them is cleared from the broker, also from what earlier runs left.
   void SetPeople(const People& people);
+  void SetCameras(const std::vector<std::string>& sources);  // The same for cameras.
+  // Clears all its cameras and people, from a broker that will not be used again.
+  void Withdraw();
 
   std::int64_t dropped() const { return client_->dropped(); }
   bool connected() const { return client_->connected(); }
@@ -32,6 +35,7 @@ class MqttPublisher {
  private:
   struct Camera {
     std::string slug;
+    bool online = false;
     std::map<VisitId, PersonId> present{};
     std::optional<Visit> last{};
   };
@@ -40,12 +44,14 @@ class MqttPublisher {
   void OnConnected();
   // These are called under the lock.
   void SweepLeftovers();
+  void ShowCameras(const std::vector<std::string>& sources);
   void ShowCamera(const Camera& camera);
   void ShowPresence(PersonId person);
   void Clear(PersonId person);
 
   const Discovery discovery_;
   const bool discoverable_;
+  const bool one_of_several_;
   std::mutex mutex_;
   std::map<std::string, Camera> cameras_;
   People people_;

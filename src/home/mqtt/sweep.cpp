@@ -2,6 +2,7 @@
 
 #include <future>
 
+#include "config/saved_settings.h"
 #include "util/json.h"
 #include "util/sleep.h"
 #include "util/stopwatch.h"
@@ -131,8 +132,10 @@ class Sweeper {
   MqttTopics corrections_;
 };
 
-// Sweeps on a connection of its own, and waits some seconds at most. Returns why it failed.
-std::optional<std::string> SweepBroker(const MqttOptions& options, const Sweep& sweep) {
+// Sweeps on a connection of its own, and waits some seconds at most. Returns why it failed. Without
+// a sweep, it only connects.
+std::optional<std::string> VisitBroker(const MqttOptions& options,
+                                       const std::optional<Sweep>& sweep) {
   const Discovery discovery(options);
   std::promise<std::optional<std::string>> outcome;
   std::once_flag once;
@@ -143,13 +146,13 @@ std::optional<std::string> SweepBroker(const MqttOptions& options, const Sweep& 
   MqttClient client(options, {.echo = discovery.EchoTopic()},
                     {SweptTopics(discovery), [](const auto& /*topic*/, const auto& /*payload*/) {},
                      [&] { tell(std::nullopt); }, tell});
-  if (std::optional<std::string> trouble = connection.get()) return trouble;
+  if (std::optional<std::string> trouble = connection.get(); trouble || !sweep) return trouble;
 
-  for (auto& [topic, payload] : Corrections(discovery, client.Heard(), sweep))
+  for (auto& [topic, payload] : Corrections(discovery, client.Heard(), *sweep))
     client.Overwrite(topic, std::move(payload));
   // A broker acknowledges what it denies too, so the proof is to hear the corrections.
   for (const Stopwatch watch; watch.seconds() < kSweepS; SleepFor(kSweepCheckS, {})) {
-    if (Corrections(discovery, client.Heard(), sweep).empty()) return std::nullopt;
+    if (Corrections(discovery, client.Heard(), *sweep).empty()) return std::nullopt;
   }
   return "the MQTT broker did not take the change";
 }
@@ -172,15 +175,21 @@ MqttTopics Corrections(const Discovery& discovery, const MqttTopics& retained, c
   return Sweeper(discovery, retained, sweep).Run();
 }
 
+std::optional<std::string> TryBroker(const MqttOptions& options) {
+  return VisitBroker(options, std::nullopt);
+}
+
 void ClearBroker(const Workspace& workspace, PersonId person, const std::string& former_name) {
-  const MqttOptions& broker = workspace.config().mqtt;
-  if (broker.url.empty()) return;
   std::optional<std::string> trouble;
   const std::optional<Error> failure = FailureOf([&] {
+    const Config& config = workspace.config();
+    const MqttOptions broker =
+        config.mqtt.url.empty() ? ReadSavedSettings(config).mqtt : config.mqtt;
+    if (broker.url.empty()) return;
     Sweep sweep{.people = {}, .former = {{person, former_name}}};
     for (const Person& other : workspace.gallery().Read(std::mem_fn(&Gallery::People)))
       sweep.people[other.id] = other.name;
-    trouble = SweepBroker(broker, sweep);
+    trouble = VisitBroker(broker, sweep);
   });
   if (failure) trouble = failure->what();
   if (!trouble) return;

@@ -29,8 +29,11 @@ std::vector<std::string> SweptTopics(const Discovery& discovery);
 // The payloads that must take the place of some of `retained`. An empty one clears its topic.
 MqttTopics Corrections(const Discovery& discovery, const MqttTopics& retained, const Sweep& sweep);
 
+// Why the broker cannot be used, if it cannot. It waits some seconds at most.
+std::optional<std::string> TryBroker(const MqttOptions& options);
+
 // Call it once somebody has been removed, renamed or merged into another, with the id and the name
-// that they had. It takes that name, and a removed person's face, out of what the config's MQTT
+// that they had. It takes that name, and a removed person's face, out of what the MQTT
 // broker retains. If the broker is away it warns, after some seconds at most, and the next
 // connection does the work. Without a broker it does nothing.
 void ClearBroker(const Workspace& workspace, PersonId person, const std::string& former_name);

@@ -58,13 +58,6 @@ constexpr auto kSystemPrefixes =
     std::to_array<std::string_view>({".", "#recycle", "#snapshot", "@recycle", "@snapshot", "@gmt-",
                                      "@syno", "recycle bin", "network recycle bin"});
 
-bool IsMedia(const fs::path& file) {
-  const std::string extension = Lower(file.extension());
-  if (std::ranges::count(kSidecarExtensions, extension) > 0) return false;
-  return std::ranges::count(kMediaExtensions, extension) > 0 || IsPhoto(file) ||
-         StartsLikeVideo(file);
-}
-
 bool IsFolder(const fs::path& path) {
   std::error_code ignored;
   return fs::is_directory(path, ignored);
@@ -111,11 +104,20 @@ void AddFolder(const fs::path& top, MediaList& list) {
   }
   AddFiles(files, list);
   if (list.media.size() + list.problems.size() == before) {
-    list.problems.push_back(BadInput("{} has no photos or clips; put some there", top.string()));
+    list.problems.emplace_back(
+        ErrorKind::kBadInput,
+        fmt::format("{} has no photos or clips; put some there", top.string()), Subjects{top});
   }
 }
 
 }  // namespace
+
+bool IsMedia(const fs::path& file) {
+  const std::string extension = Lower(file.extension());
+  if (std::ranges::count(kSidecarExtensions, extension) > 0) return false;
+  return std::ranges::count(kMediaExtensions, extension) > 0 || IsPhoto(file) ||
+         StartsLikeVideo(file);
+}
 
 bool IsHidden(const fs::path& path) {
   const std::string name = Lower(path.filename());
@@ -126,7 +128,8 @@ bool IsHidden(const fs::path& path) {
 MediaList ListMedia(const std::vector<Media>& sources) {
   MediaList list;
   for (const Media& source : sources) {
-    if (!source.picture && KindOf(source.source) == SourceKind::kFile && IsFolder(source.source)) {
+    if (!source.in_memory() && KindOf(source.source) == SourceKind::kFile &&
+        IsFolder(source.source)) {
       AddFolder(source.source, list);
     } else {
       list.media.push_back(source);

@@ -11,7 +11,8 @@ namespace facetally {
 struct MediaList {
   std::vector<Media> media;        // Photos and clips.
   std::vector<std::string> other;  // Sidecars and proxies.  Hidden and system files are in neither.
-  std::vector<Error> problems;     // Folders that cannot be read, or hold nothing of use.
+  // Folders that cannot be read, or hold nothing of use; only the latter are their subject.
+  std::vector<Error> problems;
 };
 
 // The sources, with each folder replaced by everything in and under it, sorted by path.
@@ -25,6 +26,9 @@ std::vector<std::string> MediaDirectlyIn(const std::filesystem::path& folder);
 // Whether a file or a folder has a name that is passed over inside a folder: it is hidden, or is a
 // system's, such as a bin or a snapshot.
 bool IsHidden(const std::filesystem::path& path);
+
+// Whether it is a photo or a clip, by its name or else by its first bytes.
+bool IsMedia(const std::filesystem::path& file);
 
 // The visible folders directly inside `folder`, sorted.
 std::vector<std::filesystem::path> ListSubfolders(const std::filesystem::path& folder);

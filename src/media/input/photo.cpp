@@ -5,6 +5,10 @@ extern "C" {
 #include <libavutil/pixdesc.h>
 }
 
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstdio>
 #include <filesystem>
 #include <fstream>
 #include <opencv2/imgcodecs.hpp>
@@ -198,6 +202,24 @@ Photo ReadPhoto(const std::string& file) {
   if (signature->codec == AV_CODEC_ID_TIFF) return ReadTiff(file);
   return signature->codec == AV_CODEC_ID_NONE ? ReadHeif(file)
                                               : ReadWithFfmpeg(file, signature->codec);
+}
+
+Photo DecodePhoto(std::string_view contents, const std::string& name) {
+  if (contents.size() > kMaxPhotoBytes) throw PhotoTooLarge(name);
+  const std::unique_ptr<FILE, int (*)(FILE*)> memory(
+      fdopen(memfd_create("photo", MFD_CLOEXEC), "w"), std::fclose);
+  if (!memory ||
+      std::fwrite(contents.data(), 1, contents.size(), memory.get()) != contents.size() ||
+      std::fflush(memory.get()) != 0)
+    throw BadInput("there is no memory left to read {}", name);
+  const std::string file = fmt::format("/proc/self/fd/{}", fileno(memory.get()));
+  try {
+    Photo photo = ReadPhoto(file);
+    if (photo.left_out) photo.left_out = Replaced(*photo.left_out, file, name);
+    return photo;
+  } catch (const Error& error) {
+    throw Error(error.kind(), Replaced(error.what(), file, name));
+  }
 }
 
 }  // namespace facetally

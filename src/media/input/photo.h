@@ -14,5 +14,7 @@ bool IsPhoto(const std::string& source);
 // allocates, takes a cut-off JPEG for a whole one, and gives either the orientation or the
 // transparency.
 Photo ReadPhoto(const std::string& file);
+// The same for a file's contents, which messages call `name`. Nothing is written to a disk.
+Photo DecodePhoto(std::string_view contents, const std::string& name);
 
 }  // namespace facetally

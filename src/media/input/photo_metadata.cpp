@@ -3,8 +3,8 @@
 #include <array>
 #include <string_view>
 
-#include "media/exiv2.h"
 #include "media/input/photo_formats.h"
+#include "media/xmp_regions.h"
 #include "util/fingerprint.h"
 #include "util/text.h"
 #include "util/time.h"
@@ -18,6 +18,7 @@ struct Tags {
   Exiv2::IptcData iptc;
   std::string colour_profile{};
   bool other_colours = false;
+  cv::Size size{};
 
   std::string operator[](std::string_view key) const {
     const auto text_in = [&](const auto& data) {
@@ -47,7 +48,12 @@ Tags TagsOf(const std::string& photo) try {
   // Exiv2 would take a name such as http://a for an address.
   const auto image = Exiv2::ImageFactory::open(std::filesystem::absolute(photo).string());
   image->readMetadata();
-  return {image->exifData(), image->xmpData(), image->iptcData(), ColourProfileOf(*image)};
+  return {image->exifData(),
+          image->xmpData(),
+          image->iptcData(),
+          ColourProfileOf(*image),
+          false,
+          cv::Size2d(image->pixelWidth(), image->pixelHeight())};
 } catch (const std::exception&) {
   return {};
 }
@@ -161,6 +167,11 @@ DisplayTags DisplayTagsOf(const std::string& photo) {
       display.by_key[key] = tags[key];
   }
   return display;
+}
+
+std::pair<Exiv2::XmpData, cv::Size> XmpInside(const std::string& photo) {
+  const Tags tags = TagsOf(photo);
+  return {tags.xmp, tags.size};
 }
 
 double TakenAt(const std::string& photo) {

@@ -23,7 +23,8 @@ ReconnectingSource::ReconnectingSource(std::string name, Opener open, SourceOpti
     try {
       device_ = open_(closing_.get_token());
     } catch (const Error& error) {
-      if (error.kind() != ErrorKind::kOutage) throw;
+      const bool absent = options_.may_be_absent && error.kind() == ErrorKind::kNoCamera;
+      if (error.kind() != ErrorKind::kOutage && !absent) throw;
       if (!BackOff(error))
         throw MakeError(ErrorKind::kInterrupted, "stopped while waiting for {}", name_);
     }

@@ -30,7 +30,8 @@ struct SourceOptions {
   std::function<void(const std::optional<Error>& trouble)> on_outage{};
   // With this, a live stream is on standby whenever it returns false; see StandbyReader.
   std::function<bool()> needs_decoding{};
-  double give_up_s = 0;  // An outage this long ends the source with an error; 0 never.
+  bool may_be_absent = false;  // A camera that is not there at the start is an outage too.
+  double give_up_s = 0;        // An outage this long ends the source with an error; 0 never.
   double stream_timeout_s = 10;
   double poll_s = 0;  // Between requests to a URL that gives one picture; 0 reads it once.
   bool verify_tls = true;

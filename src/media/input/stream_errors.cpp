@@ -64,12 +64,12 @@ Error WhyStreamFailed(const std::string& name, const TlsFailure& failure) {
                      "cannot open the stream {}: {}; check the address, and that the server is up",
                      name, failure.reason);
   }
-  return BadInput(
-      "the stream {} could not be verified ({}), and was sent no password; if this is your "
-      "camera's "
-      "own certificate, trust it for that camera alone with this in the config file: "
-      "stream: {{trust: [\"{}\"]}}",
-      name, failure.reason, failure.pin);
+  return {ErrorKind::kBadInput,
+          fmt::format("the stream {} could not be verified ({}), and was sent no password; if this "
+                      "is your camera's own certificate, trust it for that camera alone with this "
+                      "in the config file: stream: {{trust: [\"{}\"]}}",
+                      name, failure.reason, failure.pin),
+          {failure.pin}};
 }
 
 }  // namespace facetally

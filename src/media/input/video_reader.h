@@ -11,6 +11,12 @@
 
 namespace facetally {
 
+// The rest of a clip, from the frame that a player shows at that time.
+inline TimeSpan FromFrameAt(double time_s, double fps, double length_s) {
+  constexpr double kShortOfAFrame = 0.99;
+  return {std::max(0.0, std::min(time_s, length_s - 1 / fps) - kShortOfAFrame / fps)};
+}
+
 // Decodes a file, standard input or a network stream with FFmpeg. cv::VideoCapture is not used,
 // because it turns some phone video upside down, ignores non-square pixels, and gets times wrong.
 class VideoReader : public Source {

@@ -5,7 +5,8 @@
 >>> engine.identify("party.jpg")[0].name
 'Ada'
 
-Pictures are NumPy arrays of height x width x 3 bytes in OpenCV's order, BGR.
+Pictures are NumPy arrays of height x width x 3 bytes in OpenCV's order, BGR. Grey arrays, PIL
+images and the bytes of a photo's file work too.
 """
 
 from . import _native
@@ -25,7 +26,7 @@ from ._errors import (
 )
 from ._log import capture_ffmpeg_log
 from ._redaction import RedactReport, ReviewMoment
-from ._results import Enrollment, Face, Frame, Person, Removal
+from ._results import Enrollment, Face, Frame, Identified, Person, Removal, draw
 
 __version__ = _native.version
 
@@ -38,6 +39,7 @@ __all__ = [
     "FacetallyWarning",
     "Frame",
     "Group",
+    "Identified",
     "IndexReport",
     "IndexedFile",
     "InputError",
@@ -56,4 +58,5 @@ __all__ = [
     "Tracker",
     "UnavailableError",
     "capture_ffmpeg_log",
+    "draw",
 ]

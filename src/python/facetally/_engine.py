@@ -3,19 +3,25 @@
 import atexit
 import contextlib
 import math
+import os
 import warnings
 import weakref
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from functools import partial
 from typing import Literal, TypeVar
+
+import numpy as np
 
 from . import _archive, _cluster, _log, _native
 from ._archive import Group, IndexedFile, IndexReport, Period, Stretch
 from ._arguments import (
     Input,
     Path,
+    Picture,
     Pixels,
+    Rotation,
     Source,
+    as_gallery,
     as_input,
     as_inputs,
     as_path,
@@ -24,7 +30,7 @@ from ._arguments import (
 )
 from ._errors import FacetallyWarning, as_error, as_warning
 from ._redaction import RedactReport, ReviewMoment, Style, style_number
-from ._results import Enrollment, Face, Frame, Person, Removal, as_faces
+from ._results import Enrollment, Face, Frame, Identified, Person, Removal, as_faces
 
 _T = TypeVar("_T")
 
@@ -37,7 +43,7 @@ class Engine:
 
     Args:
         gallery: Its file, which the first enrollment creates, or "postgresql://...". By default
-            the command line's.
+            the command line's. ":memory:" stores nothing, and is lost when the engine closes.
         models: "yunet-sface", "classic" or a folder. By default the gallery's own; a new gallery
             downloads "yunet-sface" when it is first needed.
         config: A YAML file of settings, which the other arguments override.
@@ -55,7 +61,7 @@ class Engine:
         threshold: float | None = None,
     ) -> None:
         self._streams: weakref.WeakSet[_native.FrameStream] = weakref.WeakSet()
-        paths = (as_path(gallery), as_path(models), as_path(config))
+        paths = (as_gallery(gallery), as_path(models), as_path(config))
         with _translated():
             self._native: _native.Engine = _native.Engine(*paths, threads, threshold)
         _open_engines.add(self)
@@ -64,17 +70,19 @@ class Engine:
     def enroll(
         self,
         name: str,
-        *sources: Input | Sequence[Input],
+        *sources: Input | Iterable[Input],
         start: float = 0,
         end: float = math.inf,
         face: int | None = None,
         group: int | None = None,
+        rotate: Rotation = 0,
     ) -> Enrollment:
-        """Learn a person from clips, photos, folders, arrays, a stream or a camera's number.
+        """Learn a person from clips, photos, folders, pictures, a stream or a camera's number.
 
         `start` and `end` pick a part of each clip, in seconds. With several people in view, it
         takes the one who dominates, or number `face`, counted from 1 and from the left. It raises
-        if nothing can be used, and warns of each source that gives nothing.
+        if nothing can be used, and warns of each source that gives nothing. `rotate` turns the
+        sources clockwise first.
 
         In place of sources, `group` is the id of one of `groups()`.
         """
@@ -84,25 +92,54 @@ class Engine:
             person, added = self._call(lambda: self._native.enroll_group(name, group))
             return Enrollment(*person, added=added)
         inputs = as_inputs(sources)
-        person, added = self._call(lambda: self._native.enroll(name, inputs, start, end, face))
+        person, added = self._call(
+            lambda: self._native.enroll(name, inputs, start, end, face, rotate)
+        )
         return Enrollment(*person, added=added)
 
-    def identify(self, source: Input, *, start: float = 0, end: float = math.inf) -> list[Face]:
-        """A photo's or an array's faces, largest first, or a clip's tracks, longest first."""
-        return as_faces(self._call(lambda: self._native.identify(as_input(source), start, end)))
+    def identify(
+        self, source: Input, *, start: float = 0, end: float = math.inf, rotate: Rotation = 0
+    ) -> list[Face]:
+        """A photo's or a picture's faces, largest first, or a clip's tracks, longest first."""
+        one = as_input(source)
+        return as_faces(self._call(lambda: self._native.identify(one, start, end, rotate)))
 
-    def compare(self, first: Input, second: Input) -> float:
-        """The distance between two pictures' main faces: 0 for the same, about 1 for unrelated."""
-        return self._call(lambda: self._native.compare(as_input(first), as_input(second)))
+    def identify_many(
+        self, *sources: Input | Iterable[Input], rotate: Rotation = 0
+    ) -> list[Identified]:
+        """`identify` for lists and folders, on all cores. A file that fails stops no other.
 
-    def run(self, source: Source, *, paced: bool = False) -> Generator[Frame, None, None]:
+        The answers are in order, with a folder's files in its place. A folder that cannot be used
+        gives an error, which comes first.
+        """
+        inputs = as_inputs(sources)
+        answers = self._call(lambda: self._native.identify_many(inputs, rotate))
+        return [
+            Identified(os.fsdecode(file) or None, as_faces(faces), error and as_error(*error))
+            for file, faces, error in answers
+        ]
+
+    def compare(
+        self, first: Input | Face | Sequence[float], second: Input | Face | Sequence[float]
+    ) -> float:
+        """The distance between two faces: 0 for the same, and about 1 for unrelated ones.
+
+        Each is a `Face`, an embedding of this engine's pack, or a picture or a file, which stands
+        for its main face. A bare embedding counts as that of a clear face.
+        """
+        sides = _as_comparable(first), _as_comparable(second)
+        return self._call(lambda: self._native.compare(*sides))
+
+    def run(
+        self, source: Source, *, paced: bool = False, rotate: Rotation = 0
+    ) -> Generator[Frame, None, None]:
         """The frames of a file, a stream or a camera's number, with their faces.
 
         A file loses no frame. A live source, or a file that is `paced`, gives its newest frame, so
         a slow loop never falls behind; it is opened again when it fails. The source is released
         when the generator is closed or dropped, as by leaving a `for` loop.
         """
-        stream = self._call(lambda: self._native.run(as_source(source), paced))
+        stream = self._call(lambda: self._native.run(as_source(source), paced, rotate))
         self._streams.add(stream)
 
         def frames() -> Generator[Frame, None, None]:
@@ -304,12 +341,22 @@ class Tracker:
         self._engine = engine
         self._native = native
 
-    def update(self, image: Pixels, time: float | None = None) -> list[Face]:
+    def update(self, image: Picture, time: float | None = None) -> list[Face]:
         """The faces in the next frame. A new one may be "pending" until a few frames have shown it.
 
         `time` is in seconds and never goes back. Leave it out for a camera: the clock is used.
         """
         return as_faces(self._engine._call(lambda: self._native.update(as_pixels(image), time)))
+
+
+def _as_comparable(value: object) -> bytes | Pixels | tuple[list[float], float]:
+    if isinstance(value, Face):
+        return [] if value.embedding is None else list(value.embedding), value.quality
+    if isinstance(value, list | tuple | np.ndarray):
+        numbers = np.asarray(value)
+        if numbers.ndim == 1 and numbers.dtype.kind == "f":
+            return list(numbers), 1
+    return as_input(value)
 
 
 @contextlib.contextmanager

@@ -84,7 +84,7 @@ _ERRORS: dict[str, tuple[type[Error], str]] = {
 }
 
 _WARNINGS = {
-    "needs_rotation": "turn its frames clockwise by {0} degrees, and give them to Engine.tracker",
+    "needs_rotation": "give rotate={0}",
     "classic_pack": "move up with Engine(models='yunet-sface').train()",
     "unlike_earlier": "if they are someone else, use Engine.remove with source=",
     "known_face": "if they are one person, use Engine.merge",

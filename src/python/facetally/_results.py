@@ -1,6 +1,7 @@
 """What the engine returns."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, fields
 from datetime import datetime, timezone
 from functools import cached_property
 from typing import Any, Literal
@@ -9,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._arguments import Pixels
+from ._arguments import Picture, Pixels, as_pixels
+from ._errors import Error
 
 _STATES = ("pending", "known", "unknown")
 _LIVENESS = ("unchecked", "live", "picture")
@@ -52,7 +54,8 @@ class Removal:
 class Face:
     """A face in a photo or a frame, or a whole track of a clip.
 
-    The fields are those of the JSON output, and `landmarks` and `embedding`.
+    The fields are those of the JSON output, and `landmarks`, `embedding`, `score`, `quality` and
+    `crop`.
     """
 
     name: str | None
@@ -87,15 +90,48 @@ class Face:
     """A print or a screen that is held up to a camera is a "picture", and gets no name."""
     shows: str | None = None
     """Whom a picture shows, if they are known."""
+    score: float = 0
+    """How sure the detector is that it is a face, from 0 to 1."""
+    quality: float = 0
+    """Of the faces that made the embedding, from 0 to 1."""
+    crop: Pixels | None = field(default=None, repr=False, compare=False)
+    """The pixels of the box in BGR, scaled down to 160 at most."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """Every field but the crop, as values that `json.dumps` takes."""
+        values = {one.name: getattr(self, one.name) for one in fields(self) if one.name != "crop"}
+        lists = (key for key in ("box", "landmarks", "embedding") if values[key] is not None)
+        return values | {key: np.asarray(values[key]).tolist() for key in lists}
+
+
+@dataclass(frozen=True)
+class Identified:
+    """What one of many photos, clips or pictures gave."""
+
+    file: str | None
+    """None for a picture in memory, and for a folder that could not be used."""
+    faces: list[Face]
+    error: Error | None
+    """Why it could not be read. It then has no faces."""
 
 
 def as_faces(found: list[dict[str, Any]]) -> list[Face]:
-    for fields in found:
-        fields["state"] = _STATES[fields["state"]]
-        fields["liveness"] = _LIVENESS[fields["liveness"]]
+    for face in found:
+        face["state"] = _STATES[face["state"]]
+        face["liveness"] = _LIVENESS[face["liveness"]]
+        face["crop"] = None if face["crop"] is None else np.asarray(face["crop"])
         for key in ("landmarks", "embedding"):
-            fields[key] = np.array(fields[key], np.float32) if fields[key] else None
-    return [Face(**fields) for fields in found]
+            face[key] = np.array(face[key], np.float32) if face[key] else None
+    return [Face(**face) for face in found]
+
+
+def draw(image: Picture, faces: Iterable[Face]) -> Pixels:
+    """A copy of the picture in BGR, with the boxes and names that `facetally run` draws."""
+    marks = [
+        (face.box, _STATES.index(face.state), face.name, _LIVENESS.index(face.liveness), face.shows)
+        for face in faces
+    ]
+    return np.asarray(_native.draw(as_pixels(image), marks))
 
 
 class Frame:

@@ -60,7 +60,8 @@ struct Request {
   std::string path;
   Fields headers{};  // By lower-case name.
   Fields query{};
-  std::vector<std::int64_t> ids{};  // The path's {parameters}, in order.
+  std::vector<std::int64_t> ids{};  // The path's {parameters}, in order,
+  std::string name{};               // and its {name}.
   std::string body{};               // Unless it is a multipart form, which fills the next three.
   Fields form{};
   std::vector<Upload> uploads{};

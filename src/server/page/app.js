@@ -1,82 +1,122 @@
-// Shows the view that the address names, and keeps it fresh. A view is {node, refresh, everyMs},
-// and may have `close`.
+// Shows the view that the address names, and keeps it fresh.
 
-import { groupsView, groupView } from "./groups.js";
-import { liveView } from "./live.js";
-import { momentsView } from "./moments.js";
-import { peopleView, personView } from "./people.js";
-import { sightingsView } from "./sightings.js";
-import { api, attempt, el, errorLine, field, note } from "./ui.js";
+/** @import { Status, View } from "./common/types.js" */
+import { fileView } from "./archive/file.js";
+import { filesView } from "./archive/files.js";
+import { findView } from "./archive/find.js";
+import { liveView } from "./cameras/live.js";
+import { settingsView } from "./cameras/settings.js";
+import { ApiError, get, wordsOf } from "./common/api.js";
+import { byId } from "./common/dom.js";
+import { runShortcut } from "./common/keys.js";
+import { applyTheme } from "./common/theme.js";
+import { undoLast } from "./common/toast.js";
+import { groupView } from "./people/group.js";
+import { peopleView } from "./people/people.js";
+import { personView } from "./people/person.js";
+import { suggestionsView } from "./people/suggestions.js";
+import { editorView } from "./publish/editor.js";
+import { signIn, signInView } from "./sign-in.js";
+import { startView } from "./start.js";
+import { visitsView } from "./visits/visits.js";
 
-const trouble = document.getElementById("trouble");
+const RETRY_MS = 2000;
+const RESTS_PER_REFRESH = 4; // So that a view that is slow to answer leaves the server time to work.
+
+/** @typedef {(status: Status, query: URLSearchParams, id: number) => View} MakeView */
+/** Each view, and its tab. @type {Record<string, [MakeView, string]>} */
+const VIEWS = {
+  start: [startView, ""],
+  live: [liveView, "live"],
+  visits: [visitsView, "visits"],
+  people: [(status, query, id) => (id ? personView(status, query, id) : peopleView(status, query)), "people"],
+  groups: [(_, __, id) => groupView(id), "people"],
+  suggestions: [(_, query) => suggestionsView(query), "people"],
+  find: [findView, "find"],
+  files: [(status, _, id) => (id ? fileView(id) : filesView(status)), "files"],
+  publish: [(status, _, id) => editorView(id, status.gallery), "files"],
+  settings: [settingsView, "settings"],
+};
+
+/** @type {View | undefined} */
 let view;
-let timer;
+let timer = 0;
+let turn = 0;
 
-function tokenView() {
-  const input = el("input", { type: "password", name: "token", required: true, autocomplete: "current-password" });
-  const error = errorLine();
-  const form = el("form", {}, field("Token", input), error, el("button", { className: "primary" }, "Sign in"));
-  form.onsubmit = async (event) => {
-    event.preventDefault();
-    if (await attempt(form, error, () => signIn(input.value))) open();
-  };
-  const how = el("p", {}, "It is the value of ", el("code", {}, "FACETALLY_TOKEN"), " where facetally runs.");
-  return { node: el("div", { className: "narrow" }, note("This server needs its token", how, form)) };
+/** @param {Status} status */
+function firstView(status) {
+  if (status.sources) return "live";
+  return status.indexed || status.may_index || status.people ? "people" : "start";
 }
 
-const signIn = (token) =>
-  api("POST", "session", undefined, { Authorization: "Bearer " + encodeURIComponent(token.trim()) });
-
+/** @param {View} next */
 function show(next) {
   view?.close?.();
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   view = next;
-  document.getElementById("view").replaceChildren(next.node);
+  byId("view").replaceChildren(next.node);
+  scrollTo(0, 0);
+  if (!document.activeElement?.closest("nav")) document.querySelector("main")?.focus({ preventScroll: true });
 }
 
-function choose(status) {
-  const [name, id] = (location.hash.slice(1) || (status.sources ? "live" : status.indexed ? "groups" : "people")).split("/");
-  for (const link of document.querySelectorAll("nav a")) {
-    link.ariaCurrent = link.hash === "#" + (name === "moments" ? "groups" : name) ? "page" : null;
-  }
-  if (name === "sightings") return sightingsView(status, id);
-  if (name === "groups") return /^\d+$/.test(id) ? groupView(id) : groupsView(status);
-  if (name === "moments") return momentsView(id ?? "");
-  if (name === "people") return /^\d+$/.test(id) ? personView(status, id) : peopleView(status);
-  return liveView();
-}
-
-// Runs `work`, and then again after a while, until something else is shown.
+/**
+ * Runs `work`, and then again after a while or after a failure, until other work takes its place.
+ * @param {() => Promise<void>} work
+ * @param {number} [everyMs]
+ */
 async function repeat(work, everyMs) {
   clearTimeout(timer);
-  const before = view;
+  const mine = ++turn;
+  const began = performance.now();
+  let waitMs = everyMs;
+  let trouble = "";
   try {
-    if (!document.hidden) await work();
-    trouble.replaceChildren();
+    await work();
   } catch (error) {
-    if (view !== before) return;
-    trouble.textContent = error.status === 401 ? "" : error.message;
-    if (error.status === 401) return show(tokenView());
-    view?.close?.();
+    const status = error instanceof ApiError ? error.status : 0;
+    if (status === 401 && mine === turn) return show(signInView(open));
+    trouble = wordsOf(error);
+    if (status === 0 || status >= 500) waitMs = RETRY_MS;
+    view?.pause?.();
   }
-  if (view !== before) return;
-  clearTimeout(timer);
-  timer = setTimeout(repeat, everyMs, work, everyMs);
+  if (mine !== turn) return;
+  byId("trouble").textContent = trouble;
+  if (waitMs === undefined || document.hidden) return;
+  timer = setTimeout(repeat, Math.max(waitMs, RESTS_PER_REFRESH * (performance.now() - began)), work, everyMs);
 }
 
-const refresh = () => view?.refresh && repeat(view.refresh, view.everyMs);
+const refresh = () => view && repeat(view.refresh ?? (async () => {}), view.everyMs);
 
 function open() {
+  const address = location.hash;
   repeat(async () => {
-    show(choose(await api("GET", "status")));
+    /** @type {Status} */
+    const status = await get("status");
+    if (address !== location.hash) return;
+    const [path, query] = address.slice(1).split("?");
+    const [name, id] = path.split("/");
+    const [make, tab] = VIEWS[Object.hasOwn(VIEWS, name) ? name : firstView(status)];
+    for (const link of document.querySelectorAll("nav a")) {
+      link.ariaCurrent = link.getAttribute("href") === `#${tab}` ? "page" : null;
+    }
+    show(make(status, new URLSearchParams(query), Number(id)));
     refresh();
-  }, 1000);
+  });
 }
 
 addEventListener("hashchange", open);
 addEventListener("changed", refresh);
+document.querySelector("nav")?.addEventListener("click", () => byId("toast").replaceChildren());
+addEventListener("keydown", (event) => {
+  if (!document.querySelector("dialog")) runShortcut(event, { "Ctrl+z": undoLast, ...view?.keys });
+});
 // A hidden tab watches nothing, so that nothing is encoded for it.
-document.addEventListener("visibilitychange", () => (document.hidden ? view?.close?.() : refresh()));
+document.addEventListener("visibilitychange", () => {
+  if (document.hidden) view?.pause?.();
+  else if (view?.everyMs) refresh();
+});
 
+applyTheme();
 const token = new URLSearchParams(location.search).get("token");
 if (token) {
   history.replaceState(null, "", location.pathname + location.hash);

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "util/text.h"
+
 namespace facetally::api {
 namespace {
 
@@ -13,7 +15,7 @@ std::pair<int, const char*> AnswerTo(ErrorKind kind) {
     case kBadName:
       return {400, ""};
     case kSeveralFiles:
-      return {400, "choose one with in=PATH"};
+      return {400, "choose one file, with in=PATH"};
     case kEmptyIndex:
     case kNoSuchPerson:
     case kNotFound:
@@ -56,7 +58,12 @@ const char* AdviceFor(WarningKind kind) {
 
 http::Refusal RefusalFor(const Error& error) {
   const auto [status, advice] = AnswerTo(error.kind());
-  return {status, "{}", WithAdvice(error.what(), advice, error.subjects())};
+  http::Refusal refusal(status, "{}", WithAdvice(error.what(), advice, error.subjects()));
+  if (error.kind() == ErrorKind::kBadName || error.kind() == ErrorKind::kNameTaken)
+    return refusal.With("Facetally-Field", "name");
+  const bool of_field =
+      (status == 400 || status == 409) && FitsPattern(R"(^[\w.-]+\z)", error.subjects()[0]);
+  return of_field ? refusal.With("Facetally-Field", error.subjects()[0]) : refusal;
 }
 
 std::string Explained(const Warning& warning) {

@@ -5,24 +5,14 @@
 namespace facetally::api {
 namespace {
 
-IfHarmful IfHarmfulIn(const Request& request) {
-  return FlagIn(request, "ask") ? IfHarmful::kAsk : IfHarmful::kProceed;
-}
-
-// In a header, since a rejection's reply has no body.
-Reply WithUndo(Service& service, Reply reply, Correction correction) {
-  reply.headers["Facetally-Undo"] = std::to_string(service.undo.Add(std::move(correction.undo)));
-  return reply;
-}
-
 Reply Named(Service& service, Correction correction) {
   Reply reply = EnrolledReply(correction.enrolled);
-  return WithUndo(service, std::move(reply), std::move(correction));
+  return WithUndo(service, std::move(reply), std::move(correction.undo));
 }
 
 Reply Rejected(Service& service, Correction correction) {
   for (const Warning& warning : correction.enrolled.warnings) service.workspace.Warn(warning);
-  return WithUndo(service, NoContent(), std::move(correction));
+  return WithUndo(service, NoContent(), std::move(correction.undo));
 }
 
 Reply PostTrackName(Service& service, const Request& request) {
@@ -41,8 +31,22 @@ Reply PostSightingName(Service& service, const Request& request) {
 }
 
 Reply PostSightingRejection(Service& service, const Request& request) {
-  return Rejected(service,
-                  RejectSighting(service.workspace, request.ids.front(), IfHarmfulIn(request)));
+  return Rejected(service, RejectSightings(service.workspace, request.ids, IfHarmfulIn(request)));
+}
+
+Reply PostSightingsName(Service& service, const Request& request) {
+  return Named(service, NameSightings(service.workspace, IdsIn(request, "sightings"),
+                                      NameIn(request), IfHarmfulIn(request)));
+}
+
+Reply PostSightingsRejection(Service& service, const Request& request) {
+  return Rejected(service, RejectSightings(service.workspace, IdsIn(request, "sightings"),
+                                           IfHarmfulIn(request)));
+}
+
+Reply PostGroupRejection(Service& service, const Request& request) {
+  return Rejected(service, RejectGroup(service.workspace, request.ids.front(),
+                                       IdIn(request, "person"), IfHarmfulIn(request)));
 }
 
 Reply PostGroupName(Service& service, const Request& request) {
@@ -62,6 +66,9 @@ std::vector<facetally::Route> facetally::CorrectionRoutes() {
           {"POST", "/api/sources/{index}/tracks/{track}/reject", api::PostTrackRejection},
           {"POST", "/api/sightings/{id}/name", api::PostSightingName},
           {"POST", "/api/sightings/{id}/reject", api::PostSightingRejection},
+          {"POST", "/api/sightings/name", api::PostSightingsName},
+          {"POST", "/api/sightings/reject", api::PostSightingsRejection},
           {"POST", "/api/groups/{id}/name", api::PostGroupName},
+          {"POST", "/api/groups/{id}/reject", api::PostGroupRejection},
           {"POST", "/api/undo/{id}", api::PostUndo}};
 }

@@ -20,9 +20,10 @@ Json ZonesJson(const std::vector<Zone>& zones) {
 
 Reply ListSources(Service& service, const Request& /*request*/) {
   Json list = Json::array();
-  for (const LiveView& source : service.sources) {
+  for (const auto& [index, view] : service.sources.All()) {
+    const LiveView& source = *view;
     const SourceStatus status = source.status();
-    list.push_back({{"index", list.size()},
+    list.push_back({{"index", index},
                     {"source", source.name()},
                     {"state", status.state},
                     {"trouble", status.trouble.empty() ? Json() : Json(status.trouble)},
@@ -41,23 +42,25 @@ Reply ListSources(Service& service, const Request& /*request*/) {
 
 Reply GetFrame(Service& service, const Request& request) {
   std::int64_t seen = -1;
-  return JpegReply(*SourceOf(service, request).pictures().Watch(seen));
+  return JpegReply(*SourceOf(service, request)->pictures().Watch(seen));
 }
 
 // One client of a source's MJPEG.
 class Viewer {
  public:
-  explicit Viewer(LiveView& source) : source_(source) { ++source_.viewers(); }
+  Viewer(const LiveViews& sources, std::size_t index) : sources_(sources), index_(index) {}
   Viewer(const Viewer&) = delete;
   Viewer& operator=(const Viewer&) = delete;
-  ~Viewer() { --source_.viewers(); }
+  ~Viewer() { Show(nullptr); }
 
   // A browser shows a picture only when the next begins, so the last before a pause is sent twice.
-  std::string Next() {
-    const char* opening = seen_ < 0 ? "--frame\r\n" : "";
+  std::optional<std::string> Next() {
+    const char* opening = source_ ? "" : "--frame\r\n";
+    Show(sources_.At(index_));  // A camera that was changed has a new view.
+    if (!source_) return std::nullopt;
     const bool repeat = quiet_.seconds() > (repeated_ ? kHeartbeatS : kPauseS);
     if (repeat) seen_ = -1;
-    const std::shared_ptr<const std::string> jpeg = source_.pictures().Watch(seen_);
+    const std::shared_ptr<const std::string> jpeg = source_->pictures().Watch(seen_);
     if (!jpeg) return "";
     repeated_ = repeat;
     quiet_ = {};
@@ -66,21 +69,32 @@ class Viewer {
   }
 
  private:
-  LiveView& source_;
+  void Show(std::shared_ptr<LiveView> source) {
+    if (source == source_) return;
+    if (source) ++source->viewers();
+    if (source_) --source_->viewers();
+    source_ = std::move(source);
+    seen_ = -1;
+  }
+
+  const LiveViews& sources_;
+  const std::size_t index_;
+  std::shared_ptr<LiveView> source_;
   std::int64_t seen_ = -1;
   bool repeated_ = false;
   Stopwatch quiet_;
 };
 
 Reply GetStream(Service& service, const Request& request) {
+  SourceOf(service, request);
   return {.type = "multipart/x-mixed-replace; boundary=frame",
-          .stream = [viewer = std::make_shared<Viewer>(SourceOf(service, request))] {
+          .stream = [viewer = std::make_shared<Viewer>(service.sources, request.ids.front())] {
             return viewer->Next();
           }};
 }
 
 Reply GetEvents(Service& service, const Request& /*request*/) {
-  return EventStream(service.events);
+  return EventStream(service.sources.events());
 }
 
 Reply GetTrackFace(Service& service, const Request& request) {

@@ -1,5 +1,7 @@
 #include "server/routes/media_work.h"
 
+#include <glib.h>
+
 #include <fstream>
 
 #include "util/text.h"
@@ -30,6 +32,19 @@ void InTurn(Service& service, const std::function<void(const Monitor&)>& work) {
       throw Refusal(413, "that took over {:g} s to read; send a shorter clip", kLongestWorkS);
   };
   work({service.closing.get_token(), keep_deadline});
+}
+
+std::string FileNameOf(const std::string& title, const std::string& ending) {
+  constexpr std::size_t kLongestBytes = 180;
+  std::string name = Printable(title);
+  std::ranges::replace_if(
+      name,
+      [](char c) { return std::string_view(R"(/\:*?"<>|)").find(c) != std::string_view::npos; },
+      '_');
+  const char* whole = nullptr;  // Letters.
+  g_utf8_validate_len(name.c_str(), std::min(name.size(), kLongestBytes), &whole);
+  name.resize(whole - name.c_str());
+  return (name.starts_with('.') ? "_" : "") + name + ending;
 }
 
 void RequireOneUpload(const Request& request) {

@@ -19,9 +19,12 @@ void ReadUploads(Service& service, const Request& request,
 void RequireOneUpload(const Request& request);
 std::string Reworded(std::string message, const Request& request);
 
-// The part of the stretches that the query's `offset` and `limit` ask for, in its `format`.
-Reply StretchesReply(Service& service, const Request& request,
-                     const std::vector<Stretch>& stretches);
+// The answer to a request that has started a task.
+inline Reply Started(Service& service, std::int64_t task) {
+  return JsonReply(service.tasks.StatusOf(task), 202);
+}
+// A text as the name of a file, with that ending.
+std::string FileNameOf(const std::string& title, const std::string& ending);
 
 // Sends a file piece by piece, and keeps its `owner` until that is done. `range` is the request's
 // header of that name.

@@ -39,12 +39,14 @@ Reply PatchPerson(Service& service, const Request& request) {
 }
 
 Reply PostMerge(Service& service, const Request& request) {
-  return JsonReply(
-      PersonJson(MergePeople(service.workspace, request.ids.front(), IdIn(request, "into")).after));
+  return JsonReply(PersonJson(MergePeople(service.workspace, request.ids.front(),
+                                          IdIn(request, "into"), IfHarmfulIn(request))
+                                  .after));
 }
 
 Reply DeletePerson(Service& service, const Request& request) {
   const Removal gone = RemovePerson(service.workspace, request.ids.front(), {}).removed;
+  service.DropResults();
   const Json counts{{"samples", gone.samples},
                     {"sightings", gone.sightings},
                     {"tracks", gone.tracks},

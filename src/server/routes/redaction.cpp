@@ -1,10 +1,12 @@
 #include <sstream>
 
+#include "archive/indexing.h"
 #include "redact/look.h"
 #include "redact/paint.h"
 #include "redact/plan_file.h"
 #include "redact/redact.h"
 #include "server/routes/media_work.h"
+#include "util/output_file.h"
 #include "util/temp_folder.h"
 #include "util/text.h"
 
@@ -59,10 +61,51 @@ Reply PostRedaction(Service& service, const Request& request) {
   return reply;
 }
 
+std::vector<std::string> NamesOf(const Json& body, const char* member) {
+  const Json names = body.value(member, Json::array());
+  if (!names.is_array() || !std::ranges::all_of(names, &Json::is_string))
+    throw Refusal(400, R"(send JSON like {{"{}": ["Ada"]}})", member);
+  return names;
+}
+
+std::string StemOf(const IndexedFile& file) { return std::filesystem::path(file.path).stem(); }
+
+Reply PostFilePlan(Service& service, const Request& request) {
+  const Json body = BodyOf(request);
+  const auto look = [&service, file = LocateFile(service.workspace, request.ids.front()),
+                     options = RedactOptions{NamesOf(body, "keep"), NamesOf(body, "hide")}](
+                        const std::filesystem::path& folder, const Monitor& monitor) {
+    const std::string name = FileNameOf(StemOf(file), " plan.json");
+    WriteFile(folder / name,
+              PlanText(service.looks.MakePlan(service.workspace, file.path, options, monitor)));
+    return Tasks::Result{name};
+  };
+  return Started(service, service.tasks.Start(look));
+}
+
+Reply PostFileRedaction(Service& service, const Request& request) {
+  const IndexedFile file = LocateFile(service.workspace, request.ids.front());
+  RedactOptions options = RedactOptionsIn(request);
+  auto own = std::make_shared<TempFolder>();
+  if (request.plan) {  // The upload goes with the request.
+    options.plan = own->path() / "the plan";
+    std::filesystem::rename(request.plan->file, options.plan);
+  }
+  const auto render = [&service, file, options](const std::filesystem::path& folder,
+                                                const Monitor& monitor) {
+    const std::string name = FileNameOf(StemOf(file), " redacted" + RedactedExtension(file.path));
+    return Tasks::Result{
+        name, Redact(service.workspace, file.path, folder / name, options, monitor).left_out};
+  };
+  return Started(service, service.tasks.Start(render, std::move(own)));
+}
+
 }  // namespace
 }  // namespace facetally::api
 
 std::vector<facetally::Route> facetally::RedactionRoutes() {
   return {{"POST", "/api/redact", api::PostRedaction, RouteKind::kUpload},
-          {"POST", "/api/redact/plan", api::PostPlan, RouteKind::kUpload}};
+          {"POST", "/api/redact/plan", api::PostPlan, RouteKind::kUpload},
+          {"POST", "/api/files/{id}/plan", api::PostFilePlan},
+          {"POST", "/api/files/{id}/redact", api::PostFileRedaction, RouteKind::kUpload}};
 }

@@ -17,20 +17,25 @@ enum class RouteKind : std::uint8_t {
 // docs/openapi.yaml describes each of these, and a test holds the two together. Add, never change.
 struct Route {
   std::string_view method;
-  std::string_view path;  // A {parameter} is a whole number.
+  std::string_view path;  // A {parameter} is a whole number, but for {name}.
   http::Reply (*answer)(Service&, const http::Request&);
   RouteKind kind = RouteKind::kGuarded;
 };
 
-std::vector<Route> ArchiveRoutes();
 std::vector<Route> CorrectionRoutes();
 std::vector<Route> DeepStackRoutes();
 std::vector<Route> FileRoutes();
+std::vector<Route> FolderRoutes();
+std::vector<Route> GroupRoutes();
 std::vector<Route> LiveRoutes();
 std::vector<Route> PeopleRoutes();
+std::vector<Route> RedactionRoutes();
+std::vector<Route> ReviewRoutes();
+std::vector<Route> SettingsRoutes();
 std::vector<Route> SightingRoutes();
 std::vector<Route> StatusRoutes();
-std::vector<Route> RedactionRoutes();
+std::vector<Route> StretchRoutes();
+std::vector<Route> TaskRoutes();
 std::vector<Route> UploadRoutes();
 std::vector<Route> VisitRoutes();
 std::vector<Route> AllRoutes();

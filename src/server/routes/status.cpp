@@ -1,3 +1,4 @@
+#include "archive/folders.h"
 #include "embedded/openapi_yaml.h"
 #include "server/http/access.h"
 #include "server/routes/json.h"
@@ -16,16 +17,20 @@ Reply GetOpenApi(Service& /*service*/, const Request& /*request*/) {
 
 Reply GetStatus(Service& service, const Request& /*request*/) {
   const Config& config = service.workspace.config();
-  const bool indexed = !service.workspace.fallback().away() &&
-                       service.workspace.gallery().Read(
-                           [](const Gallery& gallery) { return !gallery.files().empty(); });
+  const auto look = [](const Gallery& gallery) {
+    return std::pair(!gallery.files().empty(), gallery.Setting("id").value_or(""));
+  };
+  const auto [indexed, id] = service.workspace.fallback().away()
+                                 ? std::pair<bool, std::string>()
+                                 : service.workspace.gallery().Read(look);
   return JsonReply(
       {{"people", service.workspace.recogniser().Live().Get()->people()},
-       {"sources", service.sources.size()},
+       {"sources", service.sources.All().size()},
        {"pack", service.workspace.packs().ModelsForAnyGallery({}).pack().manifest().name},
-       {"sighting_days", service.log.days()},
+       {"sighting_days", service.sources.log().days()},
+       {"gallery", id},
        {"indexed", indexed},
-       {"may_index", !config.server.archive.empty()},
+       {"may_index", !ArchiveFolders(config).empty()},
        {"max_upload_mb", config.server.max_upload_mb}});
 }
 
@@ -47,16 +52,16 @@ Reply GetMetrics(Service& service, const Request& /*request*/) {
   };
   const auto each_source = [&](const char* name, const char* help, const auto& value_of) {
     head(name, help);
-    int index = 0;
-    for (LiveView& source : service.sources) {
+    for (const auto& [index, view] : service.sources.All()) {
+      LiveView& source = *view;
       // Without control characters, JSON's escapes are Prometheus's.
-      text += fmt::format("facetally_{}{{index=\"{}\",source={}}} {}\n", name, index++,
+      text += fmt::format("facetally_{}{{index=\"{}\",source={}}} {}\n", name, index,
                           Json(Printable(source.name())).dump(), value_of(source));
     }
   };
   single("people", "People who can be named.",
          service.workspace.recogniser().Live().Get()->people());
-  single("events_total", "Events of all sources.", service.events.count());
+  single("events_total", "Events of all sources.", service.sources.events().count());
   single("visit_events_total", "Arrivals, departures and the like.", service.visits.feed().count());
   single("mqtt_up", "1 while a broker is connected.", service.visits.broker_connected() ? 1 : 0);
   single("mqtt_dropped_total", "Messages for which the queue had no room.",
@@ -65,9 +70,10 @@ Reply GetMetrics(Service& service, const Request& /*request*/) {
          service.visits.webhooks_dropped());
   single("gallery_up", "0 while the gallery's database is away.",
          service.workspace.fallback().away() ? 0 : 1);
-  single("sightings_waiting", "Sightings that are yet to be stored.", service.log.waiting());
+  single("sightings_waiting", "Sightings that are yet to be stored.",
+         service.sources.log().waiting());
   single("sightings_dropped_total", "Reports of tracks for which the queue had no room.",
-         service.log.dropped());
+         service.sources.log().dropped());
   each_source("source_up", "1 while frames come.",
               [](auto& source) { return source.status().state == "running" ? 1 : 0; });
   each_source("frames_total", "Frames processed.",

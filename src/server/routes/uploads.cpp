@@ -1,6 +1,3 @@
-#include <glib.h>
-
-#include "archive/find.h"
 #include "core/name.h"
 #include "gallery/identify.h"
 #include "render/json_lines.h"
@@ -29,9 +26,7 @@ Reply ChoiceReply(const SeveralFaces& error) {
   for (const std::string& jpeg : error.choices()) {
     ++number;
     if (jpeg.empty()) continue;
-    g_autofree char* text =
-        g_base64_encode(reinterpret_cast<const guchar*>(jpeg.data()), jpeg.size());
-    faces.push_back({{"face", number}, {"picture", std::string("data:image/jpeg;base64,") + text}});
+    faces.push_back({{"face", number}, {"picture", JpegDataUrl(jpeg)}});
   }
   return JsonReply({{"error", refusal.what()}, {"faces", faces}}, refusal.status());
 }
@@ -49,17 +44,6 @@ Reply PostPerson(Service& service, const Request& request) try {
   return ChoiceReply(error);
 }
 
-Reply PostLikeness(Service& service, const Request& request) {
-  RequireOneUpload(request);
-  std::vector<Stretch> found;
-  ReadUploads(service, request, [&](const std::vector<Media>& files, const Monitor& monitor) {
-    found = FindStretches(
-        service.workspace,
-        {.like = files.front().source, .within = http::ValueOf(request.query, "in")}, monitor);
-  });
-  return StretchesReply(service, request, found);
-}
-
 Reply PostIdentify(Service& service, const Request& request) {
   RequireOneUpload(request);
   Identities found;
@@ -75,6 +59,5 @@ Reply PostIdentify(Service& service, const Request& request) {
 
 std::vector<facetally::Route> facetally::UploadRoutes() {
   return {{"POST", "/api/people", api::PostPerson, RouteKind::kUpload},
-          {"POST", "/api/identify", api::PostIdentify, RouteKind::kUpload},
-          {"POST", "/api/stretches", api::PostLikeness, RouteKind::kUpload}};
+          {"POST", "/api/identify", api::PostIdentify, RouteKind::kUpload}};
 }

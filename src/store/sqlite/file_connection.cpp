@@ -1,5 +1,7 @@
 #include "store/sqlite/file_connection.h"
 
+#include <glib.h>
+
 #include <utility>
 
 #include "store/location.h"
@@ -20,6 +22,13 @@ sqlite::Database EmptyGallery() {
   return database;
 }
 
+// From a database in shared memory, a plain name would stand for another one there.
+std::string UriOnDisk(const fs::path& file) {
+  const std::unique_ptr<char, decltype(&g_free)> path(
+      g_uri_escape_string(file.c_str(), "/", /*allow_utf8=*/0), g_free);
+  return fmt::format("file:{}?vfs=unix", path.get());
+}
+
 bool Exists(const fs::path& file) {
   std::error_code ignored;
   return fs::exists(file, ignored);
@@ -28,8 +37,16 @@ bool Exists(const fs::path& file) {
 }  // namespace
 
 FileConnection::FileConnection(const std::string& location, bool check)
-    : path_(location.empty() ? fs::path() : fs::absolute(location)), gallery_(EmptyGallery()) {
+    : shared_memory_(IsSharedMemory(location)),
+      path_(location.empty() || shared_memory_ ? fs::path() : fs::absolute(location)),
+      gallery_(EmptyGallery()) {
   Open(check);
+  if (shared_memory_) {
+    const std::string name = location.substr(1);
+    gallery_ = sqlite::Database(kGalleryFile, sqlite::InSharedMemory(name));
+    if (check) Migrate(gallery_);  // It is the first.
+    sightings_ = AttachedSightings::InSharedMemory(gallery_, name + ".sightings");
+  }
   if (path_.empty()) sightings();
 }
 
@@ -95,7 +112,16 @@ void FileConnection::Transact(Transaction kind, const Work& body) const {
   transaction_ = kind;
   used_sightings_ = false;
   try {
-    gallery_.Transact(body);
+    // In shared memory a writer locks readers out at once. All lock the gallery before the
+    // sightings, so that none waits for another who waits for them.
+    if (shared_memory_ && kind == Transaction::kWriting) {
+      gallery_.WriteAlone(body);
+    } else {
+      gallery_.Transact([&] {
+        if (shared_memory_) gallery_.Integer("SELECT count(*) FROM settings");
+        body();
+      });
+    }
   } catch (...) {
     transaction_ = Transaction::kNone;
     // A stand-in's tables may have been rolled back with the rest.
@@ -133,6 +159,10 @@ void FileConnection::WriteSightings(const Work& change) {
 void FileConnection::PrepareSightings() {
   sightings();
   if (!path_.empty() && sightings_ && !sightings_->on_disk) CreateSightingsFile(SightingsFile());
+}
+
+void FileConnection::CopyTo(const fs::path& file) const {
+  gallery_.Execute("VACUUM INTO ?", shared_memory_ ? UriOnDisk(file) : file.string());
 }
 
 void FileConnection::Check() const {

@@ -34,9 +34,7 @@ class FileConnection final : public Connection {
   void Check() const override;
   void Scrub() override { gallery_.Scrub(); }
   void ScrubSightings() override { sightings().Scrub(); }
-  void CopyTo(const std::filesystem::path& file) const override {
-    gallery_.Execute("VACUUM INTO ?", file.string());
-  }
+  void CopyTo(const std::filesystem::path& file) const override;
   std::optional<int> TakeNumber() override { return std::nullopt; }
 
  private:
@@ -47,7 +45,8 @@ class FileConnection final : public Connection {
   void Transact(Transaction kind, const Work& body) const;
   std::filesystem::path SightingsFile() const;
 
-  std::filesystem::path path_;
+  bool shared_memory_;
+  std::filesystem::path path_;        // Empty in memory.
   std::unique_ptr<TempFolder> copy_;  // Holds the sightings, if they were copied.
   sqlite::Database gallery_;
   bool on_disk_ = false;

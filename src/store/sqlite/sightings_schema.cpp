@@ -160,6 +160,14 @@ AttachedSightings::AttachedSightings(const sqlite::Database& gallery,
   if (!on_disk) MigrateSightings(database, "seen");
 }
 
+AttachedSightings AttachedSightings::InSharedMemory(const sqlite::Database& gallery,
+                                                    const std::string& name) {
+  const sqlite::Database attached =
+      gallery.Attach(KindOfSightings("seen"), sqlite::InSharedMemory(name));
+  MigrateSightings(attached, "seen");
+  return {false, attached};
+}
+
 bool CopyIfOlder(const std::filesystem::path& file, const std::filesystem::path& copy) {
   if (!exists(file)) return false;
   const sqlite::Database database(KindOfSightings("main"), file);

@@ -11,6 +11,10 @@ namespace facetally {
 // another program's or a newer facetally's.
 struct AttachedSightings {
   AttachedSightings(const sqlite::Database& gallery, const std::filesystem::path& file);
+  // In place of a file, the database of that name in this process's memory.
+  static AttachedSightings InSharedMemory(const sqlite::Database& gallery, const std::string& name);
+  AttachedSightings(bool is_on_disk, sqlite::Database attached)
+      : on_disk(is_on_disk), database(std::move(attached)) {}
 
   bool on_disk;
   sqlite::Database database;

@@ -115,8 +115,9 @@ void CreatePrivateFile(const FileKind& kind, const std::filesystem::path& path) 
 
 Database::Database(const FileKind& kind, const std::optional<std::string>& path) : kind_(kind) {
   sqlite3* handle = nullptr;
-  const int status =
-      sqlite3_open_v2(path.value_or(":memory:").c_str(), &handle, SQLITE_OPEN_READWRITE, nullptr);
+  const std::string name = path.value_or(":memory:");
+  const int flags = SQLITE_OPEN_READWRITE | (name.starts_with("file:/") ? SQLITE_OPEN_URI : 0);
+  const int status = sqlite3_open_v2(name.c_str(), &handle, flags, nullptr);
   handle_.reset(handle, sqlite3_close);
   if (status != SQLITE_OK) {
     throw MakeError(ErrorKind::kStorage,

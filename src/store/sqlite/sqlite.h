@@ -25,6 +25,11 @@ struct FileKind {
 // read it. A journal takes the file's permissions.
 void CreatePrivateFile(const FileKind& kind, const std::filesystem::path& path);
 
+// What stands for a path, to open the database of that name in this process's memory.
+inline std::string InSharedMemory(const std::string& name) {
+  return "file:/facetally-" + name + "?vfs=memdb";
+}
+
 class Database : public sql::Database {
  public:
   // An existing file, or with no path a new database in memory. Foreign keys hold, and deleted
@@ -42,6 +47,10 @@ class Database : public sql::Database {
   // used, and Write locks them all at once.
   void Transact(const std::function<void()>& body) const { Transact("BEGIN", body); }
   void Write(const std::function<void()>& change) const { Transact("BEGIN IMMEDIATE", change); }
+  // The same, and it waits until nobody reads.
+  void WriteAlone(const std::function<void()>& change) const {
+    Transact("BEGIN EXCLUSIVE", change);
+  }
   // Rewrites the file with nothing but its rows.
   void Scrub() const;
   // Throws if the tables or their indexes are damaged.

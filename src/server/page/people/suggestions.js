@@ -1,0 +1,76 @@
+// "Is this Ada?", one question at a time.
+
+/** @import { Suggestion, View } from "../common/types.js" */
+import { call, changed } from "../common/api.js";
+import { actions, el, faceOf, link, muted, named, note, portraitOf, sync, toolbar } from "../common/dom.js";
+import { keyButton } from "../common/keys.js";
+import { act } from "../common/toast.js";
+import { count } from "../common/words.js";
+import { correct, withWarnings } from "./corrections.js";
+import { groupFacts, hideGroups } from "./group-grid.js";
+
+// A key that comes sooner after a question was meant for the one before.
+const LEAST_LOOK_MS = 300;
+
+/**
+ * @param {URLSearchParams} query It may have a `person`.
+ * @returns {View}
+ */
+export function suggestionsView(query) {
+  const skipped = new Set();
+  const left = muted();
+  const body = el("div");
+  /** @type {Suggestion | undefined} */
+  let asked;
+  let askedAt = 0;
+  /** @param {(suggestion: Suggestion) => unknown} answer */
+  const answering = (answer) => () => {
+    if (!asked || performance.now() - askedAt < LEAST_LOOK_MS) return;
+    const suggestion = asked;
+    asked = undefined;
+    answer(suggestion);
+  };
+  const keys = {
+    y: answering(({ id, name }) => act(() => correct(`groups/${id}/name`, { name }, withWarnings("That is {}.")))),
+    n: answering(({ id, person, name }) =>
+      act(() => correct(`groups/${id}/reject`, { person }, () => `That is not ${name}.`)),
+    ),
+    h: answering(({ id }) => act(() => hideGroups([id], true))),
+    s: answering(({ id }) => skipped.add(id) && changed()),
+  };
+  /** @param {Suggestion} suggestion */
+  function question(suggestion) {
+    const { id, person, name, faces } = suggestion;
+    askedAt = performance.now();
+    return el(
+      "section",
+      { className: "card question" },
+      el("div", { className: "beside" }, portraitOf({ id: person }), el("h2", {}, "Is this ", named(name), "?")),
+      el("div", { className: "candidates" }, faces.map(faceOf)),
+      muted(`${groupFacts(suggestion)}. `, link("See them all", `#groups/${id}`)),
+      actions(
+        keyButton("Yes", "y", keys.y, "primary"),
+        keyButton("No", "n", keys.n),
+        keyButton("Skip", "s", keys.s),
+        keyButton("Hide", "h", keys.h),
+      ),
+    );
+  }
+  return {
+    node: el("div", {}, link("‹ People", "#people"), toolbar(el("h1", {}, "Suggestions"), left), body),
+    keys,
+    async refresh() {
+      const { json, total } = await call(
+        "GET",
+        `suggestions?limit=${skipped.size + 1}&person=${Number(query.get("person")) || ""}`,
+      );
+      asked = json.find((/** @type {Suggestion} */ { id }) => !skipped.has(id));
+      left.textContent = asked ? `${count(Math.max(1, total - skipped.size), "question")} left` : "";
+      sync(body, [asked ?? null], (suggestion) =>
+        suggestion
+          ? question(suggestion)
+          : note("That was all", el("p", {}, "Nobody else who has no name looks like somebody who has one.")),
+      );
+    },
+  };
+}

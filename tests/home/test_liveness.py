@@ -192,4 +192,4 @@ def test_the_overlay_marks_a_picture(door):
         *configure(door, liveness=True),
     )
     *_, last = frames_of(door.home / "out.mp4")
-    assert cv2.countNonZero(cv2.inRange(last, (140, 30, 110), (180, 70, 150))) > 1000
+    assert cv2.countNonZero(cv2.inRange(last, (230, 125, 200), (255, 175, 250))) > 1000

@@ -178,17 +178,20 @@ std::vector<TrackPlace> PlacesLike(const Gallery& gallery, const std::string& pa
   return places;
 }
 
+void CheckQuery(const Query& query) {
+  if (std::ranges::count(
+          std::array{!query.names.empty(), query.group.has_value(), !query.like.empty()}, true) > 1)
+    throw InvalidArgument("look for names, a group or a face like a photo, but only one of these");
+  if (query.handles_s >= 0 && query.handles_s <= kLongestHandlesS) return;
+  throw Error(ErrorKind::kInvalidArgument,
+              fmt::format("handles must be from 0 to {} seconds", kLongestHandlesS), {"handles"});
+}
+
 }  // namespace
 
 std::vector<Stretch> FindStretches(Workspace& workspace, const Query& query,
                                    const Monitor& monitor) {
-  if (std::ranges::count(
-          std::array{!query.names.empty(), query.group.has_value(), !query.like.empty()}, true) > 1)
-    throw InvalidArgument("look for names, a group or a face like a photo, but only one of these");
-  if (!(query.handles_s >= 0 && query.handles_s <= kLongestHandlesS)) {
-    throw Error(ErrorKind::kInvalidArgument,
-                fmt::format("handles must be from 0 to {} seconds", kLongestHandlesS), {"handles"});
-  }
+  CheckQuery(query);
   const TimeSpan dates = SpanBetween(query.since, query.until);
   query.group ? ReclusterIfBehind(workspace) : RelabelIfBehind(workspace);
   const FaceTemplate face =

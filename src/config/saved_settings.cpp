@@ -137,7 +137,8 @@ Json Tidied(const Json& given) {
     Json tidy = value;
     if (key == "url" && value.is_number_integer()) tidy = value.dump();
     if (value.is_string() && key != "password") tidy = g_strstrip(value.get<std::string>().data());
-    if (!tidy.is_null() && tidy != "") keys[key] = std::move(tidy);
+    const bool blank = tidy.is_string() && tidy.get<std::string>().empty();
+    if (!tidy.is_null() && !blank) keys[key] = std::move(tidy);
   }
   return keys;
 }

@@ -155,7 +155,7 @@ paths:
     get: { summary: The track's best face, responses: *jpeg }
   /api/sources/{index}/tracks/{track}/name:
     parameters: *track
-    post: { summary: Enroll the track; 409 if it has no clear face yet, description: &corrects "The reply's header Facetally-Undo holds an id for /api/undo. With `ask`, a correction that would cost a person their own name is not made, and is answered with 428.", requestBody: *name, responses: *enrolled }
+    post: { summary: Enroll the track; 409 if it has no clear face yet, description: &corrects "The reply's header Facetally-Undo holds an id for /api/undo. With `ask`, a correction that would cost a person their own name, or enroll faces that are unlike them, is not made, and is answered with 428.", requestBody: *name, responses: *enrolled }
   /api/sources/{index}/tracks/{track}/reject:
     parameters: *track
     post: { summary: Not this person; 409 if it has no name, description: *corrects, requestBody: { $ref: "#/components/requestBodies/Ask" }, responses: *done }
@@ -379,6 +379,13 @@ paths:
   /api/groups/{id}/name:
     parameters: [*id]
     post: { summary: As `enroll --group`, description: *corrects, requestBody: *name, responses: *enrolled }
+  /api/groups/{id}/confirm:
+    parameters: [*id]
+    post:
+      summary: The group is the person who was suggested for it, and who gains only its good faces
+      description: *corrects
+      requestBody: { content: { application/json: { schema: { type: object, required: [person], properties: { person: { type: integer } } } } } }
+      responses: *enrolled
   /api/groups/{id}/reject:
     parameters: [*id]
     post:
@@ -766,3 +773,4 @@ components:
         indexed: { type: boolean, description: Whether the index has any file }
         may_index: { type: boolean, description: Whether the archive has a folder }
         max_upload_mb: { type: integer }
+        liveness_missing: { type: boolean, description: Whether a camera is without the network that tells a held-up picture from a person }

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "gallery/enroll/plan.h"
+#include "gallery/review.h"
 #include "history/grouping.h"
 #include "history/refresh.h"
 
@@ -21,16 +22,6 @@ bool ShareAFrame(const Index& index, const std::set<SightingId>& later,
     return std::ranges::any_of(index.EarlierBeside(track),
                                [&](SightingId other) { return earlier.contains(other); });
   });
-}
-
-// Of one pack.
-std::vector<Embedding> MeanFacesOf(const Index& index, GroupId group) {
-  std::vector<Embedding> faces;
-  for (TrackFace& face : index.FacesOfGroup(group)) {
-    if (faces.empty() || face.embedding.size() == faces.front().size())
-      faces.push_back(std::move(face.embedding));
-  }
-  return faces;
 }
 
 // Runs `change` as one transaction on those groups, which must exist.
@@ -114,8 +105,8 @@ GroupChange MergeGroups(Workspace& workspace, const std::vector<GroupId>& from, 
                         "that is a mirror, give both the same name",
                         group, into);
       }
-      if (comparison &&
-          LookUnlike(MeanFacesOf(index, group), MeanFacesOf(index, into), *comparison))
+      if (comparison && LookUnlike(EmbeddingsOfOnePack(index.FacesOfGroup(group)),
+                                   EmbeddingsOfOnePack(index.FacesOfGroup(into)), *comparison))
         Harm(if_harmful, "these faces look like different people");
       index.MergeGroups(group, into);
     }

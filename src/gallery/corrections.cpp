@@ -197,13 +197,15 @@ enum class Chosen : std::uint8_t {
   kOne,
   kGroup,  // They have not seen each.
   kEach,   // From a list, the least sure first, where many are too poor to enroll.
+  // A group that was suggested. Its faces are mostly poor ones too, and if they were enrolled, the
+  // person would lose clear faces of theirs and draw other people's poor ones.
+  kSuggested,
 };
 
 // The best and most varied of all the faces, by track.
 std::vector<SourcePlan> PickFaces(std::span<const SeenFaces> tracks,
                                   std::span<const Embedding> known, int limit, double duplicate,
-                                  Chosen chosen) {
-  const bool choosy = chosen == Chosen::kEach && !known.empty();
+                                  bool choosy) {
   std::vector<SourcePlan> plans(tracks.size());
   std::vector<Sample> candidates;
   std::vector<std::size_t> track_of;
@@ -228,16 +230,21 @@ Correction NameFaces(Workspace& workspace, std::span<const SeenFaces> tracks,
   const Config& config = workspace.config();
   const FaceModels& models = workspace.packs().Models();
   Corrector corrector(workspace, if_harmful);
-  if (chosen != Chosen::kEach && std::ranges::all_of(tracks, faceless)) throw NoClearFace();
+  const bool reviewed = chosen == Chosen::kEach || chosen == Chosen::kSuggested;
+  if (!reviewed && std::ranges::all_of(tracks, faceless)) throw NoClearFace();
   return corrector.Run(tracks, group, name, [&](Gallery& gallery) {
     const PersonId known = gallery.Find(name).value_or(Person()).id;
     corrector.Reject(gallery, tracks, known);
     const PlanRequest request = MakePlanRequest(gallery, name, {});
-    EnrollmentPlan plan{request.name,
-                        PickFaces(tracks, request.known_embeddings, config.enroll.max_samples,
-                                  models.distances().duplicate, chosen)};
+    EnrollmentPlan plan{
+        request.name,
+        PickFaces(tracks, request.known_embeddings, config.enroll.max_samples,
+                  models.distances().duplicate, reviewed && !request.known_embeddings.empty())};
     if (known == 0 && !AddsSamples(plan)) throw NoClearFace();
-    plan.WarnIfUnlike(request.known_embeddings, Comparison(models.distances()));
+    const auto new_to_them = [&](const SeenFaces& seen) { return seen.taken_for != known; };
+    if (chosen != Chosen::kSuggested && std::ranges::any_of(tracks, new_to_them))
+      plan.WarnIfUnlike(request.known_embeddings, Comparison(models.distances()));
+    for (const Warning& warning : plan.warnings) Harm(if_harmful, warning.cause);
     SaveEnrollments(gallery, models, config.training, {&plan, 1});
     // Whoever has just told two people apart needs no advice to merge them, or with a third.
     const auto had_name = [](const SeenFaces& seen) { return seen.taken_for != 0; };
@@ -248,9 +255,23 @@ Correction NameFaces(Workspace& workspace, std::span<const SeenFaces> tracks,
     const Sightings sightings = gallery.sightings();
     for (const SeenFaces& seen : tracks) CorrectSighting(sightings, seen.label, person.id);
     for (const Sighting& member : group)
-      NameMember(sightings, member, person.id, chosen != Chosen::kGroup);
+      NameMember(sightings, member, person.id, chosen == Chosen::kOne || chosen == Chosen::kEach);
     return Enrolled{person, std::ssize(plan.NewEmbeddings()), plan.warnings};
   });
+}
+
+Correction NameMembers(Workspace& workspace, GroupId group, const std::string& name, Chosen chosen,
+                       IfHarmful if_harmful) {
+  const FaceModels& models = workspace.packs().Models();
+  [[maybe_unused]] const std::future<void> loading = models.PrepareAside();
+  ReclusterIfBehind(workspace);
+  std::vector<Sighting> members;
+  const std::vector<Sighting> best = workspace.gallery().Read([&](const Gallery& gallery) {
+    RequireGroup(gallery, group);
+    members = gallery.sightings().List({.group = group, .indexed_too = true});
+    return BestOfGroup(gallery, members, Comparison(models.distances()));
+  });
+  return NameFaces(workspace, FacesOf(workspace, best), members, name, chosen, if_harmful);
 }
 
 Correction RejectFaces(Workspace& workspace, std::span<const SeenFaces> tracks,
@@ -274,7 +295,7 @@ Correction NameTrack(Workspace& workspace, const TrackRecord& track, const std::
 Correction NameSighting(Workspace& workspace, SightingId sighting, const std::string& name,
                         IfHarmful if_harmful) {
   const Sighting one = RequireSighting(workspace, sighting);
-  if (one.group != 0) return NameGroup(workspace, one.group, name);
+  if (one.group != 0) return NameGroup(workspace, one.group, name, if_harmful);
   return NameFaces(workspace, std::array{FacesOf(workspace, one)}, {one}, name, Chosen::kOne,
                    if_harmful);
 }
@@ -285,18 +306,15 @@ Correction NameSightings(Workspace& workspace, const std::vector<SightingId>& si
   return NameFaces(workspace, FacesOf(workspace, chosen), chosen, name, Chosen::kEach, if_harmful);
 }
 
-Correction NameGroup(Workspace& workspace, GroupId group, const std::string& name) {
-  const FaceModels& models = workspace.packs().Models();
-  [[maybe_unused]] const std::future<void> loading = models.PrepareAside();
-  ReclusterIfBehind(workspace);
-  std::vector<Sighting> members;
-  const std::vector<Sighting> best = workspace.gallery().Read([&](const Gallery& gallery) {
-    RequireGroup(gallery, group);
-    members = gallery.sightings().List({.group = group, .indexed_too = true});
-    return BestOfGroup(gallery, members, Comparison(models.distances()));
-  });
-  return NameFaces(workspace, FacesOf(workspace, best), members, name, Chosen::kGroup,
-                   IfHarmful::kProceed);
+Correction NameGroup(Workspace& workspace, GroupId group, const std::string& name,
+                     IfHarmful if_harmful) {
+  return NameMembers(workspace, group, name, Chosen::kGroup, if_harmful);
+}
+
+Correction ConfirmGroup(Workspace& workspace, GroupId group, PersonId person) {
+  const std::string name = workspace.gallery().Read(
+      [&](const Gallery& gallery) { return RequirePerson(gallery, person).name; });
+  return NameMembers(workspace, group, name, Chosen::kSuggested, IfHarmful::kProceed);
 }
 
 Correction RejectTrack(Workspace& workspace, const TrackRecord& track, IfHarmful if_harmful) {

@@ -16,7 +16,7 @@ struct Correction {
 };
 
 // A face that is very like a person cannot be rejected as them without their own face losing its
-// name too. That is the harm in these.
+// name too. That is one harm in these. The other is to enroll faces that are unlike the person.
 
 // Enrolls the faces under the name, and corrects their sightings. A face that was taken for
 // somebody else is rejected as them. Naming an unknown sighting names all of its group.
@@ -31,7 +31,10 @@ Correction NameSightings(Workspace& workspace, const std::vector<SightingId>& si
                          const std::string& name, IfHarmful if_harmful);
 
 // Enrolls the best and most varied faces of a group, and gives all its tracks the name.
-Correction NameGroup(Workspace& workspace, GroupId group, const std::string& name);
+Correction NameGroup(Workspace& workspace, GroupId group, const std::string& name,
+                     IfHarmful if_harmful = IfHarmful::kProceed);
+// The answer yes to a Suggestion. The person gains only the faces that are good and new.
+Correction ConfirmGroup(Workspace& workspace, GroupId group, PersonId person);
 
 // From now on this face is not the person it was taken for. Whatever of them was enrolled from this
 // very track is taken back, and if that was all, so is the person.

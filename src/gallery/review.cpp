@@ -26,16 +26,6 @@ FaceTemplate FaceOfSightings(const Sightings& sightings, std::span<const Sightin
   return faces.empty() ? FaceTemplate() : TemplateOf(faces);
 }
 
-// Of those that the same pack embedded as the last.
-Embedding MiddleOf(const std::vector<TrackFace>& faces) {
-  std::vector<Embedding> embeddings;
-  for (const TrackFace& face : faces) {
-    if (face.embedding.size() == faces.back().embedding.size())
-      embeddings.push_back(face.embedding);
-  }
-  return embeddings.empty() ? Embedding() : MeanEmbedding(embeddings);
-}
-
 std::vector<ReviewedFace> Review(Workspace& workspace, const FaceOwner& owner,
                                  const std::optional<std::span<const SightingId>>& examples) {
   owner.person != 0 ? RelabelIfBehind(workspace) : ReclusterIfBehind(workspace);
@@ -46,8 +36,9 @@ std::vector<ReviewedFace> Review(Workspace& workspace, const FaceOwner& owner,
         owner.person != 0 ? index.FacesOfPerson(RequirePerson(gallery, owner.person).id)
                           : index.FacesOfGroup(owner.group);
     if (owner.person == 0 && faces.empty()) RequireGroup(gallery, owner.group);
-    const Embedding mean =
-        owner.person != 0 ? UsualFace(gallery, owner.person, comparison) : MiddleOf(faces);
+    if (faces.empty()) return std::vector<ReviewedFace>();
+    const Embedding mean = owner.person != 0 ? UsualFace(gallery, owner.person, comparison)
+                                             : MeanEmbedding(EmbeddingsOfOnePack(faces));
     std::vector<FaceTemplate> mistakes;
     for (const SightingId& id : examples.value_or(std::span<const SightingId>()))
       mistakes.push_back(FaceOfSightings(gallery.sightings(), {&id, 1}));
@@ -71,6 +62,15 @@ std::vector<ReviewedFace> Review(Workspace& workspace, const FaceOwner& owner,
 }
 
 }  // namespace
+
+std::vector<Embedding> EmbeddingsOfOnePack(const std::vector<TrackFace>& faces) {
+  std::vector<Embedding> embeddings;
+  for (const TrackFace& face : faces) {
+    if (face.embedding.size() == faces.back().embedding.size())
+      embeddings.push_back(face.embedding);
+  }
+  return embeddings;
+}
 
 Embedding UsualFace(const Gallery& gallery, PersonId person, const Comparison& comparison) {
   std::map<OriginId, std::vector<Sample>> by_origin;

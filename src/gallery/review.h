@@ -21,6 +21,9 @@ struct ReviewedFace {
   bool confirmed = false;
 };
 
+// Of those tracks that the same pack embedded as the last.
+std::vector<Embedding> EmbeddingsOfOnePack(const std::vector<TrackFace>& faces);
+
 // The mean of a person's samples, without the enrollments that are unlike all that came before
 // them, so that a wrong one does not vouch for itself. Empty if they have no samples.
 Embedding UsualFace(const Gallery& gallery, PersonId person, const Comparison& comparison);

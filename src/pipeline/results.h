@@ -33,8 +33,9 @@ struct FaceResult {
   // Only in the frames where the face joined that set.
   Embedding embedding{};
   cv::Mat crop{};
-  float score = 0;  // The detector's.
-  float tilt = 0;   // As in a Detection.
+  float score = 0;    // The detector's.
+  float tilt = 0;     // As in a Detection.
+  bool best = false;  // It is now the `best` of its track's summary.
 };
 
 struct FrameResult {

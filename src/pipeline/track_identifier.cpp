@@ -166,14 +166,16 @@ void TrackIdentifier::Announce(Track& track, std::vector<Event>& events) const {
 FaceResult TrackIdentifier::NoteInView(Track& track, const Observation& observation) const {
   const Detection& face = observation.tracked.face;
   ++track.frames_in_doubt;
+  const bool best =
+      !track.identity.name_in_doubt() && observation.quality.score > track.best_quality;
   if (!track.identity.name_in_doubt()) {
     track.summary.last_s = now_.time_s;
     track.summary.frames += std::exchange(track.frames_in_doubt, 0);
-    if (observation.quality.score > track.best_quality) {
-      track.best_quality = observation.quality.score;
-      track.summary.best = face;
-      track.summary.best_s = now_.time_s;
-    }
+  }
+  if (best) {
+    track.best_quality = observation.quality.score;
+    track.summary.best = face;
+    track.summary.best_s = now_.time_s;
   }
   // Nothing keeps a face that may be a picture which has just taken a person's place.
   const bool kept =
@@ -188,7 +190,8 @@ FaceResult TrackIdentifier::NoteInView(Track& track, const Observation& observat
           .embedding = kept ? observation.embedding.value_or(Embedding()) : Embedding(),
           .crop = kept ? observation.crop : cv::Mat(),
           .score = face.score,
-          .tilt = face.tilt};
+          .tilt = face.tilt,
+          .best = best};
 }
 
 }  // namespace facetally

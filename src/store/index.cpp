@@ -164,8 +164,8 @@ void Index::PinGroup(GroupId group) const {
 }
 
 void Index::HideGroup(GroupId group, bool hidden) const {
-  database_.Execute("UPDATE sightings SET pinned = ? WHERE group_id = ?",
-                    std::int64_t{hidden ? 2 : 1}, group);
+  database_.Execute("UPDATE sightings SET pinned = ? WHERE group_id = ?", hidden ? kBothFlags : 1,
+                    group);
 }
 
 std::vector<Membership> Index::Members(GroupId group) const {
@@ -230,9 +230,9 @@ bool Index::HasLabel(const std::string& label) const {
 std::vector<Group> Index::Groups(std::int64_t offset, std::int64_t limit,
                                  std::optional<bool> hidden) const {
   const std::string among = fmt::format(
-      "AND group_id {} IN (SELECT group_id FROM sightings {} WHERE pinned = 2"
+      "AND group_id {} IN (SELECT group_id FROM sightings {} WHERE pinned = {}"
       " AND group_id IS NOT NULL)",
-      hidden == true ? "" : "NOT", database_.Either("NOT INDEXED", ""));
+      hidden == true ? "" : "NOT", database_.Either("NOT INDEXED", ""), kBothFlags);
   std::vector<Group> groups;
   sql::Statement row = database_.Query(
       fmt::format("SELECT group_id, sum(length_s), count(DISTINCT file_id), count(*) FROM sightings"
@@ -287,7 +287,7 @@ std::vector<TrackFace> Index::Faces(std::string_view where, std::int64_t value) 
       const std::span<const std::int8_t> numbers = AsNumbers(row.Unsealed(15));
       centre = Normalised({numbers.begin(), numbers.end()});
     }
-    faces.push_back({AsPlace(row), std::move(centre), row.Integer(13) == 2});
+    faces.push_back({AsPlace(row), std::move(centre), row.Integer(13) == kBothFlags});
   }
   return faces;
 }

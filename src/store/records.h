@@ -80,6 +80,10 @@ struct ModelVersion {
   std::string version;
 };
 
+// The column `corrected` holds this for a sighting that is also confirmed, and `pinned` for one
+// that is also hidden.
+inline constexpr std::int64_t kBothFlags = 2;
+
 // A track at a camera or in an indexed file. People are held by id alone, so a name lives only in
 // the gallery.
 struct Sighting {

@@ -69,15 +69,17 @@ Sighting AsSighting(const sql::Statement& row) {
           .former_group = row.Integer(24),
           .pinned = row.Integer(25) != 0,
           .withheld = row.Integer(26) != 0,
-          .confirmed = row.Integer(15) == 2,
-          .hidden = row.Integer(25) == 2,
+          .confirmed = row.Integer(15) == kBothFlags,
+          .hidden = row.Integer(25) == kBothFlags,
           .pack = row.Text(27),
           .id = row.Integer(16),
           .visit = row.Integer(23)};
 }
 
 // Of a column that holds two flags, the second of which needs the first.
-std::int64_t LevelOf(bool first, bool second) { return first ? 1 + std::int64_t{second} : 0; }
+std::int64_t LevelOf(bool first, bool second) {
+  return first && second ? kBothFlags : std::int64_t{first};
+}
 
 std::optional<Sighting> FirstOf(std::vector<Sighting> sightings) {
   return sightings.empty() ? std::nullopt : std::optional(std::move(sightings.front()));

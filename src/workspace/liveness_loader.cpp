@@ -40,6 +40,11 @@ void LivenessLoader::Load(const Pack& pack, const RuntimeOptions& runtime,
   }
 }
 
+bool LivenessLoader::missing() const {
+  return !slot_.Get() && std::shared_future(first_try_).wait_for(std::chrono::seconds(0)) ==
+                             std::future_status::ready;
+}
+
 const LivenessSlot& LivenessLoader::Slot(const Monitor& monitor) const {
   const std::shared_future<void> first_try = first_try_;
   while (age_.seconds() < kLongestFirstTryS && !monitor.stop.stop_requested()) {

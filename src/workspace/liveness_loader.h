@@ -20,6 +20,8 @@ class LivenessLoader {
 
   // Waits for the first try, but not for a slow download.
   const LivenessSlot& Slot(const Monitor& monitor) const;
+  // Whether it has been tried, and is not there yet.
+  bool missing() const;
 
  private:
   void Load(const Pack& pack, const RuntimeOptions& runtime, const WarningHandler& warn,

@@ -92,6 +92,11 @@ PipelineOptions PackLoader::WithLiveness(PipelineOptions options, bool camera,
   return options;
 }
 
+bool PackLoader::LacksLiveness() {
+  const std::scoped_lock lock(mutex_);
+  return liveness_ && liveness_->missing();
+}
+
 void PackLoader::KeepModelsUntilExit() {
   static auto* const kKept = new std::vector<std::shared_ptr<FaceModels>>();
   const std::scoped_lock lock(mutex_);

@@ -35,6 +35,8 @@ class PackLoader {
 
   // Those options, with the liveness network if they want it: at a `camera`, they do by default.
   PipelineOptions WithLiveness(PipelineOptions options, bool camera, const Monitor& monitor);
+  // Whether something wanted that network, and goes without.
+  bool LacksLiveness();
 
   // Those of the gallery's pack if its manifest can be read, and of the wanted one if it is all
   // there. Neither loads a network.

@@ -94,4 +94,4 @@ def test_pets_placeholders_our_own_names_and_a_wrong_tag_are_left_out(newcomer, 
     with serving(newcomer, "serve", folder) as api:
         task = api.call("POST", "/api/people/tagged", status=202)
         notes = wait_for(lambda: api.get(f"/api/tasks/{task['id']}")["notes"])
-    assert notes[0] == "found 1 name, and added faces of 0" and newcomer.people() == before
+    assert notes[0] == "found 1 name, and added faces of nobody" and newcomer.people() == before

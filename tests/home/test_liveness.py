@@ -171,6 +171,16 @@ def test_without_the_network_naming_goes_on_until_it_comes(user):
     assert text_of(user.log).count("will be named like a person") == 1
 
 
+def test_the_page_is_told_while_the_network_is_missing(user):
+    folder = user.home / "models"
+    shutil.copytree(MODELS, folder, ignore=shutil.ignore_patterns(liveness.FILE))
+    user.env["FACETALLY_MODELS"] = str(folder)
+    with serving(user, "run", looped(user, liveness.clip(user, "print.mp4")), "--paced") as api:
+        wait_for(lambda: api.get("/api/status")["liveness_missing"])
+        (folder / liveness.FILE).write_bytes(liveness.network())
+        wait_for(lambda: not api.get("/api/status")["liveness_missing"])
+
+
 def test_a_named_pack_asks_the_hub_for_it_and_works_without(user, serve):
     asked = []
     cache = user.home / "cache/facetally/models/yunet-sface"

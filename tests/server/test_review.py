@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from harness import ACTOR, PASSENGER, PRESENTER, configure
+from harness import ACTOR, PASSENGER, PRESENTER, configure, ffmpeg
 from web import serving
 
 
@@ -109,6 +109,41 @@ def test_a_suggestion_that_was_refused_is_not_made_again(archivist):
         undo()
         change(api, "/api/groups/hide", {"groups": [suggestion["id"]]})
         assert api.get("/api/suggestions") == []
+
+
+def test_yes_to_a_suggestion_names_poor_faces_but_does_not_enroll_them(newcomer):
+    newcomer.run("enroll", "Presenter", PRESENTER, "--end", 1.2)
+    poor = ffmpeg(
+        "-ss",
+        1.2,
+        "-i",
+        PRESENTER,
+        "-vf",
+        "scale=-2:110,gblur=sigma=1.7",
+        newcomer.home / "poor.mp4",
+    )
+    newcomer.run("index", poor)
+    before = newcomer.people()
+    with serving(newcomer, "serve", *configure(newcomer, threshold=0.001)) as api:
+        (group,) = api.get("/api/groups")
+        said = api.call("POST", f"/api/groups/{group['id']}/confirm", {"person": 1}, status=200)
+        assert (said["added"], said["warnings"]) == (0, [])
+        assert len(faces(api, "person=1")) == group["tracks"]
+        api.call("POST", f"/api/groups/{group['id']}/confirm", {"person": 9}, status=404)
+    assert newcomer.people() == before
+
+
+def test_a_name_for_faces_that_are_unlike_its_owner_raises_a_question(archivist):
+    archivist.run("enroll", "Presenter", PRESENTER, "--end", 1.2)
+    before = archivist.people()
+    with serving(archivist, "serve") as api:
+        group = api.get("/api/groups")[0]["id"]
+        members = faces(api, f"group={group}")
+        body = {"name": "Presenter", "sightings": members, "ask": True}
+        for path in f"groups/{group}", f"sightings/{members[0]}", "sightings":
+            assert "do not look like" in api.call("POST", f"/api/{path}/name", body, status=428)
+        assert faces(api, f"group={group}") == members
+    assert archivist.people() == before
 
 
 def test_merging_people_who_look_unlike_raises_a_question(user):

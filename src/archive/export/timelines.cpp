@@ -1,6 +1,9 @@
 #include "archive/export/timelines.h"
 
+#include <fmt/ranges.h>
+
 #include <glib.h>
+#include <set>
 
 #include <array>
 #include <filesystem>
@@ -71,6 +74,15 @@ const char* EdlTracks(const IndexedFile& file) {
   return file.sound_channels == 1 ? "B" : "AA/V";
 }
 
+// Whom it shows.
+std::string TimelineName(std::span<const Stretch> stretches) {
+  constexpr std::size_t kMostNames = 3;
+  std::set<std::string> names;
+  for (const Stretch& stretch : stretches) names.insert(Caption(stretch));
+  return names.empty() || names.size() > kMostNames ? "facetally"
+                                                    : fmt::to_string(fmt::join(names, ", "));
+}
+
 }  // namespace
 
 std::string Otio(std::span<const Stretch> stretches) {
@@ -94,7 +106,10 @@ std::string Otio(std::span<const Stretch> stretches) {
   if (std::ranges::any_of(stretches, [](const auto& one) { return one.file->sound_channels > 0; }))
     tracks.push_back(OtioTrack("A1", "Audio", sounds));
   const Json stack{{"OTIO_SCHEMA", "Stack.1"}, {"name", "tracks"}, {"children", tracks}};
-  return Line({{"OTIO_SCHEMA", "Timeline.1"}, {"name", "facetally"}, {"tracks", stack}}) + '\n';
+  return Line({{"OTIO_SCHEMA", "Timeline.1"},
+               {"name", TimelineName(stretches)},
+               {"tracks", stack}}) +
+         '\n';
 }
 
 std::string Edl(std::span<const Stretch> stretches) {

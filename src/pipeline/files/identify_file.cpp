@@ -17,17 +17,14 @@ struct TrackList : Sink {
     TrackSummary& track = tracks.emplace_back(event.track);
     track.best.box =
         cv::Rect(track.best.box) & std::prev(bounds_since.upper_bound(track.best_s))->second;
-    track.thumbnail = best[track.id].second;
-    best.erase(track.id);
+    track.thumbnail = std::move(thumbnails[track.id]);
+    thumbnails.erase(track.id);
   }
 
   void OnFrame(const FrameResult& result) override {
     helpful_rotation = std::max(helpful_rotation, result.helpful_rotation);
     for (const FaceResult& face : result.faces) {
-      auto& [quality, thumbnail] = best[face.track];
-      if (!thumbnail.empty() && face.quality.score <= quality) continue;
-      quality = face.quality.score;
-      thumbnail = ThumbnailOf(result.frame.picture, face.box);
+      if (face.best) thumbnails[face.track] = ThumbnailOf(result.frame.picture, face.box);
     }
     const cv::Rect bounds = result.frame.picture.bounds();
     if (bounds_since.empty() || bounds_since.rbegin()->second != bounds) {
@@ -36,7 +33,7 @@ struct TrackList : Sink {
   }
 
   std::vector<TrackSummary> tracks;
-  std::map<TrackId, std::pair<float, cv::Mat>> best;  // Quality and thumbnail.
+  std::map<TrackId, cv::Mat> thumbnails;
   int helpful_rotation = 0;
   std::map<double, cv::Rect> bounds_since;  // The size can change midway.
 };

@@ -50,7 +50,13 @@ Reply PostGroupRejection(Service& service, const Request& request) {
 }
 
 Reply PostGroupName(Service& service, const Request& request) {
-  return Named(service, NameGroup(service.workspace, request.ids.front(), NameIn(request)));
+  return Named(service, NameGroup(service.workspace, request.ids.front(), NameIn(request),
+                                  IfHarmfulIn(request)));
+}
+
+Reply PostGroupConfirmation(Service& service, const Request& request) {
+  return Named(service,
+               ConfirmGroup(service.workspace, request.ids.front(), IdIn(request, "person")));
 }
 
 Reply PostUndo(Service& service, const Request& request) {
@@ -69,6 +75,7 @@ std::vector<facetally::Route> facetally::CorrectionRoutes() {
           {"POST", "/api/sightings/name", api::PostSightingsName},
           {"POST", "/api/sightings/reject", api::PostSightingsRejection},
           {"POST", "/api/groups/{id}/name", api::PostGroupName},
+          {"POST", "/api/groups/{id}/confirm", api::PostGroupConfirmation},
           {"POST", "/api/groups/{id}/reject", api::PostGroupRejection},
           {"POST", "/api/undo/{id}", api::PostUndo}};
 }

@@ -77,9 +77,9 @@ Reply DeleteUploads(Service& service, const Request& /*request*/) {
 
 std::vector<std::string> NotesOn(const EnrollReport& report) {
   std::vector<std::string> notes{""};
-  std::int64_t enrolled = 0;
+  std::vector<std::string> enrolled;
   for (const EnrollmentPlan& plan : report.plans) {
-    enrolled += plan.NewEmbeddings().empty() ? 0 : 1;
+    if (!plan.NewEmbeddings().empty()) enrolled.push_back(plan.name);
     if (plan.refusal && plan.refusal->kind() == ErrorKind::kSeveralFaces) {
       notes.push_back(plan.name + " was left out, since their tags are on different faces");
     } else if (plan.refusal) {
@@ -89,8 +89,9 @@ std::vector<std::string> NotesOn(const EnrollReport& report) {
       notes.push_back(plan.name + ": " + Explained(warning));
   }
   for (const Error& problem : report.problems) notes.emplace_back(problem.what());
-  notes.front() = fmt::format("found {}, and added faces of {}",
-                              Count(std::ssize(report.plans), "name"), enrolled);
+  notes.front() =
+      fmt::format("found {}, and added faces of {}", Count(std::ssize(report.plans), "name"),
+                  enrolled.empty() ? "nobody" : fmt::to_string(fmt::join(enrolled, ", ")));
   return notes;
 }
 

@@ -31,7 +31,8 @@ Reply GetStatus(Service& service, const Request& /*request*/) {
        {"gallery", id},
        {"indexed", indexed},
        {"may_index", !ArchiveFolders(config).empty()},
-       {"max_upload_mb", config.server.max_upload_mb}});
+       {"max_upload_mb", config.server.max_upload_mb},
+       {"liveness_missing", service.workspace.packs().LacksLiveness()}});
 }
 
 Reply OpenSession(Service& service, const Request& request) {

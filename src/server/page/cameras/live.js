@@ -34,12 +34,18 @@ export function liveView() {
     el("div", { className: "ways" }, cameraWays()),
   );
   const add = button("Add a camera", () => askForCamera());
-  firstStep.hidden = noSource.hidden = add.hidden = true;
+  const unchecked = el(
+    "p",
+    { className: "failures" },
+    "A photo that is held up to a camera gets a name like a person, since the network that tells them apart " +
+      "could not be downloaded or loaded. facetally keeps trying.",
+  );
+  unchecked.hidden = firstStep.hidden = noSource.hidden = add.hidden = true;
   const pause = () => {
     for (const card of cards.values()) card.stop();
   };
   return {
-    node: el("div", {}, toolbar(el("h1", {}, "Live"), add), firstStep, noSource, people.node, grid),
+    node: el("div", {}, toolbar(el("h1", {}, "Live"), add), unchecked, firstStep, noSource, people.node, grid),
     everyMs: 250,
     pause,
     close: pause,
@@ -49,6 +55,7 @@ export function liveView() {
       if (!grid.isConnected || document.hidden) return;
       noSource.hidden = sources.length > 0;
       add.hidden = people.node.hidden = !sources.length;
+      unchecked.hidden = !status.liveness_missing || !sources.length;
       firstStep.hidden = status.people > 0 || !sources.length;
       for (const [index, card] of cards) {
         if (sources.some((source) => source.index === index && source.source === card.name)) continue;

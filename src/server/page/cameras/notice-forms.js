@@ -114,7 +114,7 @@ export function askForWebhook(saved) {
         el("legend", {}, "When"),
         events.map(({ label }) => label),
       ),
-      el("div", { className: "pair" }, field("For", state), field("Send", body)),
+      el("div", { className: "pair long" }, field("For", state), field("Send", body)),
       el(
         "details",
         {},

@@ -25,7 +25,7 @@ export const stateBadge = (state) => el("span", { className: `badge ${state}` },
 /** @param {LiveFace} face */
 function labelOf({ name, state, liveness, shows }) {
   if (liveness === "picture") return pictureOf(shows);
-  return name ?? (state === "pending" ? "Not decided" : "Unknown");
+  return name ?? (state === "pending" ? "Not decided" : "A stranger");
 }
 
 /** @param {Source} source */

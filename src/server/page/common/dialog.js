@@ -13,6 +13,7 @@ import { toast } from "./toast.js";
  * @property {() => Promise<News | undefined>} run It gives what to tell the user. An error keeps the dialog open.
  * @property {string} [className]
  * @property {boolean} [stays] The dialog stays open after it.
+ * @property {boolean} [optional] For the first: the dialog only shows something, so there is nothing to cancel.
  * @property {boolean} [unchecked] The fields need not be filled in for it.
  */
 
@@ -43,7 +44,7 @@ export function ask(title, body, ...choices) {
       action.text,
     ),
   );
-  const cancel = button(offered.length ? "Cancel" : "Close", () => dialog.close(), "quiet");
+  const cancel = button(offered.length && !offered[0].optional ? "Cancel" : "Close", () => dialog.close(), "quiet");
   const form = el("form", {}, el("h2", {}, title), body, errorLine(), actions(buttons, cancel));
   const dialog = openDialog(title, form);
   if (offered[0]?.className === "danger") cancel.focus();

@@ -28,11 +28,20 @@ export function progressBar(cancel) {
   };
 }
 
+/** The task that goes on though its view was left. Only one may, since the server runs only a few. */
+let left = { id: 0, request: "" };
+
+/** @param {number} id 0 for none. */
+function stop(id) {
+  if (id) call("DELETE", `tasks/${id}`).catch(() => {});
+}
+
 /** Runs the server's tasks, one at a time, and shows each in its `node`. */
 export function taskRunner() {
   let running = 0;
+  let request = "";
   const cancel = () => {
-    if (running) call("DELETE", `tasks/${running}`).catch(() => {});
+    stop(running);
     running = 0;
     bar.node.hidden = true;
   };
@@ -40,6 +49,13 @@ export function taskRunner() {
   return {
     node: bar.node,
     cancel,
+    /** Lets the task go on. The same request takes it up again. */
+    leave() {
+      if (!running) return;
+      stop(left.id);
+      left = { id: running, request };
+      running = 0;
+    },
     /**
      * The task once it is done, or null if it was cancelled, or another took its place.
      * @param {string} path That starts it.
@@ -47,9 +63,14 @@ export function taskRunner() {
      * @returns {Promise<Task | null>}
      */
     async run(path, body) {
+      const asked = JSON.stringify([path, body]);
+      const earlier = left.request === asked && left.id;
+      if (earlier) left = { id: 0, request: "" };
       /** @type {Task} */
-      let task = (await call("POST", path, body)).json;
+      let task = earlier && (await get(`tasks/${earlier}`).catch(() => null));
+      if (task?.state !== "running") task = (await call("POST", path, body)).json;
       cancel();
+      request = asked;
       const { id } = task;
       running = id;
       try {

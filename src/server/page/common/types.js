@@ -14,7 +14,7 @@
  * @typedef {{time: number, box: Box}} KeyBox
  *
  * @typedef {{people: number, sources: number, pack: string, sighting_days: number, indexed: boolean,
- *   gallery: string, may_index: boolean, max_upload_mb: number}} Status
+ *   gallery: string, may_index: boolean, max_upload_mb: number, liveness_missing: boolean}} Status
  * @typedef {{id: number, name: string, samples: number}} Person
  * @typedef {Person & {added: number, warnings: string[]}} Enrolled
  * @typedef {{id: number, source: string, enrolled_at: string, weak: boolean, suspicious: boolean,

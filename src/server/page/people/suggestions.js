@@ -6,7 +6,7 @@ import { actions, el, faceOf, link, muted, named, note, portraitOf, sync, toolba
 import { keyButton } from "../common/keys.js";
 import { act } from "../common/toast.js";
 import { count } from "../common/words.js";
-import { correct, withWarnings } from "./corrections.js";
+import { correct } from "./corrections.js";
 import { groupFacts, hideGroups } from "./group-grid.js";
 
 // A key that comes sooner after a question was meant for the one before.
@@ -31,7 +31,9 @@ export function suggestionsView(query) {
     answer(suggestion);
   };
   const keys = {
-    y: answering(({ id, name }) => act(() => correct(`groups/${id}/name`, { name }, withWarnings("That is {}.")))),
+    y: answering(({ id, person, name }) =>
+      act(() => correct(`groups/${id}/confirm`, { person }, () => `That is ${name}.`)),
+    ),
     n: answering(({ id, person, name }) =>
       act(() => correct(`groups/${id}/reject`, { person }, () => `That is not ${name}.`)),
     ),
@@ -45,9 +47,15 @@ export function suggestionsView(query) {
     return el(
       "section",
       { className: "card question" },
-      el("div", { className: "beside" }, portraitOf({ id: person }), el("h2", {}, "Is this ", named(name), "?")),
+      el("h2", {}, "Is this ", named(name), "?"),
       el("div", { className: "candidates" }, faces.map(faceOf)),
-      muted(`${groupFacts(suggestion)}. `, link("See them all", `#groups/${id}`)),
+      muted(`${groupFacts(suggestion)}. `, link(suggestion.tracks > 1 ? "See them all" : "See where", `#groups/${id}`)),
+      el(
+        "div",
+        { className: "beside" },
+        portraitOf({ id: person }),
+        muted("This is ", named(name), ", to compare with."),
+      ),
       actions(
         keyButton("Yes", "y", keys.y, "primary"),
         keyButton("No", "n", keys.n),

@@ -264,7 +264,8 @@ export function editorView(id, gallery) {
     },
     close() {
       closed = true;
-      tasks.cancel();
+      if (editor) tasks.cancel();
+      else tasks.leave(); // The first look through a long file takes minutes.
       editor?.stage.close();
     },
     async refresh() {

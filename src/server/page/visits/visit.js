@@ -88,6 +88,7 @@ export function askAboutVisit(visit) {
       text: name === null ? "Add a name" : "Somebody else",
       className: name === null ? "primary" : "",
       run: () => askName(visit),
+      optional: true,
     },
     name !== null &&
       person !== null && { text: "Not this person", run: () => rejectFaces({ id: person, name }, [visit.id]) },

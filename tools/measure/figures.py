@@ -18,6 +18,7 @@ import archive
 import hard_redaction
 import liveness
 import machines
+import page
 import papers
 import redaction
 import speed
@@ -36,6 +37,7 @@ SECTIONS: dict[str, Callable[[Path, str, Path], Tables]] = {
     "cameras": speed.measure_cameras,
     "quiet-cameras": speed.measure_quiet_cameras,
     "scale": speed.measure_scale,
+    "page": page.measure,
     "machines": machines.measure,
 }
 

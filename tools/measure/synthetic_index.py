@@ -50,3 +50,16 @@ def add_tracks(index: Path, tracks: int) -> int:
                 database.executemany(f"INSERT INTO {table}", rows)
     database.close()
     return len(people)
+
+
+def give_away(index: Path, people: int) -> None:
+    """Deals half of the made-up groups to the gallery's first people, as if the user had."""
+    with sqlite3.connect(index) as database:
+        database.execute(
+            "UPDATE sightings SET person = 1 + group_id / 2 % ?, corrected = 1,"
+            " former_group = group_id, group_id = NULL,"
+            " gallery_id = (SELECT gallery_id FROM sightings WHERE person LIMIT 1)"
+            " WHERE source = 'made up' AND group_id % 2",
+            (people,),
+        )
+    database.close()

@@ -6,6 +6,7 @@ project(facetally VERSION 0.3.0 LANGUAGES CXX
 option(FACETALLY_TESTS "Offer the unit_tests target, if doctest is there" ON)
 option(FACETALLY_PYTHON "Offer the facetally_python target" OFF)
 option(FACETALLY_WITH_OPENVINO "Run the networks on OpenVINO, which is fetched with pip" ON)
+option(FACETALLY_REQUIRE_OPENVINO "Stop if it cannot be fetched, as the packages do" OFF)
 option(CMAKE_UNITY_BUILD "Compile each folder as one unit, which is several times quicker" ON)
 set(FACETALLY_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
 

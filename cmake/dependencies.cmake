@@ -41,11 +41,11 @@ facetally_need_modules(ffmpeg libavcodec libavfilter libavformat libavutil libsw
 facetally_need_modules(heif libheif)
 facetally_need_modules(glib glib-2.0)
 facetally_need_modules(mosquitto libmosquitto)
-facetally_need_modules(pango pangocairo)
+facetally_need_modules(pango pangocairo fontconfig)
 facetally_need_modules(pq libpq)
 facetally_need_modules(sqlite sqlite3)
 facetally_need_modules(utf8proc libutf8proc)
-facetally_need_modules(xcb xcb)
+facetally_need_modules(xcb xcb cairo-xcb)
 facetally_need_modules(yaml yaml-cpp)
 
 find_file(FACETALLY_FACE_CASCADE haarcascade_frontalface_alt2.xml HINTS ${OpenCV_INSTALL_PATH}

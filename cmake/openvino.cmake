@@ -17,10 +17,14 @@ if(NOT EXISTS ${unpacked})
   file(REMOVE_RECURSE ${download})
   execute_process(
     COMMAND ${Python_EXECUTABLE} -m pip download --quiet --no-deps --only-binary :all:
+            --platform manylinux_2_28_${CMAKE_SYSTEM_PROCESSOR}
+            --platform manylinux_2_35_${CMAKE_SYSTEM_PROCESSOR}
             --python-version 3.11 --dest ${download} openvino==${openvino_version}
     ERROR_VARIABLE complaint)
   file(GLOB wheel ${download}/*.whl)
-  if(NOT wheel)
+  if(NOT wheel AND FACETALLY_REQUIRE_OPENVINO)
+    message(FATAL_ERROR "pip cannot get OpenVINO ${openvino_version}.\n${complaint}")
+  elseif(NOT wheel)
     message(WARNING "pip cannot get OpenVINO ${openvino_version}, so the networks will run at under "
                     "half their speed. To try again, run: cmake ${PROJECT_BINARY_DIR}\n${complaint}")
     return()

@@ -10,6 +10,11 @@ install(EXPORT facetallyTargets NAMESPACE facetally:: DESTINATION ${package_fold
 install(FILES ${PROJECT_BINARY_DIR}/facetallyConfig.cmake
               ${PROJECT_BINARY_DIR}/facetallyConfigVersion.cmake DESTINATION ${package_folder})
 install(FILES README.md LICENSE config/example.yaml config/home.yaml third_party/NOTICES.md TYPE DOC)
+# Of the documents, a slim container keeps only the one of this name.
+file(READ LICENSE licence)
+file(READ third_party/NOTICES.md notices)
+file(CONFIGURE OUTPUT copyright CONTENT "@licence@\n@notices@" @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/copyright TYPE DOC)
 install(FILES config/facetally.service DESTINATION lib/systemd/system)
 install(DIRECTORY docs examples TYPE DOC)
 

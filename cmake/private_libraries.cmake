@@ -5,14 +5,9 @@ set(CMAKE_BUILD_RPATH ${private_build_folder})
 add_link_options(LINKER:--disable-new-dtags)
 
 if(SKBUILD)
-  # The command and the package lie apart, in one of the ways that pip has.
   set(private_component python)
   set(private_folder facetally/lib)
-  set(packages python${Python_VERSION_MAJOR}.${Python_VERSION_MINOR})
-  set(CMAKE_INSTALL_RPATH lib/${packages}/site-packages lib/${packages}/dist-packages
-                          lib64/${packages}/site-packages .)
-  list(TRANSFORM CMAKE_INSTALL_RPATH REPLACE ".+" "$ORIGIN/../\\0/${private_folder}")
-  list(PREPEND CMAKE_INSTALL_RPATH $ORIGIN/lib)
+  set(CMAKE_INSTALL_RPATH $ORIGIN/lib)
 else()
   set(private_component Unspecified)
   set(private_folder ${CMAKE_INSTALL_LIBDIR}/facetally)

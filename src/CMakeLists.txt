@@ -1,6 +1,7 @@
 facetally_library(util
-  SOURCES addresses.cpp file_lock.cpp fingerprint.cpp json.cpp log.cpp output_file.cpp sha256.cpp
-          staged_file.cpp temp_folder.cpp text.cpp time.cpp url.cpp user_dirs.cpp yaml_fields.cpp
+  SOURCES addresses.cpp file_lock.cpp fingerprint.cpp installation.cpp json.cpp log.cpp
+          output_file.cpp sha256.cpp staged_file.cpp temp_folder.cpp text.cpp time.cpp url.cpp
+          user_dirs.cpp yaml_fields.cpp
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json opencv_core Threads::Threads ${CMAKE_DL_LIBS}
   PRIVATE CURL::libcurl OpenSSL::Crypto PkgConfig::glib PkgConfig::yaml spdlog::spdlog)
 
@@ -48,6 +49,8 @@ if(TARGET openvino)
   target_sources(facetally_inference PRIVATE inference/openvino_back_end.cpp)
   target_link_libraries(facetally_inference PRIVATE openvino)
   target_compile_definitions(facetally_inference PRIVATE FACETALLY_OPENVINO)
+  # Its assertions would put the builder's home folder into a package.
+  target_compile_options(facetally_inference PRIVATE -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 endif()
 
 facetally_library(face
@@ -99,10 +102,9 @@ facetally_library(redact
 
 facetally_library(render
   SOURCES json_lines.cpp label_layout.cpp overlay.cpp picture_feed.cpp picture_sink.cpp
-          text_mask.cpp
+          text_mask.cpp window.cpp x_windows.cpp
   PUBLIC facetally_redact
-  PRIVATE opencv_imgproc PkgConfig::glib PkgConfig::pango)
-facetally_module(window render window.cpp opencv_highgui PkgConfig::xcb)
+  PRIVATE opencv_imgproc PkgConfig::glib PkgConfig::pango PkgConfig::xcb)
 
 facetally_library(home
   SOURCES arrival.cpp still_faces.cpp visit.cpp visit_tracker.cpp visits.cpp webhook.cpp mqtt/client.cpp

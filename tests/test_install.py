@@ -1,8 +1,6 @@
-"""The installed library and the wheel, each used from a folder outside the checkout."""
+"""The installed library, used from a folder outside the checkout."""
 
-import os
 import subprocess
-import sys
 
 import pytest
 from harness import PRESENTER, PROGRAM, ROOT
@@ -46,23 +44,3 @@ def test_a_missing_library_is_named_with_the_command_that_installs_it(tmp_path):
     assert done.returncode != 0 and "cannot be built without" in said and "TBB" in said
     assert "sudo apt-get install g++" in said and "libtbb-dev" in said and "pytest" not in said
     assert "conda create -n facetally -c conda-forge" in said
-
-
-@pytest.mark.skipif(
-    "FACETALLY_WHEELS" not in os.environ, reason="needs a wheel; .ci/run builds one"
-)
-def test_the_wheel_installs_the_package_and_the_command(newcomer):
-    venv, here = newcomer.home / "venv", {"env": newcomer.env, "cwd": newcomer.home}
-    run(sys.executable, "-m", "venv", venv)
-    wheels = ["--find-links", os.environ["FACETALLY_WHEELS"]]
-    run(venv / "bin/pip", "install", "--no-index", "--no-deps", *wheels, "facetally")
-    run(venv / "bin/pip", "install", "numpy", "opencv-python-headless")
-    run(venv / "bin/facetally", "enroll", "Ada", PRESENTER, "--end", 1.2, **here)
-    script = "import cv2, facetally, sys; print(facetally.Engine().identify(sys.argv[1], start=1.2)[0].name)"
-    assert run(venv / "bin/python", "-c", script, PRESENTER, **here) == "Ada\n"
-    assert list(venv.glob("lib/*/site-packages/facetally/py.typed"))
-    assert "Back end: OpenVINO," in run(venv / "bin/facetally", "models", **here)
-    newcomer.program = venv / "bin/facetally"
-    assert "no display" in newcomer.refused("run", PRESENTER, "--show")
-    version = run(venv / "bin/facetally", "--version").split()[1]
-    assert list(venv.glob(f"lib/*/site-packages/facetally-{version}.dist-info"))

@@ -61,7 +61,7 @@ def test_the_table_lists_every_folder_below_those_that_it_uses():
 
 def test_the_tests_mirror_the_source():
     folders = {path.parent.name for path in ROOT.glob("tests/*/*test*.*")}
-    assert len(folders) > 10 and folders - {"__pycache__"} <= set(USES)
+    assert len(folders) > 10 and folders - {"__pycache__", "packages"} <= set(USES)
 
 
 def test_folders_include_only_the_layers_below():

@@ -37,6 +37,12 @@ struct Input {
   std::optional<Encoded> encoded;
 };
 
+// A photo's pixels in BGR, upright, as the boxes of its faces refer to them. Throws for a clip.
+FACETALLY_API cv::Mat ReadPicture(const Input& photo);
+
+// Until a network has run. Its threads would be missing in the child, where calls would hang.
+FACETALLY_API bool MayFork();
+
 // One side of a comparison: an Input, a face that was found before, or an embedding.
 struct Comparable {
   template <std::convertible_to<Input> Source>

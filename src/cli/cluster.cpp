@@ -12,6 +12,7 @@
 #include "archive/index_tasks.h"
 #include "cli/console.h"
 #include "cli/interrupt.h"
+#include "util/installation.h"
 #include "util/log.h"
 
 namespace facetally::cli {
@@ -25,16 +26,10 @@ struct Report {
   std::string bytes;
 };
 
-// pip puts this program beside the Python that has the package.
-std::string FindPython() {
-  const auto beside = std::filesystem::read_symlink("/proc/self/exe").replace_filename("python3");
-  return exists(beside) ? beside : "python3";
-}
-
 Error NoDask(const std::string& python) {
   return MakeError(ErrorKind::kClusterAway,
                    "--cluster needs the Python package with Dask, which {} could not run; install "
-                   "it with `pip install 'facetally[cluster]'`, or see why with --verbose",
+                   "the package and run `pip install distributed bokeh`, or see why with --verbose",
                    python);
 }
 
@@ -94,7 +89,7 @@ class DaskClient {
   }
 
  private:
-  const std::string python_ = FindPython();
+  const std::string python_ = PythonProgram();
   GPid process_ = 0;
   File reports_{nullptr, std::fclose};
   bool has_spoken_ = false;

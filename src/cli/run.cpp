@@ -7,7 +7,6 @@
 #include "cli/source_report.h"
 #include "render/window.h"
 #include "server/web_server.h"
-#include "util/module.h"
 
 namespace facetally::cli {
 namespace {
@@ -90,7 +89,7 @@ bool RunSources(Context& context, const RunArgs& args, bool narrate) {
   request.visits = args.visits;
   const SavedSettings saved = args.sources.empty() ? ReadSavedSettings(config) : SavedSettings();
   request.open_ended = !saved.sources.empty();
-  const std::unique_ptr<Window> window = args.show ? Module<WindowModule>().open() : nullptr;
+  const std::unique_ptr<Window> window = args.show ? std::make_unique<Window>() : nullptr;
   if (window) request.display = std::bind_front(&Window::Show, window.get());
 
   Reports reports;

@@ -7,6 +7,7 @@
 
 #include "embedded/fetch_samples_py.h"
 #include "util/error.h"
+#include "util/installation.h"
 #include "util/user_dirs.h"
 
 namespace facetally {
@@ -22,8 +23,9 @@ bool SampleClips::present() const {
 
 void SampleClips::Fetch() const {
   const std::string folder = actor.parent_path();
+  const std::string python = PythonProgram();
   // -I keeps files in the current folder from standing in for Python's own modules.
-  std::array<const char*, 6> command{"python3",      "-I",   "-c", embedded::kFetchSamplesPy,
+  std::array<const char*, 6> command{python.c_str(), "-I",   "-c", embedded::kFetchSamplesPy,
                                      folder.c_str(), nullptr};
   g_autofree char* errors = nullptr;
   const bool ran =

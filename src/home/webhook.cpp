@@ -4,6 +4,7 @@
 
 #include "core/liveness.h"
 #include "core/name.h"
+#include "util/curl_trust.h"
 #include "util/sleep.h"
 #include "util/stopwatch.h"
 #include "util/text.h"
@@ -61,7 +62,7 @@ std::optional<PostFailure> PostOnce(const WebhookOptions& options, const VisitEv
   CURL* curl = owner.get();
   curl_easy_setopt(curl, CURLOPT_URL, MendedUrl(options.url).c_str());
   curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
-  curl_easy_setopt(curl, CURLOPT_CAPATH, "/etc/ssl/certs");
+  TrustAuthorities(curl);
   curl_easy_setopt(curl, CURLOPT_USERAGENT, "facetally");
   curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers.get());
   curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE, static_cast<long>(body.size()));

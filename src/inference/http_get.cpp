@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <memory>
 
+#include "util/curl_trust.h"
 #include "util/log.h"
 #include "util/text.h"
 #include "util/url.h"
@@ -75,15 +76,6 @@ int OnRemark(CURL* /*curl*/, curl_infotype type, char* text, std::size_t size, v
   return 0;
 }
 
-void TrustCertificates(CURL* curl) {
-  // conda-forge's libcurl would not otherwise trust what the system trusts, such as a proxy.
-  curl_easy_setopt(curl, CURLOPT_CAPATH, "/etc/ssl/certs");
-  for (const char* variable : {"SSL_CERT_FILE", "CURL_CA_BUNDLE"}) {
-    if (const char* file = std::getenv(variable); file != nullptr && *file != '\0')
-      curl_easy_setopt(curl, CURLOPT_CAINFO, file);
-  }
-}
-
 // The hub tells the seconds until its limit resets as in `RateLimit: "resolvers";r=0;t=55`.
 double WaitAskedFor(CURL* curl, int status) {
   curl_off_t seconds = 0;
@@ -141,7 +133,9 @@ std::optional<GetFailure> HttpGet(const std::string& url, const std::string& tok
   curl_easy_setopt(curl, CURLOPT_URL, url.c_str());
   curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
   curl_easy_setopt(curl, CURLOPT_USERAGENT, "facetally/" FACETALLY_VERSION);
-  TrustCertificates(curl);
+  TrustAuthorities(curl);
+  if (const char* file = std::getenv("CURL_CA_BUNDLE"); file != nullptr && *file != '\0')
+    curl_easy_setopt(curl, CURLOPT_CAINFO, file);
   if (!token.empty()) {  // libcurl keeps it from any other host, port or scheme.
     curl_easy_setopt(curl, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
     curl_easy_setopt(curl, CURLOPT_XOAUTH2_BEARER, token.c_str());

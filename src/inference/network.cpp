@@ -15,6 +15,8 @@ constexpr const char* kOpenVino = "OpenVINO";
 constexpr const char* kOpenCv = "OpenCV";
 constexpr int kWaitsBeforeAnother = 10;
 
+std::atomic<bool> any_loaded = false;
+
 std::unique_ptr<CompiledNetwork> CompileWith([[maybe_unused]] const std::string& back_end,
                                              const NetworkSpec& spec, const std::string& device,
                                              [[maybe_unused]] cv::Size input,
@@ -26,6 +28,8 @@ std::unique_ptr<CompiledNetwork> CompileWith([[maybe_unused]] const std::string&
 }
 
 }  // namespace
+
+bool HasLoadedNetworks() { return any_loaded; }
 
 std::string BackEndFor(const std::string& device) {
   if (device != "cpu") {
@@ -46,6 +50,7 @@ Network::Network(NetworkSpec spec, std::string device, int instances)
       instances_(std::max(instances, 1)) {}
 
 std::unique_ptr<CompiledNetwork> Network::Compile(cv::Size input) const {
+  any_loaded = true;
   std::string refusal;  // OpenVINO's.
   while (true) {
     const std::string tried = back_end();

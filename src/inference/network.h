@@ -13,6 +13,9 @@
 
 namespace facetally {
 
+// Whether this process has. The back ends then have threads, without which a fork of it would hang.
+bool HasLoadedNetworks();
+
 // The back end that a device gets: on the CPU "OpenVINO" where the build has it, otherwise
 // "OpenCV". Throws with what to do if this build or machine lacks the device.
 std::string BackEndFor(const std::string& device);

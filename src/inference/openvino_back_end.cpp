@@ -1,7 +1,11 @@
 // OpenVINO is called directly. Through OpenCV it would bind every thread that runs a network to the
 // first core, and OpenCV has no way to turn that off.
+//
+// It is called only from the first slot of an arena. It makes an arena of its own for each new
+// thread, and some releases of TBB then use the caller's slot as an index into that one's two.
 
 #include <malloc.h>
+#include <tbb/task_arena.h>
 
 #include <openvino/core/preprocess/pre_post_process.hpp>
 #include <openvino/runtime/core.hpp>
@@ -99,7 +103,7 @@ class OpenVinoNetwork : public CompiledNetwork {
   std::vector<cv::Mat> Run(const cv::Mat& bgr) override {
     CV_Assert(bgr.type() == input_.type() && bgr.size() == input_.size());
     bgr.copyTo(input_);
-    request_.infer();
+    first_slot_.execute([&] { request_.infer(); });
     std::vector<cv::Mat> results(outputs_.size());
     std::ranges::transform(outputs_, results.begin(), &cv::Mat::clone);
     return results;
@@ -107,7 +111,8 @@ class OpenVinoNetwork : public CompiledNetwork {
 
   std::unique_ptr<CompiledNetwork> Share() const override {
     if (!spec_.IsShared(input_.size())) return nullptr;
-    return std::make_unique<OpenVinoNetwork>(spec_, input_.size(), compiled_);
+    return tbb::task_arena(1).execute(
+        [&] { return std::make_unique<OpenVinoNetwork>(spec_, input_.size(), compiled_); });
   }
 
  private:
@@ -116,14 +121,18 @@ class OpenVinoNetwork : public CompiledNetwork {
   ov::InferRequest request_;
   cv::Mat input_;  // These lie over the request's own memory.
   std::vector<cv::Mat> outputs_;
+  tbb::task_arena first_slot_{1};
 };
 
 }  // namespace
 
 std::unique_ptr<CompiledNetwork> CompileWithOpenVino(const NetworkSpec& spec, cv::Size input,
                                                      int instances) {
-  auto network = std::make_unique<OpenVinoNetwork>(
-      spec, input, ImportOrCompile(spec, input, SettingsFor(spec.IsShared(input) ? instances : 1)));
+  auto network = tbb::task_arena(tbb::this_task_arena::max_concurrency()).execute([&] {
+    return std::make_unique<OpenVinoNetwork>(
+        spec, input,
+        ImportOrCompile(spec, input, SettingsFor(spec.IsShared(input) ? instances : 1)));
+  });
   malloc_trim(0);  // Loading has needed several times the memory that stays in use.
   return network;
 }

@@ -5,6 +5,7 @@
 
 #include "inference/cache_entry.h"
 #include "inference/hub.h"
+#include "util/installation.h"
 #include "util/log.h"
 #include "util/sha256.h"
 #include "util/user_dirs.h"
@@ -75,7 +76,9 @@ Manifest Pack::ManifestIn(const fs::path& folder) {
 
 fs::path Pack::FileOf(const PackPart& part) const {
   if (!part.file.empty()) return folder_ / part.file;
-  return part.type == "viola-jones" ? FACETALLY_FACE_CASCADE : "";
+  if (part.type != "viola-jones") return "";
+  const fs::path cascade = FACETALLY_FACE_CASCADE;
+  return BundledFile(cascade.filename()).value_or(cascade);
 }
 
 std::vector<PackPart> Pack::MissingParts() const {

@@ -1,9 +1,9 @@
 # The build folder's python/ is an importable copy of the package, which the tests use.
 set(package ${PROJECT_BINARY_DIR}/python/facetally)
 file(MAKE_DIRECTORY ${package})
-file(GLOB modules RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/facetally facetally/*.py)
+file(GLOB modules RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.py facetally/*.py)
 foreach(module IN LISTS modules)
-  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/facetally/${module} ${package}/${module} SYMBOLIC)
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${module} ${package}/../${module} SYMBOLIC)
 endforeach()
 
 Python_add_library(facetally_python MODULE WITH_SOABI archive_bindings.cpp bindings.cpp
@@ -15,6 +15,6 @@ target_compile_definitions(facetally_python PRIVATE FACETALLY_VERSION="${PROJECT
 target_compile_options(facetally_python PRIVATE -O1)  # It only passes calls on.
 
 if(SKBUILD)
-  install(TARGETS facetally_python LIBRARY DESTINATION facetally COMPONENT python)
-  install(TARGETS facetally RUNTIME DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT python)
+  install(TARGETS facetally facetally_python DESTINATION facetally COMPONENT python)
+  install(FILES _facetally_launch.py DESTINATION . COMPONENT python)
 endif()

@@ -58,7 +58,7 @@ Comparable ComparableOf(const py::handle& value) {
 using Name = std::optional<std::string>;
 using Mark = std::tuple<std::array<int, 4>, int, Name, int, Name>;
 
-cv::Mat DrawMarks(const py::buffer& array, const std::vector<Mark>& marks) {
+cv::Mat DrawMarks(const py::handle& picture, const std::vector<Mark>& marks) {
   std::vector<Face> faces;
   for (const auto& [box, state, name, liveness, shows] : marks) {
     Face& face = faces.emplace_back();
@@ -68,9 +68,9 @@ cv::Mat DrawMarks(const py::buffer& array, const std::vector<Mark>& marks) {
     face.liveness = static_cast<Liveness>(liveness);
     face.shows = shows;
   }
-  const cv::Mat image = MatOf(array);
+  const Input input = InputOf(picture);
   const WithoutGil released;
-  return Draw(image, faces);
+  return Draw(ReadPicture(input), faces);
 }
 
 py::list AsDicts(const std::vector<Face>& faces) {
@@ -168,6 +168,7 @@ void BindVideo(py::module_& module) {
                                {static_cast<int>(image.step[0]), 3, 1});
       });
   module.def("draw", DrawMarks);
+  module.def("may_fork", MayFork);
   py::class_<VideoFrame>(module, "Frame")
       .def_readonly("index", &VideoFrame::index)
       .def_readonly("time", &VideoFrame::time_s)

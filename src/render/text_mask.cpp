@@ -1,9 +1,13 @@
 #include "render/text_mask.h"
 
+#include <fontconfig/fontconfig.h>
 #include <pango/pangocairo.h>
 
 #include <algorithm>
 #include <memory>
+#include <mutex>
+
+#include "util/installation.h"
 
 namespace facetally {
 namespace {
@@ -13,9 +17,19 @@ auto Own(T* handle, Free free) {
   return std::unique_ptr<T, Free>(handle, free);
 }
 
+void UseBundledFonts() {
+  const std::optional<std::filesystem::path> file = BundledFile("fonts.conf");
+  if (!file) return;
+  const auto config = Own(FcConfigCreate(), FcConfigDestroy);
+  FcConfigParseAndLoad(config.get(), reinterpret_cast<const FcChar8*>(file->c_str()), FcTrue);
+  FcConfigSetCurrent(config.get());
+}
+
 }  // namespace
 
 cv::Mat TextMask(const std::string& text, int font_px, int max_width_px) {
+  static std::once_flag first;
+  std::call_once(first, UseBundledFonts);
   const auto context =
       Own(pango_font_map_create_context(pango_cairo_font_map_get_default()), g_object_unref);
   const auto layout = Own(pango_layout_new(context.get()), g_object_unref);

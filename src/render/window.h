@@ -1,33 +1,43 @@
 #pragma once
 
+#include <chrono>
+#include <condition_variable>
 #include <functional>
-#include <memory>
+#include <map>
+#include <mutex>
 #include <opencv2/core/mat.hpp>
 #include <optional>
 #include <string>
 
+#include "render/x_windows.h"
+
 namespace facetally {
 
-// One desktop window for each title. Space pauses; Q, Esc or closing a window quits.
+// One desktop window for each title. Space pauses; Q, Esc or closing a window quits. Making it
+// throws if there is no display.
 class Window {
  public:
-  virtual ~Window() = default;
-
   // From any thread. With a time, as for a file, it waits until the picture is due, and while
   // paused. Without, it never waits.
-  virtual void Show(const std::string& title, const cv::Mat& image,
-                    std::optional<double> time_s) = 0;
+  void Show(const std::string& title, const cv::Mat& image, std::optional<double> time_s);
 
-  // On the main thread, as the toolkit demands. Returns true if the user quit, and false once
-  // `finished` says so. After that Show does nothing.
-  virtual bool Serve(const std::function<bool()>& finished) = 0;
-};
+  // Draws, on the calling thread. Returns true if the user quit, and false once `finished` says so.
+  // After that Show does nothing.
+  bool Serve(const std::function<bool()>& finished);
 
-struct WindowModule {
-  static constexpr const char* kName = "window";
+ private:
+  using Clock = std::chrono::steady_clock;
 
-  // Throws if there is no display; the toolkit would abort instead.
-  std::unique_ptr<Window> (*open)();
+  // Returns whether the user quit.
+  bool Refresh();
+
+  XWindows windows_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::map<std::string, cv::Mat> waiting_;
+  std::map<std::string, Clock::time_point> origins_;  // When time 0 was, or would have been, shown.
+  bool paused_ = false;
+  bool closed_ = false;
 };
 
 }  // namespace facetally

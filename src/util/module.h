@@ -6,11 +6,12 @@
 #include "util/error.h"
 
 // A module is a part of facetally that is loaded at its first use, because it needs libraries which
-// most commands do not: a GUI toolkit, for one. Loading all of those would double the time to
-// start. It offers one struct of functions, and may use only what our headers define inline.
+// most commands do not: OpenCV's video back ends, for one. Loading all of those would double the
+// time to start. It offers one struct of functions, and may use only what our headers define
+// inline.
 namespace facetally {
 
-// Declares a module's struct, as in `FACETALLY_MODULE WindowModule kModule{Open};`.
+// Declares a module's struct, as in `FACETALLY_MODULE CaptureModule kModule{Open};`.
 #define FACETALLY_MODULE extern "C" FACETALLY_API const
 
 template <typename Functions>

@@ -23,7 +23,7 @@ from stored import tables
 
 
 def equipped(user):
-    """With the package and its Python in reach, as after `pip install facetally[cluster]`."""
+    """With the package and its Python in reach, as after installing it with its `cluster` extra."""
     user.env["PYTHONPATH"] = os.pathsep.join([str(PACKAGE), user.env.get("PYTHONPATH", "")])
     user.env["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), user.env["PATH"]])
     return user
@@ -167,6 +167,6 @@ def test_a_stop_a_wrong_address_and_a_missing_dask_are_told(owner, bare_cluster)
     (owner.home / "none/distributed.py").write_text("raise ImportError")
     for path in (f"{owner.home / 'none'}:{PACKAGE}", ""):
         owner.env["PYTHONPATH"] = path
-        assert "facetally[cluster]" in owner.refused(
+        assert "pip install distributed" in owner.refused(
             "index", NO_FACE, "--cluster", bare_cluster.address
         )

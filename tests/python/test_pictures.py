@@ -3,13 +3,15 @@
 import io
 import json
 import shutil
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
-from harness import ACTOR, MODELS, PASSENGER, PRESENTER, ffmpeg, still
+from harness import ACTOR, MODELS, PACKAGE, PASSENGER, PATIENCE_S, PRESENTER, ffmpeg, still
 from package import facetally
 from PIL import Image
 
@@ -62,6 +64,12 @@ def test_many_at_once_keep_their_order_and_a_bad_file_stops_nothing(engine, phot
     ]
     assert engine.identify_many(folder.glob("b.*"))[0].faces == engine.identify(photo)
     assert engine.identify_many([]) == []
+
+    cut = Image.open(io.BytesIO(photo.read_bytes()[:5000]))
+    (tmp_path / "empty").mkdir()
+    answers = engine.identify_many([cut, photo, None, tmp_path / "empty", stranger])
+    assert [len(one.faces) for one in answers] == [0, 0, 1, 0, 1]
+    assert "truncated" in str(answers[1].error) and "imread" in str(answers[3].error)
 
 
 def test_faces_and_embeddings_compare_as_their_photos_do(engine, photo, tmp_path):
@@ -148,3 +156,34 @@ def test_a_gallery_in_memory_does_it_all_and_stores_nothing(photo, tmp_path, mon
     assert [file for file in home.rglob("*") if file.is_file()] == []
     facetally.Engine(Path(":memory:"), models=MODELS).enroll("Pat", photo)
     assert (home / ":memory:").is_file()
+
+
+def test_a_photo_is_drawn_on_as_its_pixels_are(engine, photo):
+    faces = engine.identify(photo)
+    drawn = facetally.draw(cv2.imread(str(photo)), faces)
+    assert (facetally.draw(photo, faces) == drawn).all()
+    assert (facetally.draw(photo.read_bytes(), faces) == drawn).all()
+    with pytest.raises(facetally.MissingFileError):
+        facetally.draw("gone.jpg", faces)
+    with pytest.raises(facetally.InputError):
+        facetally.draw(PRESENTER, faces)
+
+
+def test_a_fork_works_until_a_network_has_run_and_then_says_what_to_do(user, photo):
+    script = """
+import facetally, multiprocessing, sys
+def name(_):
+    return facetally.Engine().identify(sys.argv[1])[0].name
+for work in lambda: facetally.Engine().people, lambda: name(0):
+    work()
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        try:
+            print(pool.map(name, [0]))
+        except facetally.Error as error:
+            print(error)
+"""
+    env = user.env | {"PYTHONPATH": str(PACKAGE)}
+    command = [sys.executable, "-c", script, photo]
+    said = subprocess.run(command, env=env, capture_output=True, text=True, timeout=PATIENCE_S)
+    before, after = said.stdout.splitlines()
+    assert before == "['Presenter']" and "spawn" in after

@@ -3,7 +3,7 @@
 # $root, $build and $python, and defines build_target. All it prints goes to standard error.
 #
 # FACETALLY_TOOLCHAIN=conda|apt overrides the choice of toolchain; asan and tsan are apt with
-# sanitizers.
+# sanitizers, and none installs nothing.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 
@@ -35,15 +35,17 @@ quietly() {
   die "'$1' failed; the whole log is in $log"
 }
 
+sudo=()
+((EUID == 0)) || sudo=(sudo)
+
 apt_install() {
-  local missing=() sudo=() package
+  local missing=() package
   for package in "$@"; do
     [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
       missing+=("$package")
   done
   ((${#missing[@]})) || return 0
   say "installing with apt: ${missing[*]}"
-  ((EUID == 0)) || sudo=(sudo)
   quietly "${sudo[@]}" apt-get update
   quietly "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y --no-install-recommends "${missing[@]}"
@@ -121,6 +123,7 @@ case $toolchain in
     apt_install "${packages[@]}"
     python=/usr/bin/python3
     ;;
+  none) python=python3 ;;
   *) die "FACETALLY_TOOLCHAIN is '$toolchain'; it must be conda, apt, asan or tsan" ;;
 esac
 export python

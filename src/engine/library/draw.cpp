@@ -3,6 +3,8 @@
 
 namespace facetally {
 
+cv::Mat ReadPicture(const Input& photo) { return MediaOf(photo).ReadAsPhoto().picture.Bgr(); }
+
 cv::Mat Draw(const cv::Mat& image, const std::vector<Face>& faces) {
   FrameResult result{{{}, PictureOf(image)}, {}};
   for (const Face& face : faces) {

@@ -9,6 +9,7 @@
 #include "gallery/identify.h"
 #include "gallery/people_edits.h"
 #include "gallery/train/train.h"
+#include "inference/network.h"
 
 namespace facetally {
 namespace {
@@ -24,6 +25,8 @@ FaceOrMedia SideOf(const Comparable& side) {
 }
 
 }  // namespace
+
+bool MayFork() { return !HasLoadedNetworks(); }
 
 Engine::Engine(const EngineOptions& options) : state_(std::make_shared<EngineState>(options)) {}
 

@@ -11,6 +11,7 @@
 #include <cstring>
 
 #include "util/addresses.h"
+#include "util/installation.h"
 #include "util/stopwatch.h"
 #include "util/text.h"
 
@@ -53,8 +54,10 @@ bool FileHolds(const std::string& file, const X509* certificate) {
 
 bool LoadAuthorities(SSL_CTX* context, const std::string& file) {
   if (!file.empty()) return SSL_CTX_load_verify_file(context, file.c_str()) == 1;
-  return SSL_CTX_set_default_verify_paths(context) == 1 &&
-         SSL_CTX_load_verify_dir(context, "/etc/ssl/certs") == 1;
+  if (SSL_CTX_load_verify_file(context, AuthoritiesFile().c_str()) != 1)
+    SSL_CTX_set_default_verify_file(context);
+  return SSL_CTX_set_default_verify_dir(context) == 1 &&
+         SSL_CTX_load_verify_dir(context, kAuthoritiesFolder) == 1;
 }
 
 bool IsAddress(const std::string& host) { return FitsPattern(R"(^[\d.]+\z|:)", host); }

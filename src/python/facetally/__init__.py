@@ -9,6 +9,10 @@ Pictures are NumPy arrays of height x width x 3 bytes in OpenCV's order, BGR. Gr
 images and the bytes of a photo's file work too.
 """
 
+import _facetally_launch
+
+_facetally_launch.load_openvino()
+
 from . import _native
 from ._archive import Group, IndexedFile, IndexReport, Period, Presence, Stretch
 from ._engine import Engine, Tracker

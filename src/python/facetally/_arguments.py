@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, Literal, Protocol
 
 import numpy as np
@@ -84,14 +84,20 @@ def as_input(value: object) -> bytes | Pixels:
     """A source's name, the pixels of a picture, or a photo's contents as one row of bytes."""
     if isinstance(value, bytes | bytearray | memoryview):
         return np.frombuffer(bytes(value), np.uint8)
+    if isinstance(value, list | tuple):
+        raise TypeError("give one picture or file, not a list; identify_many takes those")
     return as_source(value) if isinstance(value, str | int | os.PathLike) else as_pixels(value)
 
 
-def as_inputs(values: Iterable[object]) -> list[bytes | Pixels]:
+def flattened(values: Iterable[object]) -> Iterator[object]:
     """A list, a generator or the like among them stands for its items."""
 
     def items(value: object) -> Iterable[object]:
         single = isinstance(value, str | bytes | bytearray | memoryview | np.ndarray)
         return value if isinstance(value, Iterable) and not single else [value]
 
-    return [as_input(item) for value in values for item in items(value)]
+    return (item for value in values for item in items(value))
+
+
+def as_inputs(values: Iterable[object]) -> list[bytes | Pixels]:
+    return [as_input(item) for item in flattened(values)]

@@ -47,7 +47,7 @@ def connected(cluster: Client | str) -> Iterator[Client]:
         import distributed
     except ImportError:
         raise UnavailableError(
-            "a cluster needs Dask; install it with `pip install 'facetally[cluster]'`"
+            "a cluster needs Dask; install it with `pip install distributed bokeh`"
         ) from None
     if isinstance(cluster, distributed.Client):
         yield cluster

@@ -8,11 +8,11 @@ import warnings
 import weakref
 from collections.abc import Callable, Generator, Iterable, Sequence
 from functools import partial
-from typing import Literal, TypeVar
+from typing import Literal, NoReturn, TypeVar
 
 import numpy as np
 
-from . import _archive, _cluster, _log, _native
+from . import _archive, _cluster, _native
 from ._archive import Group, IndexedFile, IndexReport, Period, Stretch
 from ._arguments import (
     Input,
@@ -27,8 +27,10 @@ from ._arguments import (
     as_path,
     as_pixels,
     as_source,
+    flattened,
 )
-from ._errors import FacetallyWarning, as_error, as_warning
+from ._calls import translated
+from ._errors import FacetallyWarning, InputError, as_error, as_warning
 from ._redaction import RedactReport, ReviewMoment, Style, style_number
 from ._results import Enrollment, Face, Frame, Identified, Person, Removal, as_faces
 
@@ -62,7 +64,7 @@ class Engine:
     ) -> None:
         self._streams: weakref.WeakSet[_native.FrameStream] = weakref.WeakSet()
         paths = (as_gallery(gallery), as_path(models), as_path(config))
-        with _translated():
+        with translated():
             self._native: _native.Engine = _native.Engine(*paths, threads, threshold)
         _open_engines.add(self)
         self._call(lambda: None)
@@ -112,12 +114,25 @@ class Engine:
         The answers are in order, with a folder's files in its place. A folder that cannot be used
         gives an error, which comes first.
         """
-        inputs = as_inputs(sources)
-        answers = self._call(lambda: self._native.identify_many(inputs, rotate))
-        return [
-            Identified(os.fsdecode(file) or None, as_faces(faces), error and as_error(*error))
-            for file, faces, error in answers
-        ]
+        inputs: list[bytes | Pixels] = []
+        faults: list[InputError | None] = []  # For each picture in memory.
+        for item in flattened(sources):
+            fault = None
+            try:
+                inputs.append(as_input(item))
+            except (OSError, TypeError, ValueError) as cause:  # Such as PIL's, of a broken file.
+                inputs.append(as_input(b"no photo"))  # It keeps the place.
+                fault = InputError(str(cause))
+            if not isinstance(inputs[-1], bytes):
+                faults.append(fault)
+        answers = []
+        for file, faces, error in reversed(
+            self._call(lambda: self._native.identify_many(inputs, rotate))
+        ):
+            fault = faults.pop() if faults and not file else None
+            failure = fault or (error and as_error(*error))
+            answers.append(Identified(os.fsdecode(file) or None, as_faces(faces), failure))
+        return answers[::-1]
 
     def compare(
         self, first: Input | Face | Sequence[float], second: Input | Face | Sequence[float]
@@ -125,7 +140,7 @@ class Engine:
         """The distance between two faces: 0 for the same, and about 1 for unrelated ones.
 
         Each is a `Face`, an embedding of this engine's pack, or a picture or a file, which stands
-        for its main face. A bare embedding counts as that of a clear face.
+        for the most prominent person in it. A bare embedding counts as that of a clear face.
         """
         sides = _as_comparable(first), _as_comparable(second)
         return self._call(lambda: self._native.compare(*sides))
@@ -319,6 +334,9 @@ class Engine:
         for stream in list(self._streams):
             stream.close()
 
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("an engine cannot be sent to another process; make one in each")
+
     def __enter__(self) -> "Engine":
         return self
 
@@ -327,7 +345,7 @@ class Engine:
 
     def _call(self, work: Callable[[], _T]) -> _T:
         try:
-            with _translated():
+            with translated():
                 return work()
         finally:
             for warning in self._native.take_warnings():
@@ -357,17 +375,6 @@ def _as_comparable(value: object) -> bytes | Pixels | tuple[list[float], float]:
         if numbers.ndim == 1 and numbers.dtype.kind == "f":
             return list(numbers), 1
     return as_input(value)
-
-
-@contextlib.contextmanager
-def _translated() -> Generator[None, None, None]:
-    _log.follow_level()
-    try:
-        yield
-    except _native.Error as error:
-        raise as_error(*error.args) from None
-    finally:
-        _log.flush()
 
 
 _open_engines: "weakref.WeakSet[Engine]" = weakref.WeakSet()

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._arguments import Picture, Pixels, as_pixels
+from ._arguments import Contents, Path, Picture, Pixels, as_input
+from ._calls import translated
 from ._errors import Error
 
 _STATES = ("pending", "known", "unknown")
@@ -125,13 +126,14 @@ def as_faces(found: list[dict[str, Any]]) -> list[Face]:
     return [Face(**face) for face in found]
 
 
-def draw(image: Picture, faces: Iterable[Face]) -> Pixels:
-    """A copy of the picture in BGR, with the boxes and names that `facetally run` draws."""
+def draw(image: Path | Picture | Contents, faces: Iterable[Face]) -> Pixels:
+    """A copy of the picture or photo in BGR, with the boxes and names that `facetally run` draws."""
     marks = [
         (face.box, _STATES.index(face.state), face.name, _LIVENESS.index(face.liveness), face.shows)
         for face in faces
     ]
-    return np.asarray(_native.draw(as_pixels(image), marks))
+    with translated():
+        return np.asarray(_native.draw(as_input(image), marks))
 
 
 class Frame:

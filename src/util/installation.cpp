@@ -11,7 +11,7 @@ namespace facetally {
 std::optional<std::filesystem::path> BundledFile(const std::filesystem::path& name) {
   Dl_info binary{};
   if (dladdr(reinterpret_cast<void*>(&BundledFile), &binary) == 0) return std::nullopt;
-  const auto file = std::filesystem::path(binary.dli_fname).replace_filename("bundled") / name;
+  auto file = std::filesystem::path(binary.dli_fname).replace_filename("bundled") / name;
   // A relative path would lead into whatever folder the command was typed in.
   if (file.is_relative() || access(file.c_str(), R_OK) != 0) return std::nullopt;
   return file;

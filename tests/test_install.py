@@ -3,15 +3,9 @@
 import subprocess
 
 import pytest
-from harness import PRESENTER, PROGRAM, ROOT
+from harness import PRESENTER, PROGRAM, ROOT, run
 
 BUILD = PROGRAM.parent
-
-
-def run(*command, **options):
-    done = subprocess.run([*map(str, command)], capture_output=True, text=True, **options)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
 
 
 def test_find_package_builds_the_example_which_names_a_person(user):
@@ -28,13 +22,15 @@ def test_find_package_builds_the_example_which_names_a_person(user):
         f"-DCMAKE_PREFIX_PATH={prefix}",
     )
     run("cmake", "--build", example)
-    assert run(example / "webcam", PRESENTER, env=user.env, cwd=user.home).endswith(" Presenter\n")
+    assert run(example / "webcam", PRESENTER, env=user.env, cwd=user.home).stdout.endswith(
+        " Presenter\n"
+    )
 
     (library,) = prefix.glob("lib*/**/libfacetally.so")
-    offered = run("nm", "--dynamic", "--demangle", "--defined-only", library)
+    offered = run("nm", "--dynamic", "--demangle", "--defined-only", library).stdout
     assert "facetally::Engine::Enroll" in offered
     assert "Gallery" not in offered and "sched_setaffinity" not in offered
-    assert "mallopt" not in run("nm", "--dynamic", library)
+    assert "mallopt" not in run("nm", "--dynamic", library).stdout
 
 
 def test_a_missing_library_is_named_with_the_command_that_installs_it(tmp_path):

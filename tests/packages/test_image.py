@@ -10,8 +10,8 @@ import urllib.error
 import urllib.request
 
 import pytest
-from bare_debian import built, do_the_main_job, run
-from harness import MODELS, ROOT, wait_for
+from bare_debian import built, do_the_main_job
+from harness import MODELS, ROOT, run, wait_for
 
 pytestmark = pytest.mark.package
 

@@ -9,8 +9,8 @@ import zipfile
 
 import cv2
 import pytest
-from bare_debian import DEBIAN_ROOT, PACKAGES, Debian, built, do_the_main_job, names, run
-from harness import GROUP, PRESENTER, ROOT, ffmpeg
+from bare_debian import DEBIAN_ROOT, PACKAGES, Debian, built, do_the_main_job, names
+from harness import GROUP, PRESENTER, ROOT, ffmpeg, run
 
 pytestmark = [pytest.mark.package, pytest.mark.wheel]
 

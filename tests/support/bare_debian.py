@@ -2,19 +2,12 @@
 
 import json
 import os
-import subprocess
 
 import pytest
-from harness import ACTOR, MODELS, PASSENGER, PRESENTER, ROOT
+from harness import ACTOR, MODELS, PASSENGER, PRESENTER, ROOT, run
 
 PACKAGES = ROOT / "build/package"
 DEBIAN_ROOT = ROOT / "tools/packaging/debian-root"
-
-
-def run(*command, **options):
-    done = subprocess.run([*map(str, command)], capture_output=True, text=True, **options)
-    assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
-    return done
 
 
 def built(pattern):

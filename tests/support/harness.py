@@ -93,6 +93,13 @@ class User:
         return [face["name"] for face in self.json("identify", file, *args)[0]["faces"]]
 
 
+def run(*command, **options):
+    """Runs another program, which must succeed."""
+    done = subprocess.run([*map(str, command)], capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done
+
+
 def parse_lines(text):
     return [json.loads(line) for line in text.splitlines()]
 

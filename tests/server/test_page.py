@@ -279,14 +279,27 @@ def test_faces_are_corrected_with_the_keyboard_and_that_is_undone(archivist, pag
         assert sorted(archivist.people()) == ["Actor", "Presenter"]
 
 
-def test_a_suggestion_is_answered_with_one_key(archivist, page):
+# Presses H as the question appears, before anyone could have read it.
+HIDE_AT_ONCE = """new MutationObserver((_, observer) => {
+  if (!document.querySelector(".question")) return;
+  observer.disconnect();
+  window.dimmed = document.querySelectorAll(".question [aria-disabled=true]").length;
+  document.body.dispatchEvent(new KeyboardEvent("keydown", {key: "h", bubbles: true}));
+}).observe(document.body, {childList: true, subtree: true})"""
+
+
+def test_a_suggestion_is_answered_with_one_key_but_not_before_it_was_seen(archivist, page):
     archivist.run("enroll", "Presenter", PRESENTER, "--end", 1.2)
     strict = configure(archivist, threshold=0.001)
     with serving(archivist, "serve", *strict) as api:
         page.driver.get(api.url)
+        page.find(".banner", "may be somebody")
+        page.script(HIDE_AT_ONCE)
         page.click(".banner", "may be somebody")
         page.find("h2", "Is this Presenter?")
+        page.settle()
         page.check("suggestion")
+        assert page.script("window.dimmed") == 4
         page.type("y")
         page.find(".note", "That was all")
         assert api.get("/api/appearances")[0]["faces"] >= 2

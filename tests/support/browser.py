@@ -22,6 +22,11 @@ const top = [...document.querySelectorAll("dialog[open]")].pop() ?? document;
 return [...document.querySelectorAll(selector)].filter((node) =>
   top.contains(node) && node.checkVisibility() && node.innerText.includes(text));
 """
+BUSY = """
+const top = [...document.querySelectorAll("dialog[open]")].pop();
+return top ? top.querySelector("form[aria-busy]")
+  : document.querySelector(".working, .question [aria-disabled=true]");
+"""
 
 
 class Page:
@@ -43,10 +48,15 @@ class Page:
     def count(self, selector, number):
         wait_for(lambda: len(self.all(selector)) == number)
 
+    def settle(self):
+        """Waits for as long as the page shows that it takes no input."""
+        wait_for(lambda: not self.driver.execute_script(BUSY))
+
     def click(self, selector, text=""):
         def attempt():
             # A view may draw itself again in between.
             with contextlib.suppress(exceptions.StaleElementReferenceException):
+                self.settle()
                 element = self.find(selector, text)
                 self.driver.execute_script(
                     "arguments[0].scrollIntoView({block: 'center'})", element
@@ -64,6 +74,7 @@ class Page:
         self.find("h1", tab)
 
     def type(self, *keys):
+        self.settle()
         self.driver.switch_to.active_element.send_keys(*keys)
 
     def field(self, label):

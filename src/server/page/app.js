@@ -108,7 +108,7 @@ addEventListener("hashchange", open);
 addEventListener("changed", refresh);
 document.querySelector("nav")?.addEventListener("click", () => byId("toast").replaceChildren());
 addEventListener("keydown", (event) => {
-  if (!document.querySelector("dialog")) runShortcut(event, { "Ctrl+z": undoLast, ...view?.keys });
+  if (!document.querySelector("dialog[open]")) runShortcut(event, { "Ctrl+z": undoLast, ...view?.keys });
 });
 // A hidden tab watches nothing, so that nothing is encoded for it.
 document.addEventListener("visibilitychange", () => {

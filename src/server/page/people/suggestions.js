@@ -9,7 +9,7 @@ import { count } from "../common/words.js";
 import { correct } from "./corrections.js";
 import { groupFacts, hideGroups } from "./group-grid.js";
 
-// A key that comes sooner after a question was meant for the one before.
+// An answer that comes sooner after a question was meant for the one before, so until then the buttons are dimmed.
 const LEAST_LOOK_MS = 300;
 
 /**
@@ -22,28 +22,42 @@ export function suggestionsView(query) {
   const body = el("div");
   /** @type {Suggestion | undefined} */
   let asked;
-  let askedAt = 0;
-  /** @param {(suggestion: Suggestion) => unknown} answer */
-  const answering = (answer) => () => {
-    if (!asked || performance.now() - askedAt < LEAST_LOOK_MS) return;
-    const suggestion = asked;
-    asked = undefined;
-    answer(suggestion);
-  };
-  const keys = {
-    y: answering(({ id, person, name }) =>
-      act(() => correct(`groups/${id}/confirm`, { person }, () => `That is ${name}.`)),
+  let timer = 0;
+  /** @param {boolean} allowed */
+  function allowAnswers(allowed) {
+    clearTimeout(timer);
+    for (const node of Object.values(answers)) node.ariaDisabled = String(!allowed);
+  }
+  /**
+   * @param {string} text
+   * @param {(suggestion: Suggestion) => unknown} answer
+   * @param {string} [className]
+   * @returns {HTMLButtonElement}
+   */
+  function answerButton(text, answer, className) {
+    const press = () => {
+      if (!asked || node.ariaDisabled === "true") return;
+      allowAnswers(false);
+      answer(asked);
+    };
+    const node = keyButton(text, text[0].toLowerCase(), press, className);
+    return node;
+  }
+  const answers = {
+    y: answerButton(
+      "Yes",
+      ({ id, person, name }) => act(() => correct(`groups/${id}/confirm`, { person }, () => `That is ${name}.`)),
+      "primary",
     ),
-    n: answering(({ id, person, name }) =>
+    n: answerButton("No", ({ id, person, name }) =>
       act(() => correct(`groups/${id}/reject`, { person }, () => `That is not ${name}.`)),
     ),
-    h: answering(({ id }) => act(() => hideGroups([id], true))),
-    s: answering(({ id }) => skipped.add(id) && changed()),
+    s: answerButton("Skip", ({ id }) => skipped.add(id) && changed()),
+    h: answerButton("Hide", ({ id }) => act(() => hideGroups([id], true))),
   };
   /** @param {Suggestion} suggestion */
   function question(suggestion) {
     const { id, person, name, faces } = suggestion;
-    askedAt = performance.now();
     return el(
       "section",
       { className: "card question" },
@@ -56,17 +70,12 @@ export function suggestionsView(query) {
         portraitOf({ id: person }),
         muted("This is ", named(name), ", to compare with."),
       ),
-      actions(
-        keyButton("Yes", "y", keys.y, "primary"),
-        keyButton("No", "n", keys.n),
-        keyButton("Skip", "s", keys.s),
-        keyButton("Hide", "h", keys.h),
-      ),
+      actions(Object.values(answers)),
     );
   }
   return {
     node: el("div", {}, link("‹ People", "#people"), toolbar(el("h1", {}, "Suggestions"), left), body),
-    keys,
+    keys: Object.fromEntries(Object.entries(answers).map(([key, node]) => [key, () => node.click()])),
     async refresh() {
       const { json, total } = await call(
         "GET",
@@ -79,6 +88,8 @@ export function suggestionsView(query) {
           ? question(suggestion)
           : note("That was all", el("p", {}, "Nobody else who has no name looks like somebody who has one.")),
       );
+      allowAnswers(false);
+      timer = setTimeout(allowAnswers, LEAST_LOOK_MS, true);
     },
   };
 }

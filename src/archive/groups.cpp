@@ -10,20 +10,6 @@
 namespace facetally {
 namespace {
 
-std::set<SightingId> IdsOf(const std::vector<TrackPlace>& places) {
-  std::set<SightingId> ids;
-  for (const TrackPlace& place : places) ids.insert(place.track);
-  return ids;
-}
-
-bool ShareAFrame(const Index& index, const std::set<SightingId>& later,
-                 const std::set<SightingId>& earlier) {
-  return std::ranges::any_of(later, [&](SightingId track) {
-    return std::ranges::any_of(index.EarlierBeside(track),
-                               [&](SightingId other) { return earlier.contains(other); });
-  });
-}
-
 // Runs `change` as one transaction on those groups, which must exist.
 GroupChange ChangeGroups(Workspace& workspace, const std::vector<GroupId>& groups,
                          const std::function<GroupId(const Gallery&)>& change) {
@@ -97,9 +83,7 @@ GroupChange MergeGroups(Workspace& workspace, const std::vector<GroupId>& from, 
   return ChangeGroups(workspace, all, [&](const Gallery& gallery) {
     const Index index = gallery.index();
     for (const GroupId group : from) {
-      const std::set<SightingId> moving = IdsOf(index.PlacesOfGroup(group));
-      const std::set<SightingId> staying = IdsOf(index.PlacesOfGroup(into));
-      if (ShareAFrame(index, moving, staying) || ShareAFrame(index, staying, moving)) {
+      if (index.IsBesideGroup(group, into)) {
         throw MakeError(ErrorKind::kConflict,
                         "groups {} and {} are in one picture together, so they are two people; if "
                         "that is a mirror, give both the same name",
@@ -117,7 +101,8 @@ GroupChange MergeGroups(Workspace& workspace, const std::vector<GroupId>& from, 
 
 GroupChange SplitGroup(Workspace& workspace, GroupId group, const std::vector<SightingId>& tracks) {
   return ChangeGroups(workspace, {group}, [&](const Gallery& gallery) {
-    const std::set<SightingId> all = IdsOf(gallery.index().PlacesOfGroup(group));
+    std::set<SightingId> all;
+    for (const TrackPlace& place : gallery.index().PlacesOfGroup(group)) all.insert(place.track);
     const std::set<SightingId> moving(tracks.begin(), tracks.end());
     if (moving.empty() || moving == all || !std::ranges::includes(all, moving))
       throw InvalidArgument("to split group {}, give some of its tracks, but not all", group);

@@ -119,7 +119,7 @@ std::vector<Suggestion> Suggest(Workspace& workspace, PersonId person) {
       const Group& group = groups[i++];
       if (match && (person == 0 || match->person == person) &&
           match->distance <= recogniser->comparison().Within(Certainty::kPossible) &&
-          !index.ShareAFrame(group.id, match->person))
+          !index.IsBesidePerson(group.id, match->person))
         found.push_back({group, *match});
     }
     return found;

@@ -251,16 +251,23 @@ std::vector<SightingId> Index::LongestOf(GroupId group, std::int64_t limit) cons
       limit));
 }
 
-bool Index::ShareAFrame(GroupId group, PersonId person) const {
+bool Index::ShareAFrame(GroupId group, const char* column, std::int64_t value) const {
   const auto share = [&](const char* member, const char* other) {
     return database_.Integer(
-               fmt::format(
-                   "SELECT 1 FROM sightings a CROSS JOIN together CROSS JOIN sightings b"
-                   " WHERE a.group_id = ? AND {} = a.id AND b.id = {} AND b.person = ? LIMIT 1",
-                   member, other),
-               group, person) != 0;
+               fmt::format("SELECT 1 FROM sightings a CROSS JOIN together CROSS JOIN sightings b"
+                           " WHERE a.group_id = ? AND {} = a.id AND b.id = {} AND b.{} = ? LIMIT 1",
+                           member, other, column),
+               group, value) != 0;
   };
   return share("later", "earlier") || share("earlier", "later");
+}
+
+bool Index::IsBesidePerson(GroupId group, PersonId person) const {
+  return ShareAFrame(group, "person", person);
+}
+
+bool Index::IsBesideGroup(GroupId group, GroupId other) const {
+  return ShareAFrame(group, "group_id", other);
 }
 
 std::map<PersonId, Appearances> Index::CountAppearances() const {

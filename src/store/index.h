@@ -119,7 +119,9 @@ class Index {
   std::vector<Group> Groups(std::int64_t offset, std::int64_t limit,
                             std::optional<bool> hidden = std::nullopt) const;
   std::vector<SightingId> LongestOf(GroupId group, std::int64_t limit) const;
-  bool ShareAFrame(GroupId group, PersonId person) const;
+  // Whether one of the group's tracks shares a frame with one of theirs.
+  bool IsBesidePerson(GroupId group, PersonId person) const;
+  bool IsBesideGroup(GroupId group, GroupId other) const;
   std::map<PersonId, Appearances> CountAppearances() const;
   std::vector<TrackFace> FacesOfPerson(PersonId person) const;
   std::vector<TrackFace> FacesOfGroup(GroupId group) const;
@@ -134,6 +136,7 @@ class Index {
   void SetJudged(const std::map<PersonId, std::string>& states) const;
 
  private:
+  bool ShareAFrame(GroupId group, const char* column, std::int64_t value) const;
   std::vector<TrackPlace> Places(std::string_view where, std::int64_t value) const;
   std::vector<TrackFace> Faces(std::string_view where, std::int64_t value) const;
 

@@ -1,12 +1,11 @@
 #include "archive/export/timelines.h"
 
 #include <fmt/ranges.h>
-
 #include <glib.h>
-#include <set>
 
 #include <array>
 #include <filesystem>
+#include <set>
 
 #include "archive/export/smpte.h"
 #include "archive/export/tables.h"

@@ -11,31 +11,32 @@
 namespace facetally {
 namespace {
 
+struct BestFrame {
+  cv::Rect bounds;  // The size can change midway.
+  cv::Mat thumbnail;
+};
+
 struct TrackList : Sink {
   void OnEvent(const Event& event) override {
     if (event.kind != EventKind::kLeft) return;
     TrackSummary& track = tracks.emplace_back(event.track);
-    track.best.box =
-        cv::Rect(track.best.box) & std::prev(bounds_since.upper_bound(track.best_s))->second;
-    track.thumbnail = std::move(thumbnails[track.id]);
-    thumbnails.erase(track.id);
+    BestFrame& best = best_frames[track.id];
+    track.best.box = cv::Rect(track.best.box) & best.bounds;
+    track.thumbnail = std::move(best.thumbnail);
+    best_frames.erase(track.id);
   }
 
   void OnFrame(const FrameResult& result) override {
     helpful_rotation = std::max(helpful_rotation, result.helpful_rotation);
+    const Picture& picture = result.frame.picture;
     for (const FaceResult& face : result.faces) {
-      if (face.best) thumbnails[face.track] = ThumbnailOf(result.frame.picture, face.box);
-    }
-    const cv::Rect bounds = result.frame.picture.bounds();
-    if (bounds_since.empty() || bounds_since.rbegin()->second != bounds) {
-      bounds_since[result.frame.moment.time_s] = bounds;
+      if (face.best) best_frames[face.track] = {picture.bounds(), ThumbnailOf(picture, face.box)};
     }
   }
 
   std::vector<TrackSummary> tracks;
-  std::map<TrackId, cv::Mat> thumbnails;
+  std::map<TrackId, BestFrame> best_frames;
   int helpful_rotation = 0;
-  std::map<double, cv::Rect> bounds_since;  // The size can change midway.
 };
 
 }  // namespace

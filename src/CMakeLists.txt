@@ -81,7 +81,7 @@ facetally_library(recognition
 facetally_library(pipeline
   SOURCES face_locator.cpp frame_processor.cpp pipeline.cpp sampler.cpp search_planner.cpp
           sink_thread.cpp track_identifier.cpp files/batch.cpp files/identify_file.cpp
-          files/photo_faces.cpp files/whole_tracks.cpp
+          files/photo_faces.cpp files/same_tracks.cpp files/whole_tracks.cpp
   PUBLIC facetally_media facetally_recognition)
 
 facetally_library(config
@@ -95,8 +95,9 @@ facetally_library(workspace
   PUBLIC facetally_config)
 
 facetally_library(redact
-  SOURCES clip_tracks.cpp cover_tracker.cpp face_follower.cpp follow_box.cpp hiding_search.cpp
-          live_covers.cpp look.cpp paint.cpp plan.cpp plan_file.cpp plan_tracks.cpp redact.cpp
+  SOURCES clip_tracks.cpp corrected_faces.cpp cover_tracker.cpp face_follower.cpp follow_box.cpp
+          hiding_search.cpp live_covers.cpp look.cpp paint.cpp plan.cpp plan_file.cpp
+          plan_tracks.cpp redact.cpp
   PUBLIC facetally_workspace
   PRIVATE opencv_imgproc)
 

@@ -31,12 +31,8 @@ FileTracks ReadPhotoTracks(const Media& file, const MediaReader& reader) {
   const Photo photo = file.ReadAsPhoto();
   const FrameResult result{{{}, photo.picture},
                            FindProbeFaces(photo.picture, reader.models, reader.pipeline)};
-  WholeTracks tracks;
-  tracks.OnFrame(result);
-  for (const FaceResult& face : result.faces)
-    tracks.OnEvent({EventKind::kLeft, {}, {}, {.id = face.track}});
   return {{.at_s = file.in_memory() ? 0 : TakenAt(file.source), .size = photo.picture.size()},
-          tracks.Take(),
+          TracksOfPhoto(result),
           photo.left_out};
 }
 

@@ -8,6 +8,7 @@
 #include "pipeline/files/photo_faces.h"
 #include "pipeline/files/whole_tracks.h"
 #include "recognition/file_decisions.h"
+#include "redact/corrected_faces.h"
 #include "redact/plan_tracks.h"
 #include "util/fingerprint.h"
 
@@ -17,8 +18,8 @@ namespace facetally {
 struct Found {
   Plan::File file{};
   std::vector<CoverTrack> tracks{};
-  std::vector<WholeTrack> faces{};  // Of a clip.
-  TrackDecisions decisions{};       // Of a photo.
+  std::vector<WholeTrack> faces{};
+  std::optional<TrackDecisions> decisions{};  // Of a photo.
 };
 
 namespace {
@@ -58,11 +59,15 @@ Found LookAtPhoto(const std::string& input, const MediaReader& reader,
   const Detector& detector = reader.models.detector();
   const FrameResult result{{{}, picture},
                            IdentifyPhotoFaces(picture, reader.models, reader.pipeline, recogniser)};
-  Found found{{.size = picture.size()}};
+  TrackDecisions decisions;
+  for (const FaceResult& face : result.faces) decisions[face.track] = {face.decision};
+  Found found{{.size = picture.size()},
+              {},
+              TracksOfPhoto(result, /*keep_crops=*/false),
+              std::move(decisions)};
   for (const CoverStep& step :
        CoverTracker(detector).Update(result, SearchPhotoToHide(detector, picture)))
     found.tracks.push_back({{step}, step.is_face});
-  for (const FaceResult& face : result.faces) found.decisions[face.track] = {face.decision};
   return found;
 }
 
@@ -117,9 +122,23 @@ std::shared_ptr<const Found> LookAt(Workspace& workspace, const std::string& inp
     return IsPhoto(input) ? LookAtPhoto(input, reader, *recogniser)
                           : LookAtClip(input, reader, monitor);
   }));
+  if (reading == Reading::kNever) found->faces.clear();
   found->file.name = std::filesystem::path(input).filename();
   found->file.fingerprint = fingerprint;
   return found;
+}
+
+TrackDecisions DecideWho(Workspace& workspace, const Found& found, const Monitor& monitor) {
+  if (found.faces.empty()) return {};
+  const TrackDecisions decisions = found.decisions
+                                       ? *found.decisions
+                                       : Decide(found.faces, workspace.config().pipeline.vote,
+                                                *workspace.recogniser().Current(monitor));
+  const FaceModels& models = workspace.packs().Models(monitor);
+  return workspace.gallery().Read([&](const Gallery& gallery) {
+    return WithCorrections(decisions, gallery, models, found.file.fingerprint, found.tracks,
+                           found.faces);
+  });
 }
 
 // The people are checked before the looking, which takes long.
@@ -128,10 +147,7 @@ Plan PlanFor(Workspace& workspace, const RedactOptions& options, const Monitor& 
   const WhoIsShown who = workspace.gallery().Read(
       [&](const Gallery& gallery) { return WhoIsShownBy(gallery, options); });
   const std::shared_ptr<const Found> found = look();
-  const TrackDecisions decisions = found->faces.empty()
-                                       ? found->decisions
-                                       : Decide(found->faces, workspace.config().pipeline.vote,
-                                                *workspace.recogniser().Current(monitor));
+  const TrackDecisions decisions = DecideWho(workspace, *found, monitor);
   Plan plan{found->file, options.keep, options.hide, options.style.value_or(CoverStyle::kBlur)};
   for (const CoverTrack& track : found->tracks) AddToPlan(track, decisions, who, plan);
   NoteCoversOnShownFaces(plan);

@@ -58,6 +58,14 @@ std::vector<WholeTrack> WholeTracks::Take() {
   return std::move(ended_);
 }
 
+std::vector<WholeTrack> TracksOfPhoto(const FrameResult& photo, bool keep_crops) {
+  WholeTracks tracks(keep_crops);
+  tracks.OnFrame(photo);
+  for (const FaceResult& face : photo.faces)
+    tracks.OnEvent({EventKind::kLeft, {}, {}, {.id = face.track}});
+  return tracks.Take();
+}
+
 void RunWithoutNames(Source& source, const MediaReader& reader, const std::vector<Sink*>& sinks,
                      const PlanCovers& covers) {
   const RecogniserSlot nobody(

@@ -47,6 +47,9 @@ class WholeTracks : public Sink {
   std::vector<WholeTrack> ended_;
 };
 
+// One for each face of a photo that could be read.
+std::vector<WholeTrack> TracksOfPhoto(const FrameResult& photo, bool keep_crops = true);
+
 // Runs a source through the pipeline with nobody enrolled, so that what comes out does not depend
 // on the gallery.
 void RunWithoutNames(Source& source, const MediaReader& reader, const std::vector<Sink*>& sinks,

@@ -142,6 +142,7 @@ paths:
     parameters: [&index { name: index, in: path, required: true, description: From 0, schema: { type: integer } }]
     get:
       summary: The overlay as MJPEG; 503 when 48 streams are open
+      parameters: [&small { name: small, in: query, schema: { type: integer }, description: "1 for a phone: at most 800 pixels wide, with larger names" }]
       responses:
         "200":
           description: A slow client skips frames
@@ -149,7 +150,7 @@ paths:
         default: { $ref: "#/components/responses/Error" }
   /api/sources/{index}/frame:
     parameters: [*index]
-    get: { summary: The latest frame of the overlay, responses: *jpeg }
+    get: { summary: The latest frame of the overlay, parameters: [*small], responses: *jpeg }
   /api/sources/{index}/tracks/{track}/face:
     parameters: &track [*index, { name: track, in: path, required: true, description: In view or lately so, schema: { type: integer } }]
     get: { summary: The track's best face, responses: *jpeg }

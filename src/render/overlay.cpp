@@ -14,6 +14,9 @@ namespace {
 
 constexpr int kMinFontPx = 12;
 constexpr double kLinesPerFrame = 36;
+// Such a picture is sharp across a phone, where its names are then 12 CSS pixels high.
+constexpr int kMostSmallWidth = 800;
+constexpr double kLinesPerSmallWidth = 30;
 
 struct Style {
   cv::Scalar colour;
@@ -27,12 +30,7 @@ Style StyleOf(State state, bool picture = false) {
   return {cv::Scalar::all(215), cv::Scalar::all(0)};
 }
 
-int FontPx(cv::Size frame) {
-  return std::max(kMinFontPx, cvRound(std::sqrt(frame.area()) / kLinesPerFrame));
-}
-
-cv::Mat MakeLabel(const std::string& text, const Style& style, cv::Size frame) {
-  const int font_px = FontPx(frame);
+cv::Mat MakeLabel(const std::string& text, const Style& style, cv::Size frame, int font_px) {
   const int pad = font_px / 3;
   cv::Mat coverage;
   cv::copyMakeBorder(TextMask(text, font_px, frame.width - 2 * pad), coverage, 0, 0, pad, pad,
@@ -62,8 +60,8 @@ void DrawCorners(cv::Mat& image, const cv::Rect& box, const cv::Scalar& colour, 
   }
 }
 
-void DrawBox(cv::Mat& image, const cv::Rect& box, State state, bool picture) {
-  const int thickness = std::max(2, FontPx(image.size()) / 8);
+void DrawBox(cv::Mat& image, const cv::Rect& box, State state, bool picture, int font_px) {
+  const int thickness = std::max(2, font_px / 8);
   // The colours are light, for dark footage, and a dark edge shows them on a white wall.
   for (const auto& [colour, width] : {std::pair(cv::Scalar::all(40), thickness + 2),
                                       {StyleOf(state, picture).colour, thickness}}) {
@@ -79,15 +77,26 @@ void DrawLabel(cv::Mat& image, cv::Point corner, const cv::Mat& label) {
 
 }  // namespace
 
+int Overlay::FontPx() const {
+  const double least = picture_size_ == PictureSize::kSmall ? size_.width / kLinesPerSmallWidth : 0;
+  return std::max(kMinFontPx, cvRound(std::max(least, std::sqrt(size_.area()) / kLinesPerFrame)));
+}
+
 cv::Mat Overlay::Draw(const FrameResult& result) {
   cv::Mat image = Covered(result.frame.picture, result.covers);
+  double scale = 1;
+  if (picture_size_ == PictureSize::kSmall && image.cols > kMostSmallWidth) {
+    scale = 1.0 * kMostSmallWidth / image.cols;
+    const cv::Size size(kMostSmallWidth, std::max(1, cvRound(image.rows * scale)));
+    cv::resize(image, image, size, 0, 0, cv::INTER_AREA);
+  }
   if (std::exchange(size_, image.size()) != image.size()) marks_.clear();
   if (!draws_marks_) return image;
 
   std::map<TrackId, Mark> marks;
   for (const FaceResult& face : result.faces) {
     Mark& mark = marks[face.track] = std::move(marks_[face.track]);
-    mark.box = Smoothed(mark.box, face.box);
+    mark.box = Smoothed(mark.box, {face.box.tl() * scale, face.box.br() * scale});
     const bool picture = face.decision.liveness == Liveness::kPicture;
     const std::string text =
         picture ? "picture" + (face.decision.shown ? " of " + face.decision.shown->name : "")
@@ -95,11 +104,11 @@ cv::Mat Overlay::Draw(const FrameResult& result) {
     if (face.decision.state == State::kPending && !picture) {
       mark.label.release();
     } else if (mark.label.empty() || mark.text != text || mark.state != face.decision.state) {
-      mark.label = MakeLabel(text, StyleOf(face.decision.state, picture), size_);
+      mark.label = MakeLabel(text, StyleOf(face.decision.state, picture), size_, FontPx());
     }
     mark.text = text;
     mark.state = face.decision.state;
-    DrawBox(image, mark.box, mark.state, picture);
+    DrawBox(image, mark.box, mark.state, picture, FontPx());
   }
   marks_ = std::move(marks);
   DrawLabels(image);  // Last, so that no box crosses a name.
@@ -129,7 +138,7 @@ void Overlay::DrawLabels(cv::Mat& image) {
 
 cv::Mat Overlay::DrawGap() const {
   cv::Mat card(size_, CV_8UC3, cv::Scalar::all(32));
-  const cv::Mat label = MakeLabel("No signal", StyleOf(State::kPending), size_);
+  const cv::Mat label = MakeLabel("No signal", StyleOf(State::kPending), size_, FontPx());
   DrawLabel(card,
             {std::max(0, size_.width - label.cols) / 2, std::max(0, size_.height - label.rows) / 2},
             label);

@@ -16,7 +16,7 @@ void PictureFeed::Publish(FrameResult result) {
   changed_.notify_all();
 }
 
-std::shared_ptr<const std::string> PictureFeed::Watch(std::int64_t& seen) {
+std::shared_ptr<const std::string> PictureFeed::Watch(std::int64_t& seen, PictureSize size) {
   std::unique_lock lock(mutex_);
   if (!changed_.wait_for(lock, std::chrono::milliseconds(500), [&] { return number_ != seen; }))
     return nullptr;
@@ -24,15 +24,17 @@ std::shared_ptr<const std::string> PictureFeed::Watch(std::int64_t& seen) {
   const std::int64_t number = number_;
   lock.unlock();
 
-  const std::scoped_lock encoding(encoding_);
-  if (jpeg_number_ < number) {
-    const cv::Mat image = result.frame.is_gap() ? overlay_.DrawGap() : overlay_.Draw(result);
-    jpeg_ = std::make_shared<std::string>(EncodeJpeg(image, kQuality));
-    jpeg_number_ = number;
+  Encoding& last = size == PictureSize::kSmall ? small_ : full_;
+  const std::scoped_lock encoding(last.mutex);
+  if (last.number < number) {
+    const cv::Mat image =
+        result.frame.is_gap() ? last.overlay.DrawGap() : last.overlay.Draw(result);
+    last.jpeg = std::make_shared<std::string>(EncodeJpeg(image, kQuality));
+    last.number = number;
     ++encoded_;
   }
-  seen = jpeg_number_;
-  return jpeg_;
+  seen = last.number;
+  return last.jpeg;
 }
 
 }  // namespace facetally

@@ -3,6 +3,7 @@
 import re
 import shutil
 import subprocess
+import venv
 
 import pytest
 from harness import BACK_END, MODELS, PROGRAM, SAMPLES, probe
@@ -28,6 +29,13 @@ def test_the_demo_comes_out_right_and_leaves_the_users_gallery_alone(user, pack)
     before = user.gallery_bytes()
     assert_demo_is_right(user, "--models", pack, "--gallery", user.gallery)
     assert user.gallery_bytes() == before
+
+
+def test_the_demo_says_that_pip_is_missing(newcomer):
+    venv.create(newcomer.home / "bare")
+    newcomer.env["FACETALLY_PYTHON"] = str(newcomer.home / "bare/bin/python")
+    said = newcomer.run("demo", status=1).stderr
+    assert "install pip there" in said and "network" not in said
 
 
 @pytest.mark.debian

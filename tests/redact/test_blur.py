@@ -26,7 +26,8 @@ def test_the_stream_is_hidden_too_and_no_gallery_is_needed(newcomer, long_scene)
         wait_for(lambda: len(api.faces()) == 3)
         visit = wait_for(lambda: api.get("/api/presence")["here"])[0]
         sighting = wait_for(lambda: api.get("/api/sightings"))[0]
-        pictures = ["/api/sources/0/frame", visit["picture"], visit["scene"]]
+        pictures = [f"/api/sources/0/frame?small={small}" for small in (0, 1)]
+        pictures += [visit["picture"], visit["scene"]]
         pictures += [f"/api/sources/0/tracks/{face['track']}/face" for face in api.faces()]
         for path in [*pictures, f"/api/sightings/{sighting['id']}/face"]:
             assert api.upload("/api/identify", ("a.jpg", api.get(path)))["faces"] == [], path

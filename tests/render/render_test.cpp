@@ -63,6 +63,17 @@ TEST_CASE("a name grows with the frame, and stays whole at its corner") {
   CHECK(ink({640, 360}, {620, 330, 30, 40}).size() == ink({640, 360}, {300, 100, 30, 40}).size());
 }
 
+TEST_CASE("a small picture has the name at its face, and large enough for a phone") {
+  const cv::Size size(1920, 1080);
+  FrameResult result = OneFace(size, {1200, 300, 240, 300}, DecisionOf(State::kKnown));
+  result.frame.picture = Picture(cv::Mat(size, CV_8UC3, cv::Scalar::all(255)));
+  const cv::Mat small = Overlay(/*marks=*/true, PictureSize::kSmall).Draw(result);
+  CHECK(small.size() == cv::Size(800, 450));
+  const cv::Rect ink = InkOf(small);
+  CHECK((ink & cv::Rect(490, 250, 120, 45)) == ink);
+  CHECK(ink.height / 800.0 > 1.4 * InkOf(Overlay().Draw(result)).height / 1920.0);
+}
+
 TEST_CASE("the three states look different, even without colour") {
   std::vector<int> drawn;
   for (const State state : {State::kPending, State::kUnknown, State::kKnown}) {

@@ -26,6 +26,7 @@ from web import TOKEN, serving
 
 pytestmark = pytest.mark.page
 
+PICTURE_WIDTH = "document.querySelector('.screen img')?.naturalWidth"
 MARKUP = "<img src=x onerror=document.title='broken'>&amp;\"'</script>"
 
 
@@ -97,7 +98,7 @@ def test_a_home_owner_sets_up_a_door_and_hears_who_arrives(newcomer, scene, page
             page.check("camera")
             page.press("Save")
 
-            wait_for(lambda: page.script("document.querySelector('.screen img')?.naturalWidth"))
+            wait_for(lambda: page.script(PICTURE_WIDTH))
             page.count(".chip.unknown", 2)  # The passenger lies in the zone.
             min(page.all(".spot"), key=lambda spot: spot.rect["x"]).click()
             page.find("dialog", "Who is this?")
@@ -105,6 +106,9 @@ def test_a_home_owner_sets_up_a_door_and_hears_who_arrives(newcomer, scene, page
             page.find(".chip.known", MARKUP)
             assert api.names() == [MARKUP, "unknown"]
             page.find(".visitor.known", MARKUP)
+            for window, picture in (1280, 1200), (390, 800):
+                page.look(window, 800, "light")
+                wait_for(lambda picture=picture: page.script(PICTURE_WIDTH) == picture)
             page.check("live")
 
             page.go("Settings")
@@ -352,7 +356,7 @@ def test_sign_in_add_files_and_people_and_play_what_the_browser_cannot(newcomer,
         )
         page.click("dialog button", "Add")
         page.click(".file", "old.avi")
-        wait_for(lambda: page.script("document.querySelector('.screen img')?.naturalWidth"))
+        wait_for(lambda: page.script(PICTURE_WIDTH))
         page.press("Next face")
         wait_for(lambda: page.script("document.querySelector('video').currentTime") > 0.3)
         page.find(".outline", "Presenter")

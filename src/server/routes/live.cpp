@@ -40,15 +40,20 @@ Reply ListSources(Service& service, const Request& /*request*/) {
   return JsonReply(list);
 }
 
+PictureSize PictureSizeIn(const Request& request) {
+  return NumberIn(request, "small").value_or(0) != 0 ? PictureSize::kSmall : PictureSize::kFull;
+}
+
 Reply GetFrame(Service& service, const Request& request) {
   std::int64_t seen = -1;
-  return JpegReply(*SourceOf(service, request)->pictures().Watch(seen));
+  return JpegReply(*SourceOf(service, request)->pictures().Watch(seen, PictureSizeIn(request)));
 }
 
 // One client of a source's MJPEG.
 class Viewer {
  public:
-  Viewer(const LiveViews& sources, std::size_t index) : sources_(sources), index_(index) {}
+  Viewer(const LiveViews& sources, std::size_t index, PictureSize size)
+      : sources_(sources), index_(index), size_(size) {}
   Viewer(const Viewer&) = delete;
   Viewer& operator=(const Viewer&) = delete;
   ~Viewer() { Show(nullptr); }
@@ -60,7 +65,7 @@ class Viewer {
     if (!source_) return std::nullopt;
     const bool repeat = quiet_.seconds() > (repeated_ ? kHeartbeatS : kPauseS);
     if (repeat) seen_ = -1;
-    const std::shared_ptr<const std::string> jpeg = source_->pictures().Watch(seen_);
+    const std::shared_ptr<const std::string> jpeg = source_->pictures().Watch(seen_, size_);
     if (!jpeg) return "";
     repeated_ = repeat;
     quiet_ = {};
@@ -79,6 +84,7 @@ class Viewer {
 
   const LiveViews& sources_;
   const std::size_t index_;
+  const PictureSize size_;
   std::shared_ptr<LiveView> source_;
   std::int64_t seen_ = -1;
   bool repeated_ = false;
@@ -88,7 +94,8 @@ class Viewer {
 Reply GetStream(Service& service, const Request& request) {
   SourceOf(service, request);
   return {.type = "multipart/x-mixed-replace; boundary=frame",
-          .stream = [viewer = std::make_shared<Viewer>(service.sources, request.ids.front())] {
+          .stream = [viewer = std::make_shared<Viewer>(service.sources, request.ids.front(),
+                                                       PictureSizeIn(request))] {
             return viewer->Next();
           }};
 }

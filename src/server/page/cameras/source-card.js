@@ -10,6 +10,8 @@ import { askForCamera } from "./camera-form.js";
 import { pictureOf } from "./presence.js";
 import { askForConfigZones, zoneShapes } from "./zones.js";
 
+const SMALL_PX = 560; // In a narrower picture, the names at their usual size are hard to read.
+
 /** @type {Record<string, string>} */
 const STATES = {
   connecting: "Connecting",
@@ -82,10 +84,14 @@ export class SourceCard {
    */
   update(source, streaming) {
     this.source = source;
-    if (!streaming && this.picture.src.endsWith("/stream")) this.stop();
-    if (!streaming && this.picture.complete) this.picture.src = `api/${this.path}/frame?at=${Date.now()}`;
-    if (streaming && !this.picture.src.endsWith("/stream")) this.picture.src = `api/${this.path}/stream`;
     this.screen.style.setProperty("--shape", String(source.width ? source.width / source.height : 16 / 9));
+    const small = Number(this.screen.clientWidth < SMALL_PX);
+    const stream = `api/${this.path}/stream?small=${small}`;
+    const shown = this.picture.getAttribute("src");
+    if (!streaming && shown?.startsWith(`api/${this.path}/stream`)) this.stop();
+    if (!streaming && this.picture.complete)
+      this.picture.src = `api/${this.path}/frame?small=${small}&at=${Date.now()}`;
+    if (streaming && shown !== stream) this.picture.src = stream;
     sync(this.state, [source.state], stateBadge);
     sync(this.zones, [source.ignore], zoneShapes);
     this.rate.textContent = rateOf(source);

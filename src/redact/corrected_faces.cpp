@@ -8,11 +8,12 @@ namespace {
 constexpr double kSameFrameS = 0.002;
 constexpr float kSameBoxOverlap = 0.5F;
 
-// Who the user says that a track is.
+// What the user said of one stored track, and how that bears on one of the pipeline's.
 struct Said {
-  PersonId person = 0;  // 0 for a rejection, which the vote has from the gallery already.
+  PersonId person = 0;     // 0 for a rejection,
+  PersonId taken_for = 0;  // as this person. It is 0 if that is not known.
   bool confirmed = false;
-  bool contradicted = false;  // They said something else of another part of it.
+  bool seen = false;  // The pipeline's track is surely the face that they were shown.
 };
 
 // What is followed through a stored track's box.
@@ -44,9 +45,9 @@ bool IsPartOf(const WholeTrack& face, const TrackPlace& place, const CoverTrack*
          std::ranges::find(followed->steps, face.id, &CoverStep::track) != followed->steps.end();
 }
 
-std::map<TrackId, Said> SaidOfTracks(const Gallery& gallery, const FaceModels& models,
-                                     const StoredFile& file, std::span<const CoverTrack> followed,
-                                     std::span<const WholeTrack> faces) {
+std::map<TrackId, std::vector<Said>> SaidOfTracks(const FoundFaces& found, const StoredFile& file,
+                                                  const Gallery& gallery,
+                                                  const FaceModels& models) {
   const Sightings sightings = gallery.sightings();
   std::vector<TrackPlace> places;
   std::map<SightingId, Said> stored;
@@ -55,49 +56,69 @@ std::map<TrackId, Said> SaidOfTracks(const Gallery& gallery, const FaceModels& m
     const std::optional<Sighting> sighting = sightings.Find(place.track);
     if (!sighting || !sighting->corrected) continue;
     places.push_back(place);
-    stored[place.track] = {sighting->person, sighting->confirmed};
-    if (file.clock_checked) at[place.track] = FindFollowedAt(followed, place);
+    stored[place.track] = {sighting->person, sighting->nearest.person, sighting->confirmed};
+    if (file.clock_checked) at[place.track] = FindFollowedAt(found.followed, place);
   }
 
-  std::map<TrackId, Said> said;
-  const auto note = [&](const WholeTrack& face, Said more) {
-    Said& all = said.try_emplace(face.id, more).first->second;
-    all.confirmed = all.confirmed || more.confirmed;
-    all.contradicted = all.contradicted || all.person != more.person;
-  };
+  const Comparison comparison(models.distances());
+  std::map<TrackId, std::vector<Said>> said;
   const auto is_at = [&](const WholeTrack& face, const TrackPlace& place) {
     return at[place.track].track == face.id && place.best_s <= face.end_s;
   };
   for (const auto& [track, same] :
-       FindSameTracks(sightings, places, {faces, models, file, is_at, /*one_each=*/false})) {
-    for (const std::size_t i : same) note(faces[i], stored[track]);
+       FindSameTracks(sightings, places, {found.faces, models, file, is_at, /*one_each=*/false})) {
+    const std::vector<SightingFace> kept = StoredFaces(sightings, track, models);
+    for (const std::size_t i : same) {
+      const WholeTrack& face = found.faces[i];
+      said[face.id].emplace_back(stored[track]).seen =
+          !kept.empty() && comparison.Same(kept.front(), TemplateOf(face.faces), Certainty::kSure);
+    }
   }
   for (const TrackPlace& place : places) {
-    for (const WholeTrack& face : faces) {
-      if (IsPartOf(face, place, at[place.track].followed)) note(face, {stored[place.track].person});
+    for (const WholeTrack& face : found.faces) {
+      if (IsPartOf(face, place, at[place.track].followed))
+        said[face.id].push_back(stored[place.track]);
     }
   }
   return said;
 }
 
+Decision Corrected(Decision vote, const std::vector<Said>& said, const WhoIsShown& who,
+                   const Gallery& gallery) {
+  const PersonId person = said.front().person;
+  const auto any = [&](const auto& holds) { return std::ranges::any_of(said, holds); };
+  const auto rules_out = [&](const Said& one) {
+    return one.person != person || (person == 0 && vote.person() != 0 &&
+                                    (one.taken_for == 0 || one.taken_for == vote.person()));
+  };
+  if (any(rules_out)) {
+    vote.state = State::kPending;
+    return vote;
+  }
+  if (person == 0) return vote;
+  // Either of the two may cover a face, so a name that is shown overrules no other.
+  const bool names_other = vote.person() != 0 && vote.person() != person;
+  if (who.person(person) && (names_other || who.MayShow(vote))) return vote;
+
+  const bool sure = any([](const Said& one) { return one.seen && one.confirmed; });
+  if (!sure && vote.person() == person) return vote;
+  const Match given{person, gallery.FindById(person).value_or(Person()).name};
+  if (!any(&Said::seen)) return {.nearest = given, .certainty = Certainty::kPossible};
+  return {.state = State::kKnown,
+          .nearest = given,
+          .certainty = sure ? Certainty::kSure : Certainty::kName};
+}
+
 }  // namespace
 
-TrackDecisions WithCorrections(TrackDecisions decisions, const Gallery& gallery,
-                               const FaceModels& models, const std::string& fingerprint,
-                               std::span<const CoverTrack> followed,
-                               std::span<const WholeTrack> faces) {
-  const std::optional<StoredFile> file = gallery.files().WithContent(fingerprint);
+TrackDecisions WithCorrections(TrackDecisions decisions, const FoundFaces& found,
+                               const WhoIsShown& who, const Gallery& gallery,
+                               const FaceModels& models) {
+  const std::optional<StoredFile> file = gallery.files().WithContent(found.fingerprint);
   if (!file) return decisions;
-  for (const auto& [track, said] : SaidOfTracks(gallery, models, *file, followed, faces)) {
+  for (const auto& [track, said] : SaidOfTracks(found, *file, gallery, models)) {
     Decision& decision = decisions[track].decision;
-    if (said.contradicted) {
-      decision.state = State::kPending;
-    } else if (said.person != 0 && (said.confirmed || decision.person() != said.person)) {
-      decision = {
-          .state = State::kKnown,
-          .nearest = Match{said.person, gallery.FindById(said.person).value_or(Person()).name},
-          .certainty = said.confirmed ? Certainty::kSure : Certainty::kName};
-    }
+    decision = Corrected(decision, said, who, gallery);
   }
   return decisions;
 }

@@ -6,14 +6,21 @@
 
 namespace facetally {
 
-// The decisions, made to agree with what the user has said of the faces in this file, if it is in
-// the index. `faces` are the pipeline's tracks in `followed`.
+// What was found in a file.
+struct FoundFaces {
+  const std::string& fingerprint;
+  std::span<const CoverTrack> followed;
+  std::span<const WholeTrack> faces;  // The pipeline's tracks in those.
+};
+
+// The decisions, made to agree with what the user has said of the file's faces, if it is in the
+// index.
 //
-// A name that they gave always counts towards covering a face. It shows one only if they confirmed
-// that very face, since nobody has seen each face of a group that was named.
-TrackDecisions WithCorrections(TrackDecisions decisions, const Gallery& gallery,
-                               const FaceModels& models, const std::string& fingerprint,
-                               std::span<const CoverTrack> followed,
-                               std::span<const WholeTrack> faces);
+// A name that they gave or took away always counts towards covering a face. It shows one only if
+// they confirmed it by itself, and it is surely the face that they saw: nobody has seen each face
+// of a group that was named, and a stored track may have passed from one person to another.
+TrackDecisions WithCorrections(TrackDecisions decisions, const FoundFaces& found,
+                               const WhoIsShown& who, const Gallery& gallery,
+                               const FaceModels& models);
 
 }  // namespace facetally

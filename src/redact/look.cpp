@@ -128,7 +128,8 @@ std::shared_ptr<const Found> LookAt(Workspace& workspace, const std::string& inp
   return found;
 }
 
-TrackDecisions DecideWho(Workspace& workspace, const Found& found, const Monitor& monitor) {
+TrackDecisions DecideWho(Workspace& workspace, const Found& found, const WhoIsShown& who,
+                         const Monitor& monitor) {
   if (found.faces.empty()) return {};
   const TrackDecisions decisions = found.decisions
                                        ? *found.decisions
@@ -136,8 +137,8 @@ TrackDecisions DecideWho(Workspace& workspace, const Found& found, const Monitor
                                                 *workspace.recogniser().Current(monitor));
   const FaceModels& models = workspace.packs().Models(monitor);
   return workspace.gallery().Read([&](const Gallery& gallery) {
-    return WithCorrections(decisions, gallery, models, found.file.fingerprint, found.tracks,
-                           found.faces);
+    return WithCorrections(decisions, {found.file.fingerprint, found.tracks, found.faces}, who,
+                           gallery, models);
   });
 }
 
@@ -147,7 +148,7 @@ Plan PlanFor(Workspace& workspace, const RedactOptions& options, const Monitor& 
   const WhoIsShown who = workspace.gallery().Read(
       [&](const Gallery& gallery) { return WhoIsShownBy(gallery, options); });
   const std::shared_ptr<const Found> found = look();
-  const TrackDecisions decisions = DecideWho(workspace, *found, monitor);
+  const TrackDecisions decisions = DecideWho(workspace, *found, who, monitor);
   Plan plan{found->file, options.keep, options.hide, options.style.value_or(CoverStyle::kBlur)};
   for (const CoverTrack& track : found->tracks) AddToPlan(track, decisions, who, plan);
   NoteCoversOnShownFaces(plan);

@@ -1,9 +1,12 @@
 """What the user said of a file's faces counts when that file is redacted."""
 
+import contextlib
 import json
+import sqlite3
 
 import pytest
-from harness import PRESENTER, configure, ffmpeg, overlap
+from archive_files import ARRIVES_S
+from harness import ACTOR, PASSENGER, PRESENTER, configure, ffmpeg, overlap
 from web import serving
 
 
@@ -13,17 +16,19 @@ def editor(archivist):
     return archivist
 
 
-def left_clear(user, file, *flags):
-    """The first box of each face that a new plan does not cover, from left to right."""
+def clear_tracks(user, file, *flags):
+    """The boxes of each face that a new plan does not cover."""
     plan = user.home / "plan.json"
     plan.unlink(missing_ok=True)
     user.run("redact", file, "--plan", plan, *flags)
     tracks = json.loads(plan.read_text())["tracks"]
-    return sorted(
-        track["boxes"][0]["box"]
-        for track in tracks
-        if not track["covered"] and not track.get("doubtful")
-    )
+    return [
+        track["boxes"] for track in tracks if not track["covered"] and not track.get("doubtful")
+    ]
+
+
+def left_clear(*args):
+    return [boxes[0]["box"] for boxes in clear_tracks(*args)]
 
 
 def ids(things):
@@ -62,6 +67,28 @@ def test_confirming_one_twin_does_not_show_the_other(newcomer):
     assert box[0] > 400
 
 
+def test_confirming_a_track_that_ran_over_two_people_shows_only_the_one_who_was_seen(
+    editor, archive
+):
+    clip = archive / "late.mp4"
+    with serving(editor, "serve") as api:
+        (face,) = (face for face in api.get("/api/faces?person=1") if face["time"] > 0.5)
+        confirm(api, [face], "Presenter")
+    # The index misses a handover only between small faces, so the passenger's part is added here.
+    with contextlib.closing(sqlite3.connect(editor.sightings)) as database, database:
+        database.execute(
+            "UPDATE sightings SET (time_s, length_s, best_s, x, y, width, height) = (SELECT 0, 3,"
+            " best_s, x, y, width, height FROM sightings WHERE file_id = ?1 AND id != ?2)"
+            " WHERE id = ?2",
+            (face["file_id"], face["sighting"]),
+        )
+    (boxes,) = clear_tracks(editor, clip, "--keep", "Presenter")
+    assert boxes[0]["time"] >= ARRIVES_S - 0.05
+    editor.run("enroll", "Passenger", PASSENGER, "--start", 2)
+    (boxes,) = clear_tracks(editor, clip, "--hide", "Passenger")
+    assert boxes[0]["time"] >= ARRIVES_S - 0.05
+
+
 def test_a_face_of_a_named_group_is_hidden_by_its_name_but_not_shown_by_it(editor, archive):
     clip = archive / "car.mp4"
     assert len(left_clear(editor, clip, "--hide", "Presenter")) == 1
@@ -76,6 +103,8 @@ def test_a_face_of_a_named_group_is_hidden_by_its_name_but_not_shown_by_it(edito
     assert editor.names_in(clip) == [None]
     assert left_clear(editor, clip, "--hide", "Presenter") == []
     assert left_clear(editor, clip, "--keep", "Presenter") == []
+    editor.run("enroll", "Actor", ACTOR, "--end", 2)
+    assert len(left_clear(editor, clip, "--hide", "Actor")) == 1
 
 
 def test_a_rejected_face_is_kept_only_as_who_it_really_is(editor, archive):
@@ -87,6 +116,17 @@ def test_a_rejected_face_is_kept_only_as_who_it_really_is(editor, archive):
     assert left_clear(editor, clip, "--keep", "Presenter") == []
     editor.run("enroll", "Twin", PRESENTER, "--start", 1.2)
     assert len(left_clear(editor, clip, "--keep", "Twin")) == 1
+
+
+def test_a_rejected_face_stays_covered_when_one_like_it_is_confirmed(editor, archive):
+    clip = archive / "late.mp4"
+    with serving(editor, "serve") as api:
+        faces = api.get("/api/faces?person=1")
+        (rejected,) = (face for face in faces if face["time"] > 0.5)
+        api.call("POST", "/api/sightings/reject", {"sightings": [rejected["sighting"]]}, status=204)
+        confirm(api, [face for face in faces if face != rejected], "Presenter")
+    assert "Presenter" in editor.names_in(clip)
+    assert left_clear(editor, clip, "--keep", "Presenter") == []
 
 
 def test_covering_everyone_needs_no_sightings(editor, archive):

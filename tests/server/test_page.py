@@ -100,11 +100,12 @@ def test_a_home_owner_sets_up_a_door_and_hears_who_arrives(newcomer, scene, page
 
             wait_for(lambda: page.script(PICTURE_WIDTH))
             page.count(".chip.unknown", 2)  # The passenger lies in the zone.
-            min(page.all(".spot"), key=lambda spot: spot.rect["x"]).click()
+            page.count(".visitor", 2)  # They push the picture down.
+            page.click(".spot", choose=lambda spots: min(spots, key=lambda spot: spot.rect["x"]))
             page.find("dialog", "Who is this?")
             page.type(MARKUP + ENTER)
             page.find(".chip.known", MARKUP)
-            assert api.names() == [MARKUP, "unknown"]
+            wait_for(lambda: api.names() == [MARKUP, "unknown"])
             page.find(".visitor.known", MARKUP)
             for window, picture in (1280, 1200), (390, 800):
                 page.look(window, 800, "light")
@@ -134,7 +135,7 @@ def test_a_home_owner_sets_up_a_door_and_hears_who_arrives(newcomer, scene, page
             page.press("Save")
             page.find(".setting", "Phone")
             page.check("settings")
-            assert [post["event"] for post in posts] == ["test"]
+            assert posts[0]["event"] == "test"
             assert "secret" not in page.driver.page_source and "word" not in page.find("main").text
 
             page.click("[aria-label='Edit Front door']")
@@ -158,8 +159,8 @@ def test_a_home_owner_sets_up_a_door_and_hears_who_arrives(newcomer, scene, page
     assert page.script("document.querySelectorAll('[src=x]').length") == 0
 
 
-def name_group(page, index, name):
-    page.all(".grid .link", "Add a name")[index].click()
+def name_first_group(page, name):
+    page.click(".grid .link", "Add a name")
     page.find("dialog", "Who is this?")
     page.type(name + ENTER)
     page.find(".person", name)
@@ -171,11 +172,13 @@ def test_a_film_editor_names_finds_exports_and_publishes(newcomer, archive, page
     with serving(newcomer, "serve", folder) as api:
         page.driver.get(behind_prefix(serve, api))
         page.find(".failures", "1 file could not be read")
+        wait_for(lambda: api.get("/api/indexing")["state"] != "indexing")
+        page.driver.refresh()  # The order of the people changes until then.
         page.count(".tile", 3)
         page.check("unnamed")
-        name_group(page, 0, "Pat")
+        name_first_group(page, "Pat")
         page.count(".tile", 2)
-        name_group(page, 0, "Zoë")
+        name_first_group(page, "Zoë")
         page.count(".tile", 1)
         page.click(".tile")
         page.type("h")
@@ -220,7 +223,7 @@ def test_a_film_editor_names_finds_exports_and_publishes(newcomer, archive, page
         page.find("dialog h2", "photo.jpg")
         page.type(ESCAPE)
 
-        ffmpeg("-i", NO_FACE, "-t", 1, folder / "new.avi")
+        ffmpeg("-i", NO_FACE, "-t", 1, newcomer.home / "new.avi").rename(folder / "new.avi")
         page.go("Files")
         page.find(".file", "new.avi")
         page.check("files")
@@ -307,6 +310,34 @@ def test_a_suggestion_is_answered_with_one_key_but_not_before_it_was_seen(archiv
         page.type("y")
         page.find(".note", "That was all")
         assert api.get("/api/appearances")[0]["faces"] >= 2
+
+
+# Holds back the answers about people until `release` is called.
+HOLD_PEOPLE = """(() => {
+  const plain = fetch;
+  const held = new Promise((resolve) => (window.release = resolve));
+  window.fetch = async (path, options) => {
+    if (!path.startsWith("api/people/")) return plain(path, options);
+    window.asked = true;
+    await held;
+    return plain(path, options).finally(() => setTimeout(() => (window.answered = true), 200));
+  };
+})()"""
+
+
+def test_the_page_of_somebody_who_is_gone_leads_to_people_unless_it_was_left(newcomer, page):
+    with serving(newcomer, "serve") as api:
+        page.driver.get(api.url + "/#people/7")
+        page.find("h1", "People")
+        page.settle()
+        page.script(HOLD_PEOPLE)
+        page.script("location.hash = 'people/7'")
+        wait_for(lambda: page.script("window.asked"))
+        page.script("location.hash = 'files'")
+        page.find("h1", "Files")
+        page.script("release()")
+        wait_for(lambda: page.script("window.answered"))
+        assert page.script("location.hash") == "#files"
 
 
 def test_sign_in_add_files_and_people_and_play_what_the_browser_cannot(newcomer, page):

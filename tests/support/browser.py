@@ -25,7 +25,7 @@ return [...document.querySelectorAll(selector)].filter((node) =>
 BUSY = """
 const top = [...document.querySelectorAll("dialog[open]")].pop();
 return top ? top.querySelector("form[aria-busy]")
-  : document.querySelector(".working, .question [aria-disabled=true]");
+  : document.querySelector(".loading, .working, .question [aria-disabled=true]");
 """
 
 
@@ -38,8 +38,12 @@ class Page:
         return self.driver.execute_script(FIND, selector, text)
 
     def find(self, selector, text=""):
+        return self.find_all(selector, text)[0]
+
+    def find_all(self, selector, text=""):
+        """The same, once there is one."""
         try:
-            return wait_for(lambda: self.all(selector, text))[0]
+            return wait_for(lambda: self.all(selector, text))
         except AssertionError:
             pytest.fail(
                 f"no {selector} with {text!r} in {self.script('document.body.innerText')!r}"
@@ -52,12 +56,16 @@ class Page:
         """Waits for as long as the page shows that it takes no input."""
         wait_for(lambda: not self.driver.execute_script(BUSY))
 
-    def click(self, selector, text=""):
+    def click(self, selector, text="", choose=lambda found: found[0]):
         def attempt():
-            # A view may draw itself again in between.
-            with contextlib.suppress(exceptions.StaleElementReferenceException):
+            # A view may draw itself again in between, or move.
+            with contextlib.suppress(
+                exceptions.StaleElementReferenceException,
+                exceptions.ElementClickInterceptedException,
+                exceptions.ElementNotInteractableException,
+            ):
                 self.settle()
-                element = self.find(selector, text)
+                element = choose(self.find_all(selector, text))
                 self.driver.execute_script(
                     "arguments[0].scrollIntoView({block: 'center'})", element
                 )

@@ -14,19 +14,6 @@ struct TrackPair {
   std::size_t track = 0;
 };
 
-// Its crops are embedded afresh if another pack may have made its embeddings.
-FaceTemplate StoredFace(const Sightings& sightings, SightingId track, const FaceModels& models) {
-  std::vector<SightingFace> faces;
-  if (sightings.Find(track).value_or(Sighting()).pack == models.identity())
-    faces = sightings.Embeddings(track);
-  if (!faces.empty()) return TemplateOf(faces);
-  for (const Sample& crop : sightings.Faces(track)) {
-    if (std::optional<EmbeddedFace> embedded = models.Embed(DecodeJpeg(crop.jpeg)))
-      faces.push_back({std::move(embedded->embedding), crop.quality});
-  }
-  return faces.empty() ? FaceTemplate() : TemplateOf(faces);
-}
-
 // The nearest first.
 std::vector<TrackPair> LikePairs(const Sightings& sightings, std::span<const TrackPlace> stored,
                                  const LaterReading& later) {
@@ -35,7 +22,8 @@ std::vector<TrackPair> LikePairs(const Sightings& sightings, std::span<const Tra
   const Comparison comparison(later.models.distances());
   std::vector<TrackPair> pairs;
   for (const TrackPlace& place : stored) {
-    const FaceTemplate face = StoredFace(sightings, place.track, later.models);
+    const std::vector<SightingFace> faces = StoredFaces(sightings, place.track, later.models);
+    const FaceTemplate face = faces.empty() ? FaceTemplate() : TemplateOf(faces);
     for (std::size_t i = 0; i < later.tracks.size(); ++i) {
       const WholeTrack& track = later.tracks[i];
       if (same_clock && (track.start_s > place.time_s + place.length_s + kSameTimeS ||
@@ -53,6 +41,19 @@ std::vector<TrackPair> LikePairs(const Sightings& sightings, std::span<const Tra
 }
 
 }  // namespace
+
+std::vector<SightingFace> StoredFaces(const Sightings& sightings, SightingId track,
+                                      const FaceModels& models) {
+  std::vector<SightingFace> faces;
+  if (sightings.Find(track).value_or(Sighting()).pack == models.identity())
+    faces = sightings.Embeddings(track);
+  if (!faces.empty()) return faces;
+  for (const Sample& crop : sightings.Faces(track)) {
+    if (std::optional<EmbeddedFace> embedded = models.Embed(DecodeJpeg(crop.jpeg)))
+      faces.push_back({std::move(embedded->embedding), crop.quality});
+  }
+  return faces;
+}
 
 std::map<SightingId, std::vector<std::size_t>> FindSameTracks(const Sightings& sightings,
                                                               std::span<const TrackPlace> stored,

@@ -11,6 +11,11 @@
 
 namespace facetally {
 
+// The first is the one that the user is shown. Its crops are embedded afresh if another pack may
+// have made its embeddings.
+std::vector<SightingFace> StoredFaces(const Sightings& sightings, SightingId track,
+                                      const FaceModels& models);
+
 // A later reading of an indexed file, in which its stored tracks are to be found again.
 struct LaterReading {
   std::span<const WholeTrack> tracks;

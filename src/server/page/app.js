@@ -40,6 +40,7 @@ const VIEWS = {
 
 /** @type {View | undefined} */
 let view;
+let leaving = false; // The next view is on its way.
 let timer = 0;
 let turn = 0;
 
@@ -54,6 +55,7 @@ function show(next) {
   view?.close?.();
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   view = next;
+  leaving = false;
   byId("view").replaceChildren(next.node);
   scrollTo(0, 0);
   if (!document.activeElement?.closest("nav")) document.querySelector("main")?.focus({ preventScroll: true });
@@ -74,21 +76,33 @@ async function repeat(work, everyMs) {
     await work();
   } catch (error) {
     const status = error instanceof ApiError ? error.status : 0;
-    if (status === 401 && mine === turn) return show(signInView(open));
+    if (mine !== turn) return;
+    if (status === 404 && view?.ifGone && !leaving) return location.replace(view.ifGone);
+    if (status === 401) {
+      document.body.classList.remove("loading");
+      return show(signInView(open));
+    }
     trouble = wordsOf(error);
     if (status === 0 || status >= 500) waitMs = RETRY_MS;
     view?.pause?.();
   }
   if (mine !== turn) return;
+  document.body.classList.remove("loading");
   byId("trouble").textContent = trouble;
   if (waitMs === undefined || document.hidden) return;
   timer = setTimeout(repeat, Math.max(waitMs, RESTS_PER_REFRESH * (performance.now() - began)), work, everyMs);
 }
 
-const refresh = () => view && repeat(view.refresh ?? (async () => {}), view.everyMs);
+function refresh() {
+  if (!view || leaving) return;
+  document.body.classList.add("loading");
+  repeat(view.refresh ?? (async () => {}), view.everyMs);
+}
 
 function open() {
   const address = location.hash;
+  leaving = true;
+  document.body.classList.add("loading");
   repeat(async () => {
     /** @type {Status} */
     const status = await get("status");

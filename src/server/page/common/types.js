@@ -5,6 +5,7 @@
  * @property {HTMLElement} node
  * @property {() => Promise<void>} [refresh] Runs when it is shown, and after each change.
  * @property {number} [everyMs] And this often.
+ * @property {string} [ifGone] Where to go if the server no longer has what it shows.
  * @property {() => void} [pause] When the tab is hidden, or the server is away.
  * @property {() => void} [close]
  * @property {Shortcuts} [keys]

@@ -1,6 +1,6 @@
 // The faces of one person who has no name yet.
 
-import { call, hasStatus } from "../common/api.js";
+import { call } from "../common/api.js";
 import { actions, button, el, go, link, muted, toolbar } from "../common/dom.js";
 import { act } from "../common/toast.js";
 import { count } from "../common/words.js";
@@ -46,13 +46,9 @@ export function groupView(group) {
       faces.node,
     ),
     keys: faces.grid.keys,
+    ifGone: "#people", // It has been named or merged.
     async refresh() {
-      try {
-        summary.textContent = count(await faces.refresh(), "face");
-      } catch (error) {
-        if (!hasStatus(error, 404)) throw error;
-        location.replace("#people"); // It has been named or merged.
-      }
+      summary.textContent = count(await faces.refresh(), "face");
     },
   };
 }

@@ -1,7 +1,7 @@
 // One person: the faces that have their name, and the samples that teach it.
 
 /** @import { Appearances, PersonInFull, Status, View } from "../common/types.js" */
-import { get, hasStatus } from "../common/api.js";
+import { get } from "../common/api.js";
 import { actions, button, el, fill, link, muted, named, portraitOf, toolbar } from "../common/dom.js";
 import { act } from "../common/toast.js";
 import { count } from "../common/words.js";
@@ -54,16 +54,13 @@ export function personView(status, query, id) {
   const tab = (text, address, current) => Object.assign(link(text, address), { ariaCurrent: current ? "page" : null });
   return {
     node: el("div", {}, link("‹ People", "#people"), head, tabs, banner, body),
+    ifGone: "#people",
     get keys() {
       return faces?.grid.keys ?? {};
     },
     async refresh() {
-      /** @type {[PersonInFull | null, Appearances[]]} */
-      const [person, appearances] = await Promise.all([
-        get(`people/${id}`).catch((error) => (hasStatus(error, 404) ? null : Promise.reject(error))),
-        get("appearances"),
-      ]);
-      if (!person) return location.replace("#people");
+      /** @type {[PersonInFull, Appearances[]]} */
+      const [person, appearances] = await Promise.all([get(`people/${id}`), get("appearances")]);
       const seen = appearances.find((one) => one.person === id);
       const showsSamples = query.has("samples") || !seen;
       fill(

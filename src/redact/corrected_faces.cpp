@@ -45,6 +45,13 @@ bool IsPartOf(const WholeTrack& face, const TrackPlace& place, const CoverTrack*
          std::ranges::find(followed->steps, face.id, &CoverStep::track) != followed->steps.end();
 }
 
+bool IsThroughout(const SightingFace& seen, const WholeTrack& face, const Comparison& comparison) {
+  return comparison.Same(seen, TemplateOf(face.faces), Certainty::kSure) &&
+         std::ranges::all_of(face.faces, [&](const SightingFace& look) {
+           return comparison.Same(seen, look, Certainty::kPossible);
+         });
+}
+
 std::map<TrackId, std::vector<Said>> SaidOfTracks(const FoundFaces& found, const StoredFile& file,
                                                   const Gallery& gallery,
                                                   const FaceModels& models) {
@@ -71,7 +78,7 @@ std::map<TrackId, std::vector<Said>> SaidOfTracks(const FoundFaces& found, const
     for (const std::size_t i : same) {
       const WholeTrack& face = found.faces[i];
       said[face.id].emplace_back(stored[track]).seen =
-          !kept.empty() && comparison.Same(kept.front(), TemplateOf(face.faces), Certainty::kSure);
+          !kept.empty() && IsThroughout(kept.front(), face, comparison);
     }
   }
   for (const TrackPlace& place : places) {

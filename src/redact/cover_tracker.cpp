@@ -123,8 +123,10 @@ std::vector<CoverStep> CoverTracker::Update(const FrameResult& result,
   std::vector<CoverStep> steps;
   steps.reserve(followed_.size());
   for (const Followed& one : followed_) {
+    const auto face = std::ranges::find(result.faces, one.track, &FaceResult::track);
     steps.push_back({one.id, frame.moment.time_s, one.follower.face(), one.follower.seen(),
-                     one.track, one.is_face});
+                     one.track, one.is_face,
+                     face != result.faces.end() && face->identity == IdentityState::kUnverified});
   }
   return steps;
 }

@@ -18,6 +18,7 @@ struct CoverStep {
   bool seen = false;     // Or else it was carried there.
   TrackId track{};       // The pipeline's, if that has it in this frame.
   bool is_face = false;  // By all that was seen of it so far. It then stays one.
+  bool unverified = false;  // `track` may just have passed to another face.
 };
 
 // Follows everything that may be a face through one source, and tells the faces from the things.

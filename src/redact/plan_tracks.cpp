@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "face/tilt.h"
 #include "redact/paint.h"
 
@@ -160,6 +162,11 @@ void AddRuns(PlannedSteps steps, const WhoIsShown& who, Plan& plan) {
 
 void AddToPlan(const CoverTrack& followed, const TrackDecisions& decisions, const WhoIsShown& who,
                Plan& plan) {
+  // A track can jump to a neighbour and back, and its later faces do not speak for the neighbour.
+  std::set<TrackId> verified;
+  for (const CoverStep& step : followed.steps) {
+    if (!step.unverified) verified.insert(step.track);
+  }
   std::vector<PlannedStep> steps;
   float best_score = 0;
   for (const CoverStep& step : followed.steps) {
@@ -167,7 +174,7 @@ void AddToPlan(const CoverTrack& followed, const TrackDecisions& decisions, cons
         {step.time_s, BoxToCover(step.face.box, step.face.tilt)}, step.seen, step.track});
     best_score = std::max(best_score, step.face.score);
     const auto decided = decisions.find(step.track);
-    if (decided == decisions.end()) continue;
+    if (decided == decisions.end() || !verified.contains(step.track)) continue;
     planned.decision = &decided->second.decision;
     planned.shown = step.time_s <= decided->second.end_s && who.MayShow(*planned.decision);
   }

@@ -7,15 +7,16 @@ namespace {
 
 constexpr double kFrameS = 0.1;
 
-// A frame for each letter: a is Ada's track, s a stranger's, ? is seen on no track, and - is
-// carried. The box shakes. Gives an x for each frame with a cover.
+// A frame for each letter: a is Ada's track, u the same while it is unverified, s a stranger's, ? is
+// seen on no track, and - is carried. The box shakes. Gives an x for each frame with a cover.
 std::string CoversKeepingAda(std::string_view frames, Plan& plan, double ada_until_s = 1e9) {
   CoverTrack track{{}, true};
   for (std::size_t i = 0; i < frames.size(); ++i) {
-    const TrackId id{frames[i] == 'a' ? 1 : (frames[i] == 's' ? 2 : 0)};
+    const TrackId id{frames[i] == 'a' || frames[i] == 'u' ? 1 : (frames[i] == 's' ? 2 : 0)};
     const cv::Rect2f box(i % 2 == 0 ? 98 : 102, 100, 100, 100);
     track.steps.push_back(
         {1, kFrameS * static_cast<double>(i), {box, std::nullopt, 0.9F}, frames[i] != '-', id});
+    track.steps.back().unverified = frames[i] == 'u';
   }
   const TrackDecisions decisions{
       {TrackId{1},
@@ -44,6 +45,11 @@ TEST_CASE("a kept face stays clear through short gaps in its track, but not thro
   CHECK(CoversKeepingAda("????????aaaa") == "xxxxxxxx....");
   CHECK(CoversKeepingAda("--ss?---") == "xxxxxxxx");
   CHECK(CoversKeepingAda("aaaaaaaa", 0.45) == ".....xxx");
+}
+
+TEST_CASE("a neighbour that a kept track only strays on to is covered") {
+  CHECK(CoversKeepingAda("??uuuu??") == "xxxxxxxx");
+  CHECK(CoversKeepingAda("uuuuaaaa") == "........");
 }
 
 TEST_CASE(

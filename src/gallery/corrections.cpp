@@ -173,8 +173,8 @@ class Corrector {
     if (nearest <= comparison.Within(Certainty::kVerySure)) {
       warnings_.push_back(Harm(
           if_harmful_,
-          fmt::format("{2} is so like {0} (distance {1:.2f}), as a photo of them would be, that "
-                      "rejecting it costs the real {0} their name too",
+          fmt::format("{2} is very like {0} (distance {1:.2f}), so rejecting it can take the name "
+                      "off real faces of {0} too",
                       person.name, nearest,
                       faces.size() == 1 ? "this face" : "one of these faces")));
     }

@@ -15,9 +15,9 @@ struct CoverStep {
   std::int64_t id = 0;  // The same for as long as it is followed.
   double time_s = 0;
   Detection face{};
-  bool seen = false;     // Or else it was carried there.
-  TrackId track{};       // The pipeline's, if that has it in this frame.
-  bool is_face = false;  // By all that was seen of it so far. It then stays one.
+  bool seen = false;        // Or else it was carried there.
+  TrackId track{};          // The pipeline's, if that has it in this frame.
+  bool is_face = false;     // By all that was seen of it so far. It then stays one.
   bool unverified = false;  // `track` may just have passed to another face.
 };
 

@@ -7,8 +7,8 @@ namespace {
 
 constexpr double kFrameS = 0.1;
 
-// A frame for each letter: a is Ada's track, u the same while it is unverified, s a stranger's, ? is
-// seen on no track, and - is carried. The box shakes. Gives an x for each frame with a cover.
+// A frame for each letter: a is Ada's track, u the same while it is unverified, s a stranger's, ?
+// is seen on no track, and - is carried. The box shakes. Gives an x for each frame with a cover.
 std::string CoversKeepingAda(std::string_view frames, Plan& plan, double ada_until_s = 1e9) {
   CoverTrack track{{}, true};
   for (std::size_t i = 0; i < frames.size(); ++i) {

@@ -274,6 +274,8 @@ def test_faces_are_corrected_with_the_keyboard_and_that_is_undone(archivist, pag
         for left in 4, 6:
             page.type(Keys.CONTROL, "z")
             page.count(".tile", left)
+            page.driver.refresh()
+            page.count(".tile", left)
         assert sorted(archivist.people()) == ["Actor", "Presenter"]
 
         page.press("Merge")

@@ -103,6 +103,7 @@ export class SourceCard {
       label: labelOf(face),
       kind: face.liveness === "picture" ? "held-up" : face.state,
     }));
+    faces.sort((one, other) => one.track - other.track);
     sync(this.chips, faces, ({ track, label, kind }) => {
       const chip = button(named(label), () => this.#choose(track), `chip ${kind}`);
       chip.onfocus = chip.onpointerenter = () => this.#spots.get(track)?.classList.add("lit");

@@ -50,7 +50,11 @@ export class Grid {
     this.items = items;
     sync(this.list, items, (item) => {
       const [picture, caption] = this.draw(item);
-      const tile = el("button", { type: "button", className: "tile", ariaLabel: item.label }, picture);
+      const tile = el(
+        "button",
+        { type: "button", className: "tile", ariaLabel: item.label, title: item.label },
+        picture,
+      );
       tile.onclick = (event) => this.#toggle(item.id, event.shiftKey);
       tile.ondblclick = () => this.open?.(item);
       tile.onfocus = () => this.#allowTabTo(tile);

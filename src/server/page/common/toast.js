@@ -3,6 +3,7 @@
 import { call, changed, hasStatus, wordsOf } from "./api.js";
 import { button, byId, el, fill } from "./dom.js";
 import { keyButton } from "./keys.js";
+import { recall, remember } from "./memory.js";
 
 /** @typedef {string | {text: string, undo: string | null, next?: {text: string, run: () => unknown}}} News */
 
@@ -11,7 +12,8 @@ const UNDOABLE_MS = 30000;
 
 let timer = 0;
 /** The latest last. @type {string[]} */
-const undoable = [];
+const undoable = recall("undoable", "sessionStorage") ?? [];
+addEventListener("pagehide", () => remember("undoable", undoable, "sessionStorage"));
 
 /** @param {News} [news] */
 export function toast(news) {

@@ -7,12 +7,15 @@ import { call, queryOf } from "../common/api.js";
 import { el, faceOf, muted } from "../common/dom.js";
 import { pager } from "../common/form.js";
 import { Grid } from "../common/grid.js";
-import { dayOf, facts } from "../common/words.js";
+import { clock, dayOf, facts, timeOf } from "../common/words.js";
 
 /** @typedef {Face & {id: number, label: string}} ShownFace */
 
 /** @param {Face} face */
 const markOf = ({ doubtful, confirmed }) => (doubtful && "Unsure") || (confirmed && "Confirmed");
+/** @param {Face} face */
+const whenOf = ({ file_id, at, time, seconds }) =>
+  file_id === null ? timeOf(at) : seconds > 0 && `${clock(time)} into a clip`;
 
 /**
  * @param {{person?: number, group?: number}} owner
@@ -57,7 +60,7 @@ export function faceGrid(owner, actions, name) {
         json.map((/** @type {Face} */ face) => ({
           ...face,
           id: face.sighting,
-          label: facts(`Face from ${dayOf(face.at)}`, markOf(face)),
+          label: facts(`Face from ${dayOf(face.at)}`, whenOf(face), markOf(face)),
         })),
       );
       more.offer(total > more.limit);

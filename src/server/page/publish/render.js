@@ -28,7 +28,7 @@ export function askToRender(file, plan) {
         task.notes.map((text) => el("p", { className: "failures" }, sentence(text))),
         el("p", {}, "Look through it before you publish it. Voices, clothes and places can tell who somebody is too."),
       ],
-      { text: "Download", run: download, stays: true },
+      { text: "Download", run: download, stays: true, optional: true },
     ).classList.add("widest");
     return undefined;
   };

@@ -30,7 +30,7 @@ def test_rejecting_a_persons_own_face_asks_first_and_can_be_undone(watcher):
         path = f"/api/sightings/{api.get('/api/sightings?person=2')[0]['id']}"
         for verb, body in (("/reject", {}), ("/name", {"name": "Photo"})):
             said = api.call("POST", path + verb, body | {"ask": True}, status=428)
-            assert "the real Presenter" in said and state(api) == before
+            assert "real faces of Presenter" in said and state(api) == before
             undo = correct(api, path + verb, body)
             assert state(api) != before
             api.call("POST", undo, status=204)

@@ -60,11 +60,11 @@ FileId StoreFileTracks(const Gallery& gallery, const FaceModels& models, const s
   const auto heirs =
       FindSameTracks(gallery.sightings(), old, {found.tracks, models, known, HasSameMiddle});
   for (const auto& [track, same] : heirs) {
-    for (const std::size_t heir : same) index.CopyCorrections(track, ids[heir]);
+    for (const std::size_t heir : same.later) index.CopyCorrections(track, ids[heir]);
   }
   // An edited file's old tracks stay for as long as it has a copy elsewhere.
   if (!known && gallery.files().PathsOf(replaced).size() > 1) return file;
-  for (const auto& [track, nearest] : heirs) index.Replace(track, ids[nearest.front()]);
+  for (const auto& [track, same] : heirs) index.Replace(track, ids[same.later.front()]);
   return file;
 }
 

@@ -74,8 +74,8 @@ std::map<TrackId, std::vector<Said>> SaidOfTracks(const FoundFaces& found, const
   };
   for (const auto& [track, same] :
        FindSameTracks(sightings, places, {found.faces, models, file, is_at, /*one_each=*/false})) {
-    const std::vector<SightingFace> kept = StoredFaces(sightings, track, models);
-    for (const std::size_t i : same) {
+    const std::vector<SightingFace>& kept = same.stored_faces;
+    for (const std::size_t i : same.later) {
       const WholeTrack& face = found.faces[i];
       said[face.id].emplace_back(stored[track]).seen =
           !kept.empty() && IsThroughout(kept.front(), face, comparison);

@@ -11,11 +11,6 @@
 
 namespace facetally {
 
-// The first is the one that the user is shown. Its crops are embedded afresh if another pack may
-// have made its embeddings.
-std::vector<SightingFace> StoredFaces(const Sightings& sightings, SightingId track,
-                                      const FaceModels& models);
-
 // A later reading of an indexed file, in which its stored tracks are to be found again.
 struct LaterReading {
   std::span<const WholeTrack> tracks;
@@ -27,10 +22,16 @@ struct LaterReading {
   bool one_each = true;  // A track that is like several stored ones goes only to the nearest.
 };
 
-// For each stored track, the indices of those that show the same face at the same time, the nearest
-// first. No two of them share a frame. A stored track that has none is left out.
-std::map<SightingId, std::vector<std::size_t>> FindSameTracks(const Sightings& sightings,
-                                                              std::span<const TrackPlace> stored,
-                                                              const LaterReading& later);
+struct SameTracks {
+  std::vector<SightingFace> stored_faces;  // The first is the one that the user is shown.
+  // The indices of the tracks that show the same face at the same time, the nearest first. No two
+  // of them share a frame.
+  std::vector<std::size_t> later{};
+};
+
+// By stored track. One that is not found again is left out.
+std::map<SightingId, SameTracks> FindSameTracks(const Sightings& sightings,
+                                                std::span<const TrackPlace> stored,
+                                                const LaterReading& later);
 
 }  // namespace facetally

@@ -2,16 +2,13 @@
 
 import json
 import shutil
-import socket
 import statistics
-import subprocess
 import time
 import urllib.request
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from house import free_port, started
 from program import PROGRAM, Gallery, Row, Tables, new_gallery, run
 from speed import DRAMA
 from synthetic_index import add_tracks, give_away
@@ -48,21 +45,6 @@ VIEWS = {
 }
 
 
-@contextmanager
-def serving(gallery: Gallery) -> Iterator[str]:
-    """Gives the address of its API."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    command = [PROGRAM, "serve", "--listen", str(port), *map(str, gallery)]
-    with subprocess.Popen(command, stderr=subprocess.PIPE) as server:
-        assert server.stderr
-        server.stderr.readline()
-        try:
-            yield f"http://127.0.0.1:{port}/api/"
-        finally:
-            server.terminate()
-
-
 def get(url: str, body: object = None) -> Any:
     data = json.dumps(body).encode() if body else None
     request = urllib.request.Request(url, data, {"Content-Type": "application/json"})
@@ -97,7 +79,9 @@ def measure(data: Path, part: str, scratch: Path) -> Tables:
     def add_row(view: str, times: list[float]) -> None:
         rows.append((view, f"{times[0]:.2f} s", f"{statistics.median(times[1:]):.2f} s"))
 
-    with serving(gallery) as api:
+    port = free_port()
+    api = f"http://127.0.0.1:{port}/api/"
+    with started(PROGRAM, "serve", "--listen", port, *gallery, port=port):
         group = get(api + "groups?limit=1")[0]["id"]
         for view in VIEWS:
             add_row(view, [seconds_to_open(api, view, group) for _ in range(1 + ROUNDS)])

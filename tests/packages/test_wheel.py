@@ -160,4 +160,5 @@ def test_the_wheel_that_pip_builds_from_the_source_works_on_this_machine(newcome
     env = newcomer.env | {"PYTHONPATH": ""}
     assert run(venv / "bin/python", "-c", script, PRESENTER, env=env).stdout == "Ada\n"
     assert "Back end: OpenVINO," in newcomer.run("models").stdout
+    assert "no display" in newcomer.refused("run", PRESENTER, "--show")
     assert f"facetally-{newcomer.run('--version').stdout.split()[1]}-" in wheel.name

@@ -105,7 +105,7 @@ def test_a_home_owner_sets_up_a_door_and_hears_who_arrives(newcomer, scene, page
             page.find("dialog", "Who is this?")
             page.type(MARKUP + ENTER)
             page.find(".chip.known", MARKUP)
-            wait_for(lambda: api.names() == [MARKUP, "unknown"])
+            assert api.names() == [MARKUP, "unknown"]
             page.find(".visitor.known", MARKUP)
             for window, picture in (1280, 1200), (390, 800):
                 page.look(window, 800, "light")
@@ -135,7 +135,7 @@ def test_a_home_owner_sets_up_a_door_and_hears_who_arrives(newcomer, scene, page
             page.press("Save")
             page.find(".setting", "Phone")
             page.check("settings")
-            assert posts[0]["event"] == "test"
+            assert [post["event"] for post in posts] == ["test"]
             assert "secret" not in page.driver.page_source and "word" not in page.find("main").text
 
             page.click("[aria-label='Edit Front door']")
